@@ -1,0 +1,1 @@
+"""What every game shares. Pure: no clock, file, network or global random state."""

@@ -1,0 +1,53 @@
+"""A player's lines, both as written and cleaned of what keyboards and mail clients add."""
+
+import re
+import unicodedata
+
+from msgspec import Struct
+
+_FOLD = str.maketrans(
+    dict.fromkeys("‘’‚‛′`", "'")
+    | dict.fromkeys("“”„‟″«»‹›「」", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | {"、": ",", "。": "."}
+)
+_LINK = re.compile(r"<(?:mailto:|https?://|tel:)[^<>\s]*>")
+_COMMENT = re.compile(r";|(?<!:)//")
+_BULLET = re.compile(r"(?:[-*+•·◦▪▫■□‣⁃●○➢➤✓☐]+ ?|\(?\d{1,3}(?:[.):]| -)(?!\d) ?|\(?[a-z][.)] |o |\[[ xX]\] )+")
+_DECORATION = re.compile(r"""["*]|(?<!\w)['_]+|['_]+(?!\w)""")
+_BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
+_PLAIN = re.compile(r"[A-Za-z]{2}[A-Za-z0-9,]*(?: [A-Za-z0-9,]+)*")
+
+
+class Line(Struct, frozen=True):
+    number: int
+    raw: str  # verbatim, for prose
+    text: str  # without bullet, quotation marks, comment and closing full stop; letter case is kept
+    comment: str = ""
+
+
+def fold(text: str) -> str:
+    """Plain spaces, quotes and dashes, with nothing invisible."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.replace("´", "'"))
+    if not (text.isascii() and text.isprintable()):
+        text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc", "Cs"))
+    return " ".join(_LINK.sub("", text.translate(_FOLD)).split())
+
+
+def read_line(raw: str, number: int = 1) -> Line:
+    if _PLAIN.fullmatch(raw):
+        return Line(number, raw, raw)
+    text, *comment = _COMMENT.split(fold(raw), maxsplit=1)
+    if bullet := _BULLET.match(text):
+        text = text[bullet.end() :]
+    text = " ".join(_DECORATION.sub("", text).split()).rstrip(".! ")
+    return Line(number, raw, text, comment[0].strip() if comment else "")
+
+
+def split_lines(text: str) -> list[str]:
+    return _BREAK.split(text)
+
+
+def read_lines(text: str) -> list[Line]:
+    return [read_line(raw, number) for number, raw in enumerate(split_lines(text), 1)]

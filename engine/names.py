@@ -1,0 +1,116 @@
+"""Finding the name that a player meant, without ever guessing at a misspelling."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+SHORTEST_PREFIX = 3
+_FILLERS = frozenset({"the", "of", "and"})
+_SEPARATORS = re.compile(r"[\s\-_()]+")
+
+
+def _singular(word: str) -> str:
+    """Not English, but the same for a word and its plural."""
+    if len(word) <= 3:
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith("men"):
+        return word[:-3] + "man"
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    if word.endswith("ie"):
+        return word[:-2] + "y"
+    return word[:-1] if word.endswith("s") and not word.endswith("ss") else word
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return [word for word in _SEPARATORS.split(text.casefold().replace("'", "")) if word]
+
+
+def _key(words: Iterable[str]) -> str:
+    return "".join(map(_singular, words))
+
+
+def either(names: Sequence[str], word: str = "or") -> str:
+    """A list in words: "a, b or c"."""
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+class Names:
+    """Canonical names, found by any case, plural, alias, unique run of words or unique prefix of three letters."""
+
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
+        self.names = tuple(dict.fromkeys(names))
+        self._spellings = dict(aliases or {}) | {name: name for name in self.names}
+        self._exact = {spelling.lower(): name for spelling, name in self._spellings.items()}
+
+    @cached_property
+    def _tiers(self) -> tuple[dict[str, list[str]], ...]:
+        """Whole names, runs of words, prefixes of names, prefixes of runs. An earlier tier hides the later ones."""
+        tiers: tuple[dict[str, list[str]], ...] = ({}, {}, {}, {})
+
+        def add(tier: int, key: str, name: str) -> None:
+            if name not in tiers[tier].setdefault(key, []):
+                tiers[tier][key].append(name)
+
+        for spelling, name in self._spellings.items():
+            words = _words(spelling)
+            add(0, _key(words), name)
+            for start in range(len(words)):
+                for end in range(start + 1, len(words) + 1):
+                    if set(words[start:end]) <= _FILLERS:
+                        continue
+                    add(1, _key(words[start:end]), name)
+                    stem, last = _key(words[start : end - 1]), words[end - 1]
+                    for length in range(max(1, SHORTEST_PREFIX - len(stem)), len(last) + 1):
+                        add(3 if start else 2, stem + last[:length], name)
+        return tiers
+
+    def matches(self, text: str) -> Sequence[str]:
+        """One name if the text is clear, several if it is ambiguous, none if it is unknown."""
+        if name := self._exact.get(text.lower()):
+            return (name,)
+        words = _words(text)
+        if len(words) > 1 and words[0] == "the" and _key(words) not in self._tiers[0]:
+            del words[0]
+        if not words:
+            return ()
+        whole, runs, prefixes, run_prefixes = self._tiers
+        key, prefix = _key(words), _key(words[:-1]) + words[-1]
+        return whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix) or ()
+
+    def find(self, text: str) -> str | None:
+        found = self.matches(text)
+        return found[0] if len(found) == 1 else None
+
+    def suggest(self, text: str) -> list[str]:
+        """The names nearest to a misspelling."""
+        runs = self._tiers[1]
+        near = process.extract(_key(_words(text)), list(runs), scorer=OSA.normalized_similarity, score_cutoff=0.6)
+        best = [name for key, score, _ in near if score == near[0][1] for name in runs[key]]
+        return list(dict.fromkeys(best))[:3]
+
+    def explain(self, text: str, noun: str) -> str:
+        """Why `find` found nothing, with the remedy."""
+        if choices := self.matches(text):
+            return f'"{text}" could be {either(choices)}. Write more of the name.'
+        if near := self.suggest(text):
+            return f'There is no {noun} "{text}". Did you mean {either(near)}?'
+        if not self.names:
+            return f'There is no {noun} "{text}", nor any other to choose.'
+        if len(self.names) <= 10:
+            return f'There is no {noun} "{text}". Choose {either(self.names)}.'
+        return f'There is no {noun} "{text}". Check the name in your report.'
+
+
+@lru_cache(maxsize=512)
+def names_of(names: tuple[str, ...]) -> Names:
+    """Names that change from view to view, indexed once."""
+    return Names(names)

@@ -1,0 +1,73 @@
+"""A game played in memory, with no host: for tests, simulations and replays."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from engine.dice import Dice, seed_from
+from engine.events import Event, Refusal, seen_by
+from engine.grammar import Problem
+from engine.lines import read_lines
+from engine.ruleset import AnyRuleset, GameOver, Origin, Sheet, Wait
+
+
+def default_seats(ruleset: AnyRuleset, options: Any, count: int | None = None) -> list[str]:
+    if ruleset.sample_play:
+        return list(dict.fromkeys(seat for seat, _ in ruleset.sample_play))
+    seating = ruleset.seating(options)
+    return list(seating.names[: count or max(seating.least, min(seating.most, 4))])
+
+
+class Playtest:
+    def __init__(
+        self,
+        ruleset: AnyRuleset,
+        seats: Sequence[str] | None = None,
+        seed: str = "playtest",
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        typed = ruleset.options(options or {})
+        self.ruleset = ruleset
+        self.seats = list(seats or default_seats(ruleset, typed))
+        self.seed = seed_from(seed)
+        self.turn = 0  # the last one resolved
+        self.state, self.events = ruleset.setup(self.seats, typed, Dice(self.seed, 0))
+        self.sheets: list[Sheet[Any]] = []  # of the last turn
+        self.refused: list[Problem | Event] = []  # over the whole game
+
+    @property
+    def waiting(self) -> Wait | GameOver:
+        return self.ruleset.waiting(self.state)
+
+    def view(self, seat: str | None) -> Any:
+        return self.ruleset.view(self.state, seat)
+
+    def seen_by(self, seat: str | None) -> list[Event]:
+        return seen_by(self.events, seat)
+
+    def bot_text(self, seat: str) -> str:
+        return self.ruleset.bot(self.view(seat), Dice(self.seed, self.turn + 1).aside(f"bot {seat}"))
+
+    def play(self, texts: Mapping[str, str], dice: Dice | None = None, bots: Sequence[str] = ()) -> list[Event]:
+        """Resolve a turn from each seat's order text, in this order of arrival, and then the bots'."""
+        written: list[tuple[str, str, Origin]] = [(seat, text, "player") for seat, text in texts.items()]
+        written += [(seat, self.bot_text(seat), "bot") for seat in bots]
+        self.sheets = []
+        for seat, text, origin in written:
+            parsed = self.ruleset.parse(self.view(seat), read_lines(text))
+            self.refused += parsed.problems
+            self.sheets.append(Sheet(seat, parsed.orders, origin))
+        self.turn += 1
+        self.state, self.events = self.ruleset.resolve(self.state, self.sheets, dice or Dice(self.seed, self.turn))
+        self.refused += [event for event in self.events if isinstance(event, Refusal)]
+        return self.events
+
+    def turns(self) -> Iterator[int]:
+        """Let the bots play to the end, or go through the sample play, pausing after each turn."""
+        if self.ruleset.has_bot:
+            while isinstance(waiting := self.waiting, Wait):
+                self.play({}, bots=waiting.seats)
+                yield self.turn
+        else:
+            for seat, text in self.ruleset.sample_play[self.turn :]:
+                self.play({seat: text})
+                yield self.turn

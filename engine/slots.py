@@ -1,0 +1,180 @@
+"""The blanks in an order's form: each reads a run of words as a value and its canonical spelling."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from engine.names import Names, either, names_of
+
+Words: TypeAlias = tuple[str, ...]  # as typed; a comma is a word of its own
+Reading: TypeAlias = tuple[Any, str]
+
+_NUMBER = re.compile(r"[-+]?\d[\d.]*x?|x\d+", re.ASCII | re.IGNORECASE)
+_NUMBER_WORDS = {
+    word: n
+    for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
+}
+
+
+class Fault(NamedTuple):
+    """Why words do not fill a slot. Of several, the player hears the surest."""
+
+    sureness: int  # 0: no idea what was meant; 1: unknown name; 2: near miss or ambiguous; 3: plainly this slot
+    message: str
+
+
+def phrase(words: Words) -> str:
+    return " ".join(words).replace(" ,", ",")
+
+
+class Slot(ABC):
+    widest = 1000  # the most words it can take
+
+    @abstractmethod
+    def read(self, words: Words, view: Any) -> Reading | None:
+        """The value and its spelling, which must read back as the same value; or None."""
+
+    @abstractmethod
+    def fault(self, words: Words, view: Any) -> Fault:
+        """Asked only after `read` gave None."""
+
+
+class Number(Slot):
+    widest = 1
+
+    def __init__(self, least: int = 1, most: int = 999) -> None:
+        self.least = least
+        self.most = most
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        if len(words) != 1:
+            return None
+        word = words[0].lower()
+        value = _NUMBER_WORDS.get(word)
+        if value is None and len(word) < 12 and "." not in word and _NUMBER.fullmatch(word):
+            value = int(word.strip("x"))
+        return (value, str(value)) if value is not None and self.least <= value <= self.most else None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        plain = len(words) == 1 and (_NUMBER.fullmatch(words[0]) or words[0].lower() in _NUMBER_WORDS)
+        return Fault(3 if plain else 0, f'"{phrase(words)}" must be a whole number from {self.least} to {self.most}.')
+
+
+class Name(Slot):
+    """One of some names: fixed ones, or a function from the view to those that the seat knows."""
+
+    widest = 8
+
+    def __init__(self, noun: str, names: Names | Callable[[Any], Names | Iterable[str]]) -> None:
+        self.noun = noun
+        self._names = names
+
+    def names(self, view: Any) -> Names:
+        names = self._names if isinstance(self._names, Names) else self._names(view)
+        return names if isinstance(names, Names) else names_of(tuple(names))
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        name = self.names(view).find(" ".join(words))
+        return None if name is None else (name, name)
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        names, text = self.names(view), phrase(words)
+        return Fault(2 if names.matches(text) or names.suggest(text) else 1, names.explain(text, self.noun))
+
+
+class Choice(Slot):
+    """One of a few keywords. Its value is the keyword in capitals."""
+
+    widest = 1
+
+    def __init__(self, *keywords: str) -> None:
+        self.keywords = keywords
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        word = words[0].upper()
+        return (word, word) if len(words) == 1 and word in self.keywords else None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        sureness = 2 if names_of(self.keywords).suggest(phrase(words)) else 0
+        return Fault(sureness, f'Write {either(self.keywords)} in place of "{phrase(words)}".')
+
+
+class Text(Slot):
+    """Free words, such as the name of a new character."""
+
+    def __init__(self, longest: int = 60) -> None:
+        self.longest = longest
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        text = phrase(words)
+        return (text, text) if len(text) <= self.longest else None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return Fault(2, f"That is too long; keep it within {self.longest} characters.")
+
+
+class Several(Slot):
+    """A list parted by commas or "and". Its value is a tuple."""
+
+    def __init__(self, item: Slot, most: int = 60) -> None:
+        self.item = item
+        self.most = most
+
+    def _parts(self, words: Words, view: Any) -> list[Words]:
+        parts: list[Words] = []
+        for part in _split(words, ","):
+            # "and" may belong to a name, so it parts only what cannot be read whole.
+            if ("and" in part or "AND" in part or "And" in part) and self.item.read(part, view) is None:
+                parts += _split(part[1:] if parts and part[0].lower() == "and" else part, "and")
+            else:
+                parts.append(part)
+        return parts
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        values: list[Any] = []
+        spellings = []
+        for part in self._parts(words, view):
+            reading = self.item.read(part, view) if part and len(values) < self.most else None
+            if reading is None:
+                return None
+            values.append(reading[0])
+            spellings.append(reading[1])
+        return tuple(values), ", ".join(spellings)
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        for part in self._parts(words, view):
+            if not part:
+                return Fault(2, "The list has a gap, or was cut short. Finish it, or drop the spare comma.")
+            if self.item.read(part, view) is None:
+                for cut in range(1, min(len(part), 8)):
+                    if self.item.read(part[:cut], view) and self.item.read(part[cut:], view):
+                        return Fault(3, f'Put a comma after "{phrase(part[:cut])}".')
+                return self.item.fault(part, view)
+        return Fault(3, f"The list is too long; name {self.most} at most.")
+
+
+def _split(words: Words, separator: str) -> list[Words]:
+    parts, start = [], 0
+    for place, word in enumerate(words):
+        if word.lower() == separator:
+            parts.append(words[start:place])
+            start = place + 1
+    return [*parts, words[start:]]
+
+
+class OneOf(Slot):
+    """The first of several slots that reads the words."""
+
+    def __init__(self, *slots: Slot) -> None:
+        self.slots = slots
+        self.widest = max(slot.widest for slot in slots)
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        for slot in self.slots:
+            if reading := slot.read(words, view):
+                return reading
+        return None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return max((slot.fault(words, view) for slot in self.slots), key=lambda fault: fault.sureness)

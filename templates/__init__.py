@@ -1,0 +1,1 @@
+"""All wording that a player reads, as Jinja templates."""
