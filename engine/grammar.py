@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from engine.lines import Line, read_line
 from engine.patterns import Field, Keyword, Path, Pattern
-from engine.slots import Slot, Words
+from engine.slots import Name, Slot, Words
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
@@ -128,6 +128,13 @@ class Grammar(Generic[A]):
         except OrderError as error:
             message = str(error)
         return None if message is None else Problem(line.number, line.text, message)
+
+    def could_start(self, view: Any, word: str) -> bool:
+        """Whether any order can begin with this word: a quick test before `read`."""
+        if word.lower().removesuffix(":") in self._by_verb:
+            return True
+        slots = {path[0].slot for entry in self._verbless for path in entry.paths if isinstance(path[0], Field)}
+        return any(not isinstance(slot, Name) or slot.names(view).matches(word) for slot in slots)
 
     def _order(self, entries: list[_Entry], words: Words, small: list[str], view: Any, line: int) -> Order[A] | None:
         for form, pattern, paths in entries:

@@ -1,0 +1,1 @@
+"""From templates to text, HTML, pictures and the archive."""

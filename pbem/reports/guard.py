@@ -1,0 +1,51 @@
+"""Keeps the promise that no line of ours is an order, should a mail client hand it back unmarked."""
+
+from typing import Any
+
+from engine.grammar import Order
+from engine.lines import read_line
+from engine.ruleset import AnyRuleset
+from pbem.commands.syntax import VERBS, read_command
+
+PREFIX = ": "  # no order or command starts with this, and the parser never strips it
+
+
+class Guard:
+    def __init__(self, ruleset: AnyRuleset | None = None, view: Any = None) -> None:
+        self._view = view
+        self._grammars = []
+        if ruleset and not ruleset.prose:
+            self._grammars = [ruleset.grammar] if view is not None else []
+            self._grammars += [ruleset.queries] if ruleset.queries else []
+        self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
+        self._starters: dict[str, bool] = {}
+
+    def _could_start(self, word: str) -> bool:
+        known = self._starters.get(word)
+        if known is None:
+            known = self._starters[word] = (
+                word in self._verbs
+                or word.upper().rstrip(":") in VERBS
+                or word[0] in "/#"
+                or any(grammar.could_start(self._view, word) for grammar in self._grammars)
+            )
+        return known
+
+    def is_order(self, text: str) -> bool:
+        first = text.lstrip("- ").partition(" ")[0]
+        if not first or (first.isascii() and first.isalpha() and len(first) > 1 and not self._could_start(first)):
+            return False
+        line = read_line(text)
+        word = line.text.partition(" ")[0]
+        if not word or not self._could_start(word):
+            return False
+        return (
+            word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
+            or (word[0] == "/" and word[1:2].isalpha())
+            or read_command(line) is not None
+            or any(isinstance(grammar.read(self._view, line), Order) for grammar in self._grammars)
+        )
+
+    def __call__(self, text: str) -> str:
+        """What must stand before the text."""
+        return PREFIX if self.is_order(text) else ""

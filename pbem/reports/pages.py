@@ -1,0 +1,59 @@
+"""What the templates of a turn are given, and a mail's body in each of its forms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from engine.board import Board
+from engine.events import Event
+from engine.ruleset import AnyRuleset, GameOver, Wait
+from pbem.reports import markup
+from pbem.reports.guard import Guard
+from pbem.reports.picture import draw_png
+from pbem.reports.templates import Templates
+from pbem.reports.text import as_text
+
+MARKER = "-=- pbem: reply above this line -=-"
+PICTURE_ID = "board@pbem"
+
+
+@dataclass(frozen=True)
+class Page:
+    text: str
+    html: str
+    png: bytes | None = None
+
+
+def lay_out(templates: Templates, source: str, guard: Guard, board: Board | None = None) -> Page:
+    blocks = markup.parse(source)
+    png = draw_png(board) if board and any(block.kind == "map" for block in blocks) else None
+    body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if png else None)
+    html = templates.render("mail/page.html.j2", marker=MARKER, body=body)
+    return Page(f"{MARKER}\n\n{as_text(blocks, guard, board)}", str(html), png)
+
+
+def turn_names(
+    seat: str | None, turn: int, view: Any, events: Sequence[Event], sheet: Sequence[str], status: Wait | GameOver
+) -> dict[str, Any]:
+    waiting, over = (status, None) if isinstance(status, Wait) else (None, status)
+    return {
+        "seat": seat,
+        "turn": turn,
+        "view": view,
+        "events": events,
+        "sheet": sheet,
+        "waiting": waiting,
+        "over": over,
+    }
+
+
+def ruleset_parts(templates: Templates, ruleset: AnyRuleset, names: dict[str, Any]) -> dict[str, Markup]:
+    """The ruleset's share of a report."""
+    asked = names["waiting"] and names["seat"] in names["waiting"].seats
+    return {
+        "headlines": templates.part(ruleset, "headlines.j2", **names),
+        "body": templates.part(ruleset, "report.j2", **names),
+        "form": templates.part(ruleset, "form.j2", **names) if asked else Markup(),
+    }

@@ -1,0 +1,76 @@
+"""A ruleset's rulebook, whole or by topic, as markup, text or Markdown."""
+
+import re
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from engine.names import Names
+from engine.ruleset import AnyRuleset
+from pbem.errors import PbemError
+from pbem.reports import markup
+from pbem.reports.guard import Guard
+from pbem.reports.templates import Templates
+from pbem.reports.text import as_text, quoted_lines, wrap
+
+_HEADING = re.compile(r"^ *## (.+)$", re.MULTILINE)
+
+
+class Option(NamedTuple):
+    name: str
+    default: str
+    description: str
+
+
+def options_of(ruleset: AnyRuleset) -> list[Option]:
+    described = msgspec.json.schema_components([ruleset.options_type])[1][ruleset.options_type.__name__]["properties"]
+    defaults = msgspec.to_builtins(ruleset.options({}))
+    return [Option(name, _spell(defaults[name]), described.get(name, {}).get("description", "")) for name in defaults]
+
+
+def _spell(value: object) -> str:
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def rules_source(templates: Templates, ruleset: AnyRuleset, topic: str = "") -> str:
+    source = str(templates.part(ruleset, "rules.j2", options=options_of(ruleset)))
+    if not topic:
+        return source
+    _, *pieces = _HEADING.split(source)
+    sections = {markup.plain(title): f"## {title}{body}" for title, body in zip(pieces[::2], pieces[1::2], strict=True)}
+    found = Names(sections).matches(topic) or [title for title in sections if topic.lower() in sections[title].lower()]
+    if not found:
+        raise PbemError(f'The rules say nothing of "{topic}". Their topics are: {", ".join(sections)}.')
+    return "\n\n".join(sections[title] for title in found)
+
+
+def _inline(text: str) -> str:
+    pieces = (re.sub(r"([<|*_\\])", r"\\\1", markup.verbatim(piece)) for piece in text.split("**"))
+    return " ".join("**".join(pieces).split())
+
+
+def _markdown(block: markup.Block) -> list[str]:
+    if block.kind in markup.HEADINGS:
+        return ["#" * (markup.HEADINGS.index(block.kind) + 1) + " " + _inline(block.lines[0])]
+    match block.kind:
+        case "table":
+            rows = block.rows
+            rule = ["---:" if right else "---" for right in markup.numeric_columns(rows)]
+            head, *body = ([_inline(cell) for cell in row] for row in rows)
+            return [f"| {' | '.join(row)} |" for row in (head, rule, *body)]
+        case "form":
+            return ["```", *map(markup.plain, block.lines), "```"]
+        case "orders":
+            return [f"- {row[0]}: `{markup.plain(row[1])}` {_inline(' '.join(row[2:]))}".rstrip() for row in block.rows]
+        case "quote":
+            return [f"> {line}".rstrip() for line in quoted_lines(block)]
+        case "items" | "highlights":
+            return [f"- {_inline(line)}" for line in block.lines]
+    return wrap(_inline(block.lines[0]), 120)
+
+
+def rulebook(ruleset: AnyRuleset, form: Literal["text", "markdown"] = "text", topic: str = "") -> str:
+    blocks = markup.parse(rules_source(Templates(), ruleset, topic))
+    if form == "text":
+        return as_text(blocks, Guard())
+    return "\n".join("\n".join(_markdown(block)) + "\n" for block in blocks)

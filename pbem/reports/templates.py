@@ -1,0 +1,158 @@
+"""Finding and running templates: a game's overrides, then the GM's for all games, then the built-in ones."""
+
+import traceback
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from engine.events import Event
+from engine.names import either
+from engine.ruleset import AnyRuleset
+from pbem.errors import PbemError
+from pbem.reports import markup
+from pbem.reports.guard import Guard
+from pbem.reports.text import quoted_lines
+from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.textfiles import read_text
+
+
+class TemplateFault(PbemError):
+    pass
+
+
+def _of(events: Iterable[Event], *kinds: str) -> list[Event]:
+    return [event for event in events if type(event).__name__ in kinds]
+
+
+def _count_of(count: int, singular: str, plural: str = "") -> str:
+    return f"{count} {singular if count == 1 else plural or singular + 's'}"
+
+
+def _listed(names: Iterable[Any], word: str = "and") -> Markup:
+    return Markup(either([markup.protect(name) for name in names], word))
+
+
+_FILTERS: dict[str, Any] = {
+    "of": _of,
+    "kind": lambda event: type(event).__name__,
+    "count_of": _count_of,
+    "listed": _listed,
+    "signed": lambda number: f"{number:+}",
+    "percent": lambda share: f"{share:.0%}",
+    "plain": markup.plain,
+    "rich": markup.rich,
+    "numeric_columns": markup.numeric_columns,
+    "quoted_lines": quoted_lines,
+}
+
+
+class _Loader(jinja2.BaseLoader):
+    def __init__(self, overrides: Sequence[Path], rulesets: dict[str, AnyRuleset]) -> None:
+        self.overrides = overrides
+        self.rulesets = rulesets
+
+    def built_in(self, folder: str) -> jinja2.PackageLoader | None:
+        if folder in ("mail", "archive"):
+            return jinja2.PackageLoader("templates", folder)
+        ruleset = self.rulesets.get(folder) or (load_ruleset(folder) if folder in ruleset_names() else None)
+        return jinja2.PackageLoader(*ruleset.templates) if ruleset else None
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str | None, Any]:
+        name = template.removeprefix("builtin/")
+        for root in self.overrides if name == template else ():
+            if (path := root / name).is_file():
+                return read_text(path), str(path), lambda: True
+        folder, _, rest = name.partition("/")
+        if loader := self.built_in(folder):
+            return loader.get_source(environment, rest)
+        raise jinja2.TemplateNotFound(template)
+
+
+class Templates:
+    """Templates are read once; make a new one of these to see a change on disk."""
+
+    def __init__(self, overrides: Sequence[Path] = (), cache: Path | None = None) -> None:
+        self._loader = _Loader(overrides, {})
+        self._missing: set[str] = set()
+        self._markup = self._environment(cache, "markup", finalize=markup.protect)
+        self._html = self._environment(cache, "html")
+
+    def _environment(self, cache: Path | None, kind: str, finalize: Any = None) -> jinja2.Environment:
+        environment = jinja2.Environment(
+            loader=self._loader,
+            autoescape=True,
+            finalize=finalize,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            undefined=jinja2.StrictUndefined,
+            extensions=["jinja2.ext.loopcontrols", "jinja2.ext.do"],
+            bytecode_cache=_Bytecode(str(cache), f"{kind}-%s") if cache else None,
+        )
+        environment.filters.update(_FILTERS)
+        return environment
+
+    def _template(self, name: str) -> jinja2.Template:
+        return (self._html if name.endswith(".html.j2") else self._markup).get_template(name)
+
+    def render(self, name: str, /, **names: Any) -> Markup:
+        try:
+            return Markup(self._template(name).render(names))
+        except PbemError:
+            raise
+        except Exception as error:
+            raise _fault(name, error) from error
+
+    def part(self, ruleset: AnyRuleset, name: str, /, **names: Any) -> Markup:
+        """One of a ruleset's own templates, or nothing if it has none of that name."""
+        name = f"{ruleset.name}/{name}"
+        self._loader.rulesets[ruleset.name] = ruleset
+        if name in self._missing:
+            return Markup()
+        queries = ruleset.queries.reference if ruleset.queries else []
+        try:
+            return self.render(name, tables=ruleset.tables, forms=ruleset.grammar.reference, queries=queries, **names)
+        except TemplateFault as fault:
+            if getattr(fault.__cause__, "name", None) != name.partition("/")[2] or not isinstance(
+                fault.__cause__, jinja2.TemplateNotFound
+            ):
+                raise
+            self._missing.add(name)
+            return Markup()
+
+    def body(self, blocks: list[markup.Block], guard: Guard | None, picture: str | None = None) -> Markup:
+        """Blocks as HTML. Pages that no one can reply to need no guard."""
+        return self.render("mail/blocks.html.j2", blocks=blocks, guard=guard or (lambda text: ""), picture=picture)
+
+    def check_overrides(self) -> None:
+        """Raises for an override that does not compile, or that stands in a folder which is never read."""
+        for root in self._loader.overrides:
+            for path in sorted(root.rglob("*.j2")):
+                name = path.relative_to(root).as_posix()
+                if name.startswith("games/"):
+                    continue
+                if not self._loader.built_in(name.partition("/")[0]):
+                    raise TemplateFault(f"{path} is never used; put it in mail/, archive/ or a ruleset's folder.")
+                try:
+                    self._template(name)
+                except jinja2.TemplateError as error:
+                    raise _fault(name, error) from error
+
+
+class _Bytecode(jinja2.FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        try:
+            super().dump_bytecode(bucket)
+        except OSError:
+            return  # a full disk costs only speed here
+
+
+def _fault(name: str, error: Exception) -> TemplateFault:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+    where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name
+    cause = f"there is no template {error.name}" if isinstance(error, jinja2.TemplateNotFound) else str(error)
+    cause = cause.partition("\n")[0].rstrip(".")
+    return TemplateFault(f"The template {where} is broken: {cause}. Mend it, or remove it if it is an override.")

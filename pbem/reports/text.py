@@ -1,0 +1,98 @@
+"""Blocks laid out as plain text."""
+
+from engine.board import Board
+from pbem.reports.guard import PREFIX, Guard
+from pbem.reports.markup import Block, numeric_columns, plain, verbatim
+from pbem.reports.textmap import draw_text
+
+WIDEST = 72
+PROSE = 64  # under any client's own wrapping, which could otherwise leave a word such as "pass" alone on a line
+ECHO = 60  # for lines that hold orders or other people's words
+_UNDERLINES = {"title": "=", "section": "-"}
+
+
+def wrap(text: str, width: int) -> list[str]:
+    lines = []
+    start = 0
+    while len(text) - start > width:
+        cut = text.rfind(" ", start + 1, start + width + 1)
+        lines.append(text[start : cut if cut > 0 else start + width])
+        start = cut + 1 if cut > 0 else start + width
+    return [*lines, text[start:]]
+
+
+def _hang(text: str, first: str, width: int, guard: Guard) -> list[str]:
+    """Wrapped under a hanging indent."""
+    indent = " " * len(first)
+    lines = wrap(text, width - len(first))
+    for n in range(len(lines) - 1, 0, -1):
+        # Bring a word down, so that the line need not be marked.
+        if " " in lines[n - 1] and guard.is_order(lines[n]):
+            rest, _, word = lines[n - 1].rpartition(" ")
+            if len(indent) + len(word) + len(lines[n]) < width + 4:
+                lines[n - 1 : n + 1] = rest, f"{word} {lines[n]}"
+    laid = [first + lines[0], *(indent + line for line in lines[1:])]
+    return [PREFIX + line.removeprefix("- ").removeprefix("  ") if guard.is_order(line) else line for line in laid]
+
+
+def _table(block: Block, guard: Guard) -> list[str]:
+    marked = block.rows
+    right = numeric_columns(marked)
+    rows = [[plain(cell) for cell in row] for row in marked]
+    widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
+    room = WIDEST - len(PREFIX) - 2 * (len(widths) - 1)
+    words = [max(len(word) for cell in column for word in cell.split(" ")) for column in zip(*rows, strict=True)]
+    while sum(widths) > room and max(widths) > 1:
+        slack = [n for n, width in enumerate(widths) if width > max(words[n], 1)] or range(len(widths))
+        widths[max(slack, key=widths.__getitem__)] -= 1
+    lines = []
+    for number, row in enumerate(rows):
+        cells = [wrap(cell, width) for cell, width in zip(row, widths, strict=True)]
+        for depth in range(max(map(len, cells)) if any(row) else 0):
+            parts = [cell[depth] if depth < len(cell) else "" for cell in cells]
+            padded = (p.rjust(w) if r else p.ljust(w) for p, w, r in zip(parts, widths, right, strict=True))
+            lines.append("  ".join(padded).rstrip())
+        if number == 0 and any(row):
+            lines.append("  ".join("-" * width for width in widths))
+    return [PREFIX + line for line in lines] if any(map(guard.is_order, lines)) else lines
+
+
+def _orders(block: Block, guard: Guard) -> list[str]:
+    rows = [[plain(cell) for cell in row] for row in block.rows]
+    width = max(len(row[0]) for row in rows) + 2
+    lines = []
+    for status, *rest in rows:
+        lines += _hang(rest[0] if rest else "", f"{status}:".ljust(width), ECHO, guard)
+        for note in filter(None, rest[1:]):
+            lines += _hang(note, " " * width + "  ", PROSE, guard)
+    return lines
+
+
+def quoted_lines(block: Block) -> list[str]:
+    return "\n".join(map(verbatim, block.lines)).strip("\n").split("\n")
+
+
+def _lines(block: Block, guard: Guard, board: Board | None) -> list[str]:
+    match block.kind:
+        case "title" | "section" | "subsection":
+            lines = _hang(plain(block.lines[0]), "", PROSE, guard)
+            if block.kind == "subsection":
+                return _hang(f"[{plain(block.lines[0])}]", "", PROSE, guard)
+            return [*lines, _UNDERLINES[block.kind] * max(3, *map(len, lines))]
+        case "table":
+            return _table(block, guard)
+        case "orders":
+            return _orders(block, guard)
+        case "form":
+            return [f"; {part}".rstrip() for line in block.lines for part in wrap(plain(line), ECHO - 2)]
+        case "quote":
+            return [f"| {part}".rstrip() for line in quoted_lines(block) for part in wrap(line, ECHO - 2)]
+        case "map":
+            return [guard(line) + line for line in draw_text(board)] if board else []
+    first = {"items": "- ", "highlights": "! "}.get(block.kind, "")
+    return [part for line in block.lines for part in _hang(plain(line), first, PROSE, guard)]
+
+
+def as_text(blocks: list[Block], guard: Guard, board: Board | None = None) -> str:
+    laid = ((block.kind, _lines(block, guard, board)) for block in blocks)
+    return "\n".join(("\n" if kind == "section" else "") + "\n".join(lines) + "\n" for kind, lines in laid if lines)
