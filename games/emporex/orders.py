@@ -1,0 +1,223 @@
+"""Every order's form. A line is an error only if no position could mend it; the forecast warns of the rest."""
+
+from engine.grammar import Form, Grammar, OrderError
+from engine.names import either
+from games.emporex.actions import (
+    Abandon,
+    Action,
+    Assign,
+    Bombard,
+    Build,
+    Cancel,
+    Disband,
+    Lead,
+    Move,
+    Posture,
+    Setting,
+    Start,
+    Upgrade,
+)
+from games.emporex.slots import SLOTS
+from games.emporex.tables import ALLIES, DAMPER, NUKE, NUMBERS, TABLES, WORLDS
+from games.emporex.units import CARGO, SELF_MOVERS, Lot
+from games.emporex.view import View
+
+
+def _check_move(move: Move, view: View) -> None:
+    if move.origin == move.to:
+        raise OrderError(f"That move starts and ends at {move.to}. Units that stay need no order.")
+
+
+def _check_start(start: Start, view: View) -> None:
+    if view.turn:
+        raise OrderError("START is for turn 1 only. Use BUILD for new armies.")
+    kinds = WORLDS[view.seat].sells if view.seat else ()
+    if start.first not in kinds or start.second not in kinds:
+        raise OrderError(f"Your two free armies must each be {either(kinds)}.")
+
+
+def _check_duty(order: Assign, view: View) -> None:
+    duty = order.duty
+    if duty.unit and duty.unit.kind == DAMPER:
+        raise OrderError(f"A {DAMPER} cannot be sabotaged. Name an army, a Jumpship or a {NUKE}.")
+    if duty.noble and duty.noble.rstrip("0123456789") not in TABLES.nobles[duty.target]:
+        raise OrderError(f"{duty.noble} is not a name of House {duty.target}. Leave it out to strike at any noble.")
+    lots = [item for item in duty.cargo if isinstance(item, Lot)]
+    if sum(lot.count for lot in lots) > NUMBERS.ship_capacity or {lot.pick.kind for lot in lots} - CARGO - SELF_MOVERS:
+        raise OrderError(f"FOCUS moves up to {NUMBERS.ship_capacity} armies or nukes, and any nobles.")
+
+
+def _check_noble(order: Assign, view: View) -> None:
+    if order.duty.action == "RECRUIT":
+        raise OrderError("Nobles do not recruit; your House rolls for that by itself. For troops, use BUILD.")
+    if order.duty.at and order.duty.action in ("INCOME", "GOVERN", "FOCUS"):
+        raise OrderError(f"A noble's {order.duty.action} works where the noble is. Leave out AT {order.duty.at}.")
+    _check_duty(order, view)
+
+
+def _check_ally(order: Assign, view: View) -> None:
+    action = ALLIES[order.actor].action
+    if view.allies[order.actor] != view.seat:
+        raise OrderError(f"{order.actor} is not your ally. A noble's INTRIGUE can win it over.")
+    if action is None:
+        raise OrderError(f"{order.actor} takes no orders; its benefit comes by itself.")
+    if action != "ANY" and order.duty.action not in (action, "REST"):
+        raise OrderError(f"{order.actor} can only {action} or REST.")
+    _check_duty(order, view)
+
+
+def _check_pyreen(order: Assign, view: View) -> None:
+    if view.worlds[order.actor].owner != view.seat:
+        raise OrderError(f"You do not own {order.actor}. Take it first.")
+    if order.duty.action not in ("DIPLOMACY", "REST"):
+        raise OrderError(f"{order.actor} can only try DIPLOMACY, or REST.")
+
+
+FORMS = (
+    Form(
+        "BUILD|BUY|RECRUIT [<n>] <unit:kind> AT|ON|IN <world>",
+        Build,
+        "Buy units. A homeworld makes two a turn and any other world one. They can move at once.",
+        "BUILD 2 House Troops AT Lortran",
+        {"n": 1},
+    ),
+    Form(
+        "MOVE ALL|EVERYTHING FROM <origin:place> TO <to:place>",
+        Move,
+        "Send every ship there, filled with the best armies and then nukes. Nobles go only when named.",
+        "MOVE ALL FROM Lortran TO Mox",
+        check=_check_move,
+    ),
+    Form(
+        "MOVE <cargo:n unit | noble>... FROM <origin:place> TO <to:place>",
+        Move,
+        "Jump up to 3 hexes, to settle or to attack. The ships that are needed go along.",
+        "MOVE 2 House Troops, Mara FROM Lortran TO Mox",
+        check=_check_move,
+    ),
+    Form(
+        "[NOBLE] <actor:noble> <duty:action>",
+        Assign,
+        "A noble's action: INCOME, GOVERN, DIPLOMACY, INTRIGUE, ASSASSINATE, SABOTAGE, PLAN, FOCUS or REST.",
+        "NOBLE Mara DIPLOMACY Mox",
+        check=_check_noble,
+    ),
+    Form(
+        "ALLY <actor:ally> <duty:action>",
+        Assign,
+        "An ally's action. The Aristocracy may take any, or RECRUIT; add AT <world> to say where.",
+        "ALLY Colonial Council DIPLOMACY Eden",
+        check=_check_ally,
+    ),
+    Form(
+        "WORLD <actor:Pyreen> <duty:action>",
+        Assign,
+        "The free try at Diplomacy that Pyreen gives its owner.",
+        "WORLD Pyreen DIPLOMACY Eden",
+        check=_check_pyreen,
+    ),
+    Form(
+        "NUKES|NUKE [<n>] <mode:SAFE|SHIP|FREE> [AGAINST <against:house>] [AT <at:place>]",
+        Posture,
+        "Standing: hold fire, fire on ships, or fire on anything. The place is where they are after movement.",
+        "NUKES SHIP AT Lortran",
+    ),
+    Form(
+        "BOMBARD <world> [WITH <n>]",
+        Bombard,
+        "Fire nukes that you have there on a rival's world that no army holds.",
+        "BOMBARD Mox WITH 1",
+        {"n": 1},
+    ),
+    Form("LEAD <noble> <unit:army>", Lead, "Standing: the army that a noble commands.", "LEAD Mara Psychic Veterans"),
+    Form(
+        "UPGRADE [<n>] <unit:army> AT|ON <world>",
+        Upgrade,
+        "With the Brotherhood of Machines, pay an army's price again for one more die.",
+        "UPGRADE 1 House Troops AT Lortran",
+        {"n": 1},
+    ),
+    Form(
+        "ABANDON <world> [<troops:DISBAND|NEUTRAL>]",
+        Abandon,
+        "Give up a world. Troops left on it disband or turn neutral.",
+        "ABANDON Mox NEUTRAL",
+        {"troops": "NEUTRAL"},
+    ),
+    Form(
+        "DISBAND [<n>] <unit> AT|ON <place>",
+        Disband,
+        "Dismiss units before upkeep is paid.",
+        "DISBAND 1 House Troops AT Lortran",
+        {"n": 1},
+    ),
+    Form(
+        "LOSSES <unit>...",
+        lambda unit: Setting("losses", unit),
+        "Standing: which armies die first.",
+        "LOSSES Clone Soldiers, House Troops",
+    ),
+    Form(
+        "CUTS <unit>...",
+        lambda unit: Setting("cuts", unit),
+        "Standing: which units go when upkeep cannot be paid.",
+        "CUTS Nuclear Arsenal, House Troops",
+    ),
+    Form(
+        "TARGET <house>...",
+        lambda house: Setting("targets", house),
+        "Standing: whom to fire on when you face several enemies.",
+        "TARGET Gurati",
+    ),
+    Form(
+        "MERCENARIES <pay:PAID|UNPAID>",
+        lambda pay: Setting("pay_mercenaries", pay == "PAID"),
+        "Standing: whether to pay Mercenaries. Unpaid, they do not fight.",
+        "MERCENARIES UNPAID",
+    ),
+    Form(
+        "REROLL <what:RECRUIT | BATTLE | noble | ally>",
+        lambda what: Setting("reroll", what),
+        "Standing: which failed die a Progenitor Artifact rolls again.",
+        "REROLL BATTLE",
+    ),
+    Form(
+        "REFUGE <world>",
+        lambda world: Setting("refuge", world),
+        "Standing: where to flee when several of your worlds are equally near.",
+        "REFUGE Mox",
+    ),
+    Form(
+        "CAPITAL <world>",
+        lambda world: Setting("capital", world),
+        "Standing: your capital while your homeworld is lost.",
+        "CAPITAL Mox",
+    ),
+    Form("CANCEL <what:verb | noble | ally>", Cancel, "Put a standing order back to its default.", "CANCEL NUKES"),
+    Form(
+        "START <first:kind>, <second:kind>",
+        Start,
+        "Turn 1 only: choose your two free armies from your homeworld's own kinds.",
+        "START Psychic Veterans, Psychic Veterans",
+        check=_check_start,
+    ),
+)
+
+_HINTS = {
+    "attack invade conquer capture colonise colonize jump fly send transport": (
+        "To go somewhere, or to attack it, write: MOVE 2 House Troops FROM <place> TO <place>"
+    ),
+    "load unload embark land": "Ships load and unload by themselves. Write: MOVE <units> FROM <place> TO <place>",
+    "defend garrison": "Units that stay where they are defend by themselves, and need no order.",
+    "retreat flee": "No army leaves a battle. To leave before one, write: MOVE ALL FROM <place> TO <place>",
+    "hire train produce purchase": "To get units, write: BUILD 1 <unit> AT <world>",
+    "fire launch bomb": "Nukes fire by standing order. Write: NUKES FREE AT <place>  or  BOMBARD <world>",
+    "assassinate diplomacy intrigue sabotage income govern focus": (
+        "Say who acts: NOBLE <noble> <action>  or  ALLY <ally> <action>"
+    ),
+    "trade transfer": "Houses cannot hand each other Solats, units or worlds.",
+}
+
+GRAMMAR: Grammar[Action] = Grammar(
+    FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()}
+)

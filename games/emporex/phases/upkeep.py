@@ -1,0 +1,75 @@
+"""Phase 3: disbanding, upkeep, and the Mercenaries' pay."""
+
+from msgspec.structs import replace
+
+from games.emporex.actions import Disband
+from games.emporex.economy import Entry, unit_count, upkeep_for
+from games.emporex.events import Snag
+from games.emporex.tables import ARMIES, DAMPER, KINDS
+from games.emporex.turn import Turn
+from games.emporex.units import Force, rank
+
+WAGES = {name: kind.wage for name, kind in KINDS.items() if kind.wage}
+
+
+def upkeep(turn: Turn) -> None:
+    for house, order in turn.all_orders(Disband):
+        turn.settle(house, order, _disband(turn, house, order.action))
+    for house in turn.state.queue:
+        while upkeep_for(units := unit_count(turn.state, house)) > turn.state.houses[house].treasury:
+            _cut_one(turn, house)
+        if due := upkeep_for(units):
+            turn.book(house, Entry("upkeep", -due, units))
+        _set_wages_aside(turn, house)
+
+
+def _disband(turn: Turn, house: str, order: Disband) -> Snag | None:
+    force = turn.state.forces[house].get(order.place, Force())
+    units = sorted(filter(order.unit.fits, force.units), key=lambda unit: unit.worth)
+    if len(units) < order.n:
+        return Snag("too few", str(order.unit), order.n, len(units))
+    turn.lose(house, order.place, force, "disbanded", units[: order.n])
+    turn.jettison(house, order.place)
+    return None
+
+
+def _cut_one(turn: Turn, house: str) -> None:
+    cuts = turn.state.houses[house].standing.cuts
+    place, force, unit = min(
+        (
+            (place, force, unit)
+            for place, force in turn.state.holdings(house)
+            for unit in force.units
+            if unit.kind != DAMPER
+        ),
+        key=lambda it: (rank(cuts, it[2]), it[2].kind not in ARMIES, KINDS[it[2].kind].cost, it[2].worth),
+    )
+    turn.lose(house, place, force, "upkeep", [unit])
+    turn.jettison(house, place)
+
+
+def _set_wages_aside(turn: Turn, house: str) -> None:
+    affairs = turn.state.houses[house]
+    total = paid = 0
+    for force in turn.state.forces[house].values():
+        for index, unit in enumerate(force.units):
+            if unit.kind in WAGES:
+                pays = affairs.standing.pay_mercenaries and total + WAGES[unit.kind] <= affairs.treasury
+                force.units[index] = replace(unit, pay="set aside" if pays else "withheld")
+                total += WAGES[unit.kind] * pays
+                paid += pays
+    if total:
+        turn.book(house, Entry("wages", -total, paid))
+
+
+def refund_wages(turn: Turn) -> None:
+    """Once the battles are over, take back what was set aside for Mercenaries who did not fight."""
+    for house in turn.state.queue:
+        unearned = []
+        for _, force in turn.state.holdings(house):
+            for index, unit in enumerate(force.units):
+                if unit.pay:
+                    force.units[index] = replace(unit, pay="")
+                    unearned += [WAGES[unit.kind]] * (unit.pay == "set aside")
+        if unearned:
+            turn.book(house, Entry("wages refunded", sum(unearned), len(unearned)))

@@ -1,0 +1,191 @@
+"""The blanks in Emporex's orders. Each looks only at the tables and at what the House can see."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from engine.names import Names, either
+from engine.patterns import Pattern
+from engine.slots import Choice, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase
+from games.emporex.actions import Duty
+from games.emporex.state import STANDING_FIELDS
+from games.emporex.tables import ALLIES, KINDS, TABLES, WORLD_WITH, WORLDS
+from games.emporex.units import Lot, Pick
+from games.emporex.view import View
+
+_COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
+_COUNT = Number(1, 99)
+
+
+def kind_names(*roles: str) -> Names:
+    kinds = {name: kind for name, kind in KINDS.items() if kind.role in roles}
+    return Names(
+        kinds, {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural) if alias}
+    )
+
+
+class Place(Name):
+    """A system by its name, or by its column and row."""
+
+    def read(self, words: Words, view: View | None) -> Reading | None:
+        if len(words) == 3 and view and (found := _COORDINATES.fullmatch(phrase(words))):
+            words = (view.map.chart.name_at.get((int(found[1]), int(found[2])), ""),)
+        return super().read(words, view)
+
+    def fault(self, words: Words, view: View | None) -> Fault:
+        if view and (found := _COORDINATES.fullmatch(phrase(words))):
+            return Fault(3, f"There is no {self.noun} at {found[1]},{found[2]}. Check the column and row on your map.")
+        if view and (system := view.map.chart.names.find(phrase(words))):
+            return Fault(3, f"{system} is not a world. Name a world here.")
+        return super().fault(words, view)
+
+
+class Picked(Name):
+    """A kind of unit, perhaps after UPGRADED or GIFT."""
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        mark: Any = words[0].upper() if _marked(words) else ""
+        kind = self.names(view).find(" ".join(words[1:] if mark else words))
+        return (Pick(kind, mark), f"{mark} {kind}" if mark else kind) if kind else None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        if len(words) > 1 and _COUNT.read(words[:1], view) and self.read(words[1:], view):
+            return Fault(2, f'Name the kind of unit without a number: "{phrase(words[1:])}".')
+        return super().fault(words[1:] if _marked(words) else words, view)
+
+
+def _marked(words: Words) -> bool:
+    return len(words) > 1 and words[0].upper() in ("UPGRADED", "GIFT")
+
+
+class Counted(Slot):
+    """So many units of a kind; one, if no number is given."""
+
+    widest = 9
+
+    def __init__(self, unit: Picked) -> None:
+        self.unit = unit
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        count = _COUNT.read(words[:1], view) if len(words) > 1 else None
+        pick = self.unit.read(words[1:] if count else words, view)
+        if pick is None:
+            return None
+        lot = Lot(count[0] if count else 1, pick[0])
+        return lot, str(lot)
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        if words[0].lower() == "all":
+            return Fault(3, "ALL stands alone, as in MOVE ALL FROM Mox TO Eden. In a list, give a number.")
+        if len(words) > 1 and _COUNT.read(words[:1], view):
+            return self.unit.fault(words[1:], view)
+        number = _COUNT.fault(words[:1], view)
+        if number.sureness and len(words) == 1:
+            return Fault(3, f'Say what kind of unit after "{words[0]}".')
+        return number if number.sureness else self.unit.fault(words, view)
+
+
+class Rival(Name):
+    def fault(self, words: Words, view: View) -> Fault:
+        if view.seat and phrase(words).lower() == view.seat.lower():
+            return Fault(3, f"{view.seat} is your own House. Name {either(self.names(view).names)}.")
+        return super().fault(words, view)
+
+
+class Dealt(Name):
+    """An ally that is in this game. Names are matched against all allies, so a prefix means the same in every game."""
+
+    def read(self, words: Words, view: View) -> Reading | None:
+        found = [ally for ally in self.names(view).matches(" ".join(words)) if ally in view.allies]
+        return (found[0], found[0]) if len(found) == 1 else None
+
+    def fault(self, words: Words, view: View) -> Fault:
+        if ally := self.names(view).find(phrase(words)):
+            return Fault(3, f"{ally} was not dealt in this game. Your report lists the allies that were.")
+        return super().fault(words, view)
+
+
+class ByKeyword(Slot):
+    """One of several patterns, told apart by their first word."""
+
+    def __init__(self, slots: dict[str, Slot], *patterns: tuple[str, Callable[..., Duty]]) -> None:
+        self.patterns: dict[str, list[Pattern]] = {}
+        for text, make in patterns:
+            for keyword in text.split()[0].split("|"):
+                self.patterns.setdefault(keyword, []).append(Pattern(text, make, slots, _defaults(text)))
+        self.keywords = Choice(*dict.fromkeys(text.split()[0].split("|")[0] for text, _ in patterns))
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        for pattern in self.patterns.get(words[0].upper(), ()):
+            if reading := pattern.read(words, view):
+                return reading
+        return None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        patterns = self.patterns.get(words[0].upper())
+        if patterns is None:
+            fault = self.keywords.fault(words[:1], view)
+            return Fault(max(fault.sureness, 1), fault.message)
+        _, fault = max((pattern.best_fault(words, view) for pattern in patterns), key=lambda found: found[0])
+        usage = "  or  ".join(pattern.usage for pattern in patterns)
+        return Fault(3, fault.message if fault.sureness else f"Write that action as: {usage}")
+
+
+def _defaults(pattern: str) -> dict[str, str]:
+    return {"target": "EARLIER"} if pattern.startswith("PLAN") else {}
+
+
+def _duty(action: Any, **fields: Any) -> Duty:
+    return Duty(action, **{name: value for name, value in fields.items() if value})
+
+
+class AnyNoble(Name):
+    """A name that any House's noble might bear, so that reading it tells nothing of who is alive."""
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        name = words[0].rstrip("0123456789")
+        found = super().read((name,), view) if len(words) == 1 and len(words[0]) < len(name) + 4 else None
+        return (found[0] + words[0][len(name) :],) * 2 if found else None
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return Fault(1, f'No noble is called "{phrase(words)}". Leave the name out to strike at any of them.')
+
+
+_UNITS = kind_names("army", "ship", "nuke", "damper")
+_UNIT = Picked("unit", _UNITS)
+_OWN_NOBLE = Name("noble of yours", lambda view: view.nobles)
+_ALLY = Dealt("ally", Names(ALLIES, {"Fifth Sector Rebels": "5th Sector Rebels"}))
+_PYREEN = Name("world with an action", Names([WORLD_WITH["diplomacy"]]))
+WORLD = Place("world", Names(WORLDS))
+
+SLOTS: dict[str, Slot] = {
+    "n": _COUNT,
+    "kind": Name("unit", _UNITS),
+    "unit": _UNIT,
+    "army": Picked("army", kind_names("army")),
+    "world": WORLD,
+    "place": Place("system", lambda view: view.map.chart.names),
+    "house": Rival("rival House", lambda view: [house for house in view.houses if house != view.seat]),
+    "noble": _OWN_NOBLE,
+    "their noble": AnyNoble("noble", Names(name for names in TABLES.nobles.values() for name in names)),
+    "ally": _ALLY,
+    "Pyreen": _PYREEN,
+    "n unit | noble": OneOf(Counted(_UNIT), _OWN_NOBLE),
+    "RECRUIT | BATTLE | noble | ally": OneOf(Choice("RECRUIT", "BATTLE"), _OWN_NOBLE, _ALLY),
+    "verb | noble | ally": OneOf(Choice(*STANDING_FIELDS), _OWN_NOBLE, _ALLY, _PYREEN),
+}
+SLOTS["action"] = ByKeyword(
+    SLOTS,
+    ("DIPLOMACY <target:world>", partial(_duty, "DIPLOMACY")),
+    ("INTRIGUE <target:ally>", partial(_duty, "INTRIGUE")),
+    ("ASSASSINATE|ASSASSINATION <target:house> [<noble:their noble>] [AT <at:place>]", partial(_duty, "ASSASSINATE")),
+    ("SABOTAGE INDUSTRY AT|ON <at:world>", partial(_duty, "SABOTAGE", target="INDUSTRY")),
+    ("SABOTAGE <target:house> [<unit>] [AT <at:place>]", partial(_duty, "SABOTAGE")),
+    ("INCOME [AT|ON <at:world>]", partial(_duty, "INCOME")),
+    ("GOVERN [AT|ON <at:world>]", partial(_duty, "GOVERN")),
+    ("PLAN [<target:EARLIER|LATER>]", partial(_duty, "PLAN")),
+    ("FOCUS <cargo:n unit | noble>... TO <target:world> [AT <at:world>]", partial(_duty, "FOCUS")),
+    ("RECRUIT", partial(_duty, "RECRUIT")),
+    ("REST", partial(_duty, "REST")),
+)

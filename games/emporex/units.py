@@ -1,0 +1,126 @@
+"""Units, the words that pick them out, and the forces that they stand in."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from games.emporex.tables import ARMIES, DAMPER, FIGHTERS, KINDS, NUKE, NUMBERS, SHIP, TABLES
+
+SELF_MOVERS = frozenset(name for name, kind in KINDS.items() if kind.self_transport)
+CARGO = ARMIES - SELF_MOVERS | {NUKE}
+_FIXED = frozenset(name for name, kind in KINDS.items() if kind.defender) | {DAMPER}
+
+
+class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
+    kind: str
+    upgraded: bool = False
+    ally: str = ""  # that supplied it
+    gift: bool = False  # given at the setup, and so still loyal to that ally
+    rooted: bool = False  # a Defender, though its kind is not
+    pay: Literal["", "set aside", "withheld"] = ""  # a Mercenary's, from upkeep until the battles are over
+
+    @property
+    def fixed(self) -> bool:
+        return self.rooted or self.kind in _FIXED
+
+    @property
+    def worth(self) -> tuple[bool, bool, bool]:
+        """Among units of one kind, the best move and lead and the least are lost."""
+        return self.upgraded, self.pay != "withheld", not self.gift
+
+    def turned(self) -> "Unit":
+        """The unit once it has changed sides for good."""
+        return Unit(self.kind, self.upgraded, rooted=self.rooted)
+
+
+class Pick(Struct, frozen=True, omit_defaults=True):
+    """A kind of unit as an order names it."""
+
+    kind: str
+    mark: Literal["", "UPGRADED", "GIFT"] = ""
+
+    def fits(self, unit: Unit) -> bool:
+        return unit.kind == self.kind and (not self.mark or (unit.gift if self.mark == "GIFT" else unit.upgraded))
+
+    def __str__(self) -> str:
+        return f"{self.mark} {self.kind}".lstrip()
+
+
+class Lot(Struct, frozen=True):
+    count: int
+    pick: Pick
+
+    def __str__(self) -> str:
+        counted = TABLES.counted(self.count, self.pick.kind)
+        return counted.replace(" ", f" {self.pick.mark} ", 1) if self.pick.mark else counted
+
+
+class Force(Struct):
+    """All that one owner has in one system."""
+
+    units: list[Unit] = []
+    nobles: list[str] = []
+    since: int = 0  # the turn in which the first of them came
+
+    def count(self, kind: str) -> int:
+        return [unit.kind for unit in self.units].count(kind)
+
+    def of(self, kind: str) -> list[Unit]:
+        return [unit for unit in self.units if unit.kind == kind]
+
+    def remove(self, units: Iterable[Unit], nobles: Iterable[str] = ()) -> None:
+        for unit in list(units):
+            self.units.remove(unit)
+        for noble in list(nobles):
+            self.nobles.remove(noble)
+
+    def add(self, other: "Force") -> None:
+        self.units += other.units
+        self.nobles += other.nobles
+
+    def copy(self) -> "Force":
+        return Force(list(self.units), list(self.nobles), self.since)
+
+    @property
+    def size(self) -> int:
+        """Armies, ships and nukes: what upkeep is paid on, and what rivals can count."""
+        return len([unit for unit in self.units if unit.kind != DAMPER])
+
+    @property
+    def armies(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.kind in FIGHTERS]
+
+    @property
+    def cargo(self) -> list[Unit]:
+        """The units that take up room on a ship."""
+        return [unit for unit in self.units if unit.kind in CARGO]
+
+    @property
+    def room(self) -> int:
+        """What the ships could carry beyond the cargo here; negative if they cannot take it all."""
+        return self.count(SHIP) * NUMBERS.ship_capacity - len(self.cargo)
+
+    @property
+    def has_berths(self) -> bool:
+        """Whether anything here can carry nobles."""
+        return any(unit.kind == SHIP or unit.kind in SELF_MOVERS for unit in self.units)
+
+
+def units_of(counts: dict[str, int]) -> list[Unit]:
+    return [Unit(kind) for kind, count in counts.items() for _ in range(count)]
+
+
+def rank(picks: Sequence[Pick], unit: Unit) -> int:
+    """A unit's place in a list such as LOSSES; those that it does not name come last."""
+    for place, pick in enumerate(picks):
+        if pick.fits(unit):
+            return place
+    return len(picks)
+
+
+def stacks(units: Iterable[Unit]) -> list[tuple[Unit, int]]:
+    """Like units counted together: armies first, then ships, nukes and dampers."""
+    alike = Counter(Unit(unit.kind, unit.upgraded, gift=unit.gift, rooted=unit.rooted) for unit in units)
+    return sorted(alike.items(), key=lambda stack: ({SHIP: 1, NUKE: 2, DAMPER: 3}.get(stack[0].kind, 0), stack[0]))
