@@ -1,0 +1,96 @@
+"""The bot's sheet for a Campaign."""
+
+from engine.dice import Stream
+from games.emperor_wars.actions import Play
+from games.emperor_wars.bot.cards import best_play, menace, near_victory, worth
+from games.emperor_wars.tables import BYZANTIUM, EVENTS, HOUSES, PRICES, RULES, TREACHERY
+from games.emperor_wars.view import Target, View
+
+_DEAREST_CITY = 7
+_LEAST_CHANCE = 45
+_FLEETS_WANTED = 6
+
+
+def campaign(view: View, dice: Stream) -> list[str]:
+    realm, house = view.realm, view.house
+    by_worth = sorted(view.hand, key=lambda card: -worth(view, card))
+    hand, spare = by_worth[: RULES.hand_limit], by_worth[RULES.hand_limit :]
+    lines = [f"DISCARD {', '.join(spare)}"] if spare else []
+    lines.append(f"TARGET {menace(view)}")
+    lines.append("PREFER Battle Casualty" if realm.rogue not in (None, house) else "CANCEL PREFER")
+    plays = [play for card in hand if (play := best_play(view, card))]
+    # An Inquisition depends on who has least Church influence, which the bot's other cards may change.
+    plays.sort(key=lambda play: EVENTS[play.card].effect != "inquisition")
+    lines += map(_spelt, plays)
+    lines += _purchases(view, hand, plays, dice)
+    return lines + _attacks(view, hand, plays, dice)
+
+
+def _spelt(play: Play) -> str:
+    return (
+        f"PLAY {play.card}" + (f" ON {play.target}" if play.target else "") + (f" FOR {play.tech}" if play.tech else "")
+    )
+
+
+def _purchases(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
+    realm, house, own = view.realm, view.house, view.realm.houses[view.house]
+    cash, lines = realm.budget(house), []
+    if near_victory(realm) and realm.regent == house:
+        return []  # everything is for the favors at Court
+    free_bid = max(HOUSES[rival].bid_bonus for rival in realm.rivals(house)) - HOUSES[house].bid_bonus
+    bid = max(free_bid, 0) + dice.roll(3)
+    if cash >= 2 * bid + 6 and dice.roll() <= (3 if realm.rogue or near_victory(realm) else 1):
+        lines.append(f"BID {bid}")
+        cash -= bid
+    lacking = max(PRICES.tech - own.research - HOUSES[house].research, 0)
+    techs = [card for card in hand if card in view.learnable]
+    if techs and lacking <= cash and lacking <= 3 * worth(view, techs[0]) + cash // 8:
+        lines.append(f"LEARN {techs[0]}")
+        cash -= lacking
+    elif techs and worth(view, techs[0]) > 5 and not realm.rogue:
+        return lines  # save for it
+    wanted = _FLEETS_WANTED + (3 if realm.rogue else 0)
+    fleets = min(cash // own.fleet_price, max(wanted - own.fleets, 0) + cash // 60)
+    if fleets and (realm.rogue or own.fleets < 3 or dice.roll() <= 4):
+        lines.append(f"BUILD {fleets} FLEETS")
+        cash -= fleets * own.fleet_price
+    if not realm.rogue and realm.turn < realm.turn_limit - _DEAREST_CITY:
+        gifted = [play.target for play in plays]
+        for name in [site for site in view.city_sites if site not in gifted][:2]:
+            price = realm.planets[name].price()
+            if price <= _DEAREST_CITY and price * 2 <= cash and own.fleets >= 3:
+                lines.append(f"BUILD 1 CITY AT {name}")
+                cash -= price
+    return lines
+
+
+def _prize(view: View, target: Target) -> int:
+    """Roughly, in turns of income."""
+    realm = view.realm
+    production = realm.planets[target.planet].production + realm.houses[view.house].industry
+    if target.planet == BYZANTIUM:
+        return 200 if realm.rogue else 0
+    if target.holder not in HOUSES:
+        return production
+    scepter = 5 if realm.houses[target.holder].scepters else 0
+    return (production + scepter) * (3 if target.holder == menace(view) else 2) // 3
+
+
+def _attacks(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
+    if any(EVENTS[play.card].effect == "peace" for play in plays):
+        return []
+    realm = view.realm
+    least = _LEAST_CHANCE - (15 if TREACHERY in hand else 0) + (20 if realm.rogue == view.house else 0)
+    meddled = [play.target for play in plays]
+    targets = [
+        target
+        for target in dice.shuffled(view.targets())
+        if (target.chance >= least or (target.planet == BYZANTIUM and realm.rogue))
+        and _prize(view, target)
+        and target.planet not in meddled
+    ]
+    # Even a lost attack on a rogue wears down its fleets.
+    targets.sort(key=lambda target: -max(target.chance, 5) * _prize(view, target))
+    chosen = [target.planet for target in targets[: RULES.ranked_attacks]]
+    plots = [f"PLAY {TREACHERY} ON {planet}" for planet in chosen if TREACHERY in hand]
+    return [f"ATTACK {planet}" for planet in chosen] + plots

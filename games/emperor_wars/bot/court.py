@@ -1,0 +1,104 @@
+"""The bot's sheet for a Court."""
+
+from math import comb
+
+from engine.dice import Stream
+from games.emperor_wars.bot.cards import near_victory
+from games.emperor_wars.fortunes import empty_ministries
+from games.emperor_wars.legality import bar_to_influence
+from games.emperor_wars.muster import fleets_against, muster
+from games.emperor_wars.odds import chance
+from games.emperor_wars.tables import BATTLE, BYZANTIUM, FACTIONS, MINISTRIES, PRICES, RULES, Faction
+from games.emperor_wars.view import View
+
+_VERBS: dict[Faction, str] = {"church": "DONATE", "guild": "BRIBE"}
+_NOBLE_RISK = 0.23  # from one attack or one intrigue
+
+
+def court(view: View, dice: Stream) -> list[str]:
+    realm, house = view.realm, view.house
+    cash = realm.budget(house)
+    if _dares_a_coup(view):
+        return ["DECLARE A COUP"]
+    lines = []
+    if not realm.rogue and not realm.vote_cancelled and realm.eligible(house):
+        lines += [f"VOTE FOR {_candidate(view)}", *_cabinet(view)]
+        for faction, amount in _gifts(view, dice).items():
+            lines.append(f"{_VERBS[faction]} {amount}")
+            cash -= amount
+    if cash >= PRICES.card and len(view.hand) < RULES.hand_limit - 1 and dice.roll() <= 2 + cash // 10:
+        lines.append("BUY AN EXTRA CARD")
+    return lines
+
+
+def _candidate(view: View) -> str:
+    """Itself, until a Regent nears victory. Then it is the strongest challenger, whom every bot finds alike."""
+    realm = view.realm
+    if near_victory(realm) and realm.regent != view.house:
+        return next(house for house in view.ranking if house != realm.regent and realm.eligible(house))
+    return view.house
+
+
+def _cabinet(view: View) -> list[str]:
+    """The weakest rivals get the posts, and the weakest of all the Eye, which will be turned on the Regent."""
+    rivals = [house for house in reversed(view.ranking) if house != view.house]
+    return [f"APPOINT {', '.join(rivals)} TO {ministry}" for ministry in MINISTRIES]
+
+
+def _gifts(view: View, dice: Stream) -> dict[Faction, int]:
+    """Outbid the leader by a margin for what rivals may add, where the favor is cheapest first."""
+    realm, house = view.realm, view.house
+    crisis, cash = near_victory(realm), realm.budget(house)
+    gaps: dict[Faction, int] = {}
+    for faction in FACTIONS:
+        if not bar_to_influence(realm, house, faction):
+            best = max(realm.houses[rival].amount(faction) for rival in realm.rivals(house))
+            gaps[faction] = best + 1 - realm.houses[house].amount(faction)
+    gifts: dict[Faction, int] = {}
+    for faction in sorted(gaps, key=gaps.__getitem__):
+        amount = min(gaps[faction] + dice.roll(12 if crisis else 6) - 1, cash)
+        worthwhile = crisis or gaps[faction] <= 8 + realm.income(house) // 3
+        if worthwhile and amount >= max(gaps[faction], 1):
+            gifts[faction] = amount
+            cash -= amount
+    if crisis and realm.regent == house and cash and gaps:
+        shakiest = max(gifts or gaps, key=gaps.__getitem__)
+        gifts[shakiest] = gifts.get(shakiest, 0) + cash
+    return gifts
+
+
+def _dares_a_coup(view: View) -> bool:
+    realm, house = view.realm, view.house
+    if realm.regent != house or realm.rogue or realm.turn + RULES.rogue_turns > realm.turn_limit:
+        return False
+    majority = 2 * realm.votes(house) > sum(summary.votes for summary in view.summaries.values())
+    if majority and not realm.vote_cancelled:
+        return False
+    return _chance_to_hold(view) >= (0.4 if near_victory(realm) else 0.7)
+
+
+def _chance_to_hold(view: View) -> float:
+    """Play the siege out on averages: every rival attacks each turn, and all income goes on fleets."""
+    realm, house = view.realm.copy(), view.house
+    empty_ministries(realm)
+    rogue, unconquered, attacks = realm.houses[house], 1.0, 0
+    for _ in range(RULES.rogue_turns):
+        for name in realm.living:
+            builder = realm.houses[name]
+            cash = max(builder.firebirds + realm.income(name) - builder.fleets, 0)
+            built, builder.firebirds = divmod(cash, builder.fleet_price)
+            builder.fleets += built
+        for rival in realm.rivals(house):
+            if realm.houses[rival].fleets:
+                odds = chance(muster(realm, rival, fleets_against(realm, rival, BYZANTIUM), BYZANTIUM)) / 100
+                unconquered *= 1 - odds * len(BATTLE.planet_on) / 6
+                realm.houses[rival].fleets -= 1
+                attacks += 1
+                rogue.fleets = max(rogue.fleets - attacks % 2, 0)
+    # A rogue falls less often to conquest than for want of nobles, to Battle Casualty and to intrigues.
+    risks = attacks + RULES.rogue_turns
+    survives = sum(
+        comb(risks, lost) * _NOBLE_RISK**lost * (1 - _NOBLE_RISK) ** (risks - lost)
+        for lost in range(min(rogue.nobles, risks + 1))
+    )
+    return unconquered * survives
