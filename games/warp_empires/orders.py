@@ -1,0 +1,165 @@
+"""The order forms. The parser, HELP and the rulebook's reference all come from this list."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from engine.grammar import Form, Grammar
+from engine.names import Names
+from engine.patterns import Pattern
+from engine.slots import Choice, Name, Number, OneOf, Slot
+from games.warp_empires import checks
+from games.warp_empires.actions import BATTLE_CARDS, Action, Buy, Cancel, Discard, Extra, Move, Play, Rank, Use
+from games.warp_empires.view import View
+
+Groups = tuple[tuple[str, ...], ...]
+
+
+def counted(noun: str, names: Callable[[Any], Names]) -> Slot:
+    """A name with a number before it, read as that many copies."""
+    slots: dict[str, Slot] = {"n": Number(1, 99), "name": Name(noun, names)}
+    return Pattern("[<n>] <name>", lambda n, name: (name,) * n, slots, {"n": 1})
+
+
+def flat(groups: Groups | None) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(groups or ()))
+
+
+def _move(units: Groups | None, start: str, via: tuple[str, ...] | None, end: str, everything: bool) -> Move:
+    return Move(flat(units), everything, (start, *(via or ()), end))
+
+
+def _check_retreat(order: Rank, view: View) -> None:
+    for place in order.names:
+        checks.check_passable(view, place)
+
+
+_CARD = Name("card", lambda view: view.module.card_names)
+_SLOTS: dict[str, Slot] = {
+    "n unit": counted("unit", lambda view: view.module.unit_names),
+    "n card": counted("card", lambda view: view.module.card_names),
+    "unit": Name("unit", lambda view: view.module.unit_names),
+    "card": _CARD,
+    "cards": OneOf(_CARD, Name("card", Names([BATTLE_CARDS], {"ALL": BATTLE_CARDS, "ALL CARDS": BATTLE_CARDS}))),
+    "place": Name("territory", lambda view: view.atlas.territories),
+    "rival": Name("rival", lambda view: view.rivals),
+    "target": Name("territory or rival", lambda view: (*view.atlas.territories, *view.realms)),
+    "when": Name("choice", Names(["ALWAYS", "NEVER", "IF NEEDED"], {"WHEN NEEDED": "IF NEEDED"})),
+    "gold": Number(0, 999),
+    "n": Number(1, 99),
+    "verb": Choice("USE", "TARGET", "LOSSES", "RETREAT", "SHOW", "EXTRA", "KEEP", "CUTS"),
+}
+
+_FORMS = [
+    Form(
+        "MOVE ALL [BUT|EXCEPT <units:n unit>...] FROM <start:place> [VIA <via:place>...] TO <end:place>",
+        partial(_move, everything=True),
+        "Move a stack, without its forts and any units that other lines move. It uses one move of a Move card.",
+        "MOVE ALL BUT 1 Soldiers FROM York TO Flanders",
+        check=checks.check_move,
+    ),
+    Form(
+        "MOVE <units:n unit>... FROM <start:place> [VIA <via:place>...] TO <end:place>",
+        partial(_move, everything=False),
+        "Move part of a stack. Without VIA it takes a shortest way, round enemy stacks if it can.",
+        "MOVE 2 Outriders, Druid FROM York VIA Kent TO Paris",
+        check=checks.check_move,
+    ),
+    Form(
+        "PLAY|CAST <card> [ON|AT|AGAINST|IN <target>]",
+        Play,
+        "Play a card, on a territory or a rival if it needs one. A battle card, or one that cancels, is committed "
+        "there for this turn. A Move card carries the MOVE lines that follow it.",
+        "PLAY Assassin ON Paris",
+        check=checks.check_play,
+    ),
+    Form(
+        "BUY|BUILD|RECRUIT ALL AT|IN <place>",
+        partial(Buy, ()),
+        "Buy all that is left of your offer, or none of it if you cannot pay.",
+        "BUY ALL AT York",
+        check=checks.check_buy,
+    ),
+    Form(
+        "BUY|BUILD|RECRUIT <units:n unit>... AT|IN <place>",
+        lambda units, place: Buy(flat(units), place),
+        "Buy recruits from your offer, after this turn's revenue is in. They can move next turn.",
+        "BUY 1 Templars AT York",
+        check=checks.check_buy,
+    ),
+    Form(
+        "DISCARD <cards:n card>...",
+        lambda cards: Discard(flat(cards)),
+        "Give up cards just before your next draw, if you still hold them.",
+        "DISCARD Famine, 2 March",
+        check=checks.check_discard,
+    ),
+    Form(
+        "USE <card:cards> [AGAINST <rival>] [AT|IN <place>] <when>",
+        Use,
+        "Standing: when to play a battle card, all BATTLE CARDS, or a card that cancels. "
+        "<when> is ALWAYS, NEVER or IF NEEDED, which is the default.",
+        "USE BATTLE CARDS AT Paris ALWAYS",
+        check=checks.check_use,
+    ),
+    Form(
+        "TARGET <names:unit>...",
+        partial(Rank, "TARGET"),
+        "Standing: your first pick from a beaten enemy. By default the King, else the highest Force.",
+        "TARGET Sorcerer King, Templars",
+    ),
+    Form(
+        "LOSSES <names:unit>...",
+        partial(Rank, "LOSSES"),
+        "Standing: which of your units die first in battle. By default the weakest.",
+        "LOSSES Dwarf Soldiers, Slave Soldiers",
+    ),
+    Form(
+        "RETREAT [TO] <names:place>...",
+        partial(Rank, "RETREAT"),
+        "Standing: where beaten defenders go, if it is adjacent and free. By default towards your nearest city.",
+        "RETREAT TO Kent, York",
+        check=_check_retreat,
+    ),
+    Form(
+        "SHOW <names:unit>... [AT|IN <place>]",
+        partial(Rank, "SHOW"),
+        "Standing: the unit on top of your stacks, or of one. By default the weakest that is no leader.",
+        "SHOW Obsidian Golems AT York",
+    ),
+    Form(
+        "EXTRA <budget:gold> [GOLD] [FORCE <force:n>] [AT|IN <place>]",
+        Extra,
+        "Standing: what to spend on the extra recruits that buying a whole offer earns, the least Force to accept "
+        "and where they appear. By default nothing is bought.",
+        "EXTRA 20 GOLD FORCE 5 AT York",
+        check=checks.check_extra,
+    ),
+    Form(
+        "KEEP <names:card>...",
+        partial(Rank, "KEEP"),
+        "Standing: the cards to keep, best first, when a draw overfills your hand. By default the oldest go.",
+        "KEEP Bold Ploy, Grand March",
+    ),
+    Form(
+        "CUTS <names:unit>...",
+        partial(Rank, "CUTS"),
+        "Standing: which units go first when you have more than upkeep allows. By default the weakest.",
+        "CUTS Stone Walls",
+    ),
+    Form("CANCEL <verb>", Cancel, "Drop your standing orders of one kind.", "CANCEL USE"),
+]
+
+_TO_MOVE = "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."
+_TO_STAY = "Units that do not move defend by themselves. To plan cards, write: USE BATTLE CARDS AT <place> ALWAYS"
+_TO_BUY = "Write it as: BUY <unit> AT <place>"
+_HINTS = (
+    dict.fromkeys(("attack", "march", "invade", "advance", "capture", "conquer", "send"), _TO_MOVE)
+    | dict.fromkeys(("defend", "fortify", "garrison", "guard"), _TO_STAY)
+    | dict.fromkeys(("hire", "purchase", "muster"), _TO_BUY)
+    | dict.fromkeys(("assassinate", "spy"), "That takes a card. Write it as: PLAY <card> ON <place>")
+    | {"disband": "Units leave only in battle, by a card or for want of upkeep. CUTS says which go first."}
+)
+
+GRAMMAR: Grammar[Action] = Grammar(_FORMS, _SLOTS, _HINTS)

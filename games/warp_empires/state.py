@@ -1,0 +1,127 @@
+"""A game between turns."""
+
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from engine.decks import Deck
+from games.warp_empires.actions import BATTLE_CARDS, Extra, Rank, Ranking, Standing, Use, When
+from games.warp_empires.atlas import Atlas
+from games.warp_empires.module import Card, Module
+
+SHARED = "shared"  # the key of a deck or pile that every seat draws from
+Ending: TypeAlias = Literal["death of Kings", "conquest", "all fell together", "revenue", "turn limit"]
+
+
+class Stack(Struct):
+    owner: str  # a seat, or REBELS
+    units: list[str]
+
+
+class Sighting(Struct, frozen=True):
+    place: str
+    turn: int
+
+
+class Trail(Struct, frozen=True):
+    owner: str
+    path: tuple[str, ...]
+
+
+class Result(Struct, frozen=True):
+    winners: tuple[str, ...]
+    reason: Ending
+
+
+class Player(Struct):
+    capital: str
+    gold: int = 0
+    hand: list[str] = []  # oldest first
+    offer: list[str] = []
+    discards: list[str] = []  # still in the hand, until the next draw
+    standing: dict[str, Standing] = {}  # by the order's text
+    king_seen: Sighting | None = None
+    out: int | None = None  # the turn of its fall
+
+    def ranking(self, verb: Ranking, place: str | None = None) -> tuple[str, ...]:
+        """The standing list for this place, else the general one."""
+        lists = {o.place: o.names for o in self.standing.values() if isinstance(o, Rank) and o.verb == verb}
+        return lists.get(place) or lists.get(None, ())
+
+    def policy(self, name: str, card: Card, rival: str, places: Iterable[str | None]) -> When:
+        """A territory outranks a rival, and a rival a card's name; of equals, the latest order holds."""
+        cards, where = (name, BATTLE_CARDS if card.battle else name), (None, *places)
+        fitting = [
+            order
+            for order in reversed(self.standing.values())
+            if isinstance(order, Use) and order.card in cards and order.rival in (None, rival) and order.place in where
+        ]
+        if not fitting:
+            return "IF NEEDED"
+        return max(fitting, key=lambda order: (bool(order.place), bool(order.rival), order.card == name)).when
+
+    @property
+    def extra(self) -> Extra | None:
+        return next((order for order in self.standing.values() if isinstance(order, Extra)), None)
+
+
+class State(Struct, kw_only=True):
+    module: Module  # the game's own copy, without the maps that it does not use
+    atlas: Atlas
+    turn_limit: int
+    kings_immune: bool
+    turn: int = 1  # the one open for orders
+    mover: str | None = None  # whose go it is, when turns are sequential
+    players: dict[str, Player]  # in seating order
+    stacks: dict[str, Stack] = {}
+    markers: dict[str, str] = {}
+    blighted: list[str] = []
+    decks: dict[str, Deck] = {}
+    piles: dict[str, list[str]] = {}
+    captured: list[str] = []
+    trails: list[Trail] = []
+    battles: list[str] = []
+    result: Result | None = None
+
+    @property
+    def living(self) -> list[str]:
+        return [seat for seat, player in self.players.items() if player.out is None]
+
+    @property
+    def priority(self) -> list[str]:
+        """The living seats in this turn's order. The first place passes round the table each turn."""
+        seats = self.living
+        if self.mover:
+            first = seats.index(self.mover) if self.mover in seats else 0
+        else:
+            first = (self.turn - 1) % max(len(seats), 1)
+        return seats[first:] + seats[:first]
+
+    @property
+    def active(self) -> list[str]:
+        return [self.mover] if self.mover else self.priority
+
+    def deck(self, seat: str) -> Deck:
+        return self.decks[seat if self.module.rules.decks == "own" else SHARED]
+
+    def pile(self, seat: str) -> list[str]:
+        return self.piles[seat if self.module.rules.piles == "own" else SHARED]
+
+    def places(self, seat: str) -> list[str]:
+        return [place for place in self.atlas.settlements if self.markers.get(place) == seat]
+
+    def revenue(self, seat: str) -> int:
+        return sum(self.atlas[place].revenue for place, owner in self.markers.items() if owner == seat)
+
+    def units(self, seat: str) -> list[str]:
+        return [unit for stack in self.stacks.values() if stack.owner == seat for unit in stack.units]
+
+    def top(self, place: str) -> str:
+        """The unit that rivals see: the owner's choice, else the weakest that is no leader."""
+        stack, module = self.stacks[place], self.module
+        chosen = self.players[stack.owner].ranking("SHOW", place) if stack.owner in self.players else ()
+        for unit in chosen:
+            if unit in stack.units:
+                return unit
+        return min(stack.units, key=lambda unit: (unit == module.king, module.kinds[unit].leader, module.worth(unit)))

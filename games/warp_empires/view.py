@@ -1,0 +1,195 @@
+"""What one seat, or a spectator, may know. This is also the JSON that comes with a report."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import Struct
+
+from games.warp_empires.actions import Standing
+from games.warp_empires.atlas import Atlas
+from games.warp_empires.events import Tally
+from games.warp_empires.module import REBELS, STEPS, Module
+from games.warp_empires.state import Sighting, State, Trail
+
+
+class StackView(Struct, frozen=True):
+    owner: str
+    size: int
+    top: str
+    units: Tally = {}  # only in the seat's own stacks
+
+
+class Realm(Struct, frozen=True):
+    capital: str
+    revenue: int
+    units: int
+    cards: int
+    king_seen: Sighting | None  # where everyone last saw its King
+    out: int | None  # the turn of its fall
+
+
+class Secrets(Struct, frozen=True):
+    gold: int
+    hand: tuple[str, ...]  # oldest first
+    offer: tuple[str, ...]
+    standing: dict[str, Standing]  # by the order's text
+
+
+class View(Struct, frozen=True, kw_only=True, dict=True):
+    seat: str | None
+    turn: int  # the one open for orders, or the last
+    turn_limit: int
+    sequential: bool
+    kings_immune: bool
+    priority: tuple[str, ...]  # with sequential turns, the first is the seat to move
+    own: Secrets | None
+    realms: dict[str, Realm]
+    stacks: dict[str, StackView]
+    markers: dict[str, str]
+    blighted: tuple[str, ...]
+    trails: tuple[Trail, ...]  # the last turn's moves
+    battles: tuple[str, ...]
+    captured: Tally
+    deck: int | None  # cards and chits left to draw; None for a spectator if each seat has its own
+    pile: int | None
+    module: Module
+    atlas: Atlas
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        return self.own.hand if self.own else ()
+
+    @property
+    def offer(self) -> tuple[str, ...]:
+        return self.own.offer if self.own else ()
+
+    @property
+    def rivals(self) -> list[str]:
+        return [seat for seat, realm in self.realms.items() if seat != self.seat and realm.out is None]
+
+    @cached_property
+    def mine(self) -> dict[str, list[str]]:
+        """The seat's units by territory, the strongest first."""
+        return {place: spread(stack.units) for place, stack in self.stacks.items() if stack.owner == self.seat}
+
+    @cached_property
+    def theirs(self) -> dict[str, StackView]:
+        return {place: stack for place, stack in self.stacks.items() if stack.owner != self.seat}
+
+    @property
+    def king_at(self) -> str | None:
+        return next((place for place, units in self.mine.items() if self.module.king in units), None)
+
+    @property
+    def has_wizard(self) -> bool:
+        return any(map(self.module.has_wizard, self.mine.values()))
+
+    @property
+    def moves(self) -> int:
+        """How many stacks the hand can move."""
+        return sum(self.module.cards[card].amount for card in self.cards("move"))
+
+    @property
+    def musters(self) -> list[str]:
+        return [place for place in self.places(self.seat) if self.atlas[place].terrain in self.module.recruit_in]
+
+    @property
+    def income(self) -> int:
+        return sum(self.atlas[place].revenue for place in self.places(self.seat) if place not in self.blighted)
+
+    def cards(self, *effects: str) -> list[str]:
+        return [card for card in self.hand if self.module.cards[card].effect in effects]
+
+    def places(self, seat: str | None) -> list[str]:
+        return [place for place, owner in self.markers.items() if owner == seat]
+
+    def guess(self, place: str) -> int:
+        """A stack's likely Force: its top unit, and an average chit for each of the others."""
+        stack = self.stacks[place]
+        hidden = 1 if stack.owner == REBELS else self.module.mean_force
+        return round(self.module.kinds[stack.top].force + (stack.size - 1) * hidden)
+
+    def threats(self, place: str) -> list[str]:
+        """The rival stacks that fast units could bring here this turn, the likeliest strongest first."""
+        steps = self.atlas.distances(place)
+        near = [at for at, it in self.theirs.items() if it.owner != REBELS and 0 < steps.get(at, 0) <= STEPS["fast"]]
+        return sorted(near, key=self.guess, reverse=True)
+
+    def targets(self, name: str) -> list[str]:
+        """The enemy territories on which an event card can be played, the largest stack or richest owner first."""
+        card = self.module.cards[name]
+        if card.terrain:
+            held = [
+                at
+                for at, owner in self.markers.items()
+                if owner != self.seat and self.atlas[at].terrain == card.terrain
+            ]
+            fresh = [at for at in held if card.effect != "blight" or at not in self.blighted]
+            return sorted(fresh, key=lambda at: -self.realms[self.markers[at]].revenue)
+        stacks = sorted(
+            (at for at, it in self.theirs.items() if it.owner != REBELS), key=lambda at: -self.stacks[at].size
+        )
+        if card.effect == "kill_adjacent":
+            return [at for at in stacks if any(other in self.mine for other in self.atlas[at].borders)]
+        return stacks if card.effect in ("kill_leader", "spy") else []
+
+    def reach(self, place: str, pace: int) -> dict[str, int]:
+        """The steps to each territory that the seat's units could get to, as rivals stand now."""
+        return {end: len(path) - 1 for end, path in self.atlas.routes(place, pace, self.theirs).items() if end != place}
+
+    def prospects(self, place: str, pace: int) -> list[str]:
+        """The territories in reach, best first: settlements to take, then those nearest to one, and battles last."""
+        prizes = [at for at in self.atlas.settlements if self.markers.get(at) != self.seat and at not in self.theirs]
+
+        def promise(end: str) -> tuple[bool, float]:
+            steps = self.atlas.distances(end)
+            return end in self.theirs, -max(
+                (self.atlas[at].revenue / 4 ** steps.get(at, 99) for at in prizes), default=0
+            )
+
+        return sorted(self.reach(place, pace), key=promise)
+
+
+def spread(tally: Tally) -> list[str]:
+    return [unit for unit, count in tally.items() for _ in range(count)]
+
+
+def _sole(sizes: Iterable[int]) -> int | None:
+    found = list(sizes)
+    return found[0] if len(found) == 1 else None
+
+
+def view_of(state: State, seat: str | None) -> View:
+    module, player = state.module, state.players.get(seat or "")
+    own = None
+    if player:
+        offer = sorted(player.offer, key=module.worth, reverse=True)
+        own = Secrets(player.gold, tuple(player.hand), tuple(offer), dict(player.standing))
+    return View(
+        seat=seat,
+        turn=state.turn,
+        turn_limit=state.turn_limit,
+        sequential=state.mover is not None,
+        kings_immune=state.kings_immune,
+        priority=tuple(state.priority),
+        own=own,
+        realms={
+            name: Realm(p.capital, state.revenue(name), len(state.units(name)), len(p.hand), p.king_seen, p.out)
+            for name, p in state.players.items()
+        },
+        stacks={
+            place: StackView(
+                at.owner, len(at.units), state.top(place), module.tally(at.units) if at.owner == seat else {}
+            )
+            for place, at in sorted(state.stacks.items())
+        },
+        markers=dict(sorted(state.markers.items())),
+        blighted=tuple(state.blighted),
+        trails=tuple(state.trails),
+        battles=tuple(state.battles),
+        captured=module.tally(state.captured),
+        deck=len(state.deck(seat).pile) if seat and player else _sole(len(deck.pile) for deck in state.decks.values()),
+        pile=len(state.pile(seat)) if seat and player else _sole(map(len, state.piles.values())),
+        module=module,
+        atlas=state.atlas,
+    )
