@@ -1,0 +1,45 @@
+"""Who sits at the table."""
+
+from engine.events import EVERYONE, Event
+from engine.ruleset import RuleError
+from games.fading_suns.events import Joined, Left
+from games.fading_suns.post import same_name
+from games.fading_suns.state import NARRATOR, Campaign
+from games.fading_suns.tables import LIMITS
+
+LONGEST_SEAT = 40
+
+
+def check_players(players: list[str]) -> None:
+    if len(players) > LIMITS.players:
+        raise RuleError(f"A table seats {LIMITS.players} players and a narrator. One must leave before another joins.")
+    for place, seat in enumerate(players):
+        if not seat.isalnum() or len(seat) > LONGEST_SEAT:
+            raise RuleError(f'"{seat}" cannot be a seat. Choose one word of up to {LONGEST_SEAT} letters and digits.')
+        if taken := same_name(seat, [NARRATOR, *players[:place]]):
+            raise RuleError(f"The seat {taken} is taken. Choose another word.")
+
+
+def join(campaign: Campaign, seat: str) -> list[Event]:
+    check_players([*campaign.players, seat])
+    campaign.players.append(seat)
+    return [Joined(EVERYONE, seat)]
+
+
+def leave(campaign: Campaign, seat: str) -> list[Event]:
+    """The character passes to the narrator. The narrator's own seat stays as it is, for a successor."""
+    if seat == NARRATOR:
+        return [Left(EVERYONE, seat, None)]
+    if seat not in campaign.players:
+        raise RuleError(f"There is no seat {seat} at this table.")
+    campaign.players.remove(seat)
+    own = campaign.character_of(seat)
+    if own:
+        own.player, own.calls = None, []
+    # Whoever takes the same seat name later must not inherit its secrets.
+    for character in campaign.characters:
+        character.known_to = tuple(other for other in character.known_to if other != seat)
+        character.calls = [call for call in character.calls if seat not in call.to]
+        character.aids = [aid for aid in character.aids if seat not in aid.to]
+    campaign.rolls = {series: n for series, n in campaign.rolls.items() if seat not in series.split()}
+    return [Left(EVERYONE, seat, own.name if own else None)]

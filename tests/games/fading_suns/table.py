@@ -1,0 +1,61 @@
+"""A table to play tests at."""
+
+from engine.dice import ScriptedDice
+from engine.lines import read_lines
+from engine.playtest import Playtest
+from games.fading_suns import RULESET
+from games.fading_suns.events import Rolled
+from pbem.reports.preview import preview
+
+
+class Table(Playtest):
+    def __init__(self, seats=("Narrator", "Felix", "Gorgool", "Ana"), **options):
+        super().__init__(RULESET, seats, options=options)
+
+    def post(self, seat, text, **dice):
+        """Send a mail that must pass, and that must use up the dice scripted for it."""
+        scripted = ScriptedDice(dice)
+        self.play({seat: text}, scripted)
+        assert not self.refused
+        assert not any(scripted.left.values())
+        RULESET.validate(self.state)
+        return self.events
+
+    def roll(self, seat, text, goal=10, **dice):
+        (rolled,) = [event for event in self.post(seat, text, goal=[goal], **dice) if isinstance(event, Rolled)]
+        return rolled
+
+    def parse(self, seat, text):
+        return RULESET.parse(self.view(seat), read_lines(text))
+
+    def refusal(self, seat, text):
+        """Why a mail is stopped, whole."""
+        parsed = self.parse(seat, text)
+        assert parsed.problems
+        assert not parsed.orders
+        return " ".join(problem.message for problem in parsed.problems)
+
+    def sheet(self, name):
+        return next(one.sheet for one in self.state.characters if one.name.startswith(name))
+
+    def names(self, seat):
+        return [one.name for one in self.view(seat).characters]
+
+    def text(self, seat):
+        return " ".join(preview(self, seat).text.split())
+
+
+def soiree(**options):
+    """Felix and Gorgool have characters, Ana has none yet, and the narrator keeps Estaban."""
+    table = Table(**options)
+    table.post(
+        "Felix",
+        "/character Felix Decados\n/characteristics Dexterity 6, Wits 5\n/skills Melee 7, Observe 4\n"
+        "/weapons rapier\n/vitality 10",
+    )
+    table.post("Gorgool", "/character Gorgool\n/characteristics Wits 6, Passion 7\n/skills Perform (lute) 7")
+    table.post(
+        "Narrator",
+        "/npc Estaban de Aragon\n/characteristics Dexterity 7\n/skills Melee 6\n/weapons rapier\n/vitality 9",
+    )
+    return table
