@@ -213,6 +213,15 @@ class Battle(Event):
     winner: str | None
 
 
+class Routed(Event):
+    """Ships with no army to guard them have left a system to its captors."""
+
+    at: str
+    owner: str
+    fled: int
+    captured: int
+
+
 class Fled(Event):
     origin: str
     units: Units

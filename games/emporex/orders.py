@@ -1,6 +1,9 @@
 """Every order's form. A line is an error only if no position could mend it; the forecast warns of the rest."""
 
-from engine.grammar import Form, Grammar, OrderError
+from typing import get_args
+
+from engine.grammar import LONGEST_ORDER, Form, Grammar, Order, OrderError, Problem
+from engine.lines import Line
 from engine.names import either
 from games.emporex.actions import (
     Abandon,
@@ -10,6 +13,7 @@ from games.emporex.actions import (
     Build,
     Cancel,
     Disband,
+    DutyName,
     Lead,
     Move,
     Posture,
@@ -17,7 +21,7 @@ from games.emporex.actions import (
     Start,
     Upgrade,
 )
-from games.emporex.slots import SLOTS
+from games.emporex.slots import NOBLE_NAMES, SLOTS
 from games.emporex.tables import ALLIES, DAMPER, NUKE, NUMBERS, TABLES, WORLDS
 from games.emporex.units import CARGO, SELF_MOVERS, Lot
 from games.emporex.view import View
@@ -218,6 +222,24 @@ _HINTS = {
     "trade transfer": "Houses cannot hand each other Solats, units or worlds.",
 }
 
-GRAMMAR: Grammar[Action] = Grammar(
-    FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()}
-)
+
+class _Orders(Grammar[Action]):
+    """A noble's order needs no verb, so one with the name wrong would otherwise pass for chat."""
+
+    def read(self, view: View, line: Line) -> Order[Action] | Problem | None:
+        found = super().read(view, line)
+        words = line.text[:LONGEST_ORDER].split()
+        for split in range(1, min(len(words), 5)) if found is None else ():
+            actor, action = " ".join(words[:split]), words[split].upper()
+            if action not in get_args(DutyName):
+                continue
+            if ally := SLOTS["ally"].read(tuple(words[:split]), view):
+                return Problem(line.number, line.text, f"Start an ally's order with ALLY: ALLY {ally[0]} <action>")
+            if SLOTS["Pyreen"].read((actor,), view):
+                return Problem(line.number, line.text, "Write it as: WORLD Pyreen DIPLOMACY <world>")
+            if split == 1 and NOBLE_NAMES.suggest(actor):
+                return Problem(line.number, line.text, SLOTS["noble"].fault((actor,), view).message)
+        return found
+
+
+GRAMMAR = _Orders(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})

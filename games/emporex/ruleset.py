@@ -5,12 +5,16 @@ from collections.abc import Mapping, Sequence
 from engine.board import Board
 from engine.dice import Dice
 from engine.events import Event
+from engine.grammar import Order
 from engine.ruleset import GameOver, Ruleset, Seating, Sheet, Wait
 from games.emporex.actions import Action
 from games.emporex.board import board_of
+from games.emporex.bot import bot_orders
+from games.emporex.forecast import Forecast, forecast
 from games.emporex.options import EmporexOptions
 from games.emporex.orders import GRAMMAR
 from games.emporex.phases import PHASES
+from games.emporex.queries import QUERIES, Odds, Question, answer
 from games.emporex.setup import new_game
 from games.emporex.state import State
 from games.emporex.tables import HOUSES, TABLES
@@ -28,6 +32,7 @@ class Emporex(Ruleset[State, View, Action]):
     templates = ("templates", "emporex")
     tables = TABLES
     grammar = GRAMMAR
+    queries = QUERIES
     score_label = "Worlds"
 
     def seating(self, options: EmporexOptions) -> Seating:
@@ -52,6 +57,15 @@ class Emporex(Ruleset[State, View, Action]):
 
     def validate(self, state: State) -> None:
         validate(state)
+
+    def bot(self, view: View, dice: Dice) -> str:
+        return bot_orders(view, dice)
+
+    def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
+        return forecast(view, orders)
+
+    def ask(self, view: View | None, query: Question) -> Odds:
+        return answer(query, view)
 
     def board(self, view: View) -> Board:
         return board_of(view)

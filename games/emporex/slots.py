@@ -18,11 +18,10 @@ _COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
 _COUNT = Number(1, 99)
 
 
-def kind_names(*roles: str) -> Names:
+def kind_names(*roles: str, also: dict[str, str] | None = None) -> Names:
     kinds = {name: kind for name, kind in KINDS.items() if kind.role in roles}
-    return Names(
-        kinds, {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural) if alias}
-    )
+    aliases = {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural) if alias}
+    return Names(kinds, aliases | (also or {}))
 
 
 class Place(Name):
@@ -157,6 +156,7 @@ _UNIT = Picked("unit", _UNITS)
 _OWN_NOBLE = Name("noble of yours", lambda view: view.nobles)
 _ALLY = Dealt("ally", Names(ALLIES, {"Fifth Sector Rebels": "5th Sector Rebels"}))
 _PYREEN = Name("world with an action", Names([WORLD_WITH["diplomacy"]]))
+NOBLE_NAMES = Names(name for names in TABLES.nobles.values() for name in names)
 WORLD = Place("world", Names(WORLDS))
 
 SLOTS: dict[str, Slot] = {
@@ -168,7 +168,7 @@ SLOTS: dict[str, Slot] = {
     "place": Place("system", lambda view: view.map.chart.names),
     "house": Rival("rival House", lambda view: [house for house in view.houses if house != view.seat]),
     "noble": _OWN_NOBLE,
-    "their noble": AnyNoble("noble", Names(name for names in TABLES.nobles.values() for name in names)),
+    "their noble": AnyNoble("noble", NOBLE_NAMES),
     "ally": _ALLY,
     "Pyreen": _PYREEN,
     "n unit | noble": OneOf(Counted(_UNIT), _OWN_NOBLE),

@@ -50,6 +50,7 @@ class Chart:
             if system.twin:
                 self._steps[system.at] += (self.systems[system.twin].at,)
         self._reach: dict[tuple[str, int | None], dict[str, int]] = {}
+        self._jumps: dict[tuple[str, int], dict[str, int]] = {}
 
     @cached_property
     def names(self) -> Names:
@@ -67,7 +68,9 @@ class Chart:
 
     def jumps(self, origin: str, hexes: int) -> dict[str, int]:
         """How many jumps of that range lead to each system."""
-        return distances(origin, lambda place: self.reach(place, hexes))
+        if (origin, hexes) not in self._jumps:
+            self._jumps[origin, hexes] = distances(origin, lambda place: self.reach(place, hexes))
+        return self._jumps[origin, hexes]
 
     def path(self, origin: str, to: str) -> tuple[Hex, ...]:
         """The hexes of one shortest way, both ends included."""

@@ -168,6 +168,11 @@ class State(Struct, kw_only=True):
                 return name
         return max(self.worlds_of(house), key=lambda name: self.worlds[name].income, default=None)
 
+    def haven(self, house: str) -> str | None:
+        """Where newcomers join a House: its capital, unless enemy armies stand there."""
+        richest = sorted(self.worlds_of(house), key=lambda name: -self.worlds[name].income)
+        return next((it for it in (self.capital(house), *richest) if it and not self.foreign_armies(house, it)), None)
+
     def tidy(self) -> None:
         """Drop the forces that have nothing left in them."""
         for forces in self.forces.values():

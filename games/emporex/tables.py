@@ -29,7 +29,7 @@ class Row(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Kind(Row, frozen=True):
-    """A kind of unit. `negates`, `escapes`, `defects` and `converts` are the least roll that does it, or 0."""
+    """A kind of unit. `escapes`, `defects` and `converts` are the least roll that does it, or 0."""
 
     role: Literal["army", "noble", "ship", "nuke", "damper", "monster"] = "army"
     cost: int = 0
@@ -40,7 +40,7 @@ class Kind(Row, frozen=True):
     home: str = ""  # the world that it must defend to be "at home"
     hits: int = 1  # that it takes to kill
     psychic: bool = False
-    negates: int = 0
+    negates: bool = False
     escapes: int = 0
     defects: int = 0
     converts: int = 0
@@ -93,6 +93,7 @@ class Numbers(Row, frozen=True):
     pax_turns: int
     awakening_turns: int
     longest_battle: int
+    negation_roll: int
 
 
 class Setup(Row, frozen=True):

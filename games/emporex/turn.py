@@ -39,6 +39,8 @@ class Turn:
         self.ledger: dict[str, list[Entry]] = {house: [] for house in state.queue}
         self.rerolls = {house: state.houses[house].artifacts for house in state.queue}
         self.recruits: list[tuple[str, str]] = []  # (House, noble): they join at the turn's end
+        self.wages: dict[str, int] = {}  # set aside for Mercenaries, and not yet earned
+        self.spies: list[tuple[str, str]] = []  # (House, rival): they report when the turn is over
         self.convoys: list[Convoy] = []
         self.moved: set[str] = set()  # nobles
         self.battlefields: list[str] = []
@@ -71,7 +73,7 @@ class Turn:
         self.ledger[house].append(entry)
 
     def reroll(self, house: str, use: str, rolls: list[int], dice: Stream) -> list[int]:
-        """Let the House's Artifacts, if they are set to this use, roll failed dice again in place. Gives the new faces."""
+        """Let Artifacts that are set to this use roll failed dice again, in place. Gives the new faces."""
         faces = []
         while self.rerolls.get(house) and self.state.houses[house].standing.reroll == use and set(rolls) - {1}:
             self.rerolls[house] -= 1

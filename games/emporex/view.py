@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from games.emporex.events import SeenForce
 from games.emporex.options import EmporexOptions
+from games.emporex.outlook import Outlook
 from games.emporex.starmap import StarMap
 from games.emporex.state import Flight, House, State, World
 from games.emporex.tables import MONSTER, TABLES
@@ -42,6 +43,11 @@ class View(Struct, kw_only=True, dict=True):
         """The seat's own, wherever they are."""
         fleeing = [noble for flight in self.house.flights for noble in flight.force.nobles] if self.house else []
         return (*(noble for force in self.own_forces for noble in force.nobles or ()), *fleeing)
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        """What only a report needs, worked out when it asks."""
+        return Outlook(self.imagined(), self.seat)
 
     def imagined(self) -> State:
         """A position that agrees with this view, on which the real rules can be tried."""

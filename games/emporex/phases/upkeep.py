@@ -59,17 +59,16 @@ def _set_wages_aside(turn: Turn, house: str) -> None:
                 total += WAGES[unit.kind] * pays
                 paid += pays
     if total:
+        turn.wages[house] = total
         turn.book(house, Entry("wages", -total, paid))
 
 
 def refund_wages(turn: Turn) -> None:
     """Once the battles are over, take back what was set aside for Mercenaries who did not fight."""
     for house in turn.state.queue:
-        unearned = []
         for _, force in turn.state.holdings(house):
             for index, unit in enumerate(force.units):
                 if unit.pay:
                     force.units[index] = replace(unit, pay="")
-                    unearned += [WAGES[unit.kind]] * (unit.pay == "set aside")
-        if unearned:
-            turn.book(house, Entry("wages refunded", sum(unearned), len(unearned)))
+        if unearned := turn.wages.get(house):
+            turn.book(house, Entry("wages refunded", unearned))

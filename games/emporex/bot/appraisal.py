@@ -1,0 +1,118 @@
+"""What the bot makes of a position: how strong forces are, what worlds are worth, and which are in danger."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import sqrt
+from typing import NamedTuple
+
+from engine.dice import Dice, Stream
+from games.emporex.mustering import Foe, Post, fighter_of
+from games.emporex.phases.production import production
+from games.emporex.phases.upkeep import upkeep
+from games.emporex.tables import ALLIES, HOUSES, KINDS, MONSTER, NEUTRAL, NUMBERS, SHIP, WORLDS
+from games.emporex.turn import Turn
+from games.emporex.units import SELF_MOVERS, Force, Unit
+from games.emporex.view import View
+
+TYPICAL_DICE = 2.2  # of an army that can only be counted
+NOBLE_DICE = 2.5  # its own die, its psychic roll and the first strike
+
+
+class Strength(NamedTuple):
+    armies: float = 0
+    dice: float = 0
+
+    def plus(self, other: "Strength") -> "Strength":
+        return Strength(self.armies + other.armies, self.dice + other.dice)
+
+    def beats(self, other: "Strength") -> float:
+        """Roughly, the chance of winning: Lanchester's square law, which luck upsets less in larger battles."""
+        if not (self.dice and other.dice):
+            return float(bool(self.dice))
+        ratio = self.armies * self.dice / (other.armies * other.dice)
+        return float(1 / (1 + ratio ** -min(8, 0.8 * sqrt(self.armies + other.armies)))) * 0.97
+
+
+def carries(kinds: Iterable[str]) -> bool:
+    return any(kind == SHIP or kind in SELF_MOVERS for kind in kinds)
+
+
+class Appraisal:
+    """`state` is the position as the House can see it, once income is in and upkeep paid."""
+
+    def __init__(self, view: View, whim: Stream) -> None:
+        self.view, self.whim, self.seat = view, whim, view.seat or ""
+        self.state = view.imagined()
+        turn = Turn(self.state, [], Dice(b""))
+        production(turn)
+        upkeep(turn)
+        self.pax = turn.pax
+        self.house, self.forces = self.state.houses[self.seat], self.state.forces[self.seat]
+        self.worlds = self.state.worlds_of(self.seat)
+        self.rivals = [house for house in view.houses if house != self.seat and house in view.queue]
+        self.score = {house: len(self.state.worlds_of(house)) for house in view.houses}
+        self._dice: dict[tuple[Unit, bool], float] = {}
+
+    def reach(self, place: str) -> dict[str, int]:
+        return self.state.map.chart.reach(place, self.house.jump_range)
+
+    def dice(self, unit: Unit, defending: bool = False) -> float:
+        if (unit, defending) not in self._dice:
+            post = Post(defending=defending, academy=self.state.has(self.seat, "academy"))
+            fighter, kind = fighter_of(unit, post, Foe()), KINDS[unit.kind]
+            dice = (fighter.dice + fighter.psychics + fighter.last_gasp / 4) * (1.2 if fighter.first_strike else 1)
+            unreliable = 0.67 if kind.escapes else 0.4 if kind.defects else 0 if unit.pay == "withheld" else 1
+            self._dice[unit, defending] = dice * unreliable + 8 * bool(kind.converts)
+        return self._dice[unit, defending]
+
+    def strength(self, armies: list[Unit], defending: bool = False, nobles: int = 0) -> Strength:
+        dice = sum(self.dice(unit, defending) for unit in armies) + NOBLE_DICE * min(nobles, len(armies))
+        return Strength(sum(KINDS[unit.kind].hits for unit in armies), dice)
+
+    @cached_property
+    def opposition(self) -> dict[str, Strength]:
+        """The foreign armies in each system, guessed where they cannot be seen."""
+        found: dict[str, Strength] = {}
+        for seen in self.view.forces:
+            if seen.owner != self.seat and seen.size:
+                if seen.units is not None or seen.owner in (NEUTRAL, MONSTER):
+                    strength = self.strength(self.state.forces[seen.owner][seen.at].armies, defending=True)
+                else:
+                    armies = seen.size if seen.size < 2 else seen.size * 0.8
+                    strength = Strength(armies, armies * TYPICAL_DICE + NOBLE_DICE * 2 * (seen.at == seen.owner))
+                found[seen.at] = found.get(seen.at, Strength()).plus(strength)
+        return found
+
+    def defence(self, place: str) -> Strength:
+        """What an attack would meet, with what the owner may build first."""
+        strength = self.opposition.get(place, Strength())
+        if self.state.owner(place) in self.rivals:
+            if place in HOUSES:
+                return strength.plus(Strength(1.5, 1.5 * TYPICAL_DICE))
+            if armies := [kind for kind in WORLDS[place].sells if KINDS[kind].role == "army"]:
+                return strength.plus(Strength(0.8, 0.8 * self.dice(Unit(armies[0]), defending=True)))
+        return strength
+
+    @cached_property
+    def danger(self) -> dict[str, int]:
+        """For each of the House's worlds, the largest rival force within a jump."""
+        sizes = [(seen.at, seen.size) for seen in self.view.forces if seen.owner in self.rivals]
+        near = {world: self.state.map.chart.reach(world, NUMBERS.jump_range) for world in self.worlds}
+        return {world: max((size for at, size in sizes if at in near[world]), default=0) for world in self.worlds}
+
+    @cached_property
+    def has_shipyard(self) -> bool:
+        sellers = [WORLDS[world].sells for world in self.worlds]
+        return any(map(carries, sellers + [ALLIES[ally].sells for ally in self.state.allies_of(self.seat)]))
+
+    def worth(self, world: str) -> float:
+        """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
+        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 5 * (world in HOUSES)
+        if SHIP in WORLDS[world].sells:
+            worth += 6 if self.has_shipyard else 16
+        if (owner := self.state.owner(world)) in self.rivals:
+            worth += 1 + 6 * (self.score[owner] >= self.view.worlds_to_win)
+        return worth
+
+    def force_at(self, place: str) -> Force:
+        return self.forces.get(place) or Force()

@@ -1,0 +1,181 @@
+"""Where the bot's fleets go: to the best prizes that they can win, and then to where they will next be of use."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from games.emporex.bot.appraisal import Appraisal, Strength
+from games.emporex.economy import income_limit
+from games.emporex.tables import HOUSES, KINDS, NUMBERS, SHIP, WORLD_WITH, WORLDS
+from games.emporex.units import SELF_MOVERS, Force, Unit
+
+GOOD_ODDS = 0.7
+SAFE_ODDS = 0.93
+
+
+class Load(NamedTuple):
+    """One ship with what it carries, one Self Transport army, or everything at a system with no world."""
+
+    origin: str
+    force: Force
+    strength: Strength
+
+
+class Campaign:
+    def __init__(self, appraisal: Appraisal) -> None:
+        self.appraisal = appraisal
+        self.waiting: dict[str, int] = {}  # spare armies that no ship has room for, by world
+        self.idle = [load for place in list(appraisal.forces) for load in self._loads(place)]
+        self.sent: dict[str, list[Load]] = {}  # by destination
+        self.travellers: list[str] = []  # nobles
+        self._targets = {
+            world: appraisal.worth(world) * (0.9 + appraisal.whim.below(21) / 100)
+            for world in WORLDS
+            if appraisal.state.owner(world) != appraisal.seat and not self._barred(world)
+        }
+
+    def orders(self) -> list[str]:
+        while self._attack():
+            pass
+        self._reinforce()
+        self._reposition()
+        routes: dict[tuple[str, str], Force] = {}
+        for to, loads in self.sent.items():
+            for load in loads:
+                routes.setdefault((load.origin, to), Force()).add(load.force)
+        return [self._move(origin, to, force) for (origin, to), force in routes.items()]
+
+    def _barred(self, place: str) -> bool:
+        state, seat = self.appraisal.state, self.appraisal.seat
+        foreign = state.owner(place) or place in self.appraisal.opposition
+        return self.appraisal.pax and state.owner(place) != seat and bool(foreign)
+
+    def _garrison(self, place: str) -> int:
+        """How many armies should stay. A mere world is cheaper to take back than to guard."""
+        danger = self.appraisal.danger.get(place, 0)
+        if not danger or self.appraisal.pax:
+            return 0
+        vital = place in HOUSES or SHIP in WORLDS[place].sells
+        return min(6, danger // 2) if vital else int(len(self.appraisal.force_at(place).armies) > 2)
+
+    def _loads(self, place: str) -> list[Load]:
+        appraisal, force = self.appraisal, self.appraisal.forces[place]
+        if place not in WORLDS:
+            return [Load(place, force, appraisal.strength(force.armies))]
+        movers = [unit for unit in force.units if unit.kind in SELF_MOVERS]
+        riders = [unit for unit in force.armies if not unit.fixed and unit.kind not in SELF_MOVERS]
+        riders.sort(key=lambda unit: (not KINDS[unit.kind].income, appraisal.dice(unit)), reverse=True)
+        spare = max(0, min(len(riders), len(force.armies) - len(movers) - self._garrison(place)))
+        ships = force.of(SHIP)
+        aboard = riders[: min(spare, len(ships) * NUMBERS.ship_capacity)]
+        if place in appraisal.worlds:
+            self.waiting[place] = spare - len(aboard)
+        parties = [[ship, *aboard[number :: len(ships)]] for number, ship in enumerate(ships)]
+        forces = [Force(units) for units in parties + [[mover] for mover in movers]]
+        return [Load(place, party, appraisal.strength(party.armies)) for party in forces]
+
+    def _in_range(self, target: str) -> list[Load]:
+        """The idle loads that could fight there, strongest first."""
+        reach = self.appraisal.reach(target)
+        loads = [load for load in self.idle if load.origin in reach and load.strength.dice]
+        if target == WORLD_WITH["no machines"]:
+            loads = [
+                load for load in loads if not any(KINDS[it.kind].machine or it.upgraded for it in load.force.units)
+            ]
+        return sorted(loads, key=lambda load: -load.strength.dice)
+
+    def _send(self, load: Load, to: str) -> None:
+        self.idle = [other for other in self.idle if other is not load]
+        self.sent.setdefault(to, []).append(load)
+
+    def _attack(self) -> bool:
+        """Commit to the prize that promises most for the ships that it needs."""
+        best: tuple[float, str, list[Load]] | None = None
+        for target, worth in self._targets.items():
+            loads = [] if target in self.sent else self._in_range(target)
+            if not loads:
+                continue
+            defence, party, strength = self.appraisal.defence(target), [], Strength()
+            # The weakest load that can do it alone is enough.
+            alone = [load for load in loads if load.strength.beats(defence) >= SAFE_ODDS]
+            for load in alone[-1:] or loads:
+                party.append(load)
+                strength = strength.plus(load.strength)
+                if (odds := strength.beats(defence)) >= GOOD_ODDS:
+                    promise = (worth + defence.armies) * odds / len(party) ** 0.6
+                    if best is None or promise > best[0]:
+                        best = promise, target, party
+                    break
+        if best:
+            for load in best[2]:
+                self._send(load, best[1])
+        return best is not None
+
+    def _reinforce(self) -> None:
+        for target in list(self.sent):
+            defence, strength = self.appraisal.defence(target), Strength()
+            for load in self.sent[target]:
+                strength = strength.plus(load.strength)
+            for load in self._in_range(target):
+                if strength.beats(defence) < SAFE_ODDS:
+                    strength = strength.plus(load.strength)
+                    self._send(load, target)
+
+    def _reposition(self) -> None:
+        """Ships with room go to where armies wait; full ones gather within a jump of the softest rich target."""
+        appraisal = self.appraisal
+        goal = self._goal()
+        to_goal = self._jumps_to(goal) if goal else {}
+        for load in list(self.idle):
+            steps = [it for it in (load.origin, *appraisal.reach(load.origin)) if self._is_safe(it, load)]
+            depots = [world for world, armies in self.waiting.items() if armies > 0]
+            if load.force.room >= 2 and depots and steps:
+                depot = max(
+                    depots,
+                    key=lambda it: (
+                        min(3, self.waiting[it]) / self._jumps_to(it).get(load.origin, 9) if it != load.origin else 0
+                    ),
+                )
+                self.waiting[depot] -= load.force.room
+                way = self._jumps_to(depot)
+            else:
+                way = to_goal
+            to = min(steps, key=lambda it: (way.get(it, 9), it not in WORLDS), default=load.origin)
+            if to != load.origin:
+                self._send(load, to)
+
+    def _goal(self) -> str | None:
+        armed = [load for load in self.idle if load.strength.dice]
+        origins = Counter(load.origin for load in armed or self.idle)
+
+        def promise(target: str) -> float:
+            jumps = self._jumps_to(target)
+            far = sum(jumps.get(origin, 9) * count for origin, count in origins.items()) / origins.total()
+            return self._targets[target] / (1 + far) / (3 + self.appraisal.defence(target).armies)
+
+        return max((it for it in self._targets if it not in self.sent), key=promise, default=None) if origins else None
+
+    def _jumps_to(self, place: str) -> dict[str, int]:
+        return self.appraisal.state.map.chart.jumps(place, self.appraisal.house.jump_range)
+
+    def _is_safe(self, place: str, load: Load) -> bool:
+        if place == load.origin or self.appraisal.state.owner(place) == self.appraisal.seat:
+            return True
+        joined = any(it.strength.dice for it in self.sent.get(place, ()))
+        return not self._barred(place) and (joined or not self.appraisal.defence(place).armies)
+
+    def _move(self, origin: str, to: str, force: Force) -> str:
+        if origin not in WORLDS:
+            self.travellers += force.nobles
+            return f"MOVE ALL FROM {origin} TO {to}"
+        cargo = [f"{count} {kind}" for kind, count in Counter(unit.kind for unit in force.units).items()]
+        return f"MOVE {', '.join(cargo + self._commander(origin, to, force.armies))} FROM {origin} TO {to}"
+
+    def _commander(self, origin: str, to: str, armies: list[Unit]) -> list[str]:
+        """A noble goes with a strong party when there is no more to earn where it is. One always stays at home."""
+        state, seat = self.appraisal.state, self.appraisal.seat
+        nobles = [noble for noble in self.appraisal.force_at(origin).nobles if noble not in self.travellers]
+        spent = state.owner(origin) != seat or state.worlds[origin].income + len(nobles) > income_limit(origin) + 1
+        if spent and len(nobles) > 2 * (origin == seat) and to in WORLDS and len(armies) >= NUMBERS.ship_capacity:
+            self.travellers.append(nobles[-1])
+            return nobles[-1:]
+        return []

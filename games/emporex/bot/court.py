@@ -1,0 +1,85 @@
+"""What the bot's nobles and allies do, and its standing orders."""
+
+from games.emporex.actions import Assign, Duty
+from games.emporex.bot.appraisal import Appraisal, carries
+from games.emporex.bot.campaign import Campaign
+from games.emporex.duties import agents, duty_of
+from games.emporex.economy import income_limit
+from games.emporex.tables import ALLIES, HOUSES, SHIP, WORLDS
+from games.emporex.units import Pick
+
+RICH = 12  # Solats left unspent, beyond which slots matter more than income
+RUINOUS = -4  # an income for which a world is better given up
+
+
+def duties(appraisal: Appraisal, campaign: Campaign) -> list[str]:
+    court = _Court(appraisal, campaign)
+    chosen = {agent: court.for_agent(agent) for agent in agents(appraisal.state, appraisal.seat)}
+    for place, force in appraisal.forces.items():
+        chosen |= {noble: court.for_noble(place) for noble in force.nobles if noble not in campaign.travellers}
+    return [
+        str(Assign(actor, duty))
+        for actor, duty in chosen.items()
+        if duty != duty_of(appraisal.state, appraisal.seat, actor)
+    ]
+
+
+class _Court:
+    def __init__(self, appraisal: Appraisal, campaign: Campaign) -> None:
+        self.appraisal, self.state = appraisal, appraisal.state
+        open_worlds = [it for it in WORLDS if it not in appraisal.worlds and it not in appraisal.opposition]
+        self.prizes = sorted((it for it in open_worlds if it not in campaign.sent), key=self._promise)
+        self.leader = max(appraisal.rivals, key=appraisal.score.__getitem__, default="")
+        self.raised: dict[str, int] = {}
+        self.intrigued = False
+
+    def _promise(self, world: str) -> float:
+        """A rival will probably have built a garrison by the time that the envoy comes."""
+        return self.appraisal.worth(world) * (0.3 if self.appraisal.defence(world).armies else 1)
+
+    def for_agent(self, agent: str) -> Duty:
+        match ALLIES[agent].action if agent in ALLIES else "DIPLOMACY":
+            case "DIPLOMACY":
+                return self._diplomacy() or Duty("REST")
+            case "ASSASSINATE" if self.leader:
+                return Duty("ASSASSINATE", self.leader)
+            case "SABOTAGE" if self.leader:
+                return Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
+        return duty_of(self.state, self.appraisal.seat, agent)
+
+    def for_noble(self, place: str) -> Duty:
+        appraisal = self.appraisal
+        at_home, rich = place in appraisal.worlds, appraisal.house.treasury > RICH
+        if at_home and not rich and self.state.worlds[place].income + self.raised.get(place, 0) < income_limit(place):
+            self.raised[place] = self.raised.get(place, 0) + 1 + self.state.has(appraisal.seat, "double income")
+            return Duty("INCOME")
+        if not appraisal.has_shipyard and (intrigue := self._intrigue()):
+            return intrigue
+        if at_home and rich and (place in HOUSES or SHIP in WORLDS[place].sells):
+            return Duty("GOVERN")
+        return self._diplomacy() or self._intrigue() or Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
+
+    def _diplomacy(self) -> Duty | None:
+        return Duty("DIPLOMACY", self.prizes.pop()) if self.prizes else None
+
+    def _intrigue(self) -> Duty | None:
+        wanted = [ally for ally, patron in self.state.allies.items() if patron != self.appraisal.seat]
+        if self.intrigued or not wanted:
+            return None
+        self.intrigued = True
+        return Duty("INTRIGUE", max(wanted, key=_ally_worth))
+
+
+def _ally_worth(name: str) -> int:
+    ally = ALLIES[name]
+    return 10 * (SHIP in ally.sells) + 5 * carries(ally.sells) + sum(ally.gift.values()) + 2 * bool(ally.action)
+
+
+def standing_orders(appraisal: Appraisal) -> list[str]:
+    lines = [] if appraisal.house.standing.nukes else ["NUKES SHIP"]
+    if not appraisal.house.standing.pay_mercenaries:
+        lines.append("MERCENARIES PAID")
+    if appraisal.score[appraisal.seat] < appraisal.view.worlds_to_win - 3:
+        ruins = [it for it in appraisal.worlds if appraisal.state.worlds[it].income <= RUINOUS and it != appraisal.seat]
+        lines += [f"ABANDON {world}" for world in ruins if not appraisal.force_at(world).units]
+    return lines

@@ -1,0 +1,191 @@
+"""One battle, from the rolls before it to its last round."""
+
+from collections import Counter
+from typing import Literal
+
+from engine.events import EVERYONE
+from games.emporex.events import Battle, Combatant, Prelude, Volley
+from games.emporex.mustering import Line, foe_of, muster, post_of, psychic_dice
+from games.emporex.sides import aim, defender_of
+from games.emporex.tables import KINDS, MONSTER, NUMBERS
+from games.emporex.turn import Turn
+from games.emporex.units import Force, Unit
+
+
+class Combat:
+    """`fight` takes the dead out of the forces, and leaves in `departed` the ally armies that would not fight."""
+
+    def __init__(self, turn: Turn, place: str, forces: dict[str, Force]) -> None:
+        self.turn, self.place, self.forces = turn, place, forces
+        self.dice = turn.dice.stream(f"battle at {place}")
+        self.defender = defender_of(turn.state, place, forces)
+        self.armies = {owner: force.armies for owner, force in forces.items()}
+        self.posts = {
+            owner: post_of(turn.state, owner, place, force.nobles, owner == self.defender)
+            for owner, force in forces.items()
+        }
+        self.departed: dict[str, list[Unit]] = {}
+        self.preludes: list[Prelude] = []
+
+    def fight(self) -> Battle:
+        before = {owner: (tuple(force.armies), tuple(force.nobles)) for owner, force in self.forces.items()}
+        for step in (self._departures, self._unpaid, self._escapes, self._defections, self._conversions):
+            if len(self._standing()) > 1:
+                step()
+        rounds = self._rounds() if len(self._standing()) > 1 else []
+        standing = self._standing()
+        result: Literal["won", "all fell", "stalemate"] = "won" if len(standing) == 1 else "stalemate"
+        if not standing and (rounds or not any(force.armies for force in self.forces.values())):
+            result = "all fell"
+        sides = tuple(Combatant(owner, *before[owner], tuple(self.armies[owner])) for owner in self.forces)
+        winner = standing[0] if result == "won" else None
+        return Battle(EVERYONE, self.place, self.defender, sides, tuple(self.preludes), tuple(rounds), result, winner)
+
+    def _standing(self) -> list[str]:
+        return [owner for owner, armies in self.armies.items() if armies]
+
+    def _withdraw(self, owner: str, units: list[Unit]) -> None:
+        for unit in units:
+            self.armies[owner].remove(unit)
+
+    def _departures(self) -> None:
+        supplied = Counter(kind for armies in self.armies.values() for kind in {it.kind for it in armies if it.ally})
+        for owner, armies in self.armies.items():
+            if leaving := [unit for unit in armies if unit.ally and supplied[unit.kind] > 1]:
+                self._withdraw(owner, leaving)
+                self.forces[owner].remove(leaving)
+                self.departed[owner] = leaving
+                self.preludes.append(Prelude(owner, "departed", tuple(leaving)))
+
+    def _unpaid(self) -> None:
+        for owner, armies in self.armies.items():
+            if idle := [unit for unit in armies if unit.pay == "withheld"]:
+                self._withdraw(owner, idle)
+                self.preludes.append(Prelude(owner, "unpaid", tuple(idle)))
+
+    def _escapes(self) -> None:
+        for owner, armies in self.armies.items():
+            if prisoners := [unit for unit in armies if KINDS[unit.kind].escapes]:
+                rolls = self.dice.rolls(len(prisoners))
+                gone = [unit for unit, roll in zip(prisoners, rolls, strict=True) if roll >= KINDS[unit.kind].escapes]
+                self._withdraw(owner, gone)
+                self.turn.lose(owner, self.place, self.forces[owner], "escaped", gone)
+                self.preludes.append(Prelude(owner, "escaped", tuple(gone), tuple(rolls)))
+
+    def _defections(self) -> None:
+        changes = []
+        for owner, armies in self.armies.items():
+            if fickle := [unit for unit in armies if KINDS[unit.kind].defects]:
+                sizes = {enemy: len(units) for enemy, units in self.armies.items() if enemy != MONSTER}
+                if enemy := aim(self.turn.state, owner, sizes, self.defender, self.dice):
+                    rolls = self.dice.rolls(len(fickle))
+                    gone = [unit for unit, roll in zip(fickle, rolls, strict=True) if roll >= KINDS[unit.kind].defects]
+                    changes.append(Prelude(owner, "defected", tuple(gone), tuple(rolls), enemy))
+        self._change_sides(changes)
+
+    def _conversions(self) -> None:
+        messiahs = [(owner, it) for owner, armies in self.armies.items() for it in armies if KINDS[it.kind].converts]
+        changes = []
+        for owner, armies in self.armies.items() if messiahs else ():
+            flock = [unit for unit in armies if can_be_converted(unit)]
+            for preacher, messiah in messiahs:
+                if preacher != owner and flock:
+                    rolls = self.dice.rolls(len(flock))
+                    won = [
+                        unit for unit, roll in zip(flock, rolls, strict=True) if roll >= KINDS[messiah.kind].converts
+                    ]
+                    changes.append(Prelude(owner, "converted", tuple(won), tuple(rolls), preacher))
+                    for unit in won:
+                        flock.remove(unit)
+        self._change_sides(changes)
+
+    def _change_sides(self, changes: list[Prelude]) -> None:
+        for change in changes:
+            self._withdraw(change.owner, list(change.units))
+            self.armies[change.joined] += [unit.turned() for unit in change.units]
+            self.turn.hand_over(change.owner, self.place, change.joined, "changed sides", change.units)
+        self.preludes += changes
+
+    def _rounds(self) -> list[tuple[Volley, ...]]:
+        fielded = {owner: list(armies) for owner, armies in self.armies.items() if armies}
+        lines = self._mustered({owner: Line(()) for owner in fielded})
+        rounds: list[tuple[Volley, ...]] = []
+        while len(rounds) < NUMBERS.longest_battle and _goes_on(lines):
+            before = dict(lines)
+            rounds.append(self._round(lines))
+            if lines != before or any(line.ghosts for line in lines.values()):
+                self.armies.update({owner: line.armies for owner, line in lines.items()})
+                lines = self._mustered(lines)
+        for owner, armies in fielded.items() if rounds else ():
+            if owner in self.turn.wages:
+                self.turn.wages[owner] -= sum(KINDS[unit.kind].wage for unit in armies if unit.pay == "set aside")
+            for survivor in self.armies[owner]:
+                armies.remove(survivor)
+            force = self.forces[owner]
+            self.turn.lose(owner, self.place, force, "battle", armies, () if self.armies[owner] else force.nobles)
+        return rounds
+
+    def _mustered(self, last: dict[str, Line]) -> dict[str, Line]:
+        return {
+            owner: muster(
+                self.armies[owner],
+                self.posts[owner],
+                foe_of((self.armies[enemy], self.posts[enemy]) for enemy in last if enemy != owner),
+                line.fallen,
+                line.wounds,
+            )
+            for owner, line in last.items()
+        }
+
+    def _round(self, lines: dict[str, Line]) -> tuple[Volley, ...]:
+        sizes = {owner: len(line.fighters) for owner, line in lines.items()}
+        aims = {owner: aim(self.turn.state, owner, sizes, self.defender, self.dice) for owner in lines}
+        tries = {owner: line.negators for owner, line in lines.items()}
+        volleys = []
+        for first_strike in (True, False):
+            before = dict(lines)
+            for owner, target in aims.items():
+                dice, psychics = before[owner].volley(first_strike)
+                if dice and target and before[target].fighters:
+                    results, negation, extra = self._psychics(
+                        owner, psychics, min(tries[target], before[target].negators) if psychics else 0
+                    )
+                    tries[target] -= len(negation)
+                    rolls = self.dice.rolls(dice + extra)
+                    rerolls = tuple(self.turn.reroll(owner, "BATTLE", rolls, self.dice))
+                    killed = self._strike(lines, target, rolls.count(1))
+                    volleys.append(
+                        Volley(owner, target, first_strike, tuple(rolls), results, negation, extra, rerolls, killed)
+                    )
+        return tuple(volleys)
+
+    def _psychics(self, owner: str, psychics: int, tries: int) -> tuple[tuple[int, ...], tuple[int, ...], int]:
+        """The rolls on the psychic table, the rolls to negate the largest results, and the dice that are left."""
+        if not psychics:
+            return (), (), 0
+        rolls = [roll + self.posts[owner].psychic_bonus for roll in self.dice.rolls(psychics)]
+        results = sorted(filter(None, map(psychic_dice, rolls)))
+        negation: list[int] = []
+        while results and len(negation) < tries:
+            negation.append(self.dice.roll())
+            if negation[-1] >= NUMBERS.negation_roll:
+                results.pop()
+        return tuple(rolls), tuple(negation), sum(results)
+
+    @staticmethod
+    def _strike(lines: dict[str, Line], target: str, hits: int) -> tuple[Unit, ...]:
+        if not hits:
+            return ()
+        armies = lines[target].armies
+        lines[target] = lines[target].hit(hits)
+        return tuple(armies[: len(armies) - len(lines[target].fighters)])
+
+
+def can_be_converted(unit: Unit) -> bool:
+    return unit.kind != MONSTER and not KINDS[unit.kind].converts
+
+
+def _goes_on(lines: dict[str, Line]) -> bool:
+    """Whether any side has a die to roll and an enemy to roll it at."""
+    alive = [owner for owner, line in lines.items() if line.fighters]
+    return any(not line.harmless and alive not in ([], [owner]) for owner, line in lines.items())

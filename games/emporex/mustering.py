@@ -1,0 +1,170 @@
+"""What each army brings to a round of battle, and who dies first. Turns, ODDS and the bot all reckon with this."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from games.emporex.state import State
+from games.emporex.tables import KINDS, NOBLE, TABLES, WORLD_WITH, Condition
+from games.emporex.units import Force, Pick, Unit, rank
+
+
+class Post(NamedTuple):
+    """A side's circumstances, which last for the whole battle."""
+
+    place: str = ""
+    defending: bool = False
+    leads: tuple[Pick | None, ...] = ()  # one for each noble: the army that it has been told to lead
+    losses: tuple[Pick, ...] = ()
+    academy: bool = False
+    church: bool = False
+    psychic_bonus: int = 0
+    awakening: bool = False
+
+    @property
+    def psychics_work(self) -> bool:
+        return not self.awakening and self.place != WORLD_WITH["no psychics"]
+
+
+class Foe(NamedTuple):
+    """What it is about an enemy that some armies rise to."""
+
+    church: bool = False
+    imperial: bool = False
+    psychic: bool = False
+
+
+class Fighter(NamedTuple):
+    unit: Unit
+    dice: int
+    first_strike: bool
+    psychics: int  # rolls on the psychic table
+    last_gasp: int  # dice in the round after its death
+    led: bool = False
+
+
+class Line(NamedTuple):
+    """A side during a round."""
+
+    fighters: tuple[Fighter, ...]  # in the order in which they will die
+    ghosts: int = 0  # dice of the Suicide Squads that fell in the last round
+    fallen: int = 0  # and of those that have fallen in this one
+    wounds: int = 0  # on the first fighter, if it takes several hits
+
+    @property
+    def armies(self) -> list[Unit]:
+        return [fighter.unit for fighter in self.fighters]
+
+    @property
+    def negators(self) -> int:
+        return sum(KINDS[fighter.unit.kind].negates for fighter in self.fighters)
+
+    @property
+    def harmless(self) -> bool:
+        return not self.ghosts and not any(fighter.dice for fighter in self.fighters)
+
+    def volley(self, first_strike: bool) -> tuple[int, int]:
+        """Attack dice and psychic rolls, in the first strike or after it."""
+        dice, psychics = 0 if first_strike else self.ghosts, 0
+        for fighter in self.fighters:
+            if fighter.first_strike == first_strike:
+                dice += fighter.dice
+                psychics += fighter.psychics
+        return dice, psychics
+
+    def hit(self, hits: int) -> "Line":
+        wounds, fallen = self.wounds + hits, self.fallen
+        for dead, fighter in enumerate(self.fighters):
+            if wounds < KINDS[fighter.unit.kind].hits:
+                return Line(self.fighters[dead:], self.ghosts, fallen, wounds)
+            wounds -= KINDS[fighter.unit.kind].hits
+            fallen += fighter.last_gasp
+        return Line((), self.ghosts, fallen)
+
+
+def post_of(state: State, owner: str, place: str, nobles: Iterable[str], defending: bool) -> Post:
+    awakening = state.turn <= state.awakening_until
+    if owner not in state.houses:
+        return Post(place, defending, awakening=awakening)
+    standing = state.houses[owner].standing
+    leads = tuple(standing.leads.get(noble) for noble in nobles)
+    perks = state.has(owner, "academy"), state.has(owner, "church"), state.has(owner, "psychic bonus")
+    return Post(place, defending, leads, standing.losses, *perks, awakening)
+
+
+def foe_of(enemies: Iterable[tuple[Sequence[Unit], Post]]) -> Foe:
+    church = imperial = psychic = False
+    for armies, post in enemies:
+        for unit in armies:
+            kind = KINDS[unit.kind]
+            church = church or kind.church or post.church
+            imperial = imperial or kind.imperial
+            psychic = psychic or kind.psychic or bool(post.leads)
+    return Foe(church, imperial, psychic)
+
+
+def _holds(condition: Condition, home: str, post: Post, foe: Foe) -> bool:
+    match condition:
+        case "never" | "always":
+            return condition == "always"
+        case "attacking" | "defending":
+            return post.defending == (condition == "defending")
+        case "at home":
+            return post.defending and post.place == home
+        case "facing church":
+            return foe.church
+        case "facing imperials":
+            return foe.imperial
+        case "facing psychics":
+            return foe.psychic
+
+
+def _stalled(unit: Unit, post: Post) -> bool:
+    return post.place == WORLD_WITH["no machines"] and (unit.upgraded or KINDS[unit.kind].machine)
+
+
+def fighter_of(unit: Unit, post: Post, foe: Foe) -> Fighter:
+    """An army as it fights with no noble."""
+    if _stalled(unit, post):
+        return Fighter(unit, 0, False, 0, 0)
+    kind = KINDS[unit.kind]
+    dice = kind.dice + unit.upgraded + (kind.imperial and post.academy)
+    dice += kind.bonus if kind.bonus and _holds(kind.when, kind.home, post, foe) else 0
+    first_strike = _holds(kind.first_strike, kind.home, post, foe)
+    return Fighter(unit, dice, first_strike, kind.psychic and post.psychics_work, dice * kind.lingers)
+
+
+def _give_commands(fighters: list[Fighter], post: Post, foe: Foe) -> None:
+    noble = fighter_of(Unit(NOBLE), post, foe)
+    for pick in sorted(post.leads, key=lambda pick: pick is None):
+        free = [it for it in fighters if not it.led and not _stalled(it.unit, post)]
+        named = [it for it in free if pick and pick.fits(it.unit)]
+        if free:
+            army = max(named or free, key=lambda it: (not it.first_strike, it.dice, it.unit.worth, it.unit))
+            dice, psychics = army.dice + noble.dice, army.psychics + noble.psychics
+            led = Fighter(army.unit, dice, noble.first_strike, psychics, army.last_gasp, True)
+            fighters[fighters.index(army)] = led
+
+
+def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds: int = 0) -> Line:
+    """A side at the start of a round, with its nobles placed."""
+    alike = {unit: fighter_of(unit, post, foe) for unit in dict.fromkeys(armies)}
+    fighters = [alike[unit] for unit in armies]
+    if post.leads:
+        _give_commands(fighters, post, foe)
+
+    def dies_first(fighter: Fighter) -> tuple[object, ...]:
+        unit, kind = fighter.unit, KINDS[fighter.unit.kind]
+        return rank(post.losses, unit), kind.converts, fighter.led, fighter.dice, kind.cost, unit.worth, unit
+
+    if len(alike) > 1 or post.leads:
+        fighters.sort(key=dies_first)
+    return Line(tuple(fighters), ghosts, 0, wounds)
+
+
+def loss_order(state: State, owner: str, place: str, force: Force) -> list[Unit]:
+    """The order in which armies on the ground fall to a nuke."""
+    return muster(force.armies, post_of(state, owner, place, force.nobles, True), Foe()).armies
+
+
+def psychic_dice(roll: int) -> int:
+    return TABLES.psychic[roll - 1].dice

@@ -1,0 +1,109 @@
+"""Phase 8: the convoys land, armies that meet fight it out, and ships that are left unguarded flee."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from games.emporex.combat import Combat
+from games.emporex.events import Relocated, Routed
+from games.emporex.tables import DAMPER, KINDS, NUKE, NUMBERS, SHIP, WORLDS
+from games.emporex.turn import Turn
+from games.emporex.units import Force
+
+
+class _Leaving(NamedTuple):
+    """Units that have left a battlefield, and learn where they can go once every battle is over."""
+
+    house: str
+    origin: str
+    force: Force
+    how: Literal["withdrew", "departed"]
+    to: str | None
+
+
+def battle(turn: Turn) -> None:
+    state = turn.state
+    for convoy in turn.convoys:
+        state.force(convoy.owner, convoy.to).add(convoy.force)
+    state.tidy()
+    leaving: list[_Leaving] = []
+    owners = Counter(place for forces in state.forces.values() for place in forces)
+    for place in sorted(place for place, count in owners.items() if count > 1 and not turn.pax):
+        leaving += _contest(turn, place)
+    for house, origin, force, how, to in leaving:
+        if to and not state.foreign_armies(house, to) and (to in WORLDS or _spaceworthy(force)):
+            state.force(house, to).add(force)
+            turn.events.append(Relocated((house,), origin, to, how, tuple(force.units), tuple(force.nobles)))
+        else:
+            turn.flee(house, origin, force)
+    state.last_battles = tuple(turn.battlefields)
+    state.tidy()
+
+
+def _spaceworthy(force: Force) -> bool:
+    return force.room >= 0 and (force.has_berths or not force.nobles)
+
+
+def _contest(turn: Turn, place: str) -> list[_Leaving]:
+    forces = turn.state.forces_at(place)
+    armed = {owner: force for owner, force in forces.items() if force.armies}
+    leaving: list[_Leaving] = []
+    beaten: list[str] = []
+    if len(armed) > 1:
+        combat = Combat(turn, place, armed)
+        fought = combat.fight()
+        turn.events.append(fought)
+        turn.battlefields.append(place)
+        for house, units in combat.departed.items():
+            leaving.append(_Leaving(house, place, Force(units), "departed", turn.state.capital(house)))
+        for owner, force in armed.items():
+            if fought.result != "stalemate" and owner != fought.winner:
+                turn.lose(owner, place, force, "unpaid", force.armies)
+                beaten += [owner] * (owner != fought.defender)
+            elif fought.result == "stalemate" and owner != fought.defender and force.armies:
+                leaving += _withdrawal(turn, owner, place)
+    holders = [owner for owner, force in forces.items() if force.armies]
+    for owner in forces:
+        if owner in turn.state.houses and owner not in holders and (holders or owner in beaten):
+            _rout(turn, owner, place, holders)
+    for owner in forces:
+        turn.jettison(owner, place)
+    return leaving
+
+
+def _withdrawal(turn: Turn, house: str, place: str) -> list[_Leaving]:
+    """Attackers go back the way they came. Any that did not come this turn flee."""
+    if house not in turn.state.houses:
+        return []
+    force, leaving = turn.state.forces[house][place], []
+    for convoy in turn.convoys:
+        if (convoy.owner, convoy.to) == (house, place):
+            units = list((Counter(convoy.force.units) & Counter(force.units)).elements())
+            back = Force(units, [noble for noble in convoy.force.nobles if noble in force.nobles])
+            force.remove(back.units, back.nobles)
+            leaving.append(_Leaving(house, place, back, "withdrew", convoy.origin))
+    rest = Force([unit for unit in force.units if not unit.fixed], list(force.nobles))
+    force.remove(rest.units, rest.nobles)
+    turn.lose(house, place, force, "overrun", force.armies)
+    return [
+        it for it in (*leaving, _Leaving(house, place, rest, "withdrew", None)) if it.force.units or it.force.nobles
+    ]
+
+
+def _rout(turn: Turn, house: str, place: str, holders: list[str]) -> None:
+    """Pirates take their prizes; the other ships leave with the nobles, and with the nukes that fit."""
+    force, captured = turn.state.forces[house][place], 0
+    for holder in holders:
+        if holder in turn.state.houses:
+            pirates = sum(KINDS[unit.kind].captures for unit in turn.state.forces[holder][place].units)
+            prizes = sorted(force.of(SHIP), key=lambda ship: ship.worth)[:pirates]
+            turn.hand_over(house, place, holder, "pirates", prizes)
+            captured += len(prizes)
+    ships = force.of(SHIP)
+    nukes = sorted(force.of(NUKE), key=lambda nuke: nuke.worth, reverse=True)[: len(ships) * NUMBERS.ship_capacity]
+    escaping = Force(ships + nukes, list(force.nobles) if ships else [])
+    force.remove(escaping.units, escaping.nobles)
+    turn.lose(house, place, force, "overrun", [unit for unit in force.units if unit.kind != DAMPER], force.nobles)
+    turn.flee(house, place, escaping)
+    if ships or captured:
+        witnesses = tuple(owner for owner in (house, *holders) if owner in turn.state.houses)
+        turn.events.append(Routed(witnesses, place, house, len(ships), captured))

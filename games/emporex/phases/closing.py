@@ -1,0 +1,94 @@
+"""After the phases: arrivals, the accounts, and who is out or has won."""
+
+from engine.events import EVERYONE
+from engine.ruleset import GameOver
+from games.emporex.allegiance import turn_ally
+from games.emporex.events import Accounts, Eliminated, Intelligence, Relocated
+from games.emporex.state import Flight, State
+from games.emporex.turn import Turn
+from games.emporex.view import in_full, worlds_to_win
+
+
+def arrivals(turn: Turn) -> None:
+    state = turn.state
+    for house in state.queue:
+        flights, state.houses[house].flights = state.houses[house].flights, []
+        for flight in flights:
+            force = flight.force
+            flight.to = _refuge(state, house, flight)
+            if not flight.to or not (force.units or force.nobles):
+                turn.lose(house, flight.origin, force, "no refuge", force.units, force.nobles)
+            elif flight.lands > state.turn:
+                state.houses[house].flights.append(flight)
+            else:
+                state.force(house, flight.to).add(force)
+                turn.events.append(
+                    Relocated((house,), flight.origin, flight.to, "landed", tuple(force.units), tuple(force.nobles))
+                )
+    for house, noble in turn.recruits:
+        if haven := state.haven(house):
+            turn.gain(house, haven, "recruited", (), [noble])
+    state.tidy()
+
+
+def _refuge(state: State, house: str, flight: Flight) -> str:
+    """The world already chosen, while it holds; else the nearest, by REFUGE, then the capital, then by name."""
+    safe = [world for world in state.worlds_of(house) if not state.foreign_armies(house, world)]
+    if flight.to in safe:
+        return flight.to
+    preferred, capital = state.houses[house].standing.refuge, state.capital(house)
+    distance = state.map.chart.distance
+    return min(safe, key=lambda it: (distance(flight.origin, it), it != preferred, it != capital, it), default="")
+
+
+def accounts(turn: Turn) -> None:
+    for house, entries in turn.ledger.items():
+        turn.events.append(Accounts((house,), turn.opening[house], tuple(entries), turn.state.houses[house].treasury))
+
+
+def spies_report(turn: Turn) -> None:
+    for house, rival in turn.spies:
+        affairs, held = turn.state.houses[rival], turn.state.forces[rival]
+        forces = tuple(in_full(rival, place, held[place]) for place in sorted(held))
+        fleeing = tuple(in_full(rival, flight.to, flight.force) for flight in affairs.flights)
+        turn.events.append(
+            Intelligence((house,), rival, affairs.treasury, forces, fleeing, tuple(affairs.standing.lines))
+        )
+
+
+def elimination(turn: Turn) -> None:
+    state = turn.state
+    landed = {world.owner for world in state.worlds.values()}
+    for house in list(state.queue):
+        if house not in landed and not any(force.armies for _, force in state.holdings(house)):
+            turn.events.append(Eliminated(EVERYONE, house))
+            for place, force in state.holdings(house):
+                turn.lose(house, place, force, "eliminated", force.units, force.nobles)
+            for ally in state.allies_of(house):
+                turn_ally(turn, ally, None)
+            state.queue.remove(house)
+            state.houses[house].last_moves = ()
+            state.tidy()
+
+
+def victory(turn: Turn) -> None:
+    state = turn.state
+    state.streaks = {
+        house: state.streaks.get(house, 0) + 1
+        for house in state.houses
+        if len(state.worlds_of(house)) >= worlds_to_win(state)
+    }
+    dominant = [house for house, turns in state.streaks.items() if turns >= state.options.turns_to_hold]
+    if len(state.queue) < 2:
+        state.over = GameOver(tuple(state.queue), "last House standing" if state.queue else "every House fell")
+    elif dominant:
+        state.over = GameOver(_foremost(state, dominant), "worlds held")
+    elif state.turn >= state.options.turn_limit:
+        state.over = GameOver(_foremost(state, [it for it in state.houses if it in state.queue]), "turn limit")
+
+
+def _foremost(state: State, houses: list[str]) -> tuple[str, ...]:
+    """Most worlds, then most income from them; a tie is shared."""
+    incomes = {house: [state.worlds[name].income for name in state.worlds_of(house)] for house in houses}
+    marks = {house: (len(each), sum(each)) for house, each in incomes.items()}
+    return tuple(house for house in houses if marks[house] == max(marks.values()))

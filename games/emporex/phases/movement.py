@@ -1,0 +1,135 @@
+"""Phase 6: jumps. What moves joins a convoy, which lands in phase 8, so nothing can move twice."""
+
+from engine.events import EVERYONE
+from engine.grammar import Order
+from games.emporex.actions import Move
+from games.emporex.events import MonsterMoved, Sailed, Snag
+from games.emporex.loading import best_first, gather, ships_needed
+from games.emporex.tables import MONSTER, NUMBERS, SHIP, WORLDS
+from games.emporex.turn import Convoy, Turn
+from games.emporex.units import SELF_MOVERS, Force
+
+
+def movement(turn: Turn) -> None:
+    for house in turn.state.queue:
+        by_origin: dict[str, list[Order[Move]]] = {}
+        for order in turn.orders(house, Move):
+            by_origin.setdefault(order.action.origin, []).append(order)
+        for origin, orders in by_origin.items():
+            _depart(turn, house, origin, orders)
+        routes = tuple((convoy.origin, convoy.to) for convoy in turn.convoys if convoy.owner == house)
+        turn.state.houses[house].last_moves = routes
+    _monsters_hunt(turn)
+    turn.state.tidy()
+
+
+class _Port:
+    """One House's departures from one system. Ships that no line lists are only counted until the end."""
+
+    def __init__(self, force: Force, in_space: bool) -> None:
+        self.left = force.copy()
+        self.in_space = in_space
+        self.routes: dict[str, Force] = {}
+        self._unlisted: dict[str, int] = {}  # ships that each route needs beyond those it has
+
+    def _spare_ships(self, to: str) -> int:
+        return self.left.count(SHIP) - sum(ships for route, ships in self._unlisted.items() if route != to)
+
+    def load(self, move: Move) -> Snag | None:
+        taken = gather(self.left, move.cargo) if move.cargo else self._everything(move.to)
+        if isinstance(taken, Snag):
+            return taken
+        route = self.routes.get(move.to, Force()).copy()
+        ships = route.count(SHIP) + self._spare_ships(move.to)
+        route.add(taken)
+        listed, needed = route.count(SHIP), ships_needed(route)
+        if listed > ships:
+            return Snag("too few", SHIP, listed, ships)
+        if needed > ships:
+            return Snag("no room" if route.cargo else "no berth", need=needed, have=ships)
+        self.left.remove(taken.units, taken.nobles)
+        self.routes[move.to], self._unlisted[move.to] = route, max(0, needed - listed)
+        return None
+
+    def _everything(self, to: str) -> Force | Snag:
+        ships = self.left.of(SHIP)[: self._spare_ships(to)]
+        room = self.routes.get(to, Force()).room + len(ships) * NUMBERS.ship_capacity
+        units = [unit for unit in self.left.units if unit.kind in SELF_MOVERS]
+        units += best_first([unit for unit in self.left.cargo if not unit.fixed])[:room] + ships
+        # In space there is nowhere for a noble to stay behind.
+        return Force(units, list(self.left.nobles) if self.in_space else []) if units else Snag("nothing to move")
+
+    def man_ships(self) -> None:
+        for to, count in self._unlisted.items():
+            ships = sorted(self.left.of(SHIP), key=lambda ship: ship.worth, reverse=True)[:count]
+            self.left.remove(ships)
+            self.routes[to].units += ships
+
+    @property
+    def strands(self) -> bool:
+        return self.in_space and (self.left.room < 0 or bool(self.left.nobles and not self.left.has_berths))
+
+
+def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> None:
+    forces = turn.state.forces[house]
+    port = _Port(forces.get(origin, Force()), origin not in WORLDS)
+    loaded = []
+    for order in sorted(orders, key=lambda order: _precedence(order.action, orders, port.in_space)):
+        snag = _barred(turn, house, order.action) or port.load(order.action)
+        if snag is None:
+            loaded.append(order)
+        elif snag.reason == "pax forestalled":
+            turn.foil(house, order, snag)
+        else:
+            turn.settle(house, order, snag)
+    port.man_ships()
+    stranding = Snag("stranded", origin) if port.strands else None
+    for order in loaded:
+        turn.settle(house, order, stranding)
+    if stranding or not loaded:
+        return
+    forces[origin] = port.left
+    for to, force in port.routes.items():
+        turn.convoys.append(Convoy(house, origin, to, force))
+        turn.moved.update(force.nobles)
+        hexes = turn.state.map.chart.reach(origin, turn.state.houses[house].jump_range)[to]
+        lines = tuple(order.line for order in loaded if order.action.to == to)
+        turn.events.append(Sailed((house,), origin, to, hexes, tuple(force.units), tuple(force.nobles), lines))
+
+
+def _precedence(move: Move, orders: list[Order[Move]], in_space: bool) -> int:
+    """MOVE ALL takes what the other lines leave. Nobles who only share a route board once its carriers are known."""
+    if not move.cargo:
+        return 2 if in_space else 1
+    if all(isinstance(item, str) for item in move.cargo):
+        shared = sum(order.action.to == move.to for order in orders) > 1
+        return (1 if in_space else 2) if shared else 0
+    return 0
+
+
+def _barred(turn: Turn, house: str, move: Move) -> Snag | None:
+    state = turn.state
+    limit = state.houses[house].jump_range
+    reach = state.map.chart.reach(move.origin, limit)
+    if move.to not in reach:
+        return Snag("out of range", move.to, state.map.chart.distance(move.origin, move.to), limit, tuple(reach))
+    if turn.pax and state.owner(move.to) != house:
+        foreign = any(force.size for owner, force in state.forces_at(move.to).items() if owner != house)
+        if foreign or state.owner(move.to):
+            return Snag("pax", move.to)
+        if any(convoy.to == move.to and convoy.owner != house for convoy in turn.convoys):
+            return Snag("pax forestalled", move.to)
+    return None
+
+
+def _monsters_hunt(turn: Turn) -> None:
+    """Each Ancient Berserker jumps to the nearest owned world, however far. Under the Pax it sleeps."""
+    state = turn.state
+    for lair, force in [] if turn.pax else [(at, force.copy()) for at, force in state.forces.get(MONSTER, {}).items()]:
+        prey = {place: hexes for place, hexes in state.map.chart.reach(lair).items() if state.owner(place)}
+        if prey and not state.owner(lair):
+            nearest = sorted(place for place, hexes in prey.items() if hexes == min(prey.values()))
+            to = turn.dice.stream("monster").choice(nearest)
+            state.forces[MONSTER][lair].remove(force.units)
+            state.force(MONSTER, to).add(force)
+            turn.events.append(MonsterMoved(EVERYONE, lair, to))

@@ -1,0 +1,52 @@
+"""Phase 10: armies take the worlds that they hold alone, and Houses give up those they do not want."""
+
+from games.emporex.actions import Abandon
+from games.emporex.events import Snag
+from games.emporex.tables import DAMPER, FIGHTERS, MONSTER, NEUTRAL
+from games.emporex.turn import Turn
+from games.emporex.units import Force
+
+
+def planet_control(turn: Turn) -> None:
+    state = turn.state
+    owned = {order.action.world: state.owner(order.action.world) for _, order in turn.all_orders(Abandon)}
+    holders: dict[str, list[str]] = {}
+    for owner, forces in state.forces.items():
+        for place, force in forces.items():
+            if any(unit.kind in FIGHTERS for unit in force.units):
+                holders.setdefault(place, []).append(owner)
+    for name, world in list(state.worlds.items()):
+        match holders.get(name):
+            case [holder] if holder in state.houses and holder != world.owner:
+                turn.give_world(name, holder, "armies")
+            case [holder] if world.owner and (holder == NEUTRAL or (holder == MONSTER and not turn.pax)):
+                turn.give_world(name, None, "monster" if holder == MONSTER else "revolt")
+    for house, order in turn.all_orders(Abandon):
+        name = order.action.world
+        if state.owner(name) == house:
+            _abandon(turn, house, order.action)
+            turn.settle(house, order)
+        elif house in (owned[name], *(convoy.owner for convoy in turn.convoys if convoy.to == name)):
+            turn.foil(house, order, Snag("not your world", name))
+        else:
+            turn.settle(house, order, Snag("not your world", name))
+
+
+def _abandon(turn: Turn, house: str, order: Abandon) -> None:
+    force = turn.state.force(house, order.world)
+    armies = force.armies
+    if order.troops == "DISBAND":
+        turn.lose(house, order.world, force, "abandoned", armies + force.of(DAMPER))
+    else:
+        turn.hand_over(house, order.world, NEUTRAL, "abandoned", armies)
+    turn.give_world(order.world, None, "abandoned")
+    if armies and order.troops == "NEUTRAL":
+        expel(turn, house, order.world)
+
+
+def expel(turn: Turn, house: str, place: str) -> None:
+    """All that can move flees, with or without ships."""
+    force = turn.state.force(house, place)
+    leaving = Force([unit for unit in force.units if not unit.fixed], list(force.nobles))
+    force.remove(leaving.units, leaving.nobles)
+    turn.flee(house, place, leaving)

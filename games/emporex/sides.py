@@ -1,0 +1,27 @@
+"""Who defends a system, and whom each side fires on."""
+
+from collections.abc import Collection, Mapping
+
+from engine.dice import Stream
+from games.emporex.state import State
+from games.emporex.tables import MONSTER, NEUTRAL
+
+
+def defender_of(state: State, place: str, sides: Collection[str]) -> str | None:
+    """The world's owner or its neutral troops; else the side that was there before all the others."""
+    for holder in (state.owner(place), NEUTRAL):
+        if holder in sides:
+            return holder
+    since = {owner: force.since for owner, force in state.forces_at(place).items() if owner in sides}
+    first = [owner for owner in since if since[owner] == min(since.values()) < state.turn]
+    return first[0] if len(first) == 1 and first[0] != MONSTER else None
+
+
+def aim(state: State, owner: str, sizes: Mapping[str, int], defender: str | None, dice: Stream) -> str | None:
+    """The first enemy on the owner's TARGET list, else the defender, else the largest."""
+    enemies = {enemy: size for enemy, size in sizes.items() if size and enemy != owner}
+    listed = state.houses[owner].standing.targets if owner in state.houses else ()
+    for enemy in (*listed, defender):
+        if enemy in enemies:
+            return enemy
+    return dice.choice([it for it in enemies if enemies[it] == max(enemies.values())]) if enemies else None
