@@ -109,7 +109,7 @@ class Award(Action, frozen=True):
 
 
 class CallFor(Action, frozen=True):
-    characters: tuple[str, ...]
+    characters: tuple[str, ...] | None  # None is everyone
     goal: Goal
 
 

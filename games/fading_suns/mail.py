@@ -25,7 +25,7 @@ _STILL_MARKED = re.compile(rf"[;:] ?/{_KNOWN}", re.IGNORECASE)
 _WHISPER_WITH_WORDS = re.compile(r"(\W*whisper:? [^:]+):(.*)", re.IGNORECASE)
 _WHISPER_WITH_NO_SLASH = re.compile(r"whisper (?:to )?(\w+)(?::.*|,[\w ,]*)?", re.IGNORECASE)
 _LIST = re.compile(r"\W*(?:secret /?)?(?:characteristic|stat|skill|power|weapon)s?\b", re.IGNORECASE)
-_USAGE = re.compile(r"(Write it as: |  or  )")
+_FORMS = (*GRAMMAR.reference, *QUERIES.reference)
 _MOST_WRAPS = 10
 
 
@@ -93,7 +93,7 @@ def _read_command(line: Line) -> Order[Action] | Problem | None:
     if read is None:
         return Problem(line.number, typed, GRAMMAR.hints.get(verb) or _unknown(verb))
     if isinstance(read, Problem):
-        return Problem(line.number, typed, _USAGE.sub(r"\1/", read.message))
+        return Problem(line.number, typed, _with_examples(read.message))
     if not isinstance(read.action, Action):
         return None
     if _COMMAND.match(line.comment):
@@ -103,8 +103,15 @@ def _read_command(line: Line) -> Order[Action] | Problem | None:
     return Order(replace(read.action, remark=line.comment), typed, line.number)
 
 
+def _with_examples(message: str) -> str:
+    """The grammar's forms lack the slash, and an example is easier to copy."""
+    cause, _, usages = message.partition("Write it as: ")
+    forms = [f'/{form.usage}, as in "/{form.example}"' for form in _FORMS if form.usage in usages.split("  or  ")]
+    return f"{cause}Write {'; or '.join(forms)}." if forms else message
+
+
 def _unknown(verb: str) -> str:
-    verbs = tuple(form.verbs[0].lower() for form in (*GRAMMAR.reference, *QUERIES.reference))
+    verbs = tuple(form.verbs[0].lower() for form in _FORMS)
     if near := names_of(verbs).matches(verb) or names_of(verbs).suggest(verb):
         return f'There is no command "/{verb}". Did you mean {either([f"/{name}" for name in near])}?'
     return f'There is no command "/{verb}". "/help" lists them. A line of prose must not start with a slash.'

@@ -1,19 +1,21 @@
 """Every command's form. Players write a slash before each."""
 
 from functools import partial
+from typing import get_args
 
 from msgspec.structs import replace
 
 from engine.grammar import Form, Grammar
-from engine.slots import Number, Several, Slot, Text
+from engine.names import Names
+from engine.slots import Name, Number, Several, Slot, Text
 from games.fading_suns import actions as do
 from games.fading_suns import slots
-from games.fading_suns.state import MOST_COST, MOST_POINTS
+from games.fading_suns.state import MOST_COST, MOST_POINTS, Kind
 from games.fading_suns.tables import LIMITS
 
 _FOR = "[FOR <character>]"
 _SLOTS: dict[str, Slot] = {
-    "character": slots.OneName(),
+    "character": slots.CharacterName(),
     "target": slots.OneName(),
     "name": slots.OneName(),
     "characters": slots.NameList(),
@@ -25,6 +27,7 @@ _SLOTS: dict[str, Slot] = {
     "weapon": slots.Sum("a weapon on the sheet"),
     "goal": slots.BareGoal(),
     "dice": slots.PlainDice(),
+    "kind": Name("kind of trait", Names(get_args(Kind))),
     "title": Text(80),
     "n": Number(1, LIMITS.damage_dice),
     "level": Number(0, LIMITS.level),
@@ -86,13 +89,15 @@ _ROLLS = [
 ]
 _NARRATING = [
     Form(
-        "CALL <characters> FOR <goal:traits>",
+        "CALL [ON] [<characters>] FOR <goal:traits>",
         do.CallFor,
         "narrator: ask some characters, or everyone, for a roll",
         "call Felix for Wits + Melee -2",
     ),
     Form("CANCEL <character>", do.Cancel, "narrator: withdraw waiting calls and aid", "cancel Felix"),
-    Form("DAMAGE <n> DICE|DIE [TO <character>]", do.RollDamage, "narrator: roll damage dice", "damage 4 dice to Felix"),
+    Form(
+        "DAMAGE <n> [DICE|DIE] [TO <character>]", do.RollDamage, "narrator: roll damage dice", "damage 4 dice to Felix"
+    ),
     Form("WOUND <character> <points>", do.Wound, "narrator: take Vitality, past any armour", "wound Felix 2"),
     Form("HEAL <character> <points>", do.Heal, "narrator: give Vitality back", "heal Felix 2"),
     Form("NPC <persona:new name>", do.MakeNpc, "narrator: make a non-player character", "npc Brother Ode, a spy"),
@@ -102,9 +107,9 @@ _NARRATING = [
     Form("SCENE <title>", do.BeginScene, "narrator: begin a scene", "scene The Hawkwood soiree"),
     Form("BUDGET <points:budget>", do.SetBudget, "narrator: set every player's points", "budget 140"),
     Form(
-        "COST <kind:CHARACTERISTICS|SKILLS|POWERS> <points:cost>",
-        lambda kind, points: do.SetCost(kind.lower().removesuffix("s"), points),
-        "narrator: set the price of a level",
+        "COST <kind> <points:cost>",
+        do.SetCost,
+        "narrator: price a level of characteristics, skills or powers",
         "cost skills 2",
     ),
     Form("AWARD <character> <points:award>", do.Award, "narrator: give one character more points", "award Felix 5"),

@@ -20,6 +20,7 @@ _TRAIT = re.compile(rf"({_LETTERS})(?:\( ?({_LETTERS})\))?")
 _NAME = re.compile(r"[^\W_][\w '.()-]*")
 _ENTRY = re.compile(r"(.+?)[ :=]*(-?[0-9]+)(?: ?(?:d|dice|die))?", re.IGNORECASE)
 _LAST_MODIFIER = re.compile(r"(?:\+ ?)?([+-]) ?([0-9]+)$")
+_PADDING = re.compile(r"^(?:my|his|her|their|its|an?) |,? at$|,$", re.IGNORECASE)  # "my rapier at -2"
 _DICE = re.compile(r"([0-9]*) ?d ?([0-9]+)", re.IGNORECASE)
 _LIST = re.compile(r", (?:and )?| and ", re.IGNORECASE)
 
@@ -47,7 +48,7 @@ class Phrase(Slot):
             self.value(phrase(words))
         except OrderError as error:
             return Fault(3, str(error))
-        sureness = 0 if self.numeric and words[0].isalpha() else 1
+        sureness = 0 if self.numeric and words[0].rstrip(":").isalpha() else 1
         return Fault(sureness, f'"{phrase(words)}" is not {self.expected}.')
 
 
@@ -78,6 +79,13 @@ class OneName(Phrase):
 
     def value(self, text: str) -> str | None:
         return text if _NAME.fullmatch(text) or _TRAIT.fullmatch(text) else None
+
+
+class CharacterName(OneName):
+    def value(self, text: str) -> str | None:
+        if "+" in text:
+            raise OrderError('The name comes last, as in "/roll Dexterity + Melee for Estaban".')
+        return super().value(text)
 
 
 class NameList(Phrase):
@@ -136,7 +144,7 @@ class Sum(Phrase):
 
     def value(self, text: str) -> Goal | None:
         text, modifiers = _split_modifiers(text)
-        names = [_trait_name(part) for part in text.split("+")]
+        names = [_trait_name(part) for part in re.split("[+,]", _PADDING.sub("", text))]
         if not all(names) or text.lower().startswith("for "):
             return None
         return Goal(tuple(filter(None, names)), modifiers)

@@ -22,8 +22,8 @@ def call_for(post: Post, action: CallFor) -> None:
     post.events.append(Called(call.to, post.seat, names, call.traits, call.modifier, call.remark))
 
 
-def _called(post: Post, texts: tuple[str, ...]) -> list[Character]:
-    if means_everyone(post, texts):
+def _called(post: Post, texts: tuple[str, ...] | None) -> list[Character]:
+    if texts is None or means_everyone(post, texts):
         if called := [one for one in post.cast.values() if one.player and hears(one.player, post.audience)]:
             return called
         raise OrderError("No player who would hear this call has a character.")

@@ -23,7 +23,7 @@ def test_damage_dice_succeed_on_13_with_no_criticals():
 
 @pytest.mark.parametrize(("pull", "roll", "bonus"), [(1, 10, 1), (2, 13, 2), (5, 10, 3), (1, 2, 0)])
 def test_pulling_a_punch_caps_the_bonus_dice(pull, roll, bonus):
-    damage = soiree().roll("Felix", f"{THRUST} pull {pull}", roll).damage
+    damage = soiree().roll("Felix", f"/attack Estaban with my rapier, pull {pull}", roll).damage
     assert (damage.bonus_dice, len(damage.faces)) == (bonus, 5 + bonus)
 
 
@@ -72,7 +72,7 @@ def test_an_attack_takes_the_modifier_of_a_call_for_its_traits():
         ("/attack Estaban with blaster", "Take one up"),
         ("/attack Esteban with rapier", "Did you mean Estaban de Aragon?"),
         ("/attack the door with rapier", "leave the target out"),
-        ("/attack Estaban", "/ATTACK [<target>] WITH <weapon>"),
+        ("/attack Estaban", 'as in "/attack Estaban with rapier"'),
         (f"{THRUST} pull 0", "from 1 to 30"),
         ("/weapons axe", "a weapon and its dice"),
         ("/weapons axe 500", "from 1 to 30 dice"),

@@ -11,6 +11,7 @@ from tests.games.fading_suns.table import soiree
         ("/roll lute + wit – 4.", 9),
         ("/roll Wits + Perform + -4", 9),
         ("/roll Wits + Perform +2 -1", 14),
+        ("/roll Wits, Perform at -4", 9),
         ("/roll Wits", 6),
         ("/roll Wits + Perform for Gorgool", 13),
     ],
@@ -38,6 +39,7 @@ def test_a_goal_above_18_is_capped_and_can_be_critical():
         ("/roll Wits +", "is not a sum of traits"),
         ("/roll Wits +1000", "99 or less"),
         ("/roll", "No roll is called for"),
+        ("/roll for Gorgool Wits + Perform", "The name comes last"),
         ("/roll 18", "Only the narrator may roll against a bare goal"),
         ("/roll Dexterity + Melee for Felix", "Only the narrator may roll for another's character"),
         ("/roll Dexterity for Estaban", "Only the narrator"),
@@ -96,7 +98,7 @@ def test_a_player_cannot_bargain_with_a_call():
 
 def test_calls_are_answered_oldest_first_and_a_missing_skill_counts_0():
     table = soiree()
-    table.post("Narrator", "/call everyone for Wits + Observe\n/call Felix and Gorgool for Wits +1")
+    table.post("Narrator", "/call for Wits + Observe\n/call on Felix and Gorgool for Wits +1")
     assert [table.roll(seat, "/roll").result.goal for seat in ("Felix", "Gorgool") * 2] == [9, 6, 6, 7]
 
 
