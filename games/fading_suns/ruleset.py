@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.dice import Dice
 from engine.events import EVERYONE, Event
-from engine.grammar import OrderError, Parsed
+from engine.grammar import OrderError, Parsed, Problem
 from engine.lines import Line
 from engine.ruleset import RuleError, Ruleset, Seating, Sheet, Wait
 from games.fading_suns import seats as seating
@@ -63,8 +63,9 @@ class FadingSuns(Ruleset[Campaign, TableView, Action]):
     def parse(self, view: TableView, lines: Sequence[Line]) -> Parsed[Action]:
         """One fault stops the whole mail: nothing can be taken back, and a mistyped whisper would be read by all."""
         parsed = read_mail(lines, (NARRATOR, *view.players))
-        if view.seat is None:
-            return Parsed(problems=parsed.problems)
+        if view.seat is None or view.seat not in (NARRATOR, *view.players):
+            message = "You have no seat at this table. Join it to post."
+            return Parsed(problems=[Problem(line.number, line.text, message) for line in lines if line.text][:1])
         problems = parsed.problems or rehearse(view, view.seat, parsed.orders)
         return Parsed(problems=problems) if problems else parsed
 

@@ -21,8 +21,13 @@ def check_players(players: list[str]) -> None:
 
 
 def join(campaign: Campaign, seat: str) -> list[Event]:
-    check_players([*campaign.players, seat])
-    campaign.players.append(seat)
+    """A seat that was left takes up its old character. The narrator's is never gone, and only changes hands."""
+    if seat != NARRATOR:
+        check_players([*campaign.players, seat])
+        campaign.players.append(seat)
+    for character in campaign.characters:
+        if character.left_by == seat:
+            character.player, character.left_by = seat, None
     return [Joined(EVERYONE, seat)]
 
 
@@ -35,7 +40,7 @@ def leave(campaign: Campaign, seat: str) -> list[Event]:
     campaign.players.remove(seat)
     own = campaign.character_of(seat)
     if own:
-        own.player, own.calls = None, []
+        own.player, own.left_by, own.calls = None, seat, []
     # Whoever takes the same seat name later must not inherit its secrets.
     for character in campaign.characters:
         character.known_to = tuple(other for other in character.known_to if other != seat)

@@ -83,6 +83,7 @@ class Character(Struct):
     open: bool  # everyone may read the sheet
     calls: list[Call] = []
     aids: list[Aid] = []
+    left_by: str | None = None  # the seat that gets it back if it is taken again
 
     @property
     def readers(self) -> Audience:

@@ -146,13 +146,25 @@ def test_a_table_seats_a_narrator_and_eight_players():
         Table(["Felix"])
 
 
+def test_the_narrators_seat_changes_hands_with_its_secrets():
+    table = soiree()
+    before = table.view("Narrator")
+    table.state, table.events = RULESET.leave(table.state, "Narrator")
+    assert "The GM can give that seat" in table.text("Felix")
+    table.state, table.events = RULESET.join(table.state, "Narrator")
+    assert "You are the narrator" in table.text("Narrator")
+    assert table.view("Narrator") == before
+
+
 def test_a_leavers_character_passes_to_the_narrator_and_its_secrets_to_no_one():
     table = soiree()
     table.post("Narrator", "/whisper Felix\n/npc Informer\n/call Felix for Wits\n/roll d6")
     table.state, table.events = RULESET.leave(table.state, "Felix")
     assert "The narrator now keeps Felix Decados" in table.text(None)
     assert table.roll("Narrator", "/roll Wits for Felix").result.goal == 5
+    assert "no seat at this table" in table.refusal("Felix", "I am back.")
     RULESET.join(table.state, "Felix")
+    assert table.roll("Felix", "/roll Wits").character == "Felix Decados"
     assert "Informer" not in table.names("Felix")
     assert table.post("Felix", "/secret roll d6")[0].number == 1
 
