@@ -9,7 +9,7 @@ _TERRAINS = (
     Terrain("", "#141a2e"),
     Terrain("nebula", "#4a2f6b", "~"),
     Terrain("black hole", "#000000", "@"),
-    Terrain("supernova", "#7a3b16", "*"),
+    Terrain("supernova", "#7a3b16", "%"),
 )
 _TERRAIN_INDEX = {terrain.name: index for index, terrain in enumerate(_TERRAINS)}
 _ICONS: dict[str, Icon] = {

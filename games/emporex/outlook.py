@@ -1,16 +1,14 @@
 """What a report tells a House of its position and its choices. It is all worked out from the view."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from games.emporex.actions import Duty
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import Offer, income_limit, offers, revenue, slots, unit_count, upkeep_for
-from games.emporex.loading import best_first
 from games.emporex.state import State
-from games.emporex.tables import KINDS, NUMBERS, SHIP, WORLDS
-from games.emporex.units import SELF_MOVERS, Force, Unit, stacks
+from games.emporex.tables import ARMIES, KINDS, NUMBERS, SHIP, WORLDS
+from games.emporex.units import SELF_MOVERS, Force, Unit, roster
 
 
 class Rating(NamedTuple):
@@ -31,25 +29,32 @@ class Stop(NamedTuple):
     """A system that a fleet can reach."""
 
     name: str
-    owner: str | None
+    holder: str  # the rival that owns it, or else one with units there
     foreign_units: int
-    open: bool  # a world that an army would take without a fight, if no one else comes
-    barred: bool  # by the Pax
+
+
+class Stops(NamedTuple):
+    open: list[Stop]  # worlds that one army would take, if no one else comes or builds there
+    held: list[Stop]
+    own: list[Stop]
+    space: list[Stop]
+    barred: list[Stop]  # by the Pax
 
 
 class Fleet(NamedTuple):
     at: str
     ships: int
     self_movers: int
-    armies: list[Unit]  # that a ship could carry, best first
-    stops: list[Stop]
+    settler: Unit | None  # the cheapest army that could go
+    stops: Stops
 
 
 class Actor(NamedTuple):
     name: str
-    at: str | None  # None for an ally, Pyreen, or a noble in flight
+    at: str | None  # where a noble is
+    fleeing: bool
     duty: Duty
-    busy: bool  # its duty will do something, if it stays where it is
+    busy: bool  # its duty will come to something, if it stays where it is
 
 
 class Outlook:
@@ -57,9 +62,7 @@ class Outlook:
         self.state = state
         self.seat = seat or ""
 
-    @staticmethod
-    def stacks(units: Iterable[Unit]) -> list[tuple[Unit, int]]:
-        return stacks(units)
+    roster = staticmethod(roster)
 
     @cached_property
     def standings(self) -> list[Rating]:
@@ -79,11 +82,14 @@ class Outlook:
         return sum(entry.amount for entry in revenue(self.state, self.seat))
 
     @cached_property
-    def upkeep(self) -> int:
-        """With the Mercenaries' pay."""
+    def wages(self) -> int:
         units = [unit for force in self.state.forces[self.seat].values() for unit in force.units]
-        wages = sum(KINDS[unit.kind].wage for unit in units) * self.state.houses[self.seat].standing.pay_mercenaries
-        return upkeep_for(unit_count(self.state, self.seat)) + wages
+        return sum(KINDS[unit.kind].wage for unit in units) * self.state.houses[self.seat].standing.pay_mercenaries
+
+    @cached_property
+    def upkeep(self) -> int:
+        """With the Mercenaries' wages."""
+        return upkeep_for(unit_count(self.state, self.seat)) + self.wages
 
     @cached_property
     def budget(self) -> int:
@@ -97,47 +103,73 @@ class Outlook:
 
     @cached_property
     def fleets(self) -> list[Fleet]:
-        fleets = []
-        for place, force in self.state.forces[self.seat].items():
-            if force.has_berths:
-                reach = self.state.map.chart.reach(place, self.state.houses[self.seat].jump_range)
-                armies = best_first([unit for unit in force.cargo if unit in force.armies and not unit.fixed])
-                movers = sum(unit.kind in SELF_MOVERS for unit in force.units)
-                fleets.append(Fleet(place, force.count(SHIP), movers, armies, [self._stop(name) for name in reach]))
+        """Wherever the House has transport, and then wherever it could buy some."""
+        forces, fleets = self.state.forces[self.seat], []
+        yards = [it.world for it in self.markets if Force([offer.unit for offer in it.offers]).has_berths]
+        for place in dict.fromkeys([place for place, force in forces.items() if force.has_berths] + yards):
+            force = forces.get(place, Force())
+            movers, ships = [unit for unit in force.units if unit.kind in SELF_MOVERS], force.count(SHIP)
+            riders = [unit for unit in force.cargo if unit.kind in ARMIES and not unit.fixed] if ships else []
+            settler = min(riders or movers, key=lambda unit: KINDS[unit.kind].cost, default=None)
+            fleets.append(Fleet(place, ships, len(movers), settler, self._stops(place)))
         return fleets
 
-    def _stop(self, name: str) -> Stop:
-        owner = self.state.owner(name)
-        foreign = self._foreign_units(name)
-        barred = self.state.turn < self.state.pax_until and owner != self.seat and bool(owner or foreign)
-        return Stop(name, owner, foreign, name in WORLDS and owner != self.seat and not foreign and not barred, barred)
+    def _stops(self, origin: str) -> Stops:
+        state, stops = self.state, Stops([], [], [], [], [])
+        for name in state.map.chart.reach(origin, state.houses[self.seat].jump_range):
+            owner, foreign = state.owner(name), self._foreigners.get(name, {})
+            holder = owner if owner and owner != self.seat else next(iter(foreign), "")
+            if owner == self.seat:
+                group = stops.own
+            elif holder and state.turn < state.pax_until:
+                group = stops.barred
+            else:
+                group = stops.held if foreign else stops.open if name in WORLDS else stops.space
+            group.append(Stop(name, holder, sum(foreign.values())))
+        stops.open.sort(key=lambda stop: self._appeal(stop.name))
+        stops.held.sort(key=lambda stop: stop.foreign_units)
+        return stops
 
-    def _foreign_units(self, place: str) -> int:
-        return sum(force.size for owner, force in self.state.forces_at(place).items() if owner != self.seat)
+    @cached_property
+    def _foreigners(self) -> dict[str, dict[str, int]]:
+        """The size of every other owner's force, by system."""
+        found: dict[str, dict[str, int]] = {}
+        for owner, forces in self.state.forces.items():
+            for place, force in forces.items():
+                if owner != self.seat and (size := force.size):
+                    found.setdefault(place, {})[owner] = size
+        return found
+
+    def _appeal(self, world: str) -> tuple[bool, int]:
+        """Sorts shipyards first, and then the rich."""
+        return SHIP not in WORLDS[world].sells, -self.state.worlds[world].income
 
     @cached_property
     def actors(self) -> list[Actor]:
         state, actors = self.state, []
         places = {noble: place for place, force in state.forces[self.seat].items() for noble in force.nobles}
-        for name in state.nobles(self.seat) + agents(state, self.seat):
+        nobles = state.nobles(self.seat)
+        for name in nobles + agents(state, self.seat):
             duty, place = duty_of(state, self.seat, name), places.get(name)
-            where = place or duty.at or self.capital or ""
-            busy = duty.action != "REST" and (
-                duty.action not in ("INCOME", "GOVERN") or state.owner(where) == self.seat
-            )
-            capped = busy and duty.action == "INCOME" and state.worlds[where].income >= income_limit(where)
-            actors.append(Actor(name, place, duty, busy and not capped))
+            fleeing = name in nobles and place is None
+            actors.append(Actor(name, place, fleeing, duty, fleeing or self._of_use(duty, place)))
         return actors
+
+    def _of_use(self, duty: Duty, place: str | None) -> bool:
+        if duty.action not in ("INCOME", "GOVERN"):
+            return duty.action != "REST"
+        world = place or duty.at or self.capital or ""
+        if self.state.owner(world) != self.seat:
+            return False
+        return duty.action == "GOVERN" or self.state.worlds[world].income < income_limit(world)
 
     @cached_property
     def prizes(self) -> list[str]:
-        """Worlds that Diplomacy could win, richest first."""
-        worlds = self.state.worlds
-        found = [name for name in worlds if self.state.owner(name) != self.seat and not self._foreign_units(name)]
-        return sorted(found, key=lambda name: (SHIP not in WORLDS[name].sells, -worlds[name].income))
+        """Worlds that Diplomacy could win, best first."""
+        free = [name for name in WORLDS if self.state.owner(name) != self.seat and name not in self._foreigners]
+        return sorted(free, key=self._appeal)
 
     def threats(self, world: str) -> list[str]:
         """Rivals with units within a jump of a world. Whether they have the ships is their secret."""
-        near = self.state.map.chart.reach(world, NUMBERS.jump_range)
-        rivals = [house for house in self.state.houses if house != self.seat]
-        return [house for house in rivals if any(self.state.forces[house].get(it, Force()).size for it in near)]
+        near = [self._foreigners.get(place, {}) for place in self.state.map.chart.reach(world, NUMBERS.jump_range)]
+        return [house for house in self.state.houses if any(house in sizes for sizes in near)]

@@ -1,6 +1,5 @@
 """Units, the words that pick them out, and the forces that they stand in."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -11,6 +10,7 @@ from games.emporex.tables import ARMIES, DAMPER, FIGHTERS, KINDS, NUKE, NUMBERS,
 SELF_MOVERS = frozenset(name for name, kind in KINDS.items() if kind.self_transport)
 CARGO = ARMIES - SELF_MOVERS | {NUKE}
 _FIXED = frozenset(name for name, kind in KINDS.items() if kind.defender) | {DAMPER}
+_LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
 
 
 class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
@@ -120,7 +120,12 @@ def rank(picks: Sequence[Pick], unit: Unit) -> int:
     return len(picks)
 
 
-def stacks(units: Iterable[Unit]) -> list[tuple[Unit, int]]:
-    """Like units counted together: armies first, then ships, nukes and dampers."""
-    alike = Counter(Unit(unit.kind, unit.upgraded, gift=unit.gift, rooted=unit.rooted) for unit in units)
-    return sorted(alike.items(), key=lambda stack: ({SHIP: 1, NUKE: 2, DAMPER: 3}.get(stack[0].kind, 0), stack[0]))
+def roster(units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
+    """A force as an order would list it, armies first. Upgrades are always marked, and with `marks` all else."""
+    counts: dict[tuple[int, str, str], int] = {}
+    for unit in units:
+        mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
+        key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
+        counts[key] = counts.get(key, 0) + 1
+    lots = [TABLES.counted(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
+    return ", ".join([*lots, *nobles])

@@ -66,7 +66,7 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     if unit.kind in SELF_MOVERS:
         return appeal + (5 if idle > 0 else 2)
     if unit.fixed:
-        return appeal * (1 if armies < 3 or kind.income else 0.3)
+        return appeal * (armies < 3 or bool(kind.income))
     if force.room > 0:
         return appeal * 1.5
     return (appeal - kind.wage) * (1 if armies < 6 or kind.income else 0.5)

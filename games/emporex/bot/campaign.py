@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from games.emporex.bot.appraisal import Appraisal, Strength
 from games.emporex.economy import income_limit
-from games.emporex.tables import HOUSES, KINDS, NUMBERS, SHIP, WORLD_WITH, WORLDS
-from games.emporex.units import SELF_MOVERS, Force, Unit
+from games.emporex.tables import HOUSES, KINDS, NUKE, NUMBERS, SHIP, WORLD_WITH, WORLDS
+from games.emporex.units import CARGO, SELF_MOVERS, Force, Unit
 
 GOOD_ODDS = 0.7
 SAFE_ODDS = 0.93
+FAR = 9  # jumps, to where none lead
 
 
 class Load(NamedTuple):
@@ -20,10 +21,23 @@ class Load(NamedTuple):
     strength: Strength
 
 
+def _output(world: str) -> int:
+    return (
+        2
+        if world in HOUSES
+        else int(any(kind in CARGO - {NUKE} and not Unit(kind).fixed for kind in WORLDS[world].sells))
+    )
+
+
+def _stalls(unit: Unit) -> bool:
+    return unit.upgraded or KINDS[unit.kind].machine
+
+
 class Campaign:
     def __init__(self, appraisal: Appraisal) -> None:
         self.appraisal = appraisal
-        self.waiting: dict[str, int] = {}  # spare armies that no ship has room for, by world
+        # Spare armies that no ship has room for, with those that next turn's building may add.
+        self.waiting = {world: _output(world) for world in appraisal.worlds}
         self.idle = [load for place in list(appraisal.forces) for load in self._loads(place)]
         self.sent: dict[str, list[Load]] = {}  # by destination
         self.travellers: list[str] = []  # nobles
@@ -68,7 +82,7 @@ class Campaign:
         ships = force.of(SHIP)
         aboard = riders[: min(spare, len(ships) * NUMBERS.ship_capacity)]
         if place in appraisal.worlds:
-            self.waiting[place] = spare - len(aboard)
+            self.waiting[place] += spare - len(aboard)
         parties = [[ship, *aboard[number :: len(ships)]] for number, ship in enumerate(ships)]
         forces = [Force(units) for units in parties + [[mover] for mover in movers]]
         return [Load(place, party, appraisal.strength(party.armies)) for party in forces]
@@ -78,9 +92,7 @@ class Campaign:
         reach = self.appraisal.reach(target)
         loads = [load for load in self.idle if load.origin in reach and load.strength.dice]
         if target == WORLD_WITH["no machines"]:
-            loads = [
-                load for load in loads if not any(KINDS[it.kind].machine or it.upgraded for it in load.force.units)
-            ]
+            loads = [load for load in loads if not any(map(_stalls, load.force.units))]
         return sorted(loads, key=lambda load: -load.strength.dice)
 
     def _send(self, load: Load, to: str) -> None:
@@ -122,26 +134,23 @@ class Campaign:
 
     def _reposition(self) -> None:
         """Ships with room go to where armies wait; full ones gather within a jump of the softest rich target."""
-        appraisal = self.appraisal
         goal = self._goal()
-        to_goal = self._jumps_to(goal) if goal else {}
         for load in list(self.idle):
-            steps = [it for it in (load.origin, *appraisal.reach(load.origin)) if self._is_safe(it, load)]
-            depots = [world for world, armies in self.waiting.items() if armies > 0]
-            if load.force.room >= 2 and depots and steps:
-                depot = max(
-                    depots,
-                    key=lambda it: (
-                        min(3, self.waiting[it]) / self._jumps_to(it).get(load.origin, 9) if it != load.origin else 0
-                    ),
-                )
-                self.waiting[depot] -= load.force.room
-                way = self._jumps_to(depot)
-            else:
-                way = to_goal
-            to = min(steps, key=lambda it: (way.get(it, 9), it not in WORLDS), default=load.origin)
-            if to != load.origin:
-                self._send(load, to)
+            to = self._depot(load) if load.force.room > 1 else None
+            way = self._jumps_to(to or goal or load.origin)
+            steps = [it for it in (load.origin, *self.appraisal.reach(load.origin)) if self._is_safe(it, load)]
+            step = min(steps, key=lambda it: (way.get(it, FAR), it not in WORLDS))
+            if step != load.origin:
+                self._send(load, step)
+
+    def _depot(self, load: Load) -> str | None:
+        """The world where a ship will soonest fill its hold."""
+        jumps = self._jumps_to(load.origin)
+        promise = {it: min(load.force.room, n) / max(1, jumps.get(it, FAR)) for it, n in self.waiting.items() if n > 0}
+        depot = max(promise, key=promise.__getitem__, default=None)
+        if depot:
+            self.waiting[depot] -= load.force.room
+        return depot
 
     def _goal(self) -> str | None:
         armed = [load for load in self.idle if load.strength.dice]
@@ -149,7 +158,7 @@ class Campaign:
 
         def promise(target: str) -> float:
             jumps = self._jumps_to(target)
-            far = sum(jumps.get(origin, 9) * count for origin, count in origins.items()) / origins.total()
+            far = sum(jumps.get(origin, FAR) * count for origin, count in origins.items()) / origins.total()
             return self._targets[target] / (1 + far) / (3 + self.appraisal.defence(target).armies)
 
         return max((it for it in self._targets if it not in self.sent), key=promise, default=None) if origins else None
