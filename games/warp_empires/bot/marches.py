@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from engine.dice import Stream
 from games.warp_empires.chits import without
-from games.warp_empires.module import REBELS
 from games.warp_empires.view import View
 
-KING_ODDS = 1.35  # the lead that it wants before it risks its King, at the start; it grows bolder towards the limit
+# Each pair runs from the first turn to the last: a bot that stayed careful would never finish a game.
+KING_ODDS = (1.7, 0.75)  # the lead that it wants before it attacks with its King
+SAFE_ODDS = (1.3, 0.6)  # and over any stack that could attack him
 RAID_ODDS = 1.15
 HUNT_FROM = 0.15  # the share of the game that is spent on expansion alone
+LEAST_ESCORT = 3  # units that never leave the King
 
 
 class Option(NamedTuple):
@@ -31,6 +33,7 @@ class Campaign:
         self.visited: list[str] = []
         self.claimed: list[str] = []  # settlements that a stack is already making for
         self.progress = min(view.turn / min(view.turn_limit, 40), 1)
+        self.king_odds, self.safe_odds = (a + (b - a) * self.progress for a, b in (KING_ODDS, SAFE_ODDS))
         self.lairs = self._lairs()
         self.defences = {place: self._defence(place) for place in view.theirs}
         cards = [self.module.cards[name] for name in view.cards("battle_force", "battle_unit")]
@@ -62,11 +65,11 @@ class Campaign:
             return guess + king.force - round(self.module.mean_force)
         return guess
 
-    def _threat(self, place: str) -> int:
-        """The strongest enemy stack that medium speed could bring here."""
+    def _threat(self, place: str) -> float:
+        """The strongest enemy that could come here. From three steps away, only its fast units could."""
         steps = self.atlas.distances(place)
-        near = (at for at, stack in self.view.theirs.items() if stack.owner != REBELS and steps.get(at, 9) <= 2)
-        return max((self.defences[at] for at in near), default=0)
+        near = [at for at in self.view.threats(place) if at not in self.visited]
+        return max((self.defences[at] * (0.6 if steps[at] == 3 else 1) for at in near), default=0)
 
     def _take(self, option: Option) -> str:
         _, start, units, path = option
@@ -92,7 +95,7 @@ class Campaign:
                 continue
             royal = self.module.king in ready
             if royal and self.module.king not in able:
-                royal, able = False, able[-1:]
+                continue
             if end in self.defences:
                 choices = self._attacks(start, end, able, royal)
             elif start == self.host:
@@ -112,25 +115,26 @@ class Campaign:
         elif not royal:
             if force > RAID_ODDS * self.defences[end] + 2:
                 yield prize, able
-        elif force > (KING_ODDS - 0.55 * self.progress) * self.defences[end] and (
+        elif force > self.king_odds * self.defences[end] and (
             end in self.lairs or self._safe(end, force - self.defences[end] // 3)
         ):
             yield prize, able
 
     def _safe(self, place: str, force: int) -> bool:
-        return self._threat(place) * (1 - 0.3 * self.progress) < force + self.card_force
+        return self._threat(place) * self.safe_odds < force + self.card_force
 
     def _host_moves(self, start: str, end: str, able: list[str]) -> Iterator[tuple[float, list[str]]]:
-        force = self.module.force(able) + self.forces.get(end, 0)
+        moving = self.module.force(able)
+        force, left_behind = moving + self.forces.get(end, 0), self.module.force(self.ready[start]) - moving
         threatened = not self._safe(start, self.forces[start])
-        if self._safe(end, force):
-            left_behind = self.module.force(self.ready[start]) - self.module.force(able)
-            value = max(self._hunt(start, end, force), self._gain(start, end) + 0.5) + self.forces.get(end, 0) / 8
-            if left_behind <= force / 8 or threatened:
-                yield 60 * threatened + (value if value > 1 else 0) - left_behind / 3, able
-        spare = [unit for unit in able if unit != self.module.king]
-        if len(self.ready[start]) > 2 and spare and self._safe(start, self.forces[start] - 12):
-            yield self._gain(start, end), spare[-1:]
+        if threatened and self._threat(end) / force < self._threat(start) / self.forces[start]:
+            yield 40 + 20 * self._safe(end, force) + force / 4 + self._prize(end) / 2, able
+        elif self._safe(end, force) and left_behind <= force / 8:
+            value = max(self._hunt(start, end, force), self._gain(start, end) + 0.5) + self.forces.get(end, 0) / 4
+            yield (value if value > 1 else 0) - left_behind / 3, able
+        spare = [unit for unit in able if unit != self.module.king][-1:]
+        if spare and len(self.ready[start]) > LEAST_ESCORT + 1 and self._safe(start, self.forces[start] - 12):
+            yield self._gain(start, end), spare
 
     def _detachment_moves(self, start: str, end: str, able: list[str]) -> Iterator[tuple[float, list[str]]]:
         if not self.exposed(end) or self.atlas[end].revenue:
@@ -143,9 +147,7 @@ class Campaign:
 
     def _hunt(self, start: str, end: str, force: int) -> float:
         """What it is worth to close in on the nearest King that this army could beat."""
-        prey = [
-            at for at in self.lairs if force + self.card_force > (KING_ODDS - 0.55 * self.progress) * self.defences[at]
-        ]
+        prey = [at for at in self.lairs if force + self.card_force > self.king_odds * self.defences[at]]
         if self.progress < HUNT_FROM or not prey:
             return 0
         here, there = self.atlas.distances(start), self.atlas.distances(end)

@@ -95,7 +95,7 @@ def _pay(turn: Turn, place: str, army: Army, side: Side, enemy: str) -> None:
         for line in turn.commitment(side.owner, play.card, [place, enemy])[:1]:
             line.done()
     for name in without(side.cards, (play.card for play in side.played)):
-        if turn.module.cards[name].spell and not turn.module.has_wizard(side.units):
+        if turn.module.cards[name].spell and not turn.module.has_wizard(army.units):
             for line in turn.commitment(side.owner, name, [place]):
                 if line.action.target == place:
                     line.skip("no_wizard")

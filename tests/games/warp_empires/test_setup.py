@@ -1,0 +1,52 @@
+from itertools import combinations
+
+import pytest
+
+from engine.playtest import Playtest
+from engine.ruleset import RuleError
+from games.warp_empires import DARK_SUN
+from tests.games.warp_empires.table import KING
+
+SEATS = DARK_SUN.tables.seats.names
+GAMES = [(players, "europe", 0) for players in range(2, 7)]
+GAMES += [(players, "random", seed) for players in range(2, 7) for seed in range(4)]
+
+
+@pytest.mark.parametrize(("players", "map_name", "seed"), GAMES)
+def test_every_start_is_alike_and_every_settlement_can_be_reached(players, map_name, seed):
+    state = Playtest(DARK_SUN, SEATS[:players], str(seed), {"map": map_name}).state
+    DARK_SUN.validate(state)
+    atlas = state.atlas
+    for seat, player in state.players.items():
+        assert (player.gold, len(player.hand), len(player.offer)) == (10, 5, 5)
+        assert state.stacks[player.capital].units.count(KING) == 1
+        assert len(state.stacks[player.capital].units) == len(state.units(seat)) == 6
+        assert sorted(atlas[place].terrain for place in state.places(seat)) == ["City State", "Village", "Village"]
+        assert sum(atlas[place].revenue for place in atlas[player.capital].borders) == 4
+        assert set(atlas.settlements) <= set(atlas.distances(player.capital))
+    capitals = [player.capital for player in state.players.values()]
+    assert min(atlas.distances(one)[other] for one, other in combinations(capitals, 2)) >= 3
+    if map_name == "random":
+        assert len(atlas.territories) == (61 if players <= 4 else 91)
+        assert len({len(territory.cells) for territory in atlas.territories.values()}) > 2
+
+
+def test_random_maps_differ_by_seed():
+    one, other = (Playtest(DARK_SUN, seed=seed, options={"map": "random"}).state.atlas for seed in "ab")
+    assert one != other
+
+
+def test_four_players_leave_64_chits():
+    state = Playtest(DARK_SUN, SEATS[:4]).state
+    assert len(state.pile("Kalak")) + sum(len(player.offer) for player in state.players.values()) == 64
+
+
+def test_an_unknown_map_is_refused_with_the_choices():
+    with pytest.raises(RuleError, match="Choose europe or random"):
+        DARK_SUN.seating(DARK_SUN.options({"map": "asia"}))
+
+
+@pytest.mark.parametrize("seats", [["Kalak"], ["Kalak", "Kalak"], ["Kalak", "Bob"]])
+def test_a_game_needs_two_of_the_modules_seats(seats):
+    with pytest.raises(RuleError, match="at least 2 different seats"):
+        Playtest(DARK_SUN, seats)
