@@ -1,45 +1,46 @@
-"""The holdings as a picture: a row of planets for each holder, and the votes as bars."""
+"""The holdings as a picture: a column of planets for each holder, and the votes as bars."""
+
+from itertools import count
+from math import ceil
 
 from engine.board import Bar, Board, Cell, Force, Site, Terrain
 from engine.hexes import Hex
-from games.emperor_wars.tables import BYZANTIUM, HOUSES, PLANET_TYPES, REBELS, STIGMATA, SYMBIOTS
+from games.emperor_wars.tables import BYZANTIUM, HOUSES, REBELS, STIGMATA, SYMBIOTS
 from games.emperor_wars.view import View
 
-_PLANETS_IN_A_ROW = 8
-_COLOURS = {
-    "Temperate": "#24506e",
-    "Barren": "#3d3d45",
-    "Desert": "#6b5426",
-    "Jungle": "#27552f",
-    "Frozen": "#53687a",
-    "Megacity": "#5b3570",
-}
-_TERRAINS = (Terrain("", "#14161f", " "), *(Terrain(name, _COLOURS[name], name[0]) for name in PLANET_TYPES))
-_TERRAIN_OF = {terrain.name: index for index, terrain in enumerate(_TERRAINS)}
+_MOST_COLUMNS, _LEAST_DEPTH = 9, 5
+_TERRAINS = (Terrain("", "#232838", " "), Terrain("", "#4a2c2c", " "), Terrain("", "#33421f", " "))
+_TERRAIN_OF: dict[str | None, int] = {REBELS: 1, SYMBIOTS: 2}
+
+
+def _depth(holdings: list[list[str]]) -> int:
+    """The fewest planets to a column that keep the picture narrow enough for its names."""
+    return next(n for n in count(_LEAST_DEPTH) if sum(ceil(len(held) / n) for held in holdings) <= _MOST_COLUMNS)
 
 
 def board(view: View) -> Board:
     realm = view.realm
+    holders = (*realm.living, REBELS, SYMBIOTS, None)
+    holdings = {holder: realm.richest_first(held) for holder in holders if (held := realm.planets_of(holder))}
+    depth = _depth(list(holdings.values()))
     cells, sites, forces = [], [], []
     places: dict[str, Hex] = {}
-    row = 1
-    for holder in (*realm.living, REBELS, SYMBIOTS, None):
-        planets = realm.richest_first(realm.planets_of(holder))
-        if not planets:
-            continue
-        owner = holder if holder in HOUSES else None
-        industry = realm.houses[owner].industry if owner else 0
-        cells.append(Cell((1, row)))
-        sites.append(Site((1, row), holder or "Vacant", None, owner))
+    column = 1
+    for holder, planets in holdings.items():
+        owner, label = holder if holder in HOUSES else None, holder or "Vacant"
+        sites.append(Site((column, 1), label.upper(), None, owner))
         if owner and realm.fleets_of(owner):
-            forces.append(Force((1, row), owner, realm.fleets_of(owner)))
+            forces.append(Force((column, 1), owner, realm.fleets_of(owner)))
         for place, name in enumerate(planets):
-            planet = realm.planets[name]
-            places[name] = at = 2 + place % _PLANETS_IN_A_ROW, row + place // _PLANETS_IN_A_ROW
-            cells.append(Cell(at, _TERRAIN_OF[planet.type]))
-            imperial = name in (BYZANTIUM, STIGMATA)
-            sites.append(Site(at, name, "major" if imperial else "minor", owner, str(planet.production + industry)))
-        row = places[planets[-1]][1] + 1
+            places[name] = column + place // depth, 2 + place % depth
+            income = realm.planets[name].production + (realm.houses[owner].industry if owner else 0)
+            sites.append(
+                Site(places[name], name, "major" if name in (BYZANTIUM, STIGMATA) else "minor", owner, str(income))
+            )
+        cells += [
+            Cell(at, _TERRAIN_OF.get(holder, 0), label) for at in [(column, 1), *map(places.__getitem__, planets)]
+        ]
+        column += ceil(len(planets) / depth)
     return Board(
         owners=tuple(HOUSES),
         terrains=_TERRAINS,

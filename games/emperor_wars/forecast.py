@@ -117,7 +117,10 @@ def _campaign(now: Round, view: View, cautions: list[Caution]) -> list[Prospect]
 
 def _prospects(now: Round, after: View, cautions: list[Caution]) -> list[Prospect]:
     house, prospects = after.house, []
-    plots = {order.action.target for order in now.orders(house, Play) if TREACHERY in now.hand(house)}
+    if TREACHERY not in now.hand(house):
+        for plot in now.orders(house, Play):
+            now.skip(house, plot, "not_in_hand")
+    plots = {order.action.target for order in now.orders(house, Play)}
     attacks = {order.action.planet for order in now.orders(house, Attack)}
     if plots - attacks:
         cautions.append("idle_treachery")

@@ -25,6 +25,7 @@ from games.emperor_wars.actions import (
     Trade,
 )
 from games.emperor_wars.checks import check
+from games.emperor_wars.goods import GoodsSlot
 from games.emperor_wars.slots import NOTHING, SLOTS
 from games.emperor_wars.state import Standing
 from games.emperor_wars.tables import PRICES, RULES
@@ -48,7 +49,7 @@ CAMPAIGN = [
         f"Campaign. Choose which cards go when you hold more than {RULES.hand_limit}.",
         "DISCARD Hover Tech, Peace",
     ),
-    _form("BID <amount:bid> [FB]", Bid, "Campaign. A sealed bid for a roll on the Intrigue Table.", "BID 6 FB"),
+    _form("BID <amount:FB to bid>", Bid, "Campaign. A sealed bid for a roll on the Intrigue Table.", "BID 6 FB"),
     _form(
         "PLAY <card> [ON|AT|AGAINST <target>] [FOR <tech>]",
         Play,
@@ -56,7 +57,7 @@ CAMPAIGN = [
         "PLAY Heresy ON LiHalan",
     ),
     _form(
-        "BUILD|BUY <count:n cities> AT|ON <planet>",
+        "BUILD|BUY <count:n cities> [AT|ON] <planet>",
         BuildCities,
         f"Campaign. Each city costs {PRICES.city} FB, plus 1 for each one already there.",
         "BUILD 2 CITIES AT Cadiz",
@@ -110,16 +111,16 @@ COURT = [
         "ACCEPT 5 FB FROM Decados",
     ),
     _form(
-        "DONATE <amount:n> [FB] [TO [THE] CHURCH]",
+        "DONATE <amount:FB for the Church>",
         partial(BuyInfluence, "church"),
         "Court. Buy Church influence at 1 FB a point.",
-        "DONATE 6 FB TO THE CHURCH",
+        "DONATE 6 FB",
     ),
     _form(
-        "BRIBE [THE] [GUILD] [WITH] <amount:n> [FB]",
+        "BRIBE <amount:FB for the Guild>",
         partial(BuyInfluence, "guild"),
         "Court. Buy Guild influence at 1 FB a point.",
-        "BRIBE THE GUILD WITH 6 FB",
+        "BRIBE 6 FB",
     ),
     _form(
         "DECLARE [A] COUP",
@@ -128,10 +129,10 @@ COURT = [
         "DECLARE A COUP",
     ),
     _form(
-        "BUY [AN|A|1|ONE] [EXTRA] CARD",
+        "BUY [AN|A|1|ONE] [EXTRA] [FATE] CARD",
         BuyCard,
         f"Court. Pay {PRICES.card} FB for one more card in the Fate draw that follows.",
-        "BUY AN EXTRA CARD",
+        "BUY AN EXTRA FATE CARD",
     ),
 ]
 
@@ -142,7 +143,7 @@ STANDING = [
         "VOTE FOR Hazat, Hawkwood",
     ),
     _form(
-        "APPOINT <houses:house>... TO|AS <ministry>",
+        "APPOINT <houses:house>... [TO|AS] <ministry>",
         Appoint,
         "Standing. If you are elected, the first of these that is free takes the post. Default: by lot.",
         "APPOINT Decados, Hazat TO Imperial Eye",
@@ -214,4 +215,4 @@ HINTS = {
     "odds": "Your report gives the odds of each attack, and so does the receipt for an ATTACK order.",
 }
 
-GRAMMAR: Grammar[Action] = Grammar(CAMPAIGN + COURT + STANDING, SLOTS, HINTS)
+GRAMMAR: Grammar[Action] = Grammar(CAMPAIGN + COURT + STANDING, SLOTS | {"goods": GoodsSlot()}, HINTS)

@@ -66,7 +66,7 @@ class Round:
         """Of a kind that counts once: a later line replaces an earlier."""
         orders = self.orders(house, kind)
         for order in orders[:-1]:
-            self.refuse(house, order, "replaced")
+            self.settle(house, order, "unused", "replaced")
         return orders[-1] if orders else None
 
     def settle(self, house: str, order: Order[Any], status: Status = "done", reason: Reason | None = None) -> None:

@@ -1,18 +1,33 @@
 """The blanks in this game's orders."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
-from engine.names import Names
-from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase
-from games.emperor_wars.actions import Goods
+from engine.names import Names, either
+from engine.slots import Fault, Name, Number, Reading, Slot, Words, phrase
 from games.emperor_wars.state import THREATS
-from games.emperor_wars.tables import EVENTS, FATE, HOUSES, MINISTRIES, PLANETS, SYMBIOT, TECHS, WAR, Row, Stock
+from games.emperor_wars.tables import (
+    EVENTS,
+    FATE,
+    HOUSES,
+    MINISTRIES,
+    PLANETS,
+    REBELS,
+    SYMBIOT,
+    SYMBIOTS,
+    TECHS,
+    WAR,
+    Row,
+)
 
 NOTHING = "NOTHING"
+_MISPLACED = {  # a noun in the other one's form of BUILD
+    **dict.fromkeys(("CITY", "CITIES"), "Say where. Write it as: BUILD <n cities> AT <planet>"),
+    **dict.fromkeys(("FLEET", "FLEETS"), "Fleets belong to no planet. Write it as: BUILD <n fleets>"),
+}
 
 
-def _names(*tables: Iterable[Row], words: Iterable[str] = ()) -> Names:
+def names_in(*tables: Iterable[Row], words: Iterable[str] = ()) -> Names:
     rows = [row for table in tables for row in table]
     aliases = {alias: row.name for row in rows for alias in row.aliases}
     aliases |= {f"House {row.name}": row.name for row in rows if row.name in HOUSES}
@@ -42,110 +57,85 @@ class Counted(Slot):
 
     def fault(self, words: Words, view: Any) -> Fault:
         count = self._count(words)
+        if count is None and (advice := _MISPLACED.get(words[-1].upper())):
+            return Fault(3, advice)
         if count == ():
             return Fault(3, f'Say how many, as in "2 {self.many}".')
         return self.number.fault(count, view) if count else Fault(0, "")
 
 
-_STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonical singular and plural
-    "firebirds": ("FB", "FB", "FIREBIRD", "FIREBIRDS", "FP"),
-    "scepters": ("SCEPTER", "SCEPTERS", "SCEPTRE", "SCEPTRES"),
-    "fleets": ("FLEET", "FLEETS"),
-    "research": ("RESEARCH", "RESEARCH", "RP", "RESEARCH POINT", "RESEARCH POINTS"),
-    "church": ("CHURCH", "CHURCH", "CHURCH INFLUENCE"),
-    "guild": ("GUILD", "GUILD", "GUILD INFLUENCE"),
-}
-_STOCKS = {word: stock for stock, words in _STOCK_WORDS.items() for word in words}
+class FleetsSent(Counted):
+    """How many go on an attack. "All" is what an order means without it, so it is spelt as nothing."""
 
-
-class _Good(NamedTuple):
-    kind: str  # a stock, "planet", "tech" or "card"
-    name: str = ""
-    amount: int = 0
-
-
-class _GoodSlot(Slot):
-    """One of: "5 FB", "Cadiz", "CARD Heresy" or "TECH Nanotech". A tech needs its keyword, for it may be either."""
+    widest = 3
 
     def __init__(self) -> None:
-        self.number = Number()
-        self.marked = {"planet": SLOTS["planet"], "tech": SLOTS["tech"], "card": SLOTS["card"]}
-        self.unmarked = Name("planet or card", _names(PLANETS.values(), FATE.values()))
+        super().__init__("FLEET", "FLEETS", bare=True)
 
     def read(self, words: Words, view: Any) -> Reading | None:
-        first, rest = words[0].lower(), words[1:]
-        if stock := _STOCKS.get(phrase(rest).upper()):
-            count = (1, "") if first == "a" else self.number.read(words[:1], view)
-            return count and (_Good(stock, amount=count[0]), "")
-        if first in self.marked and rest:
-            named = self.marked[first].read(rest, view)
-            return named and (_Good(first, named[0]), "")
-        named = self.unmarked.read(words, view)
-        if named is None or named[0] in TECHS:
-            return None
-        return _Good("planet" if named[0] in PLANETS else "card", named[0]), ""
-
-    def fault(self, words: Words, view: Any) -> Fault:
-        first, rest = words[0].lower(), words[1:]
-        if phrase(rest).upper() in _STOCKS:
-            return self.number.fault(words[:1], view)
-        if first in self.marked and rest:
-            return self.marked[first].fault(rest, view)
-        if named := self.unmarked.read(words, view):
-            return Fault(3, f"Write TECH {named[0]} for the learned technology, or CARD {named[0]} for its card.")
-        if {"noble", "nobles", "ministry", "regency", "vote", "votes"} & {word.lower() for word in words}:
-            return Fault(3, "Nobles, offices and votes cannot be traded, though you may promise a vote by press.")
-        if (fault := self.unmarked.fault(words, view)).sureness > 1 and not self.number.read(words[:1], view):
-            return fault
-        return Fault(
-            2,
-            f'"{phrase(words)}" is nothing to trade. Name a planet, a CARD or a TECH, '
-            "or a number of FB, SCEPTERS, FLEETS, RESEARCH, CHURCH or GUILD.",
-        )
+        if phrase(words).lower() in ("all", "all fleets", "all my fleets", "everything"):
+            return None, ""
+        return super().read(words, view)
 
 
-class GoodsSlot(Slot):
-    """One side of a trade, in any order. It is spelt in one order, so that both Houses' lines can be compared."""
+class Firebirds(Slot):
+    """A sum among the words that players put around it: "6", "6 FB to the Church", "the Guild with 6"."""
 
-    def __init__(self) -> None:
-        self.items = Several(_GoodSlot(), most=12)
+    def __init__(self, least: int, *payee: str) -> None:
+        self.number = Number(least)
+        self.fillers = {"fb", "fp", "firebird", "firebirds", "to", "the", "with", *payee}
+
+    def _sum(self, words: Words) -> Words:
+        return tuple(word for word in words if word.lower() not in self.fillers)
 
     def read(self, words: Words, view: Any) -> Reading | None:
-        reading = self.items.read(words, view)
-        if reading is None or len({good[:2] for good in reading[0]}) < len(reading[0]):
-            return None
-        listed: list[_Good] = sorted(reading[0])
-        stocks = {stock: good.amount for stock in _STOCK_WORDS for good in listed if good.kind == stock}
-        planets, techs, cards = (tuple(good.name for good in listed if good.kind == kind) for kind in self._NAMED)
-        spelt = [f"{amount} {_STOCK_WORDS[stock][amount > 1]}" for stock, amount in stocks.items()]
-        spelt += [*planets, *(f"TECH {tech}" for tech in techs), *(f"CARD {card}" for card in cards)]
-        return Goods(stocks, planets, techs, cards), ", ".join(spelt)
+        reading = self.number.read(self._sum(words), view)
+        return reading and (reading[0], f"{reading[0]} FB")
 
     def fault(self, words: Words, view: Any) -> Fault:
-        if self.items.read(words, view):
-            return Fault(3, "One side of the trade names the same thing twice. Name it once.")
-        return self.items.fault(words, view)
+        if {"church", "guild"} & {word.lower() for word in self._sum(words)}:
+            return Fault(3, "DONATE pays the Church, and BRIBE pays the Guild.")
+        return self.number.fault(self._sum(words), view)
 
-    _NAMED = ("planet", "tech", "card")
+
+class HouseName(Name):
+    def read(self, words: Words, view: Any) -> Reading | None:
+        if phrase(words).lower() in ("me", "myself", "self", "us") and view.seat:
+            return view.seat, view.seat
+        return super().read(words, view)
+
+
+class PlanetName(Name):
+    """Players name a House where its planet is wanted, and are told which it has."""
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        holder = _HOLDERS.find(phrase(words))
+        if holder and (held := view.realm.planets_of(holder)):
+            return Fault(3, f"{holder} is not a planet. Name one of its planets: {either(held)}.")
+        return super().fault(words, view)
+
+
+_HOLDERS = names_in(HOUSES.values(), words=(REBELS, SYMBIOTS))
 
 
 SLOTS: dict[str, Slot] = {
     "n": Number(),
-    "bid": Number(0),
+    "FB to bid": Firebirds(0),
+    "FB for the Church": Firebirds(1, "church"),
+    "FB for the Guild": Firebirds(1, "guild"),
     "force": Number(0, 10),
     "n cities": Counted("CITY", "CITIES"),
     "n fleets": Counted("FLEET", "FLEETS"),
-    "fleets": Counted("FLEET", "FLEETS", bare=True),
-    "house": Name("House", _names(HOUSES.values())),
-    "planet": Name("planet", _names(PLANETS.values())),
-    "target": Name("House or planet", _names(HOUSES.values(), PLANETS.values())),
-    "ministry": Name("ministry", _names(MINISTRIES.values())),
-    "card": Name("Fate card", _names(FATE.values())),
-    "tech": Name("technology", _names(TECHS.values())),
-    "event": Name("event", _names(EVENTS.values(), words=(THREATS, NOTHING))),
+    "fleets": FleetsSent(),
+    "house": HouseName("House", names_in(HOUSES.values())),
+    "planet": PlanetName("planet", names_in(PLANETS.values())),
+    "target": Name("House or planet", names_in(HOUSES.values(), PLANETS.values())),
+    "ministry": Name("ministry", names_in(MINISTRIES.values())),
+    "card": Name("Fate card", names_in(FATE.values())),
+    "tech": Name("technology", names_in(TECHS.values())),
+    "event": Name("event", names_in(EVENTS.values(), words=(THREATS, NOTHING))),
     "war card": Name(
-        "War card to prefer", _names(card for card in WAR.values() if card.kills_fleets or card.kills_nobles)
+        "War card to prefer", names_in(card for card in WAR.values() if card.kills_fleets or card.kills_nobles)
     ),
-    "any card": Name("card", _names(FATE.values(), WAR.values(), SYMBIOT.values())),
+    "any card": Name("card", names_in(FATE.values(), WAR.values(), SYMBIOT.values())),
 }
-SLOTS["goods"] = GoodsSlot()

@@ -4,12 +4,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.emperor_wars.actions import Play
-from games.emperor_wars.legality import bar_to_attack, bar_to_play
+from games.emperor_wars.legality import bar_to_attack, bar_to_influence, bar_to_play
 from games.emperor_wars.muster import fleets_against, muster
 from games.emperor_wars.odds import chance
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.state import Standing, State
-from games.emperor_wars.tables import DIPLOMACY, EVENTS, HOUSES, TECHS
+from games.emperor_wars.tables import DIPLOMACY, EVENTS, HOUSES, TECHS, Faction
 
 
 class Summary(Struct, frozen=True):
@@ -56,6 +56,16 @@ class View(Struct, frozen=True):
         sites = [name for name in self.realm.planets_of(self.house) if planets[name].room]
         return sorted(sites, key=lambda name: (planets[name].price(), planets[name].room))
 
+    def least(self, faction: Faction) -> list[str]:
+        """The Houses that will have least influence in the Event phase, once the free points are in."""
+        realm = self.realm
+        due = {
+            name: realm.houses[name].amount(faction)
+            + (0 if bar_to_influence(realm, name, faction) else getattr(HOUSES[name], faction))
+            for name in realm.living
+        }
+        return [name for name, amount in due.items() if amount == min(due.values())]
+
     def target(self, planet: str, most: int | None = None) -> Target:
         matchup = muster(self.realm, self.house, fleets_against(self.realm, self.house, planet, most), planet)
         attacker, defender = matchup.attacker, matchup.defender
@@ -73,7 +83,7 @@ class View(Struct, frozen=True):
             return []
         realm = self.realm
         if EVENTS[card].effect == "inquisition":
-            plays = [Play(card, house, tech) for house in realm.least("church") for tech in realm.houses[house].techs]
+            plays = [Play(card, house, tech) for house in self.least("church") for tech in realm.houses[house].techs]
         elif EVENTS[card].effect == "treachery":
             plays = [Play(card, target.planet) for target in self.targets()]
         elif EVENTS[card].on == "planet":

@@ -7,7 +7,7 @@ from games.emperor_wars.tables import BYZANTIUM, EVENTS, HOUSES, PRICES, RULES, 
 from games.emperor_wars.view import Target, View
 
 _DEAREST_CITY = 7
-_LEAST_CHANCE = 45
+_LEAST_CHANCE = 50
 _FLEETS_WANTED = 6
 
 
@@ -17,7 +17,9 @@ def campaign(view: View, dice: Stream) -> list[str]:
     hand, spare = by_worth[: RULES.hand_limit], by_worth[RULES.hand_limit :]
     lines = [f"DISCARD {', '.join(spare)}"] if spare else []
     lines.append(f"TARGET {menace(view)}")
-    lines.append("PREFER Battle Casualty" if realm.rogue not in (None, house) else "CANCEL PREFER")
+    # Battle Casualty is worth a weaker hand against a rogue, who is easier to bleed than to beat.
+    if (bleeding := realm.rogue not in (None, house)) != bool(view.standing and view.standing.prefer):
+        lines.append("PREFER Battle Casualty" if bleeding else "CANCEL PREFER")
     plays = [play for card in hand if (play := best_play(view, card))]
     # An Inquisition depends on who has least Church influence, which the bot's other cards may change.
     plays.sort(key=lambda play: EVENTS[play.card].effect != "inquisition")
@@ -35,11 +37,11 @@ def _spelt(play: Play) -> str:
 def _purchases(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
     realm, house, own = view.realm, view.house, view.realm.houses[view.house]
     cash, lines = realm.budget(house), []
-    if near_victory(realm) and realm.regent == house:
+    if realm.terms > 1 and realm.regent == house:
         return []  # everything is for the favors at Court
     free_bid = max(HOUSES[rival].bid_bonus for rival in realm.rivals(house)) - HOUSES[house].bid_bonus
-    bid = max(free_bid, 0) + dice.roll(3)
-    if cash >= 2 * bid + 6 and dice.roll() <= (3 if realm.rogue or near_victory(realm) else 1):
+    bid = max(free_bid, 0) + dice.roll(3) + cash // 30
+    if cash >= 2 * bid + 6 and dice.roll() <= (3 if realm.rogue or near_victory(realm) else 1) + cash // 30:
         lines.append(f"BID {bid}")
         cash -= bid
     lacking = max(PRICES.tech - own.research - HOUSES[house].research, 0)
@@ -72,7 +74,7 @@ def _prize(view: View, target: Target) -> int:
         return 200 if realm.rogue else 0
     if target.holder not in HOUSES:
         return production
-    scepter = 5 if realm.houses[target.holder].scepters else 0
+    scepter = 10 if realm.houses[target.holder].scepters else 0
     return (production + scepter) * (3 if target.holder == menace(view) else 2) // 3
 
 

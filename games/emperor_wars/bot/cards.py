@@ -61,5 +61,5 @@ def _is_timely(view: View, play: Play) -> bool:
             held = [realm.houses[name].amount(card.stock) for name in realm.living]
             return realm.houses[house].amount(card.stock) * 2 < max(held)
         case "embargo":
-            return house not in realm.least("guild")
+            return house not in view.least("guild")
     return True

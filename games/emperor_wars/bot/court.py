@@ -41,23 +41,31 @@ def _candidate(view: View) -> str:
 
 def _cabinet(view: View) -> list[str]:
     """The weakest rivals get the posts, and the weakest of all the Eye, which will be turned on the Regent."""
-    rivals = [house for house in reversed(view.ranking) if house != view.house]
-    return [f"APPOINT {', '.join(rivals)} TO {ministry}" for ministry in MINISTRIES]
+    rivals = [house for house in reversed(view.ranking) if house != view.house and view.realm.eligible(house)]
+    return [f"APPOINT {house} TO {ministry}" for house, ministry in zip(rivals, MINISTRIES, strict=False)]
+
+
+def _gaps(view: View) -> dict[Faction, int]:
+    """What it would take to lead with each faction that will have the House; 0 or less where it leads."""
+    realm, house = view.realm, view.house
+    return {
+        faction: max(realm.houses[rival].amount(faction) for rival in realm.rivals(house))
+        + 1
+        - realm.houses[house].amount(faction)
+        for faction in FACTIONS
+        if not bar_to_influence(realm, house, faction)
+    }
 
 
 def _gifts(view: View, dice: Stream) -> dict[Faction, int]:
     """Outbid the leader by a margin for what rivals may add, where the favor is cheapest first."""
     realm, house = view.realm, view.house
     crisis, cash = near_victory(realm), realm.budget(house)
-    gaps: dict[Faction, int] = {}
-    for faction in FACTIONS:
-        if not bar_to_influence(realm, house, faction):
-            best = max(realm.houses[rival].amount(faction) for rival in realm.rivals(house))
-            gaps[faction] = best + 1 - realm.houses[house].amount(faction)
+    gaps = _gaps(view)
     gifts: dict[Faction, int] = {}
     for faction in sorted(gaps, key=gaps.__getitem__):
         amount = min(gaps[faction] + dice.roll(12 if crisis else 6) - 1, cash)
-        worthwhile = crisis or gaps[faction] <= 8 + realm.income(house) // 3
+        worthwhile = crisis or gaps[faction] <= 8 + realm.income(house) // 3 + cash // 2
         if worthwhile and amount >= max(gaps[faction], 1):
             gifts[faction] = amount
             cash -= amount
@@ -71,10 +79,20 @@ def _dares_a_coup(view: View) -> bool:
     realm, house = view.realm, view.house
     if realm.regent != house or realm.rogue or realm.turn + RULES.rogue_turns > realm.turn_limit:
         return False
-    majority = 2 * realm.votes(house) > sum(summary.votes for summary in view.summaries.values())
-    if majority and not realm.vote_cancelled:
+    if not realm.vote_cancelled and _can_win_a_majority(view):
         return False
-    return _chance_to_hold(view) >= (0.4 if near_victory(realm) else 0.7)
+    return _chance_to_hold(view) >= (0.15 if near_victory(realm) else 0.45)
+
+
+def _can_win_a_majority(view: View) -> bool:
+    """With the favors that it has, or that its cash would buy as things stand."""
+    realm, house = view.realm, view.house
+    votes, cash = realm.houses[house].scepters, realm.budget(house)
+    for gap in sorted(_gaps(view).values()):
+        if gap <= cash:
+            votes, cash = votes + RULES.favor_votes, cash - max(gap, 0)
+    in_play = sum(held.scepters for held in realm.houses.values()) + len(FACTIONS) * RULES.favor_votes
+    return 2 * votes > in_play
 
 
 def _chance_to_hold(view: View) -> float:

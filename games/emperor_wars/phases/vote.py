@@ -4,7 +4,7 @@ from collections import Counter
 
 from engine.events import EVERYONE
 from games.emperor_wars.events import Ballot, VoteCancelled, VoteHeld, VoteSuspended
-from games.emperor_wars.fortunes import eliminate_the_fallen, empty_throne
+from games.emperor_wars.fortunes import eliminate_the_fallen, empty_throne, set_minister
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.round import Round
 from games.emperor_wars.state import Standing
@@ -45,6 +45,8 @@ def _elect(now: Round) -> None:
     if len(leaders) == 1:
         realm.terms = realm.terms + 1 if realm.regent == leaders[0] else 1
         realm.planets[BYZANTIUM].holder = leaders[0]
+        if ministry := realm.ministry_of(leaders[0]):
+            set_minister(realm, ministry, None)
     else:
         empty_throne(realm)
     now.emit(VoteHeld(EVERYONE, ballots, dict(tally.most_common()), realm.regent, realm.terms))

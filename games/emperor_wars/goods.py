@@ -1,0 +1,88 @@
+"""Reading one side of a trade."""
+
+from typing import Any, NamedTuple
+
+from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase
+from games.emperor_wars.actions import Goods
+from games.emperor_wars.slots import SLOTS, names_in
+from games.emperor_wars.tables import FATE, PLANETS, TECHS, Stock
+
+_NAMED = ("planet", "tech", "card")
+_STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonical singular and plural
+    "firebirds": ("FB", "FB", "FIREBIRD", "FIREBIRDS", "FP"),
+    "scepters": ("SCEPTER", "SCEPTERS", "SCEPTRE", "SCEPTRES"),
+    "fleets": ("FLEET", "FLEETS"),
+    "research": ("RESEARCH", "RESEARCH", "RP", "RESEARCH POINT", "RESEARCH POINTS"),
+    "church": ("CHURCH", "CHURCH", "CHURCH INFLUENCE"),
+    "guild": ("GUILD", "GUILD", "GUILD INFLUENCE"),
+}
+_STOCKS = {word: stock for stock, words in _STOCK_WORDS.items() for word in words}
+
+
+class _Good(NamedTuple):
+    kind: str  # a stock, "planet", "tech" or "card"
+    name: str = ""
+    amount: int = 0
+
+
+class _GoodSlot(Slot):
+    """One of: "5 FB", "Cadiz", "CARD Heresy" or "TECH Nanotech". A tech needs its keyword, for it may be either."""
+
+    def __init__(self) -> None:
+        self.number = Number()
+        self.marked = {kind: SLOTS[kind] for kind in _NAMED}
+        self.unmarked = Name("planet or card", names_in(PLANETS.values(), FATE.values()))
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        first, rest = words[0].lower(), words[1:]
+        if stock := _STOCKS.get(phrase(rest).upper()):
+            count = (1, "") if first == "a" else self.number.read(words[:1], view)
+            return count and (_Good(stock, amount=count[0]), "")
+        if first in self.marked and rest:
+            named = self.marked[first].read(rest, view)
+            return named and (_Good(first, named[0]), "")
+        named = self.unmarked.read(words, view)
+        if named is None or named[0] in TECHS:
+            return None
+        return _Good("planet" if named[0] in PLANETS else "card", named[0]), ""
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        first, rest = words[0].lower(), words[1:]
+        if phrase(rest).upper() in _STOCKS:
+            return self.number.fault(words[:1], view)
+        if first in self.marked and rest:
+            return self.marked[first].fault(rest, view)
+        if named := self.unmarked.read(words, view):
+            return Fault(3, f"Write TECH {named[0]} for the learned technology, or CARD {named[0]} for its card.")
+        if {"noble", "nobles", "ministry", "regency", "vote", "votes"} & {word.lower() for word in words}:
+            return Fault(3, "Nobles, offices and votes cannot be traded, though you may promise a vote by press.")
+        if (fault := self.unmarked.fault(words, view)).sureness > 1 and not self.number.read(words[:1], view):
+            return fault
+        return Fault(
+            2,
+            f'"{phrase(words)}" is nothing to trade. Name a planet, a CARD or a TECH, '
+            "or a number of FB, SCEPTERS, FLEETS, RESEARCH, CHURCH or GUILD.",
+        )
+
+
+class GoodsSlot(Slot):
+    """One side of a trade, in any order. It is spelt in one order, so that both Houses' lines can be compared."""
+
+    def __init__(self) -> None:
+        self.items = Several(_GoodSlot(), most=12)
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        reading = self.items.read(words, view)
+        if reading is None or len({good[:2] for good in reading[0]}) < len(reading[0]):
+            return None
+        listed: list[_Good] = sorted(reading[0])
+        stocks = {stock: good.amount for stock in _STOCK_WORDS for good in listed if good.kind == stock}
+        planets, techs, cards = (tuple(good.name for good in listed if good.kind == kind) for kind in _NAMED)
+        spelt = [f"{amount} {_STOCK_WORDS[stock][amount > 1]}" for stock, amount in stocks.items()]
+        spelt += [*planets, *(f"TECH {tech}" for tech in techs), *(f"CARD {card}" for card in cards)]
+        return Goods(stocks, planets, techs, cards), ", ".join(spelt)
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        if self.items.read(words, view):
+            return Fault(3, "One side of the trade names the same thing twice. Name it once.")
+        return self.items.fault(words, view)

@@ -1,0 +1,160 @@
+"""The reports, the order form, the forecast and the picture."""
+
+from typing import get_args
+
+import pytest
+
+from engine.lines import read_lines
+from engine.playtest import Playtest
+from games.emperor_wars import RULESET
+from games.emperor_wars.events import Accounts, Item, Reason
+from games.emperor_wars.tables import FATE, HOUSES
+from pbem.reports import markup
+from pbem.reports.pages import ruleset_parts, turn_names
+from pbem.reports.preview import answer_text, forecast_text, preview
+from pbem.reports.templates import Templates
+from tests.games.emperor_wars.table import HAND_54, HAND_62, Table, deal
+from tests.games.emperor_wars.wild import rounds
+
+TEMPLATES = Templates()
+
+
+def parts(game, seat):
+    names = turn_names(seat, game.turn, game.view(seat), game.seen_by(seat), [], game.waiting)
+    return {name: str(part) for name, part in ruleset_parts(TEMPLATES, RULESET, names).items()}
+
+
+def words(game, seat, part="body"):
+    return markup.plain(parts(game, seat)[part])
+
+
+def form(game, seat):
+    blocks = markup.parse(parts(game, seat)["form"])
+    return [markup.plain(line) for block in blocks if block.kind == "form" for line in block.lines]
+
+
+def foresee(table, sheet, seat="Hawkwood"):
+    return " ".join(forecast_text(RULESET, table.view(seat), seat, sheet).split())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_report_of_a_wild_game_renders_and_its_form_is_legal(seed):
+    for game, _ in rounds(seed):
+        assert "The Houses" in words(game, None)
+        for seat in HOUSES:
+            lines = form(game, seat)
+            parsed = RULESET.parse(game.view(seat), read_lines("\n".join(lines)))
+            assert [order.text for order in parsed.orders] == lines
+            assert all(len(line) <= 58 for line in lines)
+
+
+def test_every_reason_and_entry_has_its_wording():
+    wording = TEMPLATES._markup.get_template("emperor-wars/words.j2").module
+    reasons = {reason for literal in get_args(Reason) for reason in get_args(literal)}
+    only_the_parsers = {"not_regent", "already_rogue", "not_held", "office_planet", "last_planet"}
+    assert set(wording.reasons) == reasons - only_the_parsers - {"taker_knows_tech", "taker_excommunicated"}
+    assert set(wording.items) == set(get_args(Item))
+
+
+def test_the_form_offers_only_what_is_possible():
+    table = Table(Hawkwood=["Nanotech", "Heresy"])
+    assert {"PLAY Heresy ON Hazat", "BUILD 1 CITY AT Cadiz", "ATTACK Hope"} <= set(form(table, "Hawkwood"))
+    assert not {"BUILD 1 FLEET", "LEARN Nanotech", "ATTACK Byzantium II"} & set(form(table, "Hawkwood"))
+    table["Hawkwood"].firebirds = 9
+    table.crown("Hazat")
+    assert {"BUILD 1 FLEET", "LEARN Nanotech", "ATTACK Byzantium II"} <= set(form(table, "Hawkwood"))
+    table.run()
+    assert ["DECLARE A COUP" in form(table, house) for house in ("Hawkwood", "Hazat")] == [False, True]
+
+
+def test_a_report_shows_the_hand_with_its_effects_and_a_battle_card_by_card():
+    table = Table(Hawkwood=["Heresy"]).run({"cards": deal(HAND_62, HAND_54)}, Hawkwood="ATTACK Gwynneth")
+    report = words(table, "Hawkwood")
+    assert "Heresy. Event. The House you name loses 10 Church influence." in report
+    assert "| I: Blademasters | 8 | I: Marauder Legion | 7+1 |" in report
+    assert "| Total | 62 | Total | 58 |" in report
+    assert "You lost Gwynneth to Hawkwood." in words(table, "Hazat", "headlines")
+
+
+def test_hands_losing_bids_and_vote_lists_are_in_no_other_report():
+    def played(card, bid, vote):
+        return Table(Hazat=[card]).run(Hazat=f"BID {bid}\nVOTE Hazat, {vote}\nKEEP {card}", Hawkwood="BID 9")
+
+    one, other = played("Peace", 3, "Decados"), played("Wetware", 8, "AlMalik")
+    for reader in (None, "Hawkwood", "Decados"):
+        assert (one.view(reader), one.seen_by(reader)) == (other.view(reader), other.seen_by(reader))
+    assert parts(one, "Hazat") != parts(other, "Hazat")
+
+
+def test_a_view_does_not_change_with_the_game():
+    table = Table()
+    view = table.view("Hazat")
+    table.run(Hazat="APPOINT Decados TO Eye")
+    assert view == Table().view("Hazat")
+
+
+def test_a_late_report_is_small_and_has_a_picture():
+    game = Playtest(RULESET, seed="late")
+    for turn in game.turns():
+        if turn == 13:
+            break
+    page = preview(game, game.waiting.seats[0])
+    assert len(page.html.encode()) < 80_000
+    assert page.png.startswith(b"\x89PNG")
+
+
+def test_the_picture_has_each_planet_once_within_nine_columns_and_the_votes():
+    table = Table().run()
+    for planet in table.realm.planets_of("Decados")[1:] + table.realm.planets_of("Hazat")[1:]:
+        table.realm.planets[planet].holder = "Hawkwood"
+    board = RULESET.board(table.view(None))
+    assert sorted(site.name for site in board.sites if site.icon) == sorted(table.realm.planets)
+    assert len({cell.at for cell in board.cells}) == len(board.sites)
+    assert max(cell.at[0] for cell in board.cells) <= 9
+    assert {bar.label: bar.value for bar in board.bars} == RULESET.scores(table.view(None))
+
+
+def test_the_forecast_has_the_accounts_of_a_round_in_which_nobody_interferes():
+    table = Table(Hawkwood=["Prosperity", "Nanotech"])
+    sheet = "BID 6\nPLAY Prosperity\nBUILD 1 CITY AT Cadiz\nLEARN Nanotech\nBUILD 1 FLEET"
+    forecast = RULESET.forecast(table.view("Hawkwood"), table.parse("Hawkwood", sheet).orders)
+    assert [trouble.order for trouble in forecast.troubles] == ["LEARN Nanotech", "BUILD 1 FLEET"]
+    assert forecast.accounts == table.run(Hawkwood=sheet).all(Accounts)[0]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "warning"),
+    [
+        ("BID 4", "your bid cannot win"),
+        ("PLAY Peace\nATTACK Hope", '"ATTACK Hope" will do nothing. Peace forbids'),
+        ("PLAY Rebellion ON Delphi\nATTACK Delphi", "only the House that lost it"),
+        ("PLAY Treachery ON Delphi\nATTACK Hope", "no ATTACK line names"),
+        ("PLAY Treachery ON Delphi\nATTACK Delphi", "8 cards against 8, and about 40% to win, or 80% with Treachery"),
+        ("BUILD 3 CITIES AT Cadiz", "will be cut short"),
+    ],
+)
+def test_the_forecast_for_a_campaign(sheet, warning):
+    assert warning in foresee(Table(Hawkwood=["Peace", "Rebellion", "Treachery"]), sheet)
+
+
+@pytest.mark.parametrize(
+    ("seat", "sheet", "warning"),
+    [
+        ("Hawkwood", "VOTE Hazat", "who wins the game if elected again"),
+        ("Hawkwood", "ACCEPT 3 FB, CARD Peace FROM Hazat\nDONATE 3", "You cast 10 votes (5 scepters + Church)"),
+        ("Hawkwood", "BRIBE 1", "not enough Firebirds"),
+        ("Hazat", "DONATE 3\nDECLARE COUP", "coup will wipe out the influence"),
+    ],
+)
+def test_the_forecast_for_a_court(seat, sheet, warning):
+    table = Table("Court")
+    table.crown("Hazat", terms=3)
+    table["Hazat"].firebirds = 3
+    assert warning in foresee(table, sheet, seat)
+
+
+def test_the_card_query_knows_every_fate_card_and_both_decks_of_a_shared_name():
+    for card in FATE:
+        assert f"{card}, in the Fate deck" in answer_text(RULESET, None, f"CARD {card}")
+    assert "Meson Cannons, in the War deck" in answer_text(RULESET, None, "card meson cannons")
+    assert "Space Dreadnought" in answer_text(RULESET, None, "card dreadnaught")
