@@ -139,11 +139,11 @@ class Accounts(Event):
     """opening + cards + revenue - blighted - recruits = closing"""
 
     opening: int
-    cards: int
-    revenue: int
-    blighted: int
-    recruits: int
-    closing: int
+    cards: int = 0
+    revenue: int = 0
+    blighted: int = 0
+    recruits: int = 0
+    closing: int = 0
 
 
 class Disbanded(Event):

@@ -6,7 +6,7 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.ruleset import Sheet
 from games.warp_empires.actions import Action
-from games.warp_empires.events import Accounts, OrderRefused, OrderSkipped
+from games.warp_empires.events import OrderRefused, OrderSkipped
 from games.warp_empires.forecast import forecast
 from games.warp_empires.phases.battle import battle
 from games.warp_empires.phases.control import control, lift_markers
@@ -58,9 +58,8 @@ def resolve(state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> list[E
         draw(turn)
     take_looks(turn)
     for seat in turn.acting:
-        ledger = turn.ledgers[seat]
-        entries = (ledger[key] for key in ("opening", "cards", "revenue", "blighted", "recruits"))
-        turn.events.append(Accounts((seat,), *entries, closing=state.players[seat].gold))  # type: ignore[misc]
+        turn.ledgers[seat].closing = state.players[seat].gold
+        turn.events.append(turn.ledgers[seat])
     for sheet in sorted(sheets, key=lambda sheet: sheet.seat):
         if sheet.seat in seen:
             turn.events += _outcomes(turn, sheet, seen[sheet.seat])

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from games.warp_empires.combat import Field, Side
+from games.warp_empires.module import REBELS
 
 
 def needed_cards(field: Field, side: Side, other: Side, optional: Sequence[str]) -> list[str]:
     """The cards to add to those that the side is already committed to."""
     cards = field.module.cards
     playable = [name for name in optional if field.can_play(side, other, cards[name])]
-    if field.module.king in side.units:
+    # A King takes no chance on the enemy's cards, but rebels have none.
+    if field.module.king in side.units and (other.owner != REBELS or margin(field, side, other, []) <= 0):
         return playable
     # Slaughter is only spent after a win that leaves survivors, so it is always worth holding ready.
     ready = [name for name in playable if cards[name].effect == "battle_slaughter"]

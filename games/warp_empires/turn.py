@@ -1,6 +1,5 @@
 """A turn in progress: the state, the sheets' lines with what became of each, and stacks that may share a territory."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -9,7 +8,7 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.ruleset import Sheet
 from games.warp_empires.actions import Action, Play
-from games.warp_empires.events import OrderDone, OrderSkipped, Reason
+from games.warp_empires.events import Accounts, OrderDone, OrderSkipped, Reason
 from games.warp_empires.state import Stack, State
 
 A = TypeVar("A", covariant=True)
@@ -55,7 +54,7 @@ class Turn:
         # Each territory's armies, in order of arrival.
         self.armies = {place: [Army(stack.owner, list(stack.units))] for place, stack in sorted(state.stacks.items())}
         self.markers_before = dict(state.markers)
-        self.ledgers = {seat: Counter(opening=self.players[seat].gold) for seat in self.active}
+        self.ledgers = {seat: Accounts((seat,), opening=self.players[seat].gold) for seat in self.active}
         self.watches: list[Line[Play]] = []  # looks that are taken after the next deal
         self.events: list[Event] = []
 

@@ -97,6 +97,10 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
     def income(self) -> int:
         return sum(self.atlas[place].revenue for place in self.places(self.seat) if place not in self.blighted)
 
+    def stands(self, verb: str) -> bool:
+        """Whether the seat has a standing order of this kind."""
+        return self.own is not None and any(order.subject[0] == verb for order in self.own.standing.values())
+
     def cards(self, *effects: str) -> list[str]:
         return [card for card in self.hand if self.module.cards[card].effect in effects]
 

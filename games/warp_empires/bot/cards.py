@@ -39,7 +39,7 @@ def discards(view: View, played: list[str]) -> list[str]:
     useful = [name for name in view.hand if cards[name].effect == "move" or cards[name].battle or cards[name].reaction]
     idle = without(view.hand, played + useful)
     lines = [f"DISCARD {', '.join(idle)}"] if idle else []
-    if view.own and not any(order.subject[0] == "KEEP" for order in view.own.standing.values()):
+    if not view.stands("KEEP"):
         worth = {name: card.amount * (4 if card.effect == "move" else 1) for name, card in cards.items()}
         keep = [name for name, card in cards.items() if card.effect == "move" or card.battle]
         lines.append(f"KEEP {', '.join(sorted(keep, key=lambda name: -(worth[name] or 6))[:20])}")

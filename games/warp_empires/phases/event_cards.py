@@ -109,7 +109,7 @@ def _blight(turn: Turn, line: Line[Play], played: CardPlayed) -> None:
 def _gold(turn: Turn, line: Line[Play], played: CardPlayed) -> None:
     rolls = _dice(turn, line).rolls(turn.module.cards[played.card].amount)
     turn.players[line.seat].gold += sum(rolls)
-    turn.ledgers[line.seat]["cards"] += sum(rolls)
+    turn.ledgers[line.seat].cards += sum(rolls)
     turn.events.append(GoldFound((line.seat,), played.card, tuple(rolls)))
 
 

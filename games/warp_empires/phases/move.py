@@ -6,13 +6,15 @@ from engine.events import EVERYONE
 from games.warp_empires.actions import Move, Play
 from games.warp_empires.chits import without
 from games.warp_empires.events import Marched, Reason
+from games.warp_empires.module import REBELS
 from games.warp_empires.reactions import negated
 from games.warp_empires.state import Trail
-from games.warp_empires.turn import Line, Turn
+from games.warp_empires.turn import Army, Line, Turn
 
 
 class March(NamedTuple):
     line: Line[Move]
+    army: Army
     units: list[str]
     path: tuple[str, ...]
 
@@ -75,7 +77,8 @@ def _march(turn: Turn, line: Line[Move], planned: list[March]) -> March | Reason
     army = turn.army(start, seat)
     if army is None:
         return "no_units"
-    if turn.enemy(start, seat):
+    # Rebels pin nobody: they rise before any move, so one of them could freeze a whole army unanswered.
+    if any(other.owner not in (seat, REBELS) for other in turn.armies[start]):
         return "pinned"
     gone = [unit for march in planned if march.path[0] == start for unit in march.units]
     ready = turn.module.mobile(without(army.units, army.moved + gone))
@@ -93,8 +96,8 @@ def _march(turn: Turn, line: Line[Move], planned: list[March]) -> March | Reason
     path = turn.atlas.route(order.stops, pace, seen)
     if not 0 < len(path) - 1 <= pace:
         return "too_slow"
-    halt = next((step for step, place in enumerate(path) if turn.enemy(place, seat)), len(path))
-    return March(line, units, path[: halt + 1])
+    halt = next((step for step, place in enumerate(path) if step and turn.enemy(place, seat)), len(path))
+    return March(line, army, units, path[: halt + 1])
 
 
 def _play(turn: Turn, seat: str, card: str, marches: list[March]) -> None:
@@ -106,8 +109,7 @@ def _play(turn: Turn, seat: str, card: str, marches: list[March]) -> None:
         for march in marches:
             march.line.skip("negated")
         return
-    for line, units, path in marches:
-        (army,) = turn.armies[path[0]]
+    for line, army, units, path in marches:
         turn.take(path[0], army, units)
         turn.put(path[-1], seat, units, came_from=path[-2]).moved += units
         outcome = line.done()

@@ -41,7 +41,7 @@ def _buy(turn: Turn, line: Line[Buy]) -> None:
 
 def _enlist(turn: Turn, seat: str, units: list[str], place: str) -> None:
     turn.players[seat].gold -= turn.module.force(units)
-    turn.ledgers[seat]["recruits"] += turn.module.force(units)
+    turn.ledgers[seat].recruits += turn.module.force(units)
     turn.put(place, seat, units)
 
 

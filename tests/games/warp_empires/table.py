@@ -1,12 +1,11 @@
 """Small positions on the map of Europe, for tests that read like play.
 
-The tests use this corner of it. Paris and York are City States, Kent and Frisia Villages, and Silt is Perilous.
+The tests mostly use its north-west corner, where Silt is Perilous:
 
-    Alba - York - Dogger - Jutland
-           |   \\   |    \\   |
-       Wessex - Kent - Frisia - Saxony - Prague
-             \\   |    /    \\    |
-               Paris  -----  Rhine
+    York (City State) borders Alba, Dogger, Eire, Kent and Wessex
+    Kent (Village) borders Dogger, Frisia, Paris, Wessex and York
+    Paris (City State) borders Breton, Frisia, Kent, Loire, Rhine and Wessex
+    Frisia (Village) borders Dogger, Jutland, Kent, Paris, Rhine and Saxony
 """
 
 from collections import Counter

@@ -127,3 +127,8 @@ def test_play_commits_one_copy_and_saves_it_from_an_earlier_battle():
 def test_a_committed_card_is_kept_if_no_battle_comes():
     table = Table(hands={"Kalak": "Bold Ploy"}).turn_of(Kalak="PLAY Bold Ploy ON York")
     assert (table.outcomes(), table.spent, table.refused) == (["no_occasion"], [], [])
+
+
+def test_a_king_wastes_no_card_on_rebels_that_he_beats_anyway():
+    table = Table({"Paris": "Rebels: 6 Rebels"}, {"Kalak": "March, Bold Ploy"})
+    assert played(table.turn_of(Kalak="MOVE ALL FROM York TO Paris").battle.attacker) == []

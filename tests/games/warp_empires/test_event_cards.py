@@ -36,9 +36,10 @@ def test_revolt_puts_1d6_rebels_in_a_village():
     assert table.turn_of({"card": [4]}, Kalak="PLAY Revolt ON Frisia").holds("Frisia", "Rebels: 4 Rebels")
 
 
-def test_rebels_pin_and_attack_a_garrison_and_vanish_if_beaten():
-    table = Table({"Frisia": "Hamanu: Warriors, Slave Soldiers"}, {"Kalak": "Revolt", "Hamanu": "March"})
-    table.turn_of({"card": [6]}, Kalak="PLAY Revolt ON Frisia", Hamanu="MOVE ALL FROM Frisia TO Paris")
+def test_rebels_attack_the_garrison_that_stays_and_vanish_if_beaten():
+    table = Table({"Frisia": "Hamanu: Druid, Warriors, Slave Soldiers"}, {"Kalak": "Revolt", "Hamanu": "March"})
+    table.turn_of({"card": [6]}, Kalak="PLAY Revolt ON Frisia", Hamanu="MOVE Druid FROM Frisia TO Paris")
+    assert table.holds("Paris", "Hamanu: Druid")
     assert (table.battle.attacker.owner, table.battle.attacker.lost) == ("Rebels", {"Rebels": 6})
     assert table.holds("Frisia", "Hamanu: Warriors")
     assert table.loose_chits == ["Slave Soldiers"]
