@@ -86,6 +86,7 @@ def check(action: Action, view: View) -> None:
     match action:
         case Discard(cards):
             _in_hand(cards, view)
+            _check_list(cards, view)
             _refuse("within_limit" if len(view.hand) <= RULES.hand_limit else None, view)
         case Bid(amount) if amount > realm.budget(house):
             raise OrderError(f"After production and upkeep you will have {realm.budget(house)} FB. Bid no more.")
@@ -131,7 +132,7 @@ def _check_goods(giver: str, taker: str, goods: Goods, view: View) -> None:
     _refuse(bar_to_transfer(view.realm, giver, taker, goods), view, giver)
 
 
-def _check_list(names: tuple[str, ...], view: View, rivals: bool) -> None:
+def _check_list(names: tuple[str, ...], view: View, rivals: bool = False) -> None:
     if len(set(names)) < len(names):
         raise OrderError("That names the same one twice. Name each once.")
     if NOTHING in names and len(names) > 1:

@@ -178,6 +178,7 @@ class CitiesBuilt(Event):
     planet: str
     count: int
     megacity: bool
+    free: bool  # by Industrialization
 
 
 class ResearchBought(Event):

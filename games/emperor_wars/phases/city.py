@@ -28,9 +28,9 @@ def city(now: Round) -> None:
             found_cities(now, house, name, count)
 
 
-def found_cities(now: Round, house: str, name: str, count: int) -> None:
+def found_cities(now: Round, house: str, name: str, count: int, free: bool = False) -> None:
     planet = now.realm.planets[name]
     planet.cities += count
     if not planet.room:
         planet.type, planet.cities = MEGACITY, 0
-    now.emit(CitiesBuilt(EVERYONE, house, name, count, planet.type == MEGACITY))
+    now.emit(CitiesBuilt(EVERYONE, house, name, count, planet.type == MEGACITY, free))

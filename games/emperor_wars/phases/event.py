@@ -75,7 +75,7 @@ def _take_effect(now: Round, house: str, card: EventCard, play: Play) -> None:
         case "gain":
             now.change(house, card.stock, card.amount, "event", card.name)
         case "city":
-            found_cities(now, house, target, 1)
+            found_cities(now, house, target, 1, free=True)
         case "intrigue":
             scheme(now, house, "card", list(dict.fromkeys([target, *targets(now, house)])))
         case "treaty":

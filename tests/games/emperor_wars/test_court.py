@@ -7,7 +7,7 @@ from games.emperor_wars.events import Eliminated, Transferred, VoteHeld, VoteSus
 from games.emperor_wars.fortunes import eliminate
 from games.emperor_wars.round import Round
 from games.emperor_wars.tables import HOUSES
-from tests.games.emperor_wars.table import Table
+from tests.games.emperor_wars.table import Table, loss
 
 
 def court(**hands):
@@ -239,3 +239,12 @@ def test_asking_for_a_card_does_not_show_whether_the_other_house_holds_it():
     sheet = "TRADE 5 FB FOR CARD Peace WITH Hazat"
     holding, lacking = court(Hazat=["Peace"]), court(Hazat=["Heresy"])
     assert holding.run(Hawkwood=sheet).seen_by("Hawkwood") == lacking.run(Hawkwood=sheet).seen_by("Hawkwood")
+
+
+def test_the_rulebooks_first_turn():
+    table = Table(Hazat=["Nanotech"])
+    table["Hazat"].research = 20
+    table.run({"cards": loss((10, 8))}, Hazat="BUILD 1 CITY AT Delphi\nLEARN Nanotech\nATTACK Hope\nATTACK Cadiz")
+    assert (table.realm.income("Hazat"), table["Hazat"].firebirds) == (22, 6)
+    vote = table.run(Hazat="BRIBE 6 FB\nVOTE FOR Hazat").one(VoteHeld)
+    assert (vote.tally["Hazat"], vote.tally["LiHalan"], vote.regent) == (10, 10, None)

@@ -67,6 +67,7 @@ def test_the_names_of_byzantium(name):
         ("Campaign", "PLAY Rebellion ON Stigmata", "Stigmata cannot rebel"),
         ("Campaign", "PLAY Rebellion ON Hope", "Hope cannot rebel"),
         ("Campaign", "DISCARD Peace", "Peace is not in your hand"),
+        ("Campaign", "DISCARD Heresy, Heresy", "same one twice"),
         ("Campaign", "LEARN Nanotech", "Nanotech is not in your hand"),
         ("Campaign", "BID 12", "you will have 11 FB"),
         ("Campaign", "BID -1", "from 0 to 999"),
