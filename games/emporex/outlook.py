@@ -110,7 +110,7 @@ class Outlook:
             force = forces.get(place, Force())
             movers, ships = [unit for unit in force.units if unit.kind in SELF_MOVERS], force.count(SHIP)
             riders = [unit for unit in force.cargo if unit.kind in ARMIES and not unit.fixed] if ships else []
-            settler = min(riders or movers, key=lambda unit: KINDS[unit.kind].cost, default=None)
+            settler = min(riders or movers, key=lambda unit: unit.value, default=None)
             fleets.append(Fleet(place, ships, len(movers), settler, self._stops(place)))
         return fleets
 

@@ -13,7 +13,7 @@ from games.emporex.actions import Action, StandingOrder
 from games.emporex.economy import Entry
 from games.emporex.events import Cause, Fled, Foiled, Gained, Lost, Obeyed, Skipped, Snag, WorldTaken
 from games.emporex.state import Flight, State, World
-from games.emporex.tables import DAMPER, KINDS, NEUTRAL, WORLD_WITH, WORLDS
+from games.emporex.tables import DAMPER, NEUTRAL, WORLD_WITH, WORLDS
 from games.emporex.units import Force, Unit
 
 A = TypeVar("A", bound=Action)
@@ -108,7 +108,7 @@ class Turn:
         """Where there is no world, whatever the ships cannot hold is lost, the cheapest first."""
         force = self.state.forces[owner].get(place)
         if force and place not in WORLDS:
-            cargo = sorted(force.cargo, key=lambda unit: (KINDS[unit.kind].cost, unit.worth))
+            cargo = sorted(force.cargo, key=lambda unit: unit.value)
             adrift = () if force.has_berths else force.nobles
             self.lose(owner, place, force, "adrift", cargo[: max(0, -force.room)], adrift)
 

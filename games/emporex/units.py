@@ -30,6 +30,11 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
         """Among units of one kind, the best move and lead and the least are lost."""
         return self.upgraded, self.pay != "withheld", not self.gift
 
+    @property
+    def value(self) -> tuple[bool, int, tuple[bool, bool, bool]]:
+        """Sorts the cheapest first, and what has no price last."""
+        return not KINDS[self.kind].cost, KINDS[self.kind].cost, self.worth
+
     def turned(self) -> "Unit":
         """The unit once it has changed sides for good."""
         return Unit(self.kind, self.upgraded, rooted=self.rooted)

@@ -22,11 +22,9 @@ class Load(NamedTuple):
 
 
 def _output(world: str) -> int:
-    return (
-        2
-        if world in HOUSES
-        else int(any(kind in CARGO - {NUKE} and not Unit(kind).fixed for kind in WORLDS[world].sells))
-    )
+    """The armies that a world can make in a turn for ships to carry."""
+    riders = [kind for kind in WORLDS[world].sells if kind in CARGO and kind != NUKE and not Unit(kind).fixed]
+    return 2 if world in HOUSES else len(riders)
 
 
 def _stalls(unit: Unit) -> bool:
@@ -69,7 +67,7 @@ class Campaign:
         if not danger or self.appraisal.pax:
             return 0
         vital = place in HOUSES or SHIP in WORLDS[place].sells
-        return min(6, danger // 2) if vital else int(len(self.appraisal.force_at(place).armies) > 2)
+        return min(3, danger // 4) if vital else 0
 
     def _loads(self, place: str) -> list[Load]:
         appraisal, force = self.appraisal, self.appraisal.forces[place]

@@ -35,14 +35,10 @@ def _disband(turn: Turn, house: str, order: Disband) -> Snag | None:
 
 def _cut_one(turn: Turn, house: str) -> None:
     cuts = turn.state.houses[house].standing.cuts
-    place, force, unit = min(
-        (
-            (place, force, unit)
-            for place, force in turn.state.holdings(house)
-            for unit in force.units
-            if unit.kind != DAMPER
-        ),
-        key=lambda it: (rank(cuts, it[2]), it[2].kind not in ARMIES, KINDS[it[2].kind].cost, it[2].worth),
+    units = [(unit, place, force) for place, force in turn.state.holdings(house) for unit in force.units]
+    unit, place, force = min(
+        (found for found in units if found[0].kind != DAMPER),
+        key=lambda found: (rank(cuts, found[0]), found[0].kind not in ARMIES, found[0].value),
     )
     turn.lose(house, place, force, "upkeep", [unit])
     turn.jettison(house, place)
