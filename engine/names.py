@@ -86,6 +86,10 @@ class Names:
         key, prefix = _key(words), _key(words[:-1]) + words[-1]
         return whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix) or ()
 
+    def is_whole(self, text: str) -> bool:
+        """Whether the text is one of the names in full, give or take case, accents and a plural."""
+        return _key(_words(text)) in self._tiers[0]
+
     def find(self, text: str) -> str | None:
         found = self.matches(text)
         return found[0] if len(found) == 1 else None

@@ -32,3 +32,8 @@ def load_ruleset(name: str) -> AnyRuleset:
     if not isinstance(ruleset, Ruleset) or ruleset.name != entry.name:
         raise PbemError(f"The entry point {entry.value} must be an instance of Ruleset whose name is {entry.name}.")
     return ruleset
+
+
+def flagship() -> AnyRuleset:
+    """The ruleset that the demo plays unless told otherwise, named by the entry point `pbem.demo`."""
+    return load_ruleset(next(iter(entry_points(group="pbem.demo"))).name)

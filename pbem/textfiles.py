@@ -1,6 +1,7 @@
 """Text from bytes, however an editor or mail client saved it."""
 
 import codecs
+import sys
 from pathlib import Path
 
 from pbem.errors import PbemError
@@ -38,7 +39,7 @@ def _candidates(data: bytes, codec: str) -> list[str]:
 
 
 def decode(data: bytes, label: str | None = None) -> str:
-    """A byte-order mark decides; then a wide or 7-bit encoding, strict UTF-8, the label, and cp1252. Lines end in LF."""
+    """A byte-order mark decides; then a wide or 7-bit encoding, strict UTF-8, the label, cp1252. Lines end in LF."""
     text = next((data.decode(codec, "replace") for bom, codec in _BOMS if data.startswith(bom)), None)
     codec = _codec(label)
     for candidate in _candidates(data, codec) if text is None else ():
@@ -57,8 +58,9 @@ def decode(data: bytes, label: str | None = None) -> str:
 
 
 def read_text(path: Path) -> str:
+    """The path "-" is standard input."""
     try:
-        data = path.read_bytes()
+        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
     except OSError as error:
         raise PbemError(f"Cannot read {path} ({error.strerror}); check the name and its permissions.") from None
     if data.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0")):

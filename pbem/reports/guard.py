@@ -31,17 +31,23 @@ class Guard:
             )
         return known
 
-    def is_order(self, text: str) -> bool:
+    def could_be_order(self, text: str) -> bool:
+        """Judged quickly, by the first word."""
         first = text.lstrip("- ").partition(" ")[0]
-        if not first or (first.isascii() and first.isalpha() and len(first) > 1 and not self._could_start(first)):
+        if not first or first[0] in ";|:":
+            return False
+        if not (first.isascii() and first.isalpha() and len(first) > 1):
+            first = read_line(text[:200]).text.partition(" ")[0]
+        return bool(first) and self._could_start(first)
+
+    def is_order(self, text: str) -> bool:
+        if not self.could_be_order(text):
             return False
         line = read_line(text)
         word = line.text.partition(" ")[0]
-        if not word or not self._could_start(word):
-            return False
         return (
             word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
-            or (word[0] == "/" and word[1:2].isalpha())
+            or (word[:1] == "/" and word[1:2].isalpha())
             or read_command(line) is not None
             or any(isinstance(grammar.read(self._view, line), Order) for grammar in self._grammars)
         )

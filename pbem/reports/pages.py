@@ -9,18 +9,18 @@ from markupsafe import Markup
 from engine.board import Board
 from engine.events import Event
 from engine.ruleset import AnyRuleset, GameOver, Wait
+from pbem.mail.compose import PICTURE_ID
+from pbem.mail.replies import END_MARKER, MARKER
 from pbem.reports import markup
 from pbem.reports.guard import Guard
 from pbem.reports.picture import draw_png
 from pbem.reports.templates import Templates
 from pbem.reports.text import as_text
 
-MARKER = "-=- pbem: reply above this line -=-"
-PICTURE_ID = "board@pbem"
-
 
 @dataclass(frozen=True)
 class Page:
+    subject: str  # its title
     text: str
     html: str
     png: bytes | None = None
@@ -30,8 +30,9 @@ def lay_out(templates: Templates, source: str, guard: Guard, board: Board | None
     blocks = markup.parse(source)
     png = draw_png(board) if board and any(block.kind == "map" for block in blocks) else None
     body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if png else None)
-    html = templates.render("mail/page.html.j2", marker=MARKER, body=body)
-    return Page(f"{MARKER}\n\n{as_text(blocks, guard, board)}", str(html), png)
+    html = templates.render("mail/page.html.j2", marker=MARKER, end_marker=END_MARKER, body=body)
+    subject = next((markup.plain(block.lines[0]) for block in blocks if block.kind == "title"), "")
+    return Page(subject, f"{MARKER}\n\n{as_text(blocks, guard, board)}\n{END_MARKER}\n", str(html), png)
 
 
 def turn_names(

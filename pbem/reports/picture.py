@@ -88,10 +88,12 @@ class _Picture:
                 canvas.text(
                     site.name, (x, y + unit * 0.52), size, WHITE if site.icon in ("major", "minor", None) else MUTED
                 )
+        icons = {site.at for site in board.sites if site.icon}
         stacked: Counter[Hex] = Counter()
         for force in board.forces:
             x, y = self.centre(force.at)
-            self._force(force, (x + unit * 0.5, y + unit * (0.46 * stacked[force.at] - 0.56)))
+            across, up = (0.5, 0.56) if force.at in icons else (0, 0.1)
+            self._force(force, (x + unit * across, y + unit * (0.46 * stacked[force.at] - up)))
             stacked[force.at] += 1
         for x, line, label, sample in self.legend:
             y = self.map_height + _LINE * (line + 0.5)

@@ -1,6 +1,5 @@
 """A ruleset's wording with no host around it: for its author, its tests and `pbem ask`."""
 
-from functools import cache
 from typing import Any
 
 from engine.grammar import Order
@@ -11,13 +10,8 @@ from pbem.errors import PbemError
 from pbem.reports import markup
 from pbem.reports.guard import Guard
 from pbem.reports.pages import Page, lay_out, ruleset_parts, turn_names
-from pbem.reports.templates import Templates
+from pbem.reports.templates import built_in_templates
 from pbem.reports.text import as_text
-
-
-@cache
-def _templates() -> Templates:
-    return Templates()
 
 
 def preview(game: Playtest, seat: str | None) -> Page:
@@ -25,13 +19,13 @@ def preview(game: Playtest, seat: str | None) -> Page:
     view = game.view(seat)
     sheet = [order.text for sheet in game.sheets if sheet.seat == seat for order in sheet.orders]
     names = turn_names(seat, game.turn, view, game.seen_by(seat), sheet, game.waiting)
-    source = "\n\n".join(ruleset_parts(_templates(), game.ruleset, names).values())
-    return lay_out(_templates(), source, Guard(game.ruleset, view if seat else None), game.ruleset.board(view))
+    source = "\n\n".join(ruleset_parts(built_in_templates(), game.ruleset, names).values())
+    return lay_out(built_in_templates(), source, Guard(game.ruleset, view if seat else None), game.ruleset.board(view))
 
 
 def forecast_text(ruleset: AnyRuleset, view: Any, seat: str, orders: str) -> str:
     forecast = ruleset.forecast(view, ruleset.parse(view, read_lines(orders)).orders)
-    source = _templates().part(ruleset, "forecast.j2", forecast=forecast, view=view, seat=seat)
+    source = built_in_templates().part(ruleset, "forecast.j2", forecast=forecast, view=view, seat=seat)
     return as_text(markup.parse(source), Guard(ruleset, view))
 
 
@@ -46,5 +40,5 @@ def ask(ruleset: AnyRuleset, view: Any, query: str) -> Any:
 
 
 def answer_text(ruleset: AnyRuleset, view: Any, query: str) -> str:
-    source = _templates().part(ruleset, "answer.j2", answer=ask(ruleset, view, query))
+    source = built_in_templates().part(ruleset, "answer.j2", answer=ask(ruleset, view, query))
     return as_text(markup.parse(source), Guard())

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -106,6 +107,15 @@ class Templates:
         except Exception as error:
             raise _fault(name, error) from error
 
+    def macro(self, file: str, name: str, names: dict[str, Any], facts: dict[str, Any]) -> Markup:
+        """One macro of a file that sees `names`. An override need only hold the macros that it changes."""
+        try:
+            macro = getattr(self._template(file).make_module(names), name, None)
+            macro = macro or getattr(self._template(f"builtin/{file}").make_module(names), name)
+            return Markup(macro(**facts))
+        except Exception as error:
+            raise _fault(file, error) from error
+
     def part(self, ruleset: AnyRuleset, name: str, /, **names: Any) -> Markup:
         """One of a ruleset's own templates, or nothing if it has none of that name."""
         name = f"{ruleset.name}/{name}"
@@ -116,9 +126,8 @@ class Templates:
         try:
             return self.render(name, tables=ruleset.tables, forms=ruleset.grammar.reference, queries=queries, **names)
         except TemplateFault as fault:
-            if getattr(fault.__cause__, "name", None) != name.partition("/")[2] or not isinstance(
-                fault.__cause__, jinja2.TemplateNotFound
-            ):
+            cause = fault.__cause__
+            if not isinstance(cause, jinja2.TemplateNotFound) or cause.name != name.partition("/")[2]:
                 raise
             self._missing.add(name)
             return Markup()
@@ -140,6 +149,11 @@ class Templates:
                     self._template(name)
                 except jinja2.TemplateError as error:
                     raise _fault(name, error) from error
+
+
+@cache
+def built_in_templates() -> Templates:
+    return Templates()
 
 
 class _Bytecode(jinja2.FileSystemBytecodeCache):

@@ -94,5 +94,5 @@ def _lines(block: Block, guard: Guard, board: Board | None) -> list[str]:
 
 
 def as_text(blocks: list[Block], guard: Guard, board: Board | None = None) -> str:
-    laid = ((block.kind, _lines(block, guard, board)) for block in blocks)
-    return "\n".join(("\n" if kind == "section" else "") + "\n".join(lines) + "\n" for kind, lines in laid if lines)
+    laid = (_lines(block, guard, board) for block in blocks)
+    return "\n".join("\n".join(lines) + "\n" for lines in laid if lines)

@@ -1,0 +1,145 @@
+"""Setting up, running and backing up the service."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Context, Option
+
+from pbem.cli import shell
+from pbem.cli.shell import AsJson, Yes, example
+
+app = shell.group("")
+Provider = StrEnum("Provider", "gmail fastmail microsoft other maildir")
+Maybe = str | None
+
+
+@app.command(epilog=example("demo", "demo --ruleset dark-sun --play"))
+def demo(
+    ruleset: Annotated[
+        str, Option(metavar="R", autocompletion=shell.ruleset_choices, help="By default the main game.")
+    ] = "",
+    play: Annotated[bool, Option("--play", help="Keep a seat for you and your own mail client.")] = False,
+) -> None:
+    """Play a game over real SMTP and IMAP on this machine, with no set-up."""
+    import asyncio
+
+    from pbem.demo.show import run_demo
+    from pbem.rulesets import flagship, load_ruleset
+
+    asyncio.run(run_demo(load_ruleset(ruleset) if ruleset else flagship(), play))
+
+
+@app.command(epilog=example("init", "init --address me+pbem@gmail.com --gm me@gmail.com --password-env PBEM_PASSWORD"))
+def init(
+    context: Context,
+    address: Annotated[Maybe, Option(help="The address that players write to.")] = None,
+    gm: Annotated[Maybe, Option(help="Who hears of trouble.")] = None,
+    provider: Annotated[Provider | None, Option(help="By default guessed from the address.")] = None,
+    imap_host: Annotated[Maybe, Option(metavar="HOST[:PORT]", help="For another provider.")] = None,
+    smtp_host: Annotated[Maybe, Option(metavar="HOST[:PORT]", help="For another provider.")] = None,
+    user: Annotated[Maybe, Option(help="The login, if it is not the address.")] = None,
+    password_env: Annotated[Maybe, Option(metavar="NAME", help="Read the password from this variable.")] = None,
+    client_id: Annotated[Maybe, Option(help="Sign in with OAuth2, as this registered app.")] = None,
+    force: Annotated[bool, Option("--force", "--yes", help="Overwrite a config that is there.")] = False,
+) -> None:
+    """Write a commented config. It asks for what the flags do not say."""
+    from pbem.onboarding.wizard import Answers, write_config
+
+    answers = Answers(address, gm, provider, imap_host, smtp_host, user, password_env, client_id)
+    print(write_config(shell.config_file(context), answers, force))
+
+
+@app.command(epilog=example("login", "login --paste"))
+def login(
+    context: Context,
+    paste: Annotated[bool, Option("--paste", help="The browser is on another machine.")] = False,
+) -> None:
+    """Sign in to the mailbox with OAuth2."""
+    from pbem.errors import PbemError
+    from pbem.mail.oauth import OAuth
+
+    def show(url: str) -> None:
+        print(f"Open this in a browser, and sign in as the game's mailbox:\n\n{url}\n", flush=True)
+
+    def ask() -> str:
+        return str(typer.prompt("The browser ends on a page that does not load. Paste its address"))
+
+    with shell.opened(context) as service:
+        if service.config.oauth2 is None:
+            raise PbemError("The config has no [oauth2] section; `pbem init --client-id ID` writes one.")
+        OAuth(service.config.oauth2, service.data_dir).sign_in(show, ask if paste else None)
+    print("Signed in. `pbem doctor` tests it.")
+
+
+@app.command(epilog=example("doctor"))
+def doctor(
+    context: Context,
+    wait: Annotated[float, Option(min=0, metavar="SECONDS", help="For the test mail to arrive.")] = 45,
+    as_json: AsJson = False,
+) -> None:
+    """Check the config, logins, clock, database and templates, with a mail to itself."""
+    import asyncio
+
+    from pbem.onboarding.doctor import examine
+
+    with shell.opened(context) as service:
+        findings = asyncio.run(examine(service, wait))
+    failed = [finding for finding in findings if finding.verdict == "FAIL"]
+    if as_json:
+        shell.print_json({"ok": not failed, "checks": [finding._asdict() for finding in findings]})
+    else:
+        shell.print_table(["Check", "", "Finding"], findings)
+    if failed:
+        shell.warn(shell.printable(failed[0].finding))
+        raise typer.Exit(1)
+
+
+@app.command(epilog=example("serve", "serve --once"))
+def serve(
+    context: Context,
+    once: Annotated[bool, Option("--once", help="Read, answer, run what is due, send, and exit.")] = False,
+) -> None:
+    """Run the daemon, until SIGTERM or Ctrl-C."""
+    import asyncio
+    import logging
+    import os
+
+    from pbem.daemon import process
+
+    os.umask(0o077)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
+    logging.getLogger("pbem").setLevel(logging.DEBUG if os.environ.get("PBEM_DEBUG") else logging.INFO)
+    with shell.opened(context) as service:
+        asyncio.run(process.serve(service, once))
+
+
+@app.command(epilog=example("backup pbem-backup.sqlite"))
+def backup(context: Context, file: Path, yes: Yes = False) -> None:
+    """Copy the whole database to one file, even while the daemon runs."""
+    from pbem.errors import PbemError
+    from pbem.store.copying import write_backup
+
+    with shell.opened(context) as service:
+        if file.is_dir() or file.resolve() == (service.data_dir / "pbem.sqlite").resolve():
+            raise PbemError(f"{file} is a folder or the database itself; name a new file.")
+        shell.confirm(f"Overwrite {file}?", yes or not file.exists())
+        write_backup(service.database, file)
+    print(f"Wrote {file}. It holds every game's secrets, so keep it private.")
+
+
+@app.command(epilog=example("restore pbem-backup.sqlite --yes"))
+def restore(context: Context, file: Path, yes: Yes = False) -> None:
+    """Replace everything with a backup. Games are paused and the outbox is held until you have looked."""
+    from pbem.hosting import upkeep
+
+    with shell.opened(context) as service:
+        shell.confirm(f"Replace every game with those in {file}?", yes)
+        replaced = upkeep.restore(service, file)
+        print(
+            f"Restored; what was there before is in {replaced}.\n"
+            "Every game is paused, and mail since the backup will be read again. Check `pbem game show` and\n"
+            "`pbem mail list`. `pbem game resume` lets a game and its mail go on; `pbem mail release --drop`\n"
+            "first cancels mail that players have had already."
+        )

@@ -1,0 +1,161 @@
+"""What all commands share: common parameters, opening the service, and printing."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from pbem.hosting.service import Service
+    from pbem.hosting.table import Table
+
+
+def group(summary: str, completion: bool = False) -> typer.Typer:
+    # Rich takes longer to import than all the rest of --help does to run.
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=completion,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def example(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  pbem {line}" for line in lines)
+
+
+def _game_names(context: typer.Context, incomplete: str) -> list[str]:
+    from sqlmodel import select
+
+    from pbem.errors import PbemError
+    from pbem.store.tables import Game
+
+    try:
+        with opened(context) as service, service.read() as work:
+            return [name for name in work.session.exec(select(Game.name)) if name.startswith(incomplete)]
+    except PbemError:
+        return []
+
+
+def ruleset_choices(incomplete: str) -> list[str]:
+    from pbem.rulesets import ruleset_names
+
+    return [name for name in ruleset_names() if name.startswith(incomplete)]
+
+
+GameName = Annotated[str, typer.Argument(metavar="NAME", help="The game.", autocompletion=_game_names)]
+SeatName = Annotated[str, typer.Argument(metavar="SEAT", help="The seat.")]
+RulesetName = Annotated[
+    str, typer.Argument(metavar="RULESET", help="See `pbem rulesets`.", autocompletion=ruleset_choices)
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="A word to the players.")]
+
+
+def config_file(context: typer.Context) -> Any:
+    from pathlib import Path
+
+    from pbem.config import config_path
+
+    given = context.find_root().params.get("config")
+    return config_path(Path(given) if given else None)
+
+
+@contextmanager
+def opened(context: typer.Context) -> Iterator["Service"]:
+    from pbem.config import load_config
+    from pbem.hosting.service import Service
+
+    with closing(Service(load_config(config_file(context)))) as service:
+        yield service
+
+
+@contextmanager
+def reading(context: typer.Context, name: str) -> Iterator["Table"]:
+    from pbem.hosting.table import Table
+
+    with opened(context) as service, service.read() as work:
+        yield Table.named(work, name)
+
+
+@contextmanager
+def changing(context: typer.Context, name: str) -> Iterator["Table"]:
+    from pbem.hosting.table import Table
+
+    with opened(context) as service:
+        with service.write() as work:
+            yield Table.named(work, name)
+        follow_up(service)
+
+
+def follow_up(service: "Service") -> None:
+    """After a change: write the archive, and warn of mail that nothing will send."""
+    from sqlmodel import func, select
+
+    from pbem.hosting.games import OUTBOX_HELD
+    from pbem.reports import archive
+    from pbem.store.database import setting
+    from pbem.store.leadership import Leadership
+    from pbem.store.tables import Outbox
+
+    archive.write_pending(service)
+    with service.read() as work:
+        queued = work.session.exec(select(func.count()).where(Outbox.status == "queued")).one()
+        held = setting(work.session, OUTBOX_HELD)
+    if queued and held:
+        warn("Since the restore, mail goes out only for resumed games; `pbem mail release` sends the rest.")
+    elif queued and not Leadership(service.database, service.data_dir).is_taken():
+        warn(f"No daemon is running, so {queued} mail(s) wait; start `pbem serve`, or run `pbem serve --once`.")
+
+
+def confirm(question: str, yes: bool) -> None:
+    if not yes:
+        typer.confirm(question, abort=True, err=True)
+
+
+def warn(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def printable(text: str) -> str:
+    """Mail can hold escape sequences that a terminal would obey."""
+    return "".join(c if c.isprintable() or c in "\n\t" else " " for c in text)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = "") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(
+        *(Column(heading, overflow="fold") for heading in headings),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
+    for row in rows:
+        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200, highlight=False).print(
+        table if table.row_count else Text(empty)
+    )
+
+
+def pairs(values: Iterable[str], flag: str, shape: str) -> list[tuple[str, str]]:
+    from pbem.errors import PbemError
+
+    split = [(value, *value.partition("=")) for value in values]
+    for value, key, equals, _ in split:
+        if not (key.strip() and equals):
+            raise PbemError(f'{flag} takes {shape}, and "{value}" is not that; add the "=".')
+    return [(key.strip(), value.strip()) for _, key, _, value in split]

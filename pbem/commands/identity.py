@@ -1,0 +1,113 @@
+"""Who is writing, and how surely we know it. From alone proves nothing."""
+
+import hmac
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from pbem import passwords
+from pbem.commands.syntax import Command
+from pbem.errors import PbemError
+from pbem.hosting import tallies
+from pbem.hosting.post import tell, token_key
+from pbem.hosting.service import Work
+from pbem.hosting.table import Table
+from pbem.mail import addresses, tokens
+from pbem.mail.letter import Letter
+from pbem.mail.tokens import Claim, Purpose
+from pbem.store.tables import Game, Held, Outbox, Report, Seat
+
+FAILURES_BEFORE_NOTICE = 3
+FAILURES_FROM_ONE_ADDRESS = 5
+FAILURES_ON_ONE_SEAT = 10
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A token that we signed."""
+
+    token: str
+    claim: Claim
+    seat: Seat | None
+    held: Held | None
+    threaded: bool  # it came in a header that only a reply has
+
+
+def _carried(work: Work, letter: Letter) -> Iterator[tuple[str, bool]]:
+    """The mail that is directly answered comes first."""
+    yield from ((token, True) for token in tokens.find(letter.header("In-Reply-To"))[:3])
+    tagged = addresses.service_pattern(work.config.service.address, tokens.PATTERN).findall(letter.recipients)
+    yield from ((token.lower(), bool(letter.header("In-Reply-To"))) for token in tagged[:5] if token)
+    yield from ((token, True) for token in tokens.find(letter.header("References"))[:-6:-1])
+
+
+def find_ticket(work: Work, letter: Letter) -> Ticket | None:
+    for token, threaded in _carried(work, letter):
+        claim = tokens.claim_of(token)
+        if claim is None or claim.purpose is Purpose.NONE:
+            continue
+        seat = work.session.get(Seat, claim.seat_id) if claim.seat_id else None
+        held = work.session.get(Held, claim.subject) if claim.purpose is Purpose.CONFIRM else None
+        if (seat or held) and tokens.is_signed(token, token_key(work, seat, held)):
+            return Ticket(token, claim, seat, held, threaded)
+    return None
+
+
+def sent_mail(work: Work, token: str) -> Outbox | None:
+    message_id = f"<{token}@{work.config.service.address.partition('@')[2]}>"
+    return work.session.exec(select(Outbox).where(Outbox.message_id == message_id)).first()
+
+
+def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
+    """The text and HTML of our mail that this one answers, or nothing."""
+    for token, _ in _carried(work, letter):
+        if mail := sent_mail(work, token):
+            if mail.report_id is None:
+                return mail.text, mail.html
+            return work.session.exec(select(Report.text, Report.html).where(Report.id == mail.report_id)).one()
+    return "", ""
+
+
+def seats_of(work: Work, address: str) -> list[Seat]:
+    """Where the address plays or watches, in games that have not ended."""
+    mine = select(Seat).join(Game).where(Seat.address == address, Game.status != "ended")
+    return list(work.session.exec(mine.order_by(col(Seat.id).desc())))
+
+
+@dataclass(frozen=True)
+class SignOn:
+    table: Table | None
+    seat: Seat | None
+    accepted: bool
+    slowed: bool = False
+
+
+def sign_on(work: Work, command: Command, sender: str, ticket: Ticket | None) -> SignOn:
+    game, name, password, _ = command.arguments
+    try:
+        table = Table.named(work, game)
+        seat = table.seat(name, gm=True)
+    except PbemError:
+        return SignOn(None, None, False)
+    from_owner = hmac.compare_digest(sender.encode(), (table.address(seat) or "").encode())
+    by_sender, by_anyone = f"failures {seat.id} {addresses.mailbox_of(sender)}", f"failures {seat.id}"
+    # An issued password cannot be guessed and a reply's token cannot be forged, so neither is ever turned away:
+    # a guesser, who can forge any From, slows only guessing.
+    unguessable = passwords.looks_issued(password) and not seat.password_chosen
+    slowed = not (from_owner and ticket and ticket.seat is seat) and (
+        (not from_owner and tallies.so_far(work, by_sender) >= FAILURES_FROM_ONE_ADDRESS)
+        or (not unguessable and tallies.so_far(work, by_anyone) >= FAILURES_ON_ONE_SEAT)
+    )
+    if not slowed and passwords.password_matches(password, seat.password_hash):
+        return SignOn(table, seat, True)
+    tallies.count(work, by_sender)
+    failures = tallies.count(work, by_anyone)
+    if (
+        failures >= FAILURES_BEFORE_NOTICE
+        and not from_owner
+        and tallies.count(work, f"warned {seat.id}", tallies.DAY) == 1
+    ):
+        table.log(f"{failures} sign-ons to {seat.name} failed within an hour.")
+        tell(table, seat, "failed_sign_ons", count=failures)
+    return SignOn(table, seat, False, slowed)

@@ -1,0 +1,47 @@
+"""Undoing the line breaks that a mail client put into long orders and sentences."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+NARROWEST = 60  # no client wraps at fewer columns
+WIDEST = 82
+_MOST_BREAKS = 8
+
+
+class Reads(Enum):
+    ORDER = auto()
+    FAULTY = auto()
+    COMMAND = auto()
+    CHAT = auto()
+
+
+def _was_full(line: str, following: str) -> bool:
+    return len(line) <= WIDEST and len(line) + 1 + len(following.split()[0]) > NARROWEST
+
+
+def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tuple[str, int]:
+    """The order that starts at `lines[at]`, and how many lines it takes."""
+    best, taken = lines[at], 1
+    parses = reads(best) is Reads.ORDER
+    text = best
+    for count, following in enumerate(lines[at + 1 : at + 1 + _MOST_BREAKS], 2):
+        if not following.strip() or (parses and reads(following) in (Reads.ORDER, Reads.COMMAND)):
+            break
+        before, text = text, f"{text.rstrip()} {following.strip()}"
+        if ";" in before or "//" in before:
+            break
+        if reads(text) is Reads.ORDER:
+            best, taken, parses = text, count, True
+        elif parses and taken == count - 1 and _was_full(lines[at + count - 2], following):
+            # The rest of this order is faulty. Filing its first half alone would be another order.
+            word = following.split()[0].rstrip(",")
+            goes_on = following.lstrip().startswith(",") or word.upper() in ("AT", "TO", "WITH", "AGAINST", "AND")
+            if goes_on or reads(f"{before} {word}") is Reads.ORDER:
+                best, taken, parses = text, count, False
+    return best, taken
+
+
+def ends_a_sentence(previous: str, line: str) -> bool:
+    """Whether a line is the tail of the wrapped chat above it, as in "...so I will not / abandon Mox."."""
+    previous = previous.rstrip()
+    return bool(previous) and line[:1].islower() and previous[-1] not in ".!?:)" and _was_full(previous, line)

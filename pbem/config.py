@@ -1,0 +1,218 @@
+"""The config file. config.example.toml shows every key."""
+
+import ipaddress
+import os
+import re
+import ssl
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+
+from engine.names import Names
+from pbem.errors import PbemError
+from pbem.mail import addresses
+from pbem.textfiles import read_text
+
+
+def _address(text: str) -> str:
+    try:
+        return addresses.checked(text)
+    except PbemError as error:
+        raise ValueError(str(error)) from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+Address = Annotated[str, AfterValidator(_address)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ServiceConfig(Section):
+    address: Address
+    gm: Address
+    name: str = Field("pbem", pattern=r"^[^\x00-\x1f]{1,60}$")
+    data_dir: Path = Path("var")
+    database: SecretStr | None = None
+    templates: Path | None = None
+    plus_addresses: bool = True
+    authserv_id: str | None = None
+    practice: bool = False
+    keep_mail_days: int = Field(90, ge=1, le=36500)
+
+
+class Server(Section):
+    host: str = Field(pattern=r"^[\w.:-]+$")
+    port: int | None = Field(None, ge=1, le=65535)
+    security: Literal["tls", "starttls", "none"] = "tls"
+    ca_file: Path | None = None
+    user: str | None = None
+    auth: Literal["password", "oauth2"] = "password"
+    password: SecretStr | None = None
+    password_env: str | None = None
+    password_command: str | None = None
+    timeout: float = Field(60, gt=0)
+
+    @model_validator(mode="after")
+    def _login_is_whole(self) -> Self:
+        sources = sum(map(bool, (self.password, self.password_env, self.password_command, self.auth == "oauth2")))
+        if self.user and sources != 1:
+            raise ValueError('needs exactly one of password, password_env, password_command or auth = "oauth2"')
+        if sources and not self.user:
+            raise ValueError("needs a user to go with its password")
+        if self.user and self.security == "none" and not is_loopback(self.host):
+            raise ValueError('would send its password unencrypted; set security to "tls" or "starttls"')
+        return self
+
+    def secret(self) -> str:
+        """The password, looked up anew for each login."""
+        if self.password_env:
+            if not os.environ.get(self.password_env):
+                raise PbemError(f"The variable {self.password_env} is not set; export the mail password in it.")
+            return os.environ[self.password_env]
+        if self.password_command:
+            try:
+                done = subprocess.run(self.password_command, shell=True, capture_output=True, timeout=60, check=True)
+            except subprocess.SubprocessError:
+                raise PbemError(f"The password_command for {self.host} failed; try it in a shell.") from None
+            return done.stdout.decode(errors="replace").partition("\n")[0].rstrip("\r")
+        return self.password.get_secret_value() if self.password else ""
+
+    def tls(self) -> ssl.SSLContext:
+        try:
+            return ssl.create_default_context(cafile=self.ca_file)
+        except OSError:
+            raise PbemError(f"Cannot read certificates from {self.ca_file}; point ca_file at a PEM file.") from None
+
+
+class ImapConfig(Server):
+    user: str
+    folder: str = "INBOX"
+    junk_folder: str | None = None  # found by itself if left out; "" reads none
+
+    @property
+    def endpoint(self) -> tuple[str, int]:
+        return self.host, self.port or (993 if self.security == "tls" else 143)
+
+
+class SmtpConfig(Server):
+    per_minute: int | None = Field(None, ge=1)
+
+    @property
+    def endpoint(self) -> tuple[str, int]:
+        return self.host, self.port or {"tls": 465, "starttls": 587, "none": 25}[self.security]
+
+
+class OAuthConfig(Section):
+    client_id: str
+    client_secret: SecretStr | None = None
+    authorize_url: str
+    token_url: str
+    scope: str
+
+    @model_validator(mode="after")
+    def _encrypted(self) -> Self:
+        for url in (self.authorize_url, self.token_url):
+            plain = re.match(r"http://([\w.-]+)(?::\d+)?(?:/|$)", url)
+            if not (url.startswith("https://") or (plain and is_loopback(plain[1]))):
+                raise ValueError("needs addresses that start with https://")
+        return self
+
+
+class Config(Section):
+    service: ServiceConfig
+    imap: ImapConfig | None = None
+    smtp: SmtpConfig | None = None
+    oauth2: OAuthConfig | None = None
+
+    @model_validator(mode="after")
+    def _oauth_is_described(self) -> Self:
+        if not self.oauth2 and any(server and server.auth == "oauth2" for server in (self.imap, self.smtp)):
+            raise ValueError('auth = "oauth2" needs an [oauth2] section; `pbem init` writes one')
+        return self
+
+
+_SECTIONS: dict[str, type[Section]] = {
+    "service": ServiceConfig,
+    "imap": ImapConfig,
+    "smtp": SmtpConfig,
+    "oauth2": OAuthConfig,
+}
+_ODD_SPACE = r"[\s\u200b-\u200d\u2060\ufeff]"
+_ASSIGNMENT = re.compile(rf"{_ODD_SPACE}*([\w-]+){_ODD_SPACE}*={_ODD_SPACE}*(.*)")
+_SMART_STRING = re.compile(r'[“”„"]([^“”"]*)[“”"]|[‘’]([^‘’]*)[‘’]')
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
+
+
+def _tidy(line: str) -> str:
+    """Undo what word processors and web pages do to a line, leaving the inside of its string alone."""
+    key, value, rest = "", "", line
+    if assignment := _ASSIGNMENT.fullmatch(line):
+        key, rest = f"{assignment[1]} = ", assignment[2]
+        if string := _STRING.match(rest):
+            value, rest = string.group(), rest[string.end() :]
+        elif string := _SMART_STRING.match(rest):
+            value, rest = f'"{string[1] or string[2] or ""}"', rest[string.end() :]
+    return key + value + re.sub(_ODD_SPACE, " ", rest)
+
+
+def _explain(error: Any) -> str:
+    section, *keys = [str(part) for part in error["loc"]] or [""]
+    place = " ".join([f"[{section}]" if section else "", *keys[:1]]).strip()
+    if error["type"] == "missing":
+        return f"{place} is missing; add it, as in config.example.toml"
+    if error["type"] == "extra_forbidden":
+        known = list(_SECTIONS[section].model_fields if keys else _SECTIONS)
+        homes = [name for name, model in _SECTIONS.items() if section in model.model_fields and not keys]
+        if homes:
+            return f"{section} must stand under a heading such as [{homes[0]}]"
+        near = Names(known).suggest(keys[0] if keys else section)
+        return f"{place} is unknown; " + (f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}")
+    if error["type"] == "string_pattern_mismatch":
+        return f"{place} holds characters that it cannot have; write the bare name"
+    message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    return f"{place} {message}".strip()
+
+
+def config_path(given: Path | None) -> Path:
+    return given or Path(os.environ.get("PBEM_CONFIG") or "config.toml")
+
+
+def load_config(path: Path) -> Config:
+    if not path.exists():
+        raise PbemError(f"There is no config at {path}; write one with `pbem init`, or name it with --config.")
+    return parse_config(read_text(path), path)
+
+
+def parse_config(text: str, path: Path) -> Config:
+    try:
+        data = tomllib.loads("\n".join(map(_tidy, text.split("\n"))))
+    except tomllib.TOMLDecodeError as error:
+        raise PbemError(f'{path} is not valid TOML: {error}; write each line as key = "value".') from None
+    for section in data.values():
+        for key, value in section.items() if isinstance(section, dict) else ():
+            if isinstance(value, str) and key != "password":
+                section[key] = value = value.strip()
+                if key in ("data_dir", "templates", "ca_file"):
+                    section[key] = path.resolve().parent / Path(value).expanduser()
+                elif key in ("security", "auth"):
+                    section[key] = value.lower()
+    if isinstance(data.get("service"), dict):
+        data["service"].setdefault("data_dir", path.resolve().parent / "var")
+    try:
+        return Config.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        sentence = _explain(first)
+        raise PbemError(f"In {path}, {sentence}{'' if sentence[-1] in '.?' else '.'}") from None

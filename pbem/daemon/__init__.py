@@ -1,0 +1,1 @@
+"""`pbem serve`: collecting mail, running what is due, and sending."""

@@ -1,0 +1,76 @@
+"""What the daemon does now and then, between mails and turns."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+
+from pbem.hosting import troubles, upkeep
+from pbem.hosting.service import Service
+from pbem.reports import archive
+from pbem.reports.templates import TemplateFault
+from pbem.store.database import set_setting, setting
+
+log = logging.getLogger(__name__)
+CLOCK_JUMP = timedelta(minutes=5)
+_CHECKED = "templates checked"
+_PRUNED = "pruned at"
+
+
+class Chores:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self._stamp: str | None = None
+        self._times: tuple[datetime, float] | None = None
+
+    def watch_templates(self) -> None:
+        service, stamp = self.service, upkeep.overrides_stamp(self.service)
+        if stamp == self._stamp or service.config.service.templates is None:
+            return
+        service.reload_templates()
+        with service.read() as work:
+            checked = setting(work.session, _CHECKED) == stamp
+        fault = None
+        try:
+            if not checked:
+                upkeep.check_overrides(service)
+        except TemplateFault as found:
+            fault = found
+        with service.write() as work:
+            if fault:
+                troubles.broken_template(work, fault)
+            elif not checked:
+                troubles.resolve(work, "templates")
+            set_setting(work.session, _CHECKED, stamp)
+        self._stamp = stamp
+
+    def watch_clock(self) -> None:
+        now, tick = self.service.clock(), time.monotonic()
+        jump = now - self._times[0] - timedelta(seconds=tick - self._times[1]) if self._times else timedelta()
+        if abs(jump) > CLOCK_JUMP:
+            minutes, way = round(abs(jump).total_seconds() / 60), "forward" if jump > timedelta() else "back"
+            text = (
+                f"It went {way} by {minutes} minutes, or the machine slept. Check the deadlines with `pbem game list`."
+            )
+            with self.service.write() as work:
+                troubles.alert(work, "clock", "The clock jumped", text)
+                troubles.resolve(work, "clock")
+        self._times = now, tick
+
+    def write_archive(self) -> None:
+        try:
+            archive.write_pending(self.service)
+        except OSError as error:
+            with self.service.write() as work:
+                text = (
+                    f"{error.filename}: {error.strerror}. The reports are safe in the database, and it is tried again."
+                )
+                troubles.alert(work, "archive", "The archive cannot be written", text)
+
+    def tidy(self) -> None:
+        with self.service.write() as work:
+            last = setting(work.session, _PRUNED)
+            if last is None or abs(work.now - datetime.fromisoformat(last)) > timedelta(hours=6):
+                upkeep.prune(work)
+                troubles.resolve(work, "archive")
+                set_setting(work.session, _PRUNED, work.now.isoformat())
+        self.service.database.forget_old_pages()

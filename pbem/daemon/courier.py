@@ -1,0 +1,99 @@
+"""From the outbox to the postman."""
+
+import asyncio
+import logging
+import secrets
+import time
+from asyncio import to_thread
+
+from sqlmodel import func, select
+
+from pbem.errors import PbemError
+from pbem.hosting import outbox, troubles
+from pbem.hosting.outbox import Parcel
+from pbem.hosting.service import Service
+from pbem.mail.compose import Outgoing, as_bytes
+from pbem.mail.transport import MailFault, Postman, Undelivered
+from pbem.store.tables import Outbox
+
+log = logging.getLogger(__name__)
+FAILURES_BEFORE_ALERT = 5
+
+
+class Courier:
+    def __init__(self, service: Service, postman: Postman) -> None:
+        self.service = service
+        self.postman = postman
+        self.failures = 0
+        self.stopping = asyncio.Event()
+        self._sound = False
+        self._last_sent: float | None = None
+        # Until an outcome is in the database nothing more is sent, so a full disk cannot send one mail for ever.
+        self._unrecorded: tuple[Parcel, Undelivered | None] | None = None
+
+    def _advance(self, take: bool = True) -> Parcel | None:
+        if self._unrecorded is None:
+            with self.service.read() as work:
+                return outbox.next_parcel(work) if take else None
+        with self.service.write() as work:
+            outbox.record(work, *self._unrecorded)
+            if not self._sound:
+                troubles.resolve(work, "sending unreachable")
+                troubles.resolve(work, "sending refused")
+            parcel = outbox.next_parcel(work) if take else None
+        self._unrecorded, self._sound, self.failures = None, True, 0
+        return parcel
+
+    def _pause(self) -> float:
+        """Seconds to wait, to keep the configured rate, across restarts too."""
+        smtp = self.service.config.smtp
+        if smtp is None or smtp.per_minute is None:
+            return 0
+        if self._last_sent is None:
+            with self.service.read() as work:
+                last = work.session.exec(select(func.max(Outbox.sent_at))).one()
+                self._last_sent = time.monotonic() - (max(0.0, (work.now - last).total_seconds()) if last else 60)
+        return self._last_sent + 60 / smtp.per_minute - time.monotonic()
+
+    async def send_all(self) -> None:
+        """Until nothing is due. Raises if the server itself is at fault."""
+        while parcel := await to_thread(self._advance, not self.stopping.is_set()):
+            if (pause := self._pause()) > 0:
+                await wait_for(self.stopping, pause)
+                continue  # a receipt may have come meanwhile
+            try:
+                await self.postman.send(parcel.mail.sender, parcel.mail.recipient, as_bytes(parcel.mail))
+                self._unrecorded = parcel, None
+            except Undelivered as failure:
+                self._unrecorded = parcel, failure
+            self._last_sent = time.monotonic()
+
+    def note_failure(self, fault: PbemError) -> None:
+        """The alert waits in the outbox with the rest; meanwhile the log, `game show` and `doctor` tell."""
+        self.failures, self._sound = self.failures + 1, False
+        lasting = not isinstance(fault, MailFault) or fault.lasting
+        if lasting or self.failures >= FAILURES_BEFORE_ALERT:
+            with self.service.write() as work:
+                key = f"sending {'refused' if lasting else 'unreachable'}"
+                troubles.alert(work, key, "Mail could not be sent", f"{fault} It is kept, and sent when that passes.")
+
+    async def cry_out(self, title: str, text: str) -> None:
+        """Alert the GM without the outbox, when the database itself is the trouble."""
+        config, page = self.service.config.service, troubles.alert_page(title, text)
+        message_id = f"<{secrets.token_hex(12)}@{config.address.partition('@')[2]}>"
+        headers = {"Auto-Submitted": "auto-generated", "X-PBEM-Kind": "alert"}
+        mail = Outgoing(
+            config.name, config.address, config.gm, title, message_id, self.service.clock(), headers, page.text
+        )
+        try:
+            await self.postman.send(config.address, config.gm, as_bytes(mail))
+        except (PbemError, Undelivered) as error:
+            log.warning("the GM could not be alerted: %s", error)
+
+
+async def wait_for(event: asyncio.Event, seconds: float) -> bool:
+    try:
+        async with asyncio.timeout(seconds):
+            return await event.wait()
+    except TimeoutError:
+        return False

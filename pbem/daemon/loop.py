@@ -1,0 +1,259 @@
+"""The daemon's workers, which wake one another, and the single pass of `--once`."""
+
+import asyncio
+import logging
+import time
+from asyncio import Event, to_thread
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from sqlalchemy import exists
+from sqlmodel import col, select
+
+from pbem.commands.intake import Intake
+from pbem.daemon import runner
+from pbem.daemon.chores import Chores
+from pbem.daemon.collector import Collector
+from pbem.daemon.courier import Courier, wait_for
+from pbem.errors import PbemError, describe
+from pbem.hosting import outbox
+from pbem.hosting.service import Service
+from pbem.mail.connect import open_mailbox, open_postman
+from pbem.mail.transport import Mailbox, MailFault, Postman
+from pbem.store.database import STORAGE_ERRORS, storage_trouble
+from pbem.store.leadership import LeadLost
+from pbem.store.tables import Game, Inbox
+
+log = logging.getLogger(__name__)
+TICK_SECONDS = 0.5
+LONGEST_IDLE_SECONDS = 20  # a push is only a hint, and Junk sends none
+CHORE_SECONDS = 30
+LINGER_SECONDS = 5  # an SMTP connection is kept this long for the next mail
+GRACE_SECONDS = 10
+_MOST_PASSES = 50
+_NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def backoff(failures: int, fault: Exception | None = None) -> float:
+    """Providers lock an account that keeps failing to log in, so that waits longer."""
+    return float(min(2 ** min(failures - 1, 12), 300 if isinstance(fault, MailFault) and fault.lasting else 60))
+
+
+class Daemon:
+    def __init__(self, service: Service, mailbox: Mailbox | None = None, postman: Postman | None = None) -> None:
+        self.service = service
+        self.collector = Collector(service, mailbox or open_mailbox(service.config, service.clock))
+        self.courier = Courier(service, postman or open_postman(service.config))
+        self.intake = Intake(service)
+        self.chores = Chores(service)
+        self.stopping = self.courier.stopping
+        self._tick, self._read_now, self._mail_in, self._mail_out, self._has_tried, self._turns = (
+            Event() for _ in range(6)
+        )
+        self._read = _NEVER  # when the last complete reading began
+        self._cleared = _NEVER  # the same, once all its mail has been dealt with
+        self._sending = asyncio.Lock()
+        self._cried_at: float | None = None
+
+    async def catch_up(self) -> datetime:
+        """Read the mailbox and deal with all its mail. Gives the time at which the reading began."""
+        began = await self.collector.read()
+        await self.drain()
+        return began
+
+    async def drain(self) -> None:
+        try:
+            while not self.stopping.is_set() and await to_thread(self.intake.handle_next):
+                self._mail_out.set()
+        except STORAGE_ERRORS:
+            with suppress(*STORAGE_ERRORS):
+                await to_thread(self.intake.give_back_try)
+            raise
+
+    async def close(self) -> None:
+        await self.collector.mailbox.close()
+        await self.courier.postman.close()
+
+    async def once(self) -> None:
+        """Does all that it can, and then raises the first fault."""
+        faults: dict[str, PbemError] = {}
+
+        async def send() -> None:
+            try:
+                if "sending" not in faults:
+                    await self.courier.send_all()
+            except PbemError as fault:
+                faults["sending"] = fault
+                await to_thread(self.courier.note_failure, fault)
+
+        try:
+            await to_thread(self.chores.watch_templates)
+            for _ in range(_MOST_PASSES):
+                try:
+                    cleared = await self.catch_up()
+                except PbemError as fault:
+                    faults["reading"] = fault
+                    await to_thread(self.collector.note_failure, fault, False)
+                    await self.drain()
+                    break
+                await send()
+                await runner.run_due(self.service, cleared)
+                if self.stopping.is_set() or not await to_thread(self._is_asked_for, cleared):
+                    break
+            await to_thread(runner.send_reminders, self.service)
+            await send()
+            await to_thread(self.chores.write_archive)
+            await to_thread(self.chores.tidy)
+        except STORAGE_ERRORS as error:
+            await self.courier.cry_out("The database cannot be used", storage_trouble(error))
+            raise
+        finally:
+            await self.close()
+        if faults:
+            raise next(iter(faults.values()))
+
+    def _is_asked_for(self, cleared: datetime) -> bool:
+        """Whether this pass's mail has made a turn due, which needs another reading."""
+        with self.service.read() as work:
+            prompted = col(Game.run_asked) | col(Game.all_in_at).is_not(None)
+            since = exists().where(col(Game.due_at) > cleared, col(Game.due_at) <= work.now, prompted)
+            return bool(work.session.exec(select(since)).one())
+
+    async def serve(self) -> None:
+        """Until `stopping` is set, or the lead is lost."""
+        from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+        async def tick() -> None:
+            self._tick.set()
+
+        # Its cron triggers skip and repeat days when the clocks change, so it gives the tick alone.
+        scheduler = AsyncIOScheduler(timezone=UTC)
+        scheduler.add_job(tick, "interval", seconds=TICK_SECONDS, misfire_grace_time=None, coalesce=True)
+        scheduler.start()
+        if await to_thread(self.collector.place):
+            self._has_tried.set()
+        steps = (self._collect, self._handle, self._watch, self._run, self._tidy, self._send)
+        *others, sender = workers = [asyncio.create_task(self._keep_going(step)) for step in steps]
+        try:
+            await self.stopping.wait()
+        finally:
+            self.stopping.set()
+            scheduler.shutdown(wait=False)
+            self._mail_out.set()
+            self._has_tried.set()
+            for worker in others:
+                worker.cancel()
+            await asyncio.wait([sender], timeout=GRACE_SECONDS)  # so that a mail on its way is not sent twice
+            sender.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
+            await self.close()
+
+    async def _keep_going(self, step: Callable[[], Awaitable[None]]) -> None:
+        failures = 0
+        while not self.stopping.is_set():
+            try:
+                await step()
+                failures = 0
+            except LeadLost:
+                self.stopping.set()
+            except Exception as error:
+                failures += 1
+                trouble = storage_trouble(error) if isinstance(error, STORAGE_ERRORS) else describe(error)
+                log.error("%s", trouble, exc_info=log.isEnabledFor(logging.DEBUG))
+                if failures == 2 and (self._cried_at is None or time.monotonic() - self._cried_at > 24 * 3600):
+                    self._cried_at = time.monotonic()
+                    async with self._sending:
+                        await self.courier.cry_out(
+                            "The service is stuck", f"{trouble} It keeps trying; no mail is lost."
+                        )
+                await wait_for(self.stopping, min(10, backoff(failures)))
+                self._tick.set()
+
+    async def _collect(self) -> None:
+        collector, thorough_at = self.collector, 0.0
+        try:
+            while True:
+                thorough = self._read_now.is_set() or time.monotonic() >= thorough_at
+                self._read_now.clear()
+                failed = collector.failures
+                began = await collector.read(thorough)
+                if failed:
+                    log.info("the mailbox can be read again")
+                if thorough:
+                    self._read, thorough_at = began, time.monotonic() + LONGEST_IDLE_SECONDS
+                self._has_tried.set()
+                self._mail_in.set()
+                await collector.mailbox.wait(wait_for(self._read_now, max(1, thorough_at - time.monotonic())))
+        except PbemError as fault:
+            log.warning("%s", fault)
+            await collector.mailbox.close()
+            await to_thread(collector.note_failure, fault, True)
+            self._has_tried.set()
+            await wait_for(self.stopping, backoff(collector.failures, fault) - 0.9)
+
+    async def _handle(self) -> None:
+        await self._mail_in.wait()
+        self._mail_in.clear()
+        read = self._read
+        await self.drain()
+        if not self.stopping.is_set():
+            self._cleared = read
+        self._tick.set()
+
+    def _look(self) -> tuple[bool, ...]:
+        with self.service.read() as work:
+            due_at, now = col(Game.due_at), work.now
+            if self._read > now:  # the clock has gone back
+                self._read = self._cleared = _NEVER
+            signs = select(
+                exists().where(due_at <= now, due_at > self._read),
+                exists().where(col(Inbox.status) == "new"),
+                exists().where((due_at <= min(now, self._cleared)) | (col(Game.remind_at) <= now)),
+                exists().where(outbox.sendable(work)),
+            )
+            return tuple(map(bool, work.session.exec(signs).one()))
+
+    async def _watch(self) -> None:
+        """The database is the only truth, and the CLI writes to it too."""
+        await wait_for(self._tick, 2 * TICK_SECONDS)  # the scheduler stalls when the clock goes back
+        self._tick.clear()
+        events = (self._read_now, self._mail_in, self._turns, self._mail_out)
+        for event, sign in zip(events, await to_thread(self._look), strict=True):
+            if sign:
+                event.set()
+        if self._read > self._cleared:
+            self._mail_in.set()
+
+    async def _run(self) -> None:
+        await self._turns.wait()
+        self._turns.clear()
+        await to_thread(self.chores.watch_templates)
+        await runner.run_due(self.service, self._cleared)
+        await to_thread(runner.send_reminders, self.service)
+        self._mail_out.set()
+
+    async def _tidy(self) -> None:
+        for chore in (
+            self.chores.watch_clock,
+            self.chores.watch_templates,
+            self.chores.write_archive,
+            self.chores.tidy,
+        ):
+            await to_thread(chore)
+        await asyncio.sleep(CHORE_SECONDS)
+
+    async def _send(self) -> None:
+        await self._has_tried.wait()  # the mailbox is read from our first connection on, so that comes before any mail
+        if not await wait_for(self._mail_out, LINGER_SECONDS):
+            async with self._sending:
+                await self.courier.postman.close()
+            await self._mail_out.wait()
+        self._mail_out.clear()
+        try:
+            async with self._sending:
+                await self.courier.send_all()
+        except PbemError as fault:
+            log.warning("%s", fault)
+            await to_thread(self.courier.note_failure, fault)
+            await wait_for(self.stopping, backoff(self.courier.failures, fault))

@@ -1,0 +1,121 @@
+"""Running the turns and reminders that are due; when there are many, on every core."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from asyncio import to_thread
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+
+from sqlmodel import col, select
+
+from pbem.config import Config
+from pbem.hosting import deadlines, outbox, troubles, turns
+from pbem.hosting.service import Service, wall_clock
+from pbem.hosting.table import Table
+from pbem.reports import archive
+from pbem.reports.templates import TemplateFault
+from pbem.store.tables import Game, Outbox
+
+log = logging.getLogger(__name__)
+MANY = 40  # fewer are done before another process has started
+MOST_WORKERS = 8
+
+
+def due_games(service: Service, cleared: datetime) -> list[tuple[int, str, int]]:
+    """Due before the last complete reading began, and not still waiting for its players to get their reports."""
+    with service.read() as work:
+        stuck = select(Outbox.game_id).where(
+            Outbox.status == "queued",
+            Outbox.kind == "report",
+            Outbox.attempts == 0,
+            Outbox.queued_at < work.now - outbox.LATE,
+        )
+        insisted = col(Game.deadline_fixed) | col(Game.run_asked)
+        due = select(Game.id, Game.name, Game.turn).where(
+            col(Game.due_at) <= min(cleared, work.now), insisted | col(Game.id).not_in(stuck)
+        )
+        return [(game, name, turn) for game, name, turn in work.session.exec(due.order_by(col(Game.due_at)))]
+
+
+def _run(service: Service, game_id: int, turn: int, cleared: datetime) -> bool:
+    ran = turns.run_or_pause(service, game_id, turn, cleared)
+    with suppress(OSError):  # the daemon's chores try again, and say why
+        archive.write_pending(service, game_id)
+    return ran
+
+
+def _start_worker() -> None:
+    def follow_parent() -> None:
+        parent = multiprocessing.parent_process()
+        if parent:
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@cache
+def _workers_service(config: Config) -> Service:
+    return Service(config)
+
+
+def _run_in_worker(config: Config, game_id: int, turn: int, cleared: datetime) -> bool:
+    return _run(_workers_service(config), game_id, turn, cleared)
+
+
+async def run_due(service: Service, cleared: datetime) -> int:
+    """Says how many turns ran."""
+    due = (await to_thread(due_games, service, cleared))[::-1]
+    ran = 0
+
+    async def work_through(pool: ProcessPoolExecutor | None) -> None:
+        nonlocal ran
+        while due:
+            game_id, name, turn = due.pop()
+            if pool:
+                done = await asyncio.wrap_future(pool.submit(_run_in_worker, service.config, game_id, turn, cleared))
+            else:
+                done = await to_thread(_run, service, game_id, turn, cleared)
+            if done:
+                ran += 1
+                log.info("%s: turn %s ran", name, turn)
+
+    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    if len(due) >= MANY and workers > 1 and service.clock is wall_clock:
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+        try:
+            # Two for each worker, so that none waits for this process to hand it the next.
+            await asyncio.gather(*(work_through(pool) for _ in range(2 * workers)))
+        except BrokenProcessPool:
+            log.warning("a worker died; its turns are run again")
+        finally:
+            await to_thread(pool.shutdown, cancel_futures=True)
+    await work_through(None)
+    return ran
+
+
+def send_reminders(service: Service) -> None:
+    with service.read() as work:
+        due = work.session.exec(select(Game.id).where(col(Game.remind_at) <= work.now)).all()
+    for game_id in due:
+        try:
+            with service.write() as work:
+                deadlines.remind(Table.of(work, game_id))
+        except TemplateFault as fault:
+            with service.write(overrides=False) as work:
+                troubles.broken_template(work, fault)
+                deadlines.remind(Table.of(work, game_id))
+        except turns.PASSING:
+            raise
+        except Exception:  # the turn will meet the same fault, and report it
+            log.warning("game %s: its reminders could not be written", game_id)
+            with service.write() as work:
+                work.session.get_one(Game, game_id).remind_at = None

@@ -1,0 +1,1 @@
+"""What can happen to a game. The CLI and the mail commands both come here."""

@@ -1,0 +1,230 @@
+"""A game's life: created, started, paused, resumed and ended."""
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from sqlmodel import col, select, update
+
+from engine.dice import Dice, seed_from
+from engine.ruleset import RuleError
+from pbem.errors import PbemError
+from pbem.hosting import deadlines, reporting, seats, steps, troubles, turns
+from pbem.hosting.holds import hold
+from pbem.hosting.post import tell, tell_address, tell_all
+from pbem.hosting.service import Work
+from pbem.hosting.table import GM, Table
+from pbem.rulesets import load_ruleset
+from pbem.schedule import Schedule, parse_duration, parse_zone
+from pbem.store.database import set_setting
+from pbem.store.tables import Game, Inbox, Seat
+
+RESTORED = "restored from a backup"
+OUTBOX_HELD = "outbox held"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A new game, as the GM typed it."""
+
+    name: str
+    ruleset: str
+    players: Sequence[tuple[str | None, str | None]] = ()  # seat and address; no address is a bot
+    schedule: str = "every 48h"
+    timezone: str = "UTC"
+    early: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    seed: str | None = None
+    size: int | None = None
+    invited: Sequence[str] = ()
+    press: bool = True
+    anonymous: bool = False
+    passwords_only: bool = False
+    hold_reports: bool = False
+    absence_days: int = 14
+    practice: bool = False
+
+
+def create(work: Work, plan: Plan) -> Table:
+    name, ruleset = plan.name.lower(), load_ruleset(plan.ruleset)
+    if not re.fullmatch(r"[a-z0-9](?:[a-z0-9_-]{0,28}[a-z0-9])?", name):
+        raise PbemError(
+            f"{plan.name!r} cannot name a game; use up to 30 letters, digits and inner hyphens, as in nova-2."
+        )
+    if work.session.exec(select(Game.id).where(Game.name == name)).first():
+        raise PbemError(f"There is already a game called {name}; choose another name.")
+    if ruleset.on_each_mail and plan.hold_reports:
+        raise PbemError(f"{ruleset.title} answers each mail at once, so its reports cannot be held.")
+    try:
+        options = ruleset.options(plan.options)
+        seating = ruleset.seating(options)
+    except RuleError as error:
+        raise PbemError(str(error)) from None
+    size = seating.most if plan.size is None else plan.size
+    if not (1 if seating.bots_fill else seating.least) <= size <= seating.most or len(plan.players) > size:
+        most = min(size, seating.most) if size >= seating.least else seating.most
+        raise PbemError(
+            f"This game of {ruleset.title} takes from {seating.least} to {most} seats; change their number."
+        )
+    Schedule.parse(plan.schedule)
+    game = Game(
+        name=name,
+        ruleset=ruleset.name,
+        options=msgspec.json.decode(msgspec.json.encode(options)),
+        seed=(secrets.token_bytes(32) if plan.seed is None else seed_from(plan.seed)).hex(),
+        seed_typed=plan.seed is not None,
+        size=size,
+        press=plan.press,
+        anonymous=plan.anonymous,
+        passwords_only=plan.passwords_only,
+        hold_reports=plan.hold_reports,
+        practice=plan.practice,
+        schedule="manual" if ruleset.on_each_mail else " ".join(plan.schedule.lower().split()),
+        timezone=parse_zone(plan.timezone),
+        early=None if plan.early is None or ruleset.on_each_mail else int(parse_duration(plan.early).total_seconds()),
+        absence_days=plan.absence_days,
+        created_at=work.now,
+    )
+    work.add(game)
+    table = Table(work, game)
+    table.log(f"Created, for {ruleset.title}.")
+    seats.add_row(table, GM, "gm", None)
+    for seat, address in plan.players:
+        seats.add_seat(table, seat, address)
+    for address in plan.invited:
+        invite(table, address)
+    return table
+
+
+def invite(table: Table, address: str) -> None:
+    """Once anyone is invited, no one else may join."""
+    address = seats.checked_address(table, address)
+    if not seats.has_room(table):
+        raise PbemError(f"{table.game.name} has no open seat to invite anyone to.")
+    table.game.invited = list(dict.fromkeys([*table.game.invited, address]))
+    table.log(f"{address} was invited.")
+    held = hold(table.work, "enrol", address, {"verb": "JOIN", "arguments": [table.game.name, ""]})
+    tell_address(table, address, "invitation", held=held, free_names=table.seating.free_names)
+
+
+def lacking(table: Table) -> str | None:
+    """Why the game cannot start, if it cannot."""
+    seating, names = table.seating, [seat.name for seat in table.players]
+    if absent := [name for name in seating.required if name not in names]:
+        return f"it needs a player as {absent[0]}"
+    if len(names) < seating.least and not seating.bots_fill:
+        return f"it has {len(names)} of the {seating.least} seats that it needs"
+    return None
+
+
+def start(table: Table) -> None:
+    game, ruleset = table.game, table.ruleset
+    if game.status != "forming":
+        raise PbemError(f"{game.name} has already started; `pbem game show` says where it stands.")
+    if cause := lacking(table):
+        raise PbemError(f"{game.name} cannot start: {cause}. Add one with --player, --bot or `pbem seat add`.")
+    game.size = max(game.size, table.seating.least)
+    while len(table.players) < table.seating.least:
+        seats.add_seat(table, None, None)
+    order = {name: place for place, name in enumerate(table.seating.names)}
+    names = sorted((seat.name for seat in table.players), key=lambda name: order.get(name, len(order)))
+    try:
+        state, events = ruleset.setup(names, table.options, Dice(bytes.fromhex(game.seed), 0))
+    except RuleError as error:
+        raise PbemError(str(error)) from None
+    step = steps.new_step(table, "setup", 0, {"seats": names, "options": game.options}, state, events)
+    outcome = turns.conclude(table, step, state, events)
+    turns.write_reports(table, outcome)
+    game.status, game.deadline = "running", outcome.deadline
+    for seat in table.players:
+        seats.welcome(table, seat)
+    turns.commit(table, outcome)
+
+
+def start_if_full(table: Table) -> None:
+    if table.game.status == "forming" and not seats.has_room(table) and not lacking(table):
+        start(table)
+
+
+def pause(table: Table, reason: str = "") -> None:
+    if table.game.status == "paused":
+        raise PbemError(f"{table.game.name} is already paused.")
+    table.require("running")
+    table.game.status, table.game.pause_reason, table.game.run_asked = "paused", reason or "by the GM", False
+    deadlines.reckon(table)
+    table.log(f"Paused by the GM. {reason}".strip())
+    tell_all(table, "paused", reason=reason, fault=False)
+
+
+def resume(table: Table) -> None:
+    game, work = table.game, table.work
+    table.require("paused")
+    restored = game.pause_reason == RESTORED
+    game.status, game.pause_reason, game.all_in_at = "running", "", None
+    if game.deadline_fixed and game.deadline and game.deadline > work.now:
+        deadlines.set_deadline(table, game.deadline, fixed=True)
+    else:
+        fair = deadlines.next_deadline(game, work.now)
+        deadlines.set_deadline(table, fair and max(fair, game.deadline or fair))
+    troubles.resolve(work, f"paused {game.id}")
+    waiting = update(Inbox).where(col(Inbox.status) == "waiting", col(Inbox.game_id) == game.id)
+    work.session.exec(waiting.values(status="new", tries=0))
+    if restored and work.session.exec(select(Game.id).where(Game.pause_reason == RESTORED)).first() is None:
+        set_setting(work.session, OUTBOX_HELD, False)
+    table.log("Resumed.")
+    tell_all(table, "resumed")
+
+
+def ask_to_run(table: Table, turn: int) -> None:
+    """It runs as at a deadline, once the mailbox has been read."""
+    turns.require_runnable(table, turn)
+    table.game.status, table.game.run_asked = "running", True
+    deadlines.reckon(table)
+
+
+def end(table: Table, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
+    game = table.game
+    table.require("forming", "running", "paused")
+    if game.step_id:
+        given = {"note": note or reason, "winners": list(winners)}
+        steps.append(table, steps.stored_step(table, "end", game.turn - 1, given, *table.position[:2]))
+        game.turn -= 1
+    game.status, game.pause_reason, game.winners, game.ending = "ended", "", list(winners), reason
+    for seat in table.players:
+        seat.awaited = False
+    deadlines.set_deadline(table, None)
+    troubles.resolve(table.work, f"paused {game.id}")
+    table.log(f"The game ended ({reason}).")
+    for seat in table.audience:
+        mail = tell(table, seat, "ended", note=note)
+        if mail and game.step_id:
+            reporting.attach_record(table, seat, mail)
+
+
+def vote_draw(table: Table, seat: Seat, vote: bool) -> None:
+    table.require("running", "paused")
+    if seat.out:
+        raise PbemError("Only a seat that is still in the game has a vote.")
+    seat.draw = vote
+    end_if_drawn(table)
+
+
+def end_if_drawn(table: Table) -> None:
+    """Bots have no vote; a quiet player still has one."""
+    alive = [seat for seat in table.players if not seat.out]
+    voters = [seat for seat in alive if seat.address]
+    if voters and all(seat.draw for seat in voters) and table.game.status in ("running", "paused"):
+        end(table, "a draw", [seat.name for seat in alive])
+
+
+def resign(table: Table, seat: Seat) -> None:
+    if table.game.practice:
+        end(table, "resigned")
+    else:
+        seats.remove_player(table, seat)
+        text = f"`pbem seat replace {table.game.name} {seat.name} ADDRESS` gives the seat to someone else."
+        troubles.alert(table.work, f"resigned {seat.id} {seat.salt}", f"{seat.name} has resigned", text, table)
+        end_if_drawn(table)

@@ -1,0 +1,115 @@
+"""The outbox's side of sending: what goes next, and what each outcome means. Delivery is at least once."""
+
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, true
+from sqlmodel import col, select
+
+from pbem.hosting import deadlines, troubles
+from pbem.hosting.games import OUTBOX_HELD
+from pbem.hosting.post import PASSWORD_PLACE
+from pbem.hosting.service import Work
+from pbem.hosting.table import Table
+from pbem.mail.compose import Attachment, Outgoing
+from pbem.mail.transport import Undelivered
+from pbem.store.database import setting
+from pbem.store.tables import Game, Outbox, Report, Seat
+
+log = logging.getLogger(__name__)
+FIRST_RETRY = timedelta(seconds=2)
+LONGEST_RETRY = timedelta(hours=1)
+GIVE_UP_AFTER = timedelta(days=5)
+TRIES_BEFORE_ALERT = 8
+LATE = timedelta(minutes=10)
+_BARE = "bare"  # the format of a mail that was too large: its text alone
+
+
+def sendable(work: Work) -> ColumnElement[bool]:
+    retry_at = col(Outbox.retry_at)
+    # A retry far in the future means that the clock has gone back.
+    due = retry_at.is_(None) | (retry_at <= work.now) | (retry_at > work.now + LONGEST_RETRY)
+    looked_at = col(Outbox.game_id).in_(select(Game.id).where(Game.status == "running")) | (col(Outbox.kind) == "alert")
+    return (col(Outbox.status) == "queued") & due & (looked_at if setting(work.session, OUTBOX_HELD) else true())
+
+
+@dataclass(frozen=True)
+class Parcel:
+    number: int
+    mail: Outgoing
+
+
+def next_parcel(work: Work) -> Parcel | None:
+    first = select(Outbox).where(sendable(work)).order_by(col(Outbox.priority), col(Outbox.id)).limit(1)
+    row = work.session.exec(first).first()
+    return Parcel(row.id, outgoing(work, row)) if row else None
+
+
+def outgoing(work: Work, row: Outbox) -> Outgoing:
+    text, html, picture, files = row.text, row.html, None, []
+    game = row.headers.get("X-PBEM-Game", "game")
+    if row.report_id:
+        report = work.session.get_one(Report, row.report_id)
+        text, html, picture = report.text, report.html, report.png
+        if row.format in ("all", "json") and row.kind == "report":
+            files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
+        if report.calendar and row.format in ("all", "html"):
+            files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', report.calendar.encode()))
+    if row.record and row.format != _BARE:
+        packed = row.record.startswith(b"\x1f\x8b")
+        name, kind = (f"{game}-record.json.gz", "gzip") if packed else (f"{game}-record.json", "json")
+        files.append(Attachment(name, f"application/{kind}", row.record))
+    if row.password:
+        text, html = (body.replace(PASSWORD_PLACE, row.password) for body in (text, html))
+    service = work.config.service
+    html = html if row.format in ("all", "html") else ""
+    return Outgoing(
+        service.name,
+        service.address,
+        row.recipient,
+        row.subject,
+        row.message_id,
+        row.queued_at,
+        row.headers,
+        text,
+        html,
+        picture,
+        files,
+    )
+
+
+def record(work: Work, parcel: Parcel, failure: Undelivered | None) -> None:
+    # By Message-ID, since a restore may have given the number to another mail.
+    row = work.session.exec(select(Outbox).where(Outbox.message_id == parcel.mail.message_id)).first()
+    if row is None:
+        return
+    what = f"{row.kind} {row.id} to {row.recipient}"
+    if failure is None:
+        if row.attempts >= TRIES_BEFORE_ALERT:
+            troubles.resolve(work, f"undelivered {row.recipient}")
+        row.status, row.sent_at, row.password = "sent", work.now, None
+        log.info("sent %s", what)
+        if row.kind == "report" and row.game_id and not row.attempts and work.now - row.queued_at > LATE:
+            table = Table.of(work, row.game_id)
+            if row.turn == table.game.turn - 1:
+                deadlines.allow_for_late_reports(table)
+        return
+    row.attempts, row.error = row.attempts + 1, str(failure)
+    log.warning("could not send %s: %s", what, failure)
+    if failure.verdict == "too large" and row.format != _BARE:
+        row.format = _BARE
+        text = f"The server refused a {row.kind} as too large ({failure}), so such mail goes as plain text alone."
+        troubles.alert(work, "too large", "A mail was too large", text)
+    elif failure.verdict == "later" and (work.now - row.queued_at < GIVE_UP_AFTER or row.attempts < TRIES_BEFORE_ALERT):
+        row.retry_at = work.now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(row.attempts - 1, 20))
+        if row.attempts == TRIES_BEFORE_ALERT and row.kind != "alert":
+            text = (
+                f"Mail to {row.recipient} has been put off {row.attempts} times ({failure}). It is tried for five days."
+            )
+            troubles.alert(work, f"undelivered {row.recipient}", "Mail is delayed", text)
+    else:
+        row.status = "failed"
+        seat = work.session.get(Seat, row.seat_id) if row.seat_id else None
+        if seat and seat.address == row.recipient:
+            troubles.bounced(Table.of(work, seat.game_id), seat, str(failure))

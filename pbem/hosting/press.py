@@ -1,0 +1,74 @@
+"""Messages between seats. Only their text is relayed: never an address, a header or an attachment."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+from pbem.errors import PbemError
+from pbem.hosting import tallies
+from pbem.hosting.post import compose, names_for, queue
+from pbem.hosting.table import GM, Table
+from pbem.mail.tokens import blank_tokens
+from pbem.passwords import blank_passwords
+from pbem.store.tables import Seat
+
+LONGEST = 50_000
+MESSAGES_AN_HOUR = 60
+REPEATS_AN_HOUR = 3
+
+
+def without_secrets(table: Table, sender: Seat, text: str) -> str:
+    """Signatures and quoted headers give away what their writer never meant to send."""
+    text = blank_passwords(blank_tokens(text))
+    if sender.role == "player" and sender.address:
+        text = re.sub(re.escape(sender.address), "(address withheld)", text, flags=re.IGNORECASE)
+    return text
+
+
+def admit(table: Table, sender: Seat, text: str, repeatable: bool = False) -> None:
+    """The caps on whatever one seat has us mail to others. They end a loop between two robots."""
+    size = len(text.encode())
+    if size > LONGEST:
+        raise PbemError(f"A message may have {LONGEST // 1000} KB, and this has {-(-size // 1000)}. Shorten it.")
+    if tallies.count(table.work, f"press {sender.id}") > MESSAGES_AN_HOUR * (1 + repeatable):
+        raise PbemError("You have sent too many messages within an hour. Send this one again later.")
+    same = f"press {sender.id} {hashlib.sha256(text.encode()).hexdigest()[:16]}"
+    if not repeatable and tallies.count(table.work, same) > REPEATS_AN_HOUR:
+        raise PbemError(f"You have sent these very words {REPEATS_AN_HOUR} times within an hour. Send others.")
+
+
+def recipients_named(table: Table, names: str) -> list[Seat]:
+    parts = [part for part in re.split(r"\s*(?:,|&|\band\b)\s*", names, flags=re.IGNORECASE) if part]
+    return list({seat.id: seat for seat in (table.seat(part, gm=True) for part in parts or [names])}.values())
+
+
+def send(
+    table: Table, sender: Seat, recipients: Sequence[Seat] | None, text: str, anonymous: bool = False
+) -> list[Seat]:
+    """With no recipients, to everyone. Gives the seats that have someone to read it."""
+    private_to_gm = recipients is not None and all(seat.role == "gm" for seat in recipients)
+    if not table.game.press and sender.role != "gm" and not private_to_gm:
+        raise PbemError("This game has no press. You can still write to the GM, with PRESS TO GM.")
+    text = without_secrets(table, sender, text).strip("\n")
+    if not text.strip():
+        raise PbemError("The message is empty. Write it on the lines below, and end with ENDPRESS.")
+    if sender.role != "gm":
+        admit(table, sender, text)
+    everyone = [seat for seat in table.audience if seat is not sender]
+    readers = [seat for seat in (everyone if recipients is None else recipients) if table.address(seat)]
+    facts = {
+        "sender": None if anonymous else sender.name,
+        "to": None if recipients is None else [seat.name for seat in recipients],
+        "text": text,
+    }
+    for seat in readers:
+        page = compose(table, seat, table.templates.render("mail/press.j2", **names_for(table, seat), **facts))
+        press_from = 0 if anonymous else sender.id
+        queue(table.work, "press", table.address(seat) or "", page, table=table, seat=seat, press_from=press_from)
+    return readers
+
+
+def announce(table: Table, text: str) -> list[Seat]:
+    readers = send(table, table.seat(GM, gm=True), None, text)
+    table.log(f"The GM announced: {' '.join(blank_passwords(text).split())[:200]}")
+    return readers

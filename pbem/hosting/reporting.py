@@ -1,0 +1,180 @@
+"""From a step to each seat's report, and from reports to the outbox."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+from sqlmodel import col, select
+
+from engine.events import Event, seen_by
+from engine.grammar import Problem
+from engine.ruleset import GameOver, Wait
+from pbem.errors import PbemError
+from pbem.hosting.post import Reply, names_for, queue
+from pbem.hosting.steps import record_to_attach
+from pbem.hosting.table import Table
+from pbem.record import SEAL_LENGTH
+from pbem.reports.calendar import deadline_event
+from pbem.reports.guard import Guard
+from pbem.reports.pages import lay_out, ruleset_parts, turn_names
+from pbem.schedule import spell_moment
+from pbem.store.tables import Held, Outbox, Report, Seat, Step
+
+SCHEMA = "pbem-report"
+SCHEMA_VERSION = 1
+
+
+@dataclass
+class Outcome:
+    """A step that has been played, and is yet to be told."""
+
+    step: Step
+    state: Any
+    events: Sequence[Event]
+    status: Wait | GameOver
+    deadline: datetime | None
+    replaces: bool = False
+    faults: dict[str, list[Problem]] = field(default_factory=dict)  # filed lines that no longer parsed
+    reports: list[Report] = field(default_factory=list)
+
+
+def describe_in_public(table: Table, outcome: Outcome) -> None:
+    """Keep what a spectator sees with the step, so that the archive never has to run old rules."""
+    ruleset, step = table.ruleset, outcome.step
+    view = ruleset.view(outcome.state, None)
+    names = turn_names(None, step.turn, view, seen_by(outcome.events, None), [], outcome.status)
+    step.public = "\n\n".join(ruleset_parts(table.templates, ruleset, names).values())
+    step.scores = dict(ruleset.scores(view))
+    board = ruleset.board(view)
+    step.board = msgspec.json.encode(board).decode() if board else None
+
+
+def write_report(table: Table, outcome: Outcome, seat: Seat | None) -> Report:
+    """With no seat, the observers' copy."""
+    step, name = outcome.step, seat.name if seat else None
+    view, events = table.ruleset.view(outcome.state, name), seen_by(outcome.events, name)
+    sheet = next((sheet for sheet in step.given.get("sheets", ()) if sheet["seat"] == name), None)
+    names = turn_names(name, step.turn, view, events, sheet["orders"] if sheet else [], outcome.status)
+    draft = {
+        "parts": ruleset_parts(table.templates, table.ruleset, names),
+        "label": step.label,
+        "seal": step.digest[:SEAL_LENGTH],
+        "replaces": outcome.replaces,
+        "origin": sheet["origin"] if sheet else None,
+        "silent": bool(seat and seat.awaited and step.kind == "turn" and not sheet and not table.ruleset.on_each_mail),
+        "orders": names["sheet"],
+        "faults": msgspec.to_builtins(outcome.faults.get(name or "", [])),
+        "events": msgspec.to_builtins(events),
+    }
+    report = Report(game_id=table.game.id, seat=name or "", turn=step.turn, subject="", text="", html="", data="")
+    report.draft = draft
+    finish_report(table, report, seat, view, outcome.status, outcome.deadline)
+    return report
+
+
+def finish_report(
+    table: Table,
+    report: Report,
+    seat: Seat | None,
+    view: Any,
+    status: Wait | GameOver,
+    deadline: datetime | None,
+    note: str = "",
+    answer: str = "",
+) -> None:
+    """Put the host's part around the draft. A held report goes through this again when it is released."""
+    game, ruleset, draft = table.game, table.ruleset, report.draft or {}
+    waiting, over = (status, None) if isinstance(status, Wait) else (None, status)
+    asked = bool(waiting and seat and seat.name in waiting.seats)
+    names = names_for(table, seat) | draft | {part: Markup(text) for part, text in draft["parts"].items()}
+    names |= {"turn": report.turn, "waiting": waiting, "over": over, "asked": asked, "note": note}
+    names["answer"] = Markup(answer)
+    names["deadline"] = deadline and spell_moment(deadline, (seat and seat.timezone) or game.timezone)
+    source = table.templates.render("mail/report.j2", **names)
+    page = lay_out(table.templates, source, Guard(ruleset, view if seat else None), ruleset.board(view))
+    report.subject, report.text, report.html, report.png = page.subject, page.text, page.html, page.png
+    report.calendar = None
+    if waiting and asked and deadline:
+        uid = f"{game.name}-{game.created_at:%Y%m%d%H%M%S}-{report.turn + 1}.pbem"
+        summary = f"{game.name}: orders due for {waiting.label}"
+        report.calendar = deadline_event(uid, summary, deadline, table.work.now, game.revision)
+    data = {
+        "schema": SCHEMA,
+        "schema_version": SCHEMA_VERSION,
+        "game": game.name,
+        "ruleset": ruleset.name,
+        "rules_version": ruleset.rules_version,
+        "seat": report.seat or None,
+        "turn": report.turn,
+        "seal": draft["seal"],
+        "replaces_earlier": draft["replaces"],
+        "note": note or None,
+        "next": waiting and {"turn": report.turn + 1, "label": waiting.label, "orders_wanted": asked},
+        "deadline": deadline and deadline.isoformat(),
+        "over": over and {"winners": over.winners, "reason": over.reason, "seed": game.seed},
+        "orders": draft["orders"],
+        "events": draft["events"],
+        "view": view,
+    }
+    report.data = msgspec.json.encode(data).decode()
+
+
+def send_report(
+    table: Table, seat: Seat, report: Report, kind: str = "report", reply: Reply | None = None, held: Held | None = None
+) -> Outbox:
+    address = table.address(seat)
+    if address is None:
+        raise PbemError(f"{seat.name} has no player to send to; `pbem report show` prints its report.")
+    mail = queue(table.work, kind, address, report, table=table, seat=seat, reply=reply, held=held)
+    if table.game.status == "ended" and report.turn == table.game.turn:
+        attach_record(table, seat, mail)
+    return mail
+
+
+def send_public_page(table: Table, observer: Seat) -> None:
+    """Bring a new observer up to date."""
+    if table.game.status in ("running", "paused"):
+        step = table.work.session.get_one(Step, table.game.step_id)
+        outcome = Outcome(step, table.state, [], table.ruleset.waiting(table.state), table.game.deadline)
+        report = write_report(table, outcome, None)
+        report.turn, report.draft = table.game.turn - 1, None
+        table.work.add(report)
+        send_report(table, observer, report)
+
+
+def attach_record(table: Table, seat: Seat, mail: Outbox) -> None:
+    """Where secrets outlast the game, only the seats that know them all get the record."""
+    if table.ruleset.opens_at_end or seat.name in table.seating.required or seat.role == "gm":
+        mail.record = record_to_attach(table)
+
+
+def publish(table: Table, reports: Sequence[Report], but: Seat | None = None) -> None:
+    by_seat = {report.seat: report for report in reports}
+    for report in reports:
+        report.draft = None
+    table.work.session.add_all(reports)
+    table.work.session.flush()
+    for seat in table.audience:
+        if seat is not but and (own := by_seat.get(seat.name if seat.role == "player" else "")):
+            send_report(table, seat, own)
+
+
+def find_report(table: Table, seat: Seat, turn: int | None = None, held_too: bool = False) -> Report:
+    name = seat.name if seat.role == "player" else ""
+    query = select(Report).where(Report.game_id == table.game.id, Report.seat == name, col(Report.void).is_(False))
+    if not held_too:
+        query = query.where(col(Report.draft).is_(None))
+    latest = table.work.session.exec(query.order_by(col(Report.turn).desc(), col(Report.id).desc()).limit(1)).first()
+    if latest is None:
+        raise PbemError(
+            f"{seat.name if name else 'An observer'} has no report yet; the first comes with the next turn."
+        )
+    if turn is None or turn == latest.turn:
+        return latest
+    found = table.work.session.exec(query.where(Report.turn == turn)).first() if 0 <= turn < latest.turn else None
+    if found is None:
+        raise PbemError(f"There is no report {turn} for you; the latest is report {latest.turn}.")
+    return found

@@ -1,0 +1,240 @@
+"""Who sits where: adding, replacing and removing players, and their credentials."""
+
+from sqlmodel import col, update
+
+from engine.dice import commitment
+from engine.events import seen_by
+from engine.names import Names
+from engine.ruleset import RuleError
+from pbem import passwords
+from pbem.errors import PbemError
+from pbem.hosting import deadlines, reporting, steps, troubles, turns
+from pbem.hosting.post import PASSWORD_PLACE, tell, tell_address, tell_all
+from pbem.hosting.table import GM, Table, new_salt
+from pbem.mail import addresses
+from pbem.store.tables import Outbox, Seat
+
+LONGEST_NAME = 20
+
+
+def checked_address(table: Table, text: str) -> str:
+    address = addresses.checked(text)
+    if address == table.work.config.service.address:
+        raise PbemError(f"{address} is the service's own address; a player needs another.")
+    return address
+
+
+def open_names(table: Table) -> list[str]:
+    taken = {seat.name for seat in table.players}
+    return [name for name in table.seating.names if name not in taken]
+
+
+def has_room(table: Table) -> bool:
+    status = table.game.status
+    joinable = status == "forming" or (status in ("running", "paused") and table.seating.late_joining)
+    seated = [seat for seat in table.players if seat.address or table.ruleset.has_bot]
+    return joinable and len(seated) < (table.game.size if status == "forming" else table.seating.most)
+
+
+def seat_name(table: Table, wanted: str | None) -> str:
+    """The name that a new seat would get."""
+    seating, free = table.seating, open_names(table)
+    if not has_room(table):
+        raise PbemError(f"{table.game.name} has no open seat; it can still be observed.")
+    if seating.free_names and wanted and wanted.lower() not in map(str.lower, seating.names):
+        if not (wanted.isalnum() and wanted[0].isalpha() and len(wanted) <= LONGEST_NAME):
+            raise PbemError(f'"{wanted}" cannot name a seat; use one word of up to {LONGEST_NAME} letters and digits.')
+        if Names([GM, *(seat.name for seat in table.players)]).is_whole(wanted):
+            raise PbemError(f'The name "{wanted}" is taken; choose another.')
+        return wanted[0].upper() + wanted[1:]
+    if wanted is None:
+        if not free or seating.free_names:
+            raise PbemError(f"Give your seat a name of one word, as in JOIN {table.game.name} Felix.")
+        return free[0]
+    names = Names(seating.names)
+    name = names.find(wanted)
+    if name is None:
+        raise PbemError(names.explain(wanted, "seat"))
+    if name not in free:
+        raise PbemError(f"{name} is taken; " + (f"choose from {', '.join(free)}." if free else "choose another name."))
+    return name
+
+
+def add_row(table: Table, name: str, role: str, address: str | None) -> Seat:
+    seats = table.seats
+    seat = Seat(game_id=table.game.id, name=name, role=role, address=address, salt=new_salt())
+    table.work.add(seat)
+    seats.append(seat)
+    return seat
+
+
+def _require_bot(table: Table) -> None:
+    if not table.ruleset.has_bot:
+        raise PbemError(f"{table.ruleset.title} has no bot; every seat needs a player.")
+
+
+def add_seat(table: Table, wanted: str | None, address: str | None) -> Seat:
+    """With no address, for a bot."""
+    if address is None:
+        _require_bot(table)
+    seat = add_row(table, seat_name(table, wanted), "player", address and checked_address(table, address))
+    table.log(f"{seat.name} is played by {seat.address or 'the bot'}.")
+    if table.game.step_id:
+        welcome(table, seat)
+        _record(table, seat, "join")
+    return seat
+
+
+def _record(table: Table, seat: Seat, kind: str) -> None:
+    """A join or a leave, in a ruleset that is told of them."""
+    ruleset = table.ruleset
+    try:
+        state, events = (ruleset.join if kind == "join" else ruleset.leave)(table.load_state(), seat.name)
+    except RuleError as error:
+        raise PbemError(str(error)) from None
+    step = steps.new_step(table, kind, table.game.turn - 1, {"seat": seat.name}, state, events)
+    outcome = turns.conclude(table, step, state, events)
+    outcome.deadline = table.game.deadline
+    if not seen_by(events, None):
+        step.public = ""
+    steps.append(table, step)
+    steps.await_seats(table, outcome.status)
+    readers = [other for other in table.players if other.address and (other is seat or seen_by(events, other.name))]
+    reporting.publish(table, [reporting.write_report(table, outcome, reader) for reader in readers])
+
+
+def _issue_password(table: Table, seat: Seat, notice: str, kind: str) -> str:
+    password = passwords.new_password()
+    seat.password_hash = passwords.hash_password(password, table.work.service.password_cost)
+    seat.password_chosen = False
+    seed_hash = commitment(bytes.fromhex(table.game.seed))
+    if mail := tell(
+        table,
+        seat,
+        notice,
+        kind=kind,
+        password=PASSWORD_PLACE,
+        seed_hash=seed_hash,
+        role=seat.role,
+        address=table.work.config.service.address,
+    ):
+        mail.password = password
+    return password
+
+
+def welcome(table: Table, seat: Seat) -> None:
+    if seat.address:
+        _issue_password(table, seat, "welcome", "welcome")
+
+
+def new_password(table: Table, seat: Seat) -> str:
+    if table.address(seat) is None:
+        raise PbemError(f"{seat.name} has no player; give it one with `pbem seat replace`.")
+    table.log(f"{seat.name} was issued a new password.")
+    _credentials_changed(table, seat)
+    return _issue_password(table, seat, "new_password", "welcome")
+
+
+def choose_password(table: Table, seat: Seat, password_hash: str) -> None:
+    seat.password_hash, seat.password_chosen = password_hash, True
+    _credentials_changed(table, seat)
+    table.log(f"{seat.name} chose a new password.")
+
+
+def _credentials_changed(table: Table, seat: Seat) -> None:
+    # Elsewhere tokens expire at the deadline, and a player who asks for a password can still reply to the report.
+    if table.ruleset.on_each_mail or seat.role == "gm":
+        seat.salt = new_salt()
+
+
+def _cut_off(table: Table, seat: Seat) -> None:
+    """Void the seat's tokens, and stop what was on its way to the old address."""
+    seat.salt = new_salt()
+    troubles.reachable(table, seat)
+    unsent = update(Outbox).where(col(Outbox.seat_id) == seat.id, col(Outbox.status).in_(("queued", "failed")))
+    table.work.session.exec(unsent.values(status="cancelled", password=None))
+
+
+def _vacate(table: Table, seat: Seat, successor: str | None) -> None:
+    _cut_off(table, seat)
+    seat.address, seat.player_name, seat.password_hash, seat.bounce = successor, "", "", ""
+    seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
+    seat.timezone, seat.format = None, "all"
+
+
+def _bring_up_to_date(table: Table, seat: Seat, new_password: bool = True) -> None:
+    if table.game.step_id:
+        if new_password:
+            welcome(table, seat)
+        reporting.send_report(table, seat, reporting.find_report(table, seat))
+
+
+def replace_player(table: Table, seat: Seat, address: str) -> None:
+    table.require("forming", "running", "paused", "held")
+    old, address = seat.address, checked_address(table, address)
+    _vacate(table, seat, address)
+    table.log(f"{seat.name} passed from {old or 'no player'} to {address}.")
+    if old and old != address:
+        tell_address(table, old, "replaced", name=seat.name)
+    if table.game.step_id and old is None and not table.ruleset.has_bot:
+        welcome(table, seat)
+        _record(table, seat, "join")
+    elif table.game.step_id:
+        _bring_up_to_date(table, seat)
+        tell_all(table, "seat_changed", but=seat, name=seat.name, change="taken over")
+        deadlines.reckon(table)
+
+
+def change_address(table: Table, seat: Seat, address: str, new_password: bool = True) -> None:
+    """The same player, elsewhere. When the GM does it the password is new, as the old may have gone astray."""
+    if seat.address is None:
+        raise PbemError(f"{seat.name} has no player; give it one with `pbem seat replace`.")
+    old, address = seat.address, checked_address(table, address)
+    bounced = bool(seat.bounce)
+    _cut_off(table, seat)
+    seat.address = address
+    table.log(f"{seat.name} moved from {old} to {address}.")
+    if old != address and not bounced:
+        tell_address(table, old, "address_changed", name=seat.name)
+    _bring_up_to_date(table, seat, new_password)
+
+
+def hand_to_bot(table: Table, seat: Seat) -> None:
+    _require_bot(table)
+    if old := seat.address:
+        remove_player(table, seat)
+        tell_address(table, old, "replaced", name=seat.name)
+    seat.for_takeover = False
+
+
+def remove_player(table: Table, seat: Seat) -> None:
+    """The bot plays on, and the seat is open for takeover; with no bot, the ruleset is told."""
+    table.require("forming", "running", "paused", "held")
+    _vacate(table, seat, None)
+    seat.sheet_id = None
+    seat.for_takeover = not seat.out and table.ruleset.has_bot
+    table.log(f"{seat.name}'s player left.")
+    if table.game.step_id:
+        if table.ruleset.has_bot:
+            tell_all(table, "seat_changed", name=seat.name, change="bot")
+        else:
+            _record(table, seat, "leave")
+        deadlines.reckon(table)
+
+
+def offer(table: Table, seat: Seat, is_open: bool = True) -> None:
+    table.require("running", "paused", "held")
+    seat.for_takeover = is_open
+    table.log(f"{seat.name} is {'open' if is_open else 'closed'} for takeover.")
+
+
+def add_observer(table: Table, address: str) -> Seat:
+    known = next((seat for seat in table.seats if seat.role == "observer" and seat.address == address), None)
+    if known is None:
+        table.log(f"{address} observes.")
+    return known or add_row(table, f"observer {len(table.seats)}", "observer", address)
+
+
+def remove_observer(table: Table, seat: Seat) -> None:
+    table.log(f"{seat.address} stopped observing.")
+    _vacate(table, seat, None)

@@ -1,0 +1,116 @@
+"""A running installation: its config, database, clock and templates, and one transaction's worth of work on them."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+from sqlmodel import Session
+
+from pbem import passwords
+from pbem.config import Config
+from pbem.errors import PbemError
+from pbem.reports.templates import Templates, built_in_templates
+from pbem.store.copying import write_backup
+from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
+from pbem.store.upgrade import upgrade
+
+Clock = Callable[[], datetime]
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Service:
+    def __init__(self, config: Config, clock: Clock = wall_clock, password_cost: int = passwords.COST) -> None:
+        self.config = config
+        self.clock = clock
+        self.password_cost = password_cost
+        self.data_dir = config.service.data_dir
+        try:
+            self.data_dir.mkdir(parents=True, exist_ok=True)
+            self.data_dir.chmod(0o700)
+        except OSError as error:
+            raise PbemError(
+                f"Cannot use {self.data_dir} ({error.strerror}); set data_dir to a folder you own."
+            ) from None
+        if config.service.database:
+            url = parse_url(config.service.database.get_secret_value())
+        else:
+            file = self.data_dir / "pbem.sqlite"
+            if not file.exists():
+                file.touch(mode=0o600)
+            url = sqlite_url(file)
+        self.database = Database(url)
+        upgrade(self.database, lambda version: self.safety_backup(f"before-upgrade-from-{version}"))
+        self._templates: dict[Path | None, Templates] = {}
+        if not self.secret():
+            with self.write() as work:
+                if not setting(work.session, "secret"):
+                    set_setting(work.session, "secret", secrets.token_hex(32))
+
+    def secret(self) -> str:
+        with self.read() as work:
+            return work.secret
+
+    def safety_backup(self, reason: str) -> Path:
+        path = self.data_dir / "backups" / f"{self.clock():%Y%m%d-%H%M%S}-{reason}.sqlite"
+        path.parent.mkdir(exist_ok=True)
+        write_backup(self.database, path)
+        return path
+
+    @contextmanager
+    def read(self) -> Iterator["Work"]:
+        with self.database.session(write=False) as session:
+            yield Work(self, session, self.clock(), writes=False)
+
+    @contextmanager
+    def write(self, overrides: bool = True) -> Iterator["Work"]:
+        with self.database.session(write=True) as session:
+            yield Work(self, session, self.clock(), writes=True, overrides=overrides)
+
+    def templates(self, game: str | None = None) -> Templates:
+        shared = self.config.service.templates
+        own = shared / "games" / game if shared and game and (shared / "games" / game).is_dir() else None
+        if own not in self._templates:
+            cache = self.data_dir / "cache"
+            with suppress(OSError):
+                cache.mkdir(exist_ok=True)
+            self._templates[own] = Templates([folder for folder in (own, shared) if folder], cache)
+        return self._templates[own]
+
+    def reload_templates(self) -> None:
+        self._templates = {}
+
+    def close(self) -> None:
+        self.database.close()
+
+
+@dataclass
+class Work:
+    service: Service
+    session: Session
+    now: datetime
+    writes: bool
+    overrides: bool = True  # whether the GM's templates are used
+
+    @property
+    def config(self) -> Config:
+        return self.service.config
+
+    @cached_property
+    def secret(self) -> str:
+        """Read anew in each transaction, because a restore may replace it."""
+        return str(setting(self.session, "secret") or "")
+
+    def templates(self, game: str | None = None) -> Templates:
+        return self.service.templates(game) if self.overrides else built_in_templates()
+
+    def add(self, row: object) -> None:
+        """Adds a row and gives it its id."""
+        self.session.add(row)
+        self.session.flush()

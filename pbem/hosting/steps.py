@@ -1,0 +1,106 @@
+"""Writing a game's record, one step at a time, and exporting it."""
+
+import gzip
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlmodel import col, func, select
+
+from engine.dice import commitment
+from engine.events import Event
+from engine.ruleset import GameOver, Wait
+from pbem.hosting.table import Table
+from pbem.record import Record, RecordedStep, seal
+from pbem.store.tables import Inbox, Step
+
+LARGEST_PLAIN_RECORD = 3_000_000
+
+
+def new_step(
+    table: Table, kind: str, turn: int, given: dict[str, Any], state: Any, events: Sequence[Event] = ()
+) -> Step:
+    return stored_step(
+        table, kind, turn, given, table.ruleset.dump(state).decode(), table.ruleset.state_version, events
+    )
+
+
+def stored_step(
+    table: Table, kind: str, turn: int, given: dict[str, Any], state: str, version: int, events: Sequence[Event] = ()
+) -> Step:
+    """A step that follows the one in force, not yet added. `state` is JSON of that state version."""
+    game, rules = table.game, table.ruleset.rules_version
+    told = msgspec.json.encode(events).decode()
+    previous = table.position[2] if game.step_id else ""
+    seed = bytes.fromhex(game.seed)
+    return Step(
+        game_id=game.id,
+        kind=kind,
+        turn=turn,
+        parent_id=game.step_id,
+        at=table.work.now,
+        rules_version=rules,
+        state_version=version,
+        digest=seal(seed, previous, kind, turn, rules, given, msgspec.json.decode(told), msgspec.json.decode(state)),
+        given=given,
+        state=state,
+        events=told,
+    )
+
+
+def append(table: Table, step: Step) -> None:
+    table.work.add(step)
+    table.move_to(step)
+
+
+def await_seats(table: Table, status: Wait | GameOver) -> None:
+    for seat in table.players:
+        seat.awaited = isinstance(status, Wait) and seat.name in status.seats
+        seat.out = seat.name in status.out if isinstance(status, Wait) else seat.out
+    if isinstance(status, Wait):
+        table.game.label = status.label
+
+
+def close_sheets(table: Table, everyone: bool = False) -> None:
+    """The open turn is over: its sheets are spent, and replies to its mail no longer file orders."""
+    for seat in table.players:
+        if seat.awaited or everyone:
+            seat.round += 1
+        seat.sheet_id, seat.wait = None, False
+    game = table.game
+    game.all_in_at, game.run_asked = None, False
+    game.mail_mark = table.work.session.exec(select(func.max(Inbox.id))).one() or 0
+
+
+def export(table: Table) -> bytes:
+    game = table.game
+    steps = table.work.session.exec(select(Step).where(Step.game_id == game.id).order_by(col(Step.id)))
+    recorded = [
+        RecordedStep(
+            step.kind,  # type: ignore[arg-type]
+            step.turn,
+            step.at.isoformat(),
+            step.rules_version,
+            step.state_version,
+            step.given,
+            msgspec.Raw(step.events),
+            msgspec.Raw(step.state),
+            step.digest,
+        )
+        for step in steps
+    ]
+    record = Record(
+        game=game.name,
+        ruleset=game.ruleset,
+        seed_hash=commitment(bytes.fromhex(game.seed)),
+        seed=game.seed if game.status == "ended" else None,
+        seed_typed=game.seed_typed,
+        winners=game.winners,
+        steps=recorded,
+    )
+    return msgspec.json.encode(record)
+
+
+def record_to_attach(table: Table) -> bytes:
+    record = export(table)
+    return record if len(record) <= LARGEST_PLAIN_RECORD else gzip.compress(record, mtime=0)

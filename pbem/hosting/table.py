@@ -1,0 +1,149 @@
+"""One game with its seats and position, loaded for a transaction."""
+
+import secrets
+from functools import cached_property
+from typing import Any
+
+from sqlmodel import col, select
+
+from engine.names import Names
+from engine.ruleset import AnyRuleset, Options, RuleError, Seating
+from pbem.errors import PbemError
+from pbem.hosting.service import Work
+from pbem.reports.templates import Templates
+from pbem.rulesets import load_ruleset
+from pbem.schedule import spell_moment
+from pbem.store.tables import Entry, Game, Seat, Sheet, Step
+
+GM = "GM"
+MISSES_BEFORE_CARETAKER = 2
+
+
+def new_salt() -> str:
+    return secrets.token_hex(8)
+
+
+class Table:
+    def __init__(self, work: Work, game: Game, changes: bool = True) -> None:
+        self.work = work
+        self.game = game
+        self._views: dict[str | None, Any] = {}
+        if work.writes and changes:
+            game.revision += 1
+
+    @classmethod
+    def named(cls, work: Work, name: str) -> "Table":
+        game = work.session.exec(select(Game).where(Game.name == name.lower())).first() if name.isprintable() else None
+        if game is None:
+            near = Names(work.session.exec(select(Game.name)).all()).suggest(name)
+            remedy = f"did you mean {near[0]}?" if near else "`pbem game list`, or LIST by mail, shows the games."
+            raise PbemError(f'There is no game "{name}"; {remedy}')
+        return cls(work, game)
+
+    @classmethod
+    def of(cls, work: Work, game_id: int) -> "Table":
+        return cls(work, work.session.get_one(Game, game_id))
+
+    @property
+    def ruleset(self) -> AnyRuleset:
+        return load_ruleset(self.game.ruleset)
+
+    @property
+    def templates(self) -> Templates:
+        return self.work.templates(self.game.name)
+
+    @cached_property
+    def options(self) -> Options:
+        return self.ruleset.options(self.game.options)
+
+    @cached_property
+    def seating(self) -> Seating:
+        return self.ruleset.seating(self.options)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        """Players, observers and the GM."""
+        return list(self.work.session.exec(select(Seat).where(Seat.game_id == self.game.id).order_by(col(Seat.id))))
+
+    @property
+    def players(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.role == "player"]
+
+    @property
+    def audience(self) -> list[Seat]:
+        """The players and observers who get mail."""
+        return [seat for seat in self.seats if seat.address and seat.role != "gm"]
+
+    def seat(self, name: str, gm: bool = False) -> Seat:
+        seats = {seat.name: seat for seat in self.seats if seat.role == "player" or (gm and seat.role == "gm")}
+        names = Names(seats)
+        found = names.find(name)
+        if found is None:
+            raise PbemError(names.explain(name, "seat"))
+        return seats[found]
+
+    def address(self, seat: Seat) -> str | None:
+        return self.work.config.service.gm if seat.role == "gm" else seat.address
+
+    def in_care(self, seat: Seat) -> bool:
+        """Whether the bot plays for a player who has gone quiet."""
+        return bool(seat.address) and seat.misses >= MISSES_BEFORE_CARETAKER and self.ruleset.has_bot
+
+    def sheet(self, seat: Seat) -> Sheet | None:
+        """The sheet in force."""
+        sheet = self.work.session.get(Sheet, seat.sheet_id) if seat.sheet_id else None
+        return sheet if sheet and sheet.lines is not None else None
+
+    @cached_property
+    def position(self) -> tuple[str, int, str]:
+        """The stored state, its version, and the digest of the record so far."""
+        if self.game.step_id is None:
+            raise PbemError(f"{self.game.name} has not started yet; the GM starts it with `pbem game start`.")
+        columns = select(Step.state, Step.state_version, Step.digest).where(Step.id == self.game.step_id)
+        state, version, digest = self.work.session.exec(columns).one()
+        return state, version, digest
+
+    def load_state(self) -> Any:
+        """A copy of the state that may be changed."""
+        try:
+            return self.ruleset.load(*self.position[:2])
+        except RuleError as error:
+            raise PbemError(str(error)) from None
+
+    @cached_property
+    def state(self) -> Any:
+        return self.load_state()
+
+    def view(self, seat: Seat | None) -> Any:
+        name = seat.name if seat and seat.role == "player" else None
+        if name not in self._views:
+            self._views[name] = self.ruleset.view(self.state, name)
+        return self._views[name]
+
+    def move_to(self, step: Step) -> None:
+        self.game.step_id = step.id
+        self.position = step.state, step.state_version, step.digest
+        self.__dict__.pop("state", None)
+        self._views = {}
+
+    def deadline_for(self, seat: Seat | None) -> str | None:
+        """The deadline in words, in the seat's own time zone."""
+        if self.game.status != "running" or self.game.deadline is None:
+            return None
+        return spell_moment(self.game.deadline, (seat and seat.timezone) or self.game.timezone)
+
+    def require(self, *statuses: str) -> None:
+        if self.game.status not in statuses:
+            raise PbemError(f"{self.game.name} {_STATUSES[self.game.status]}")
+
+    def log(self, text: str) -> None:
+        self.work.session.add(Entry(game_id=self.game.id, at=self.work.now, text=text))
+
+
+_STATUSES = {
+    "forming": "has not started yet; the GM starts it with `pbem game start`.",
+    "running": "is already running.",
+    "paused": "is paused; the GM can resume it.",
+    "held": "has a turn whose reports are held; the GM sends them with `pbem turn release`.",
+    "ended": "has ended; its reports can still be read.",
+}

@@ -1,0 +1,178 @@
+"""Reading a mailbox over IMAP by a cursor of UIDs. No flag is read or set, and nothing is deleted."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+
+from aioimaplib import Months, quoted
+
+from pbem.config import ImapConfig
+from pbem.mail.imap_connection import Connection, folder_name, said
+from pbem.mail.letter import HEAD_BYTES, LARGEST
+from pbem.mail.transport import SINCE, Arrival, Keep, MailFault, Place
+
+_BATCH = 20
+_POLL_SECONDS = 5  # for a server without IDLE
+_JUNK_NAMES = re.compile(
+    r"(?i)(?:inbox[./]|\[(?:gmail|google mail)\]/)?(?:junk(?: e-?mail| mail)?|spam|bulk(?: mail)?)"
+)
+_LISTED = re.compile(r'\((.*?)\) (?:"[^"]*"|NIL) (.+)')
+
+
+def _number(name: bytes, lines: list[bytes]) -> int | None:
+    found = re.search(name + rb" (\d+)", b" ".join(lines))
+    return int(found[1]) if found else None
+
+
+def _fetched(lines: list[bytes], junk: bool) -> dict[int, Arrival]:
+    """A body is a bytearray, and its facts stand on the line before it or the line after."""
+    arrivals: dict[int, Arrival] = {}
+    for at, body in enumerate(lines):
+        if isinstance(body, bytearray):
+            facts = [lines[at - 1], lines[at + 1]]
+            uid, size = _number(b"UID", facts), _number(rb"RFC822\.SIZE", facts)
+            date = re.search(rb'INTERNALDATE " ?([^"]+)"', b" ".join(facts))
+            if uid and date:
+                when = parsedate_to_datetime(date[1].decode().replace("-", " ", 2))
+                arrivals[uid] = Arrival(bytes(body), size or len(body), when.replace(tzinfo=when.tzinfo or UTC), junk)
+    return arrivals
+
+
+class ImapMailbox:
+    shared = True
+
+    def __init__(self, config: ImapConfig, credential: Callable[[], str], clock: Callable[[], datetime]) -> None:
+        self.config = config
+        self._credential = credential
+        self._clock = clock
+        self._connection: Connection | None = None
+        self.junk: str | None = None  # as it is written in a command
+
+    async def connection(self) -> Connection:
+        if self._connection is None or self._connection.lost.done():
+            await self.close()
+            self._connection = connection = Connection(self.config)
+            try:
+                await connection.open(self._credential)
+            except BaseException:
+                await self.close()
+                raise
+            self.junk = None
+        return self._connection
+
+    async def _find_junk(self, connection: Connection) -> str | None:
+        if self.config.junk_folder is not None:
+            return folder_name(self.config.junk_folder) if self.config.junk_folder else None
+        lines = connection.ok(await connection.command("LIST", '""', '"*"'), "list its folders")
+        listed = [found.groups() for line in lines if (found := _LISTED.search(line.decode(errors="replace")))]
+        names = [name for flags, name in listed if "\\junk" in flags.lower()]
+        names += [name for _, name in listed if _JUNK_NAMES.fullmatch(name.strip('"'))]
+        return None if not names else names[0] if names[0].startswith('"') else quoted(names[0])
+
+    async def read(self, place: Place, keep: Keep, thorough: bool) -> None:
+        """Junk comes first, so that a later sheet in the inbox is not dealt with before an earlier one there."""
+        connection, place = await self.connection(), dict(place)
+        if thorough or self.junk is None:
+            self.junk = await self._find_junk(connection)
+        first_time = SINCE not in place
+        place.setdefault(SINCE, self._clock().replace(microsecond=0).isoformat())
+        inbox = folder_name(self.config.folder)
+        if self.junk and self.junk != inbox:
+            status = await connection.command("STATUS", self.junk, "(UIDVALIDITY UIDNEXT)")
+            mark = [_number(b"UIDVALIDITY", status.lines), (_number(b"UIDNEXT", status.lines) or 0) - 1]
+            if status.result == "OK" and place.get(self._key(self.junk)) != mark:
+                await self._read_folder(connection, self.junk, place, keep, first_time)
+        # A search misses mail that has come since the last command, and selecting again cures that on every server.
+        while await self._read_folder(connection, inbox, place, keep, first_time):
+            first_time = False
+
+    def _key(self, folder: str) -> str:
+        return f"{self.config.user} at {self.config.host} {folder}"
+
+    async def _read_folder(
+        self, connection: Connection, folder: str, place: Place, keep: Keep, first_time: bool
+    ) -> bool:
+        """Says whether there was anything new."""
+        selected = await connection.call(connection.protocol.select(folder))
+        if selected.result != "OK":
+            raise MailFault(f"{connection.name} cannot open {folder} ({said(selected)}); check folder under [imap].")
+        key, validity = self._key(folder), _number(b"UIDVALIDITY", selected.lines)
+        top = (_number(b"UIDNEXT", selected.lines) or 0) - 1
+        known_validity, last = place.get(key, (None, 0))
+        since = datetime.fromisoformat(place[SINCE])
+        if known_validity != validity:
+            # The old numbers mean nothing now. All since our first day is read again, and known by its content.
+            last = top if first_time and top >= 0 else 0
+            place["again until " + key] = top
+        elif last == top:
+            return False
+        again_until = place.get("again until " + key, 0)
+        criteria = [f"UID {last + 1}:*"]
+        if last == 0 and again_until:
+            day = since - timedelta(days=1)
+            criteria.append(f"SINCE {day.day}-{Months[day.month]}-{day.year}")
+        found = await connection.call(connection.protocol.search(*criteria, charset=None, by_uid=True))
+        # "n:*" always gives the highest UID, even if that is below n.
+        words = b" ".join(connection.ok(found, "search")[:-1]).split()
+        uids = sorted(uid for uid in map(int, filter(bytes.isdigit, words)) if uid > last)
+        for start in range(0, len(uids), _BATCH):
+            batch = uids[start : start + _BATCH]
+            arrivals: list[Arrival] = []
+            for uid, mail in sorted((await self._fetch(connection, batch, folder == self.junk)).items()):
+                if 0 <= again_until < uid or mail.at >= since:
+                    cut = len(mail.raw) >= HEAD_BYTES and mail.size <= LARGEST
+                    arrivals += (
+                        (await self._fetch(connection, [uid], mail.junk, whole=True)).values() if cut else [mail]
+                    )
+                # Large mail is stored as it comes, so that a batch never holds much.
+                if sum(len(mail.raw) for mail in arrivals) > LARGEST:
+                    await keep(arrivals, place | {key: [validity, uid]})
+                    arrivals = []
+            place[key] = [validity, batch[-1]]
+            await keep(arrivals, dict(place))
+        mark = [validity, max(top, last, *uids)]
+        if place.get(key) != mark:
+            place[key] = mark
+            await keep([], dict(place))
+        return bool(uids)
+
+    async def _fetch(
+        self, connection: Connection, uids: list[int], junk: bool, whole: bool = False
+    ) -> dict[int, Arrival]:
+        parts = f"(UID INTERNALDATE RFC822.SIZE BODY.PEEK[]{'' if whole else f'<0.{HEAD_BYTES}>'})"
+        response = await connection.call(connection.protocol.fetch(",".join(map(str, uids)), parts, by_uid=True))
+        return _fetched(connection.ok(response, "hand over mail"), junk)
+
+    async def wait(self, until: Awaitable[object]) -> bool:
+        done = asyncio.ensure_future(until)
+        tasks = [done]
+        try:
+            connection = await self.connection()
+            protocol = connection.protocol
+            if "IDLE" not in protocol.capabilities:
+                await asyncio.wait([done], timeout=_POLL_SECONDS)
+                return not done.done()
+            while not protocol.idle_queue.empty():
+                protocol.idle_queue.get_nowait()
+            idle, begun = (
+                asyncio.ensure_future(protocol.idle()),
+                asyncio.ensure_future(protocol.wait_for_idle_response()),
+            )
+            pushed = asyncio.ensure_future(protocol.idle_queue.get())
+            tasks += [idle, begun, pushed]
+            await connection.call(asyncio.wait([idle, begun], return_when=asyncio.FIRST_COMPLETED))
+            await asyncio.wait([done, pushed, idle, connection.lost], return_when=asyncio.FIRST_COMPLETED)
+            if not idle.done() and not connection.lost.done():
+                protocol.idle_done()
+            connection.ok(await connection.call(idle), "wait for mail")
+            return not done.done()
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def close(self) -> None:
+        if self._connection:
+            self._connection.abort()
+            self._connection = None

@@ -1,0 +1,194 @@
+"""Telling what a player typed from what the client added: quotes, headings, signatures and banners."""
+
+import re
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.lines import fold
+from pbem.mail.body import BodyLine, html_lines
+from pbem.mail.headings import find_headings
+
+MARKER = "-=- pbem: reply above this line -=-"
+END_MARKER = "-=- pbem: end -=-"
+_MARKERS = re.compile(r"\S=\S\spbem:\s(?:(reply)\sabove\sthis\sline|end)\s\S=\S")
+_FOOTER = re.compile(
+    r"(?i)\W{0,3}(?:sent (?:from (?:my|yahoo|mail|outlook|proton|gmail|aol)|with proton|via the samsung)|"
+    r"get outlook for|von meinem .{1,30} gesendet|gesendet (?:von|mit) |envoy[ée] (?:de mon|depuis|à partir de)|"
+    r"enviado (?:desde|do meu)|"
+    r"inviato da|verzonden (?:vanaf|met)|skickat från|sendt fra min|отправлено (?:с|из) ).{0,90}"
+)
+_BOILERPLATE = re.compile(
+    r"(?i)\W{0,4}(?:(?:caution|warning|external)\b.{0,60}\b(?:outside|external|originated)|"
+    r"external(?: e-?mail| sender)?\W*$|"
+    r"you don.t often get email from|confidentiality|disclaimer\b|"
+    r"(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication)\b.{0,80}"
+    r"\b(?:confidential|intended|privileged|scanned|checked for viruses|originated))"
+)
+_TOKEN = re.compile(r"\w+|[;|:]")
+
+
+class Origin(Enum):
+    OWN = auto()
+    TAIL = auto()  # under a bare "--", which may start a signature or only part two lists
+    SIGNATURE = auto()
+    INSIDE = auto()  # within the quote of the very mail that this one answers
+    QUOTED = auto()
+
+
+class Piece(NamedTuple):
+    text: str
+    origin: Origin
+    place: int = -1  # among the mail's lines
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall((text if text.isascii() else fold(text)).lower())
+
+
+class Sent:
+    """The mail that is being answered, searched by its words so that a client's re-wrapping changes nothing."""
+
+    def __init__(self, load: Callable[[], tuple[str, str]]) -> None:
+        self._load = load
+
+    @cached_property
+    def _bodies(self) -> tuple[str, str]:
+        return self._load()
+
+    @property
+    def known(self) -> bool:
+        return bool(self._bodies[0])
+
+    @cached_property
+    def _text(self) -> str:
+        return f" {' '.join(_tokens(self._bodies[0]))} "
+
+    @cached_property
+    def _html(self) -> str:
+        return f" {' '.join(_tokens(' '.join(line.text for line in html_lines(self._bodies[1]))))} "
+
+    def has(self, words: Sequence[str], thorough: bool = True) -> bool:
+        run = f" {' '.join(words)} "
+        return run in self._text or (thorough and run in self._html)
+
+
+class Reply:
+    def __init__(self, lines: Sequence[BodyLine], sent: Sent) -> None:
+        self.sent = sent
+        self.lines = _markers_apart(lines)
+        self.pieces = self._without_echoes(_without_signatures(self._placed()))
+
+    def _placed(self) -> list[Piece]:
+        lines = self.lines
+        marks = {
+            at: bool(m[1])
+            for at, line in enumerate(lines)
+            if "pbem:" in line.text and (m := _MARKERS.search(line.text))
+        }
+        headings = find_headings(lines, {at for at, starts in marks.items() if starts})
+        last_marked = max((at for at, line in enumerate(lines) if line.depth), default=-1)
+        last_bare_marker = max((at for at, starts in marks.items() if starts and not lines[at].depth), default=-1)
+        pieces = []
+        layers = 0  # headings over quotes that have no marks
+        unmarked = False
+        ours_at: int | None = None  # the depth of our mail, while in it
+        direct = True  # no mail of the player's own stands between this one and ours
+        heading_end = 0
+        for at, line in enumerate(lines):
+            if at in headings:
+                joined = heading_end and not any(row.text.strip() for row in lines[heading_end:at][:3])
+                heading_end = headings[at]
+                quote = next(
+                    (row for row in lines[heading_end : heading_end + 5] if row.text.strip() or row.depth), None
+                )
+                if quote and not quote.depth and (at < last_bare_marker or at > last_marked):
+                    layers, unmarked = layers + (not (joined and unmarked)), True
+            if at in marks:
+                direct = direct and layers + line.depth <= 1
+                ours_at = line.depth if marks[at] and direct else None
+                if not line.depth:
+                    unmarked = marks[at] or not direct
+                direct = direct and marks[at]
+            elif at < heading_end or line.depth or unmarked:
+                inside = at >= heading_end and line.depth == ours_at
+                pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at))
+            else:
+                pieces.append(Piece(line.text, Origin.SIGNATURE if line.signature else Origin.OWN, at))
+        return pieces
+
+    def _before(self, place: int, count: int) -> list[str]:
+        words: list[str] = []
+        for line in reversed(self.lines[max(0, place - 6) : max(0, place)]):
+            if len(words) < count:
+                words = _tokens(line.text[-200:]) + words
+        return words[-count:]
+
+    def _without_echoes(self, pieces: list[Piece]) -> list[Piece]:
+        """Our own words can come back with no mark at all: trimmed, pasted, or broken off a quoted line."""
+        own = [(piece, words) for piece in pieces if piece.origin is Origin.OWN and (words := _tokens(piece.text))]
+        if len(own) > 5000 or not own or not self.sent.known:
+            return pieces
+        thorough = len(own) > 30
+        long = {piece.place for piece, words in own if len(words) > 7 and self.sent.has(words, thorough)}
+        echoes = set()
+        for piece, words in own:
+            before = self._before(piece.place, 3)
+            if len(before) == 3 and self.sent.has(before + words, thorough):
+                echoes.add(piece.place)
+            elif piece.place in long and len(long) > 2 and not self.sent.has([";", *words]):
+                # An echo of the player's own order has a status before it, and typing it again is no quote.
+                echoes |= set() if self.sent.has([":", *words]) else {piece.place}
+        return [piece._replace(origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
+
+    def typed(self, piece: Piece) -> bool | None:
+        """Whether the player wrote a quoted line, or took the ";" off a line of the form. None if it is unclear."""
+        words, before = _tokens(piece.text), self._before(piece.place, 1)
+        if not self.sent.known:
+            return None
+        if not self.sent.has(words):
+            return True
+        if self.sent.has(before + words):
+            return False
+        return True if self.sent.has([";", *words]) else None
+
+
+def _markers_apart(lines: Sequence[BodyLine]) -> list[BodyLine]:
+    apart = []
+    for line in lines:
+        if "pbem:" in line.text and (marker := _MARKERS.search(line.text)):
+            parts = line.text[: marker.start()], marker.group(), line.text[marker.end() :]
+            apart += [line._replace(text=part) for part in parts if part.strip()]
+        else:
+            apart.append(line)
+    return apart
+
+
+def _without_signatures(pieces: list[Piece]) -> list[Piece]:
+    """A signature runs to the next quote; a banner or disclaimer to the end of its paragraph, at the most."""
+    marked = []
+    until_quote: Origin | None = None
+    in_boilerplate = False
+    for at, piece in enumerate(pieces):
+        text, origin = piece.text.strip(), piece.origin
+        if origin in (Origin.INSIDE, Origin.QUOTED):
+            until_quote, in_boilerplate = None, False
+        elif text == "--" and until_quote is not Origin.SIGNATURE:
+            rest = [row.text for row in pieces[at + 1 : at + 12] if row.origin is Origin.OWN and row.text.strip()]
+            brief = len(rest) <= 5 and all(len(row) <= 60 for row in rest)
+            until_quote = (
+                Origin.SIGNATURE if piece.text.startswith(("-- ", "--\xa0")) else Origin.TAIL if brief else None
+            )
+            origin = until_quote or origin
+        elif until_quote:
+            origin = until_quote
+        elif text and origin is Origin.OWN:
+            starts = bool(_BOILERPLATE.match(text))
+            if starts or in_boilerplate or _FOOTER.fullmatch(text):
+                origin = Origin.SIGNATURE
+            in_boilerplate = (starts or in_boilerplate) and 50 < len(text) < 100 and not text.endswith((".", "!", "]"))
+        else:
+            in_boilerplate = False
+        marked.append(piece if origin is piece.origin else piece._replace(origin=origin))
+    return marked

@@ -1,0 +1,1 @@
+"""Getting a GM started: `pbem init` and `pbem doctor`."""

@@ -1,0 +1,49 @@
+"""What the big mail providers need."""
+
+from typing import NamedTuple
+
+
+class Provider(NamedTuple):
+    imap: str
+    smtp: str
+    advice: str
+    domains: tuple[str, ...] = ()
+    authserv_id: str | None = None
+    per_minute: int | None = None
+    oauth2: tuple[str, str, str] | None = None  # where to sign in, where to get tokens, and the scope
+
+
+_MICROSOFT_LOGIN = "https://login.microsoftonline.com/common/oauth2/v2.0"
+PROVIDERS = {
+    "gmail": Provider(
+        "imap.gmail.com:993",
+        "smtp.gmail.com:465",
+        "Gmail takes an app password: make one at https://myaccount.google.com/apppasswords.",
+        ("gmail.com", "googlemail.com"),
+        "mx.google.com",
+        oauth2=(
+            "https://accounts.google.com/o/oauth2/v2/auth",
+            "https://oauth2.googleapis.com/token",
+            "https://mail.google.com/",
+        ),
+    ),
+    "fastmail": Provider(
+        "imap.fastmail.com:993",
+        "smtp.fastmail.com:465",
+        "Fastmail takes an app password: make one under Settings, Privacy & Security.",
+        ("fastmail.com", "fastmail.fm"),
+        "messagingengine.com",
+    ),
+    "microsoft": Provider(
+        "outlook.office365.com:993",
+        "smtp.office365.com:587",
+        "Microsoft takes only OAuth2: register an app in Entra, with the redirect address http://localhost.",
+        ("outlook.com", "hotmail.com", "live.com", "msn.com"),
+        per_minute=30,
+        oauth2=(
+            f"{_MICROSOFT_LOGIN}/authorize",
+            f"{_MICROSOFT_LOGIN}/token",
+            "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access",
+        ),
+    ),
+}

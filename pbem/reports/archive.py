@@ -1,0 +1,54 @@
+"""Every report as files under the data folder. They derive from the database, and can be written again."""
+
+from pathlib import Path
+
+from sqlmodel import col, select, update
+
+from pbem.files import write_whole
+from pbem.hosting.service import Service
+from pbem.mail.compose import PICTURE_ID
+from pbem.store.tables import Game, Report
+
+_BATCH = 20
+_ENDINGS = (".txt", ".html", ".json", ".png")
+
+
+def _write(folder: Path, report: Report) -> None:
+    name = report.seat or "_observers"
+    folder = folder / f"turn-{report.turn:03}"
+    if report.void:
+        folder /= "rolled-back"
+        for ending in _ENDINGS:
+            (folder.parent / f"{name}{ending}").unlink(missing_ok=True)
+        name += f"-{report.id}"
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    html = report.html.replace(f'src="cid:{PICTURE_ID}"', f'src="{name}.png"')
+    bodies = report.text.encode(), html.encode(), report.data.encode(), report.png
+    for ending, data in zip(_ENDINGS, bodies, strict=True):
+        if data:
+            write_whole(folder / f"{name}{ending}", data)
+
+
+def write_pending(service: Service, game_id: int | None = None) -> None:
+    pending = select(Report, Game.name).join(Game).where(col(Report.archived).is_(False), col(Report.draft).is_(None))
+    pending = pending.where(Report.game_id == game_id) if game_id else pending
+    while True:
+        with service.read() as work:
+            found = work.session.exec(pending.order_by(col(Report.id)).limit(_BATCH)).all()
+            for report, game in found:
+                _write(service.data_dir / "archive" / game, report)
+            written = {void: [report.id for report, _ in found if report.void is void] for void in (False, True)}
+        if found:
+            with service.write() as work:
+                for void, ids in written.items():
+                    if ids:  # one that was rolled back meanwhile is written again
+                        unchanged = update(Report).where(col(Report.id).in_(ids), col(Report.void).is_(void))
+                        work.session.exec(unchanged.values(archived=True))
+        if len(found) < _BATCH:
+            return
+
+
+def rewrite(service: Service) -> None:
+    with service.write() as work:
+        work.session.exec(update(Report).values(archived=False))
+    write_pending(service)
