@@ -15,9 +15,11 @@ def turn_ally(turn: Turn, ally: str, patron: str | None) -> None:
     haven = patron and state.haven(patron)
     if not patron or not haven:
         return
+    followers = []
     for holder in state.queue:
         for place, force in list(state.holdings(holder)) if holder != patron else ():
             if gifts := [unit for unit in force.units if unit.gift and unit.ally == ally]:
                 turn.lose(holder, place, force, "followed ally", gifts)
                 turn.jettison(holder, place)
-                turn.gain(patron, haven, "followed ally", gifts)
+                followers += gifts
+    turn.gain(patron, haven, "followed ally", followers)

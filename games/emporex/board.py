@@ -1,12 +1,13 @@
 """The map as data, for the host to draw."""
 
 from engine.board import Board, Cell, Force, Icon, Move, Site, Terrain
-from games.emporex.starmap import HEXES
+from engine.hexes import Hex, distance
+from games.emporex.starmap import HEXES, Chart
 from games.emporex.tables import HOUSES
 from games.emporex.view import View
 
 _TERRAINS = (
-    Terrain("", "#141a2e"),
+    Terrain("", "#1d2542"),
     Terrain("nebula", "#4a2f6b", "~"),
     Terrain("black hole", "#000000", "@"),
     Terrain("supernova", "#7a3b16", "%"),
@@ -19,6 +20,13 @@ _ICONS: dict[str, Icon] = {
     "stargate": "gate",
     "empty system": "spark",
 }
+_LEGEND = {icon: meaning for meaning, icon in _ICONS.items()} | {_ICONS["world"]: "world, with its income"}
+
+
+def _course(chart: Chart, origin: str, to: str) -> tuple[Hex, ...]:
+    """A straight line, unless the way went round an obstacle or through a stargate."""
+    ends = chart.systems[origin].at, chart.systems[to].at
+    return ends if distance(*ends) == chart.distance(origin, to) else chart.path(origin, to)
 
 
 def board_of(view: View) -> Board:
@@ -41,7 +49,7 @@ def board_of(view: View) -> Board:
             for force in view.forces
             if force.size
         ),
-        moves=tuple(Move(chart.path(*move), view.seat) for move in (view.house.last_moves if view.house else ())),
+        moves=tuple(Move(_course(chart, *move), view.seat) for move in (view.house.last_moves if view.house else ())),
         battles=tuple(chart.systems[place].at for place in view.last_battles),
-        icons=tuple((icon, meaning) for meaning, icon in _ICONS.items() if any(site.icon == icon for site in sites)),
+        icons=tuple((icon, meaning) for icon, meaning in _LEGEND.items() if any(site.icon == icon for site in sites)),
     )

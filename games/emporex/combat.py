@@ -1,15 +1,16 @@
 """One battle, from the rolls before it to its last round."""
 
-from collections import Counter
 from typing import Literal
 
 from engine.events import EVERYONE
 from games.emporex.events import Battle, Combatant, Prelude, Volley
-from games.emporex.mustering import Line, foe_of, muster, post_of, psychic_dice
+from games.emporex.mustering import Foe, Line, foe_of, muster, post_of, psychic_dice
 from games.emporex.sides import aim, defender_of
 from games.emporex.tables import KINDS, MONSTER, NUMBERS
 from games.emporex.turn import Turn
 from games.emporex.units import Force, Unit
+
+_FICKLE = {name for name, kind in KINDS.items() if kind.wage or kind.escapes or kind.defects or kind.converts}
 
 
 class Combat:
@@ -29,8 +30,9 @@ class Combat:
 
     def fight(self) -> Battle:
         before = {owner: (tuple(force.armies), tuple(force.nobles)) for owner, force in self.forces.items()}
+        eventful = any(unit.ally or unit.kind in _FICKLE for armies in self.armies.values() for unit in armies)
         for step in (self._departures, self._unpaid, self._escapes, self._defections, self._conversions):
-            if len(self._standing()) > 1:
+            if eventful and len(self._standing()) > 1:
                 step()
         rounds = self._rounds() if len(self._standing()) > 1 else []
         standing = self._standing()
@@ -49,9 +51,9 @@ class Combat:
             self.armies[owner].remove(unit)
 
     def _departures(self) -> None:
-        supplied = Counter(kind for armies in self.armies.values() for kind in {it.kind for it in armies if it.ally})
+        supplied = [kind for armies in self.armies.values() for kind in {it.kind for it in armies if it.ally}]
         for owner, armies in self.armies.items():
-            if leaving := [unit for unit in armies if unit.ally and supplied[unit.kind] > 1]:
+            if leaving := [unit for unit in armies if unit.ally and supplied.count(unit.kind) > 1]:
                 self._withdraw(owner, leaving)
                 self.forces[owner].remove(leaving)
                 self.departed[owner] = leaving
@@ -108,14 +110,12 @@ class Combat:
 
     def _rounds(self) -> list[tuple[Volley, ...]]:
         fielded = {owner: list(armies) for owner, armies in self.armies.items() if armies}
-        lines = self._mustered({owner: Line(()) for owner in fielded})
+        faces = {owner: foe_of(armies, self.posts[owner]) for owner, armies in fielded.items()}
+        lines = {owner: muster(armies, self.posts[owner], _facing(owner, faces)) for owner, armies in fielded.items()}
         rounds: list[tuple[Volley, ...]] = []
         while len(rounds) < NUMBERS.longest_battle and _goes_on(lines):
-            before = dict(lines)
             rounds.append(self._round(lines))
-            if lines != before or any(line.ghosts for line in lines.values()):
-                self.armies.update({owner: line.armies for owner, line in lines.items()})
-                lines = self._mustered(lines)
+            faces = self._regroup(lines, faces)
         for owner, armies in fielded.items() if rounds else ():
             if owner in self.turn.wages:
                 self.turn.wages[owner] -= sum(KINDS[unit.kind].wage for unit in armies if unit.pay == "set aside")
@@ -125,38 +125,41 @@ class Combat:
             self.turn.lose(owner, self.place, force, "battle", armies, () if self.armies[owner] else force.nobles)
         return rounds
 
-    def _mustered(self, last: dict[str, Line]) -> dict[str, Line]:
-        return {
-            owner: muster(
-                self.armies[owner],
-                self.posts[owner],
-                foe_of((self.armies[enemy], self.posts[enemy]) for enemy in last if enemy != owner),
-                line.fallen,
-                line.wounds,
-            )
-            for owner, line in last.items()
-        }
+    def _regroup(self, lines: dict[str, Line], faces: dict[str, Foe]) -> dict[str, Foe]:
+        """Make ready for the next round. A side musters anew only if nobles may have to move or its foe has changed."""
+        bled = [owner for owner, line in lines.items() if len(line.fighters) < len(self.armies[owner])]
+        now = dict(faces)
+        for owner in bled:
+            self.armies[owner] = lines[owner].armies
+            now[owner] = foe_of(self.armies[owner], self.posts[owner])
+        for owner, line in lines.items():
+            post = self.posts[owner]
+            if line.fighters and (now != faces or (post.leads and owner in bled)):
+                lines[owner] = muster(self.armies[owner], post, _facing(owner, now), line.fallen, line.wounds)
+            elif line.ghosts or line.fallen:
+                lines[owner] = Line(line.fighters, line.fallen, 0, line.wounds)
+        return now
 
     def _round(self, lines: dict[str, Line]) -> tuple[Volley, ...]:
         sizes = {owner: len(line.fighters) for owner, line in lines.items()}
-        aims = {owner: aim(self.turn.state, owner, sizes, self.defender, self.dice) for owner in lines}
-        tries = {owner: line.negators for owner, line in lines.items()}
+        aims = [(owner, aim(self.turn.state, owner, sizes, self.defender, self.dice)) for owner in lines]
+        at_first, tried = dict(lines), dict.fromkeys(lines, 0)
         volleys = []
         for first_strike in (True, False):
             before = dict(lines)
-            for owner, target in aims.items():
+            for owner, target in aims:
                 dice, psychics = before[owner].volley(first_strike)
-                if dice and target and before[target].fighters:
-                    results, negation, extra = self._psychics(
-                        owner, psychics, min(tries[target], before[target].negators) if psychics else 0
-                    )
-                    tries[target] -= len(negation)
-                    rolls = self.dice.rolls(dice + extra)
-                    rerolls = tuple(self.turn.reroll(owner, "BATTLE", rolls, self.dice))
-                    killed = self._strike(lines, target, rolls.count(1))
-                    volleys.append(
-                        Volley(owner, target, first_strike, tuple(rolls), results, negation, extra, rerolls, killed)
-                    )
+                if not (dice and target and before[target].fighters):
+                    continue
+                tries = psychics and min(at_first[target].negators - tried[target], before[target].negators)
+                results, negation, extra = self._psychics(owner, psychics, tries)
+                tried[target] += len(negation)
+                rolls = self.dice.rolls(dice + extra)
+                rerolls = tuple(self.turn.reroll(owner, "BATTLE", rolls, self.dice))
+                killed = self._strike(lines, target, rolls.count(1))
+                volleys.append(
+                    Volley(owner, target, first_strike, tuple(rolls), results, negation, extra, rerolls, killed)
+                )
         return tuple(volleys)
 
     def _psychics(self, owner: str, psychics: int, tries: int) -> tuple[tuple[int, ...], tuple[int, ...], int]:
@@ -185,7 +188,13 @@ def can_be_converted(unit: Unit) -> bool:
     return unit.kind != MONSTER and not KINDS[unit.kind].converts
 
 
+def _facing(owner: str, faces: dict[str, Foe]) -> Foe:
+    """All of a side's enemies as one."""
+    enemies = [face for enemy, face in faces.items() if enemy != owner]
+    return enemies[0] if len(enemies) == 1 else Foe(*map(any, zip(*enemies, strict=True)))
+
+
 def _goes_on(lines: dict[str, Line]) -> bool:
     """Whether any side has a die to roll and an enemy to roll it at."""
     alive = [owner for owner, line in lines.items() if line.fighters]
-    return any(not line.harmless and alive not in ([], [owner]) for owner, line in lines.items())
+    return any(alive not in ([], [owner]) and not line.harmless for owner, line in lines.items())

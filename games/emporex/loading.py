@@ -1,9 +1,10 @@
 """Which units an order means, and which ship carries them."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from games.emporex.actions import Cargo
-from games.emporex.events import Snag
+from games.emporex.events import Reason, Snag
 from games.emporex.tables import KINDS, NUKE, NUMBERS, SHIP
 from games.emporex.units import SELF_MOVERS, Force, Lot, Unit
 
@@ -18,19 +19,29 @@ class Hull(NamedTuple):
 def gather(force: Force, cargo: Cargo) -> Force | Snag:
     """The best units in a force that fit a list, with its nobles. The force is left as it was."""
     found, left = Force(), list(force.units)
-    for noble in dict.fromkeys(item for item in cargo if isinstance(item, str)):
-        if noble not in force.nobles:
-            return Snag("noble absent", noble)
-        found.nobles.append(noble)
-    for lot in sorted((item for item in cargo if isinstance(item, Lot)), key=lambda lot: not lot.pick.mark):
-        fitting = [unit for unit in left if unit.kind == lot.pick.kind and lot.pick.fits(unit)]
-        free = [unit for unit in fitting if not unit.fixed]
+    lots: list[Lot] = []
+    for item in cargo:
+        if isinstance(item, Lot):
+            lots.insert(0 if item.pick.mark else len(lots), item)  # the choosiest are served first
+        elif item not in force.nobles:
+            return Snag("noble absent", item)
+        elif item not in found.nobles:
+            found.nobles.append(item)
+    for lot in lots:
+        kind, mark = lot.pick.kind, lot.pick.mark
+        free = [unit for unit in left if unit.kind == kind and not unit.fixed and (not mark or lot.pick.fits(unit))]
         if len(free) < lot.count:
-            return Snag("fixed" if len(fitting) >= lot.count else "too few", str(lot.pick), lot.count, len(free))
-        for unit in sorted(free, key=lambda unit: unit.worth, reverse=True)[: lot.count]:
+            reason: Reason = "fixed" if sum(map(lot.pick.fits, left)) >= lot.count else "too few"
+            return Snag(reason, str(lot.pick), lot.count, len(free))
+        for unit in best(free, lot.count):
             left.remove(unit)
             found.units.append(unit)
     return found
+
+
+def best(units: list[Unit], count: int) -> list[Unit]:
+    """So many of the best among units of one kind."""
+    return units if len(units) <= count else sorted(units, key=attrgetter("worth"), reverse=True)[:count]
 
 
 def best_first(cargo: list[Unit]) -> list[Unit]:

@@ -1,11 +1,14 @@
 """What each army brings to a round of battle, and who dies first. Turns, ODDS and the bot all reckon with this."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from games.emporex.state import State
 from games.emporex.tables import KINDS, NOBLE, TABLES, WORLD_WITH, Condition
 from games.emporex.units import Force, Pick, Unit, rank
+
+_DICE = attrgetter("dice")
 
 
 class Post(NamedTuple):
@@ -60,7 +63,7 @@ class Line(NamedTuple):
 
     @property
     def harmless(self) -> bool:
-        return not self.ghosts and not any(fighter.dice for fighter in self.fighters)
+        return not self.ghosts and not any(map(_DICE, self.fighters))
 
     def volley(self, first_strike: bool) -> tuple[int, int]:
         """Attack dice and psychic rolls, in the first strike or after it."""
@@ -91,15 +94,13 @@ def post_of(state: State, owner: str, place: str, nobles: Iterable[str], defendi
     return Post(place, defending, leads, standing.losses, *perks, awakening)
 
 
-def foe_of(enemies: Iterable[tuple[Sequence[Unit], Post]]) -> Foe:
-    church = imperial = psychic = False
-    for armies, post in enemies:
-        for unit in armies:
-            kind = KINDS[unit.kind]
-            church = church or kind.church or post.church
-            imperial = imperial or kind.imperial
-            psychic = psychic or kind.psychic or bool(post.leads)
-    return Foe(church, imperial, psychic)
+def foe_of(armies: Sequence[Unit], post: Post) -> Foe:
+    """How a side looks to its enemies."""
+    church, imperial, psychic = post.church, False, bool(post.leads)
+    for unit in armies:
+        kind = KINDS[unit.kind]
+        church, imperial, psychic = church or kind.church, imperial or kind.imperial, psychic or kind.psychic
+    return Foe(church, imperial, psychic) if armies else Foe()
 
 
 def _holds(condition: Condition, home: str, post: Post, foe: Foe) -> bool:

@@ -26,6 +26,8 @@ from games.emporex.tables import ALLIES, DAMPER, NUKE, NUMBERS, TABLES, WORLDS
 from games.emporex.units import CARGO, SELF_MOVERS, Lot
 from games.emporex.view import View
 
+_COMMON_PURCHASE = 4  # units on one line
+
 
 def _check_move(move: Move, view: View) -> None:
     if move.origin == move.to:
@@ -224,12 +226,23 @@ _HINTS = {
 
 
 class _Orders(Grammar[Action]):
-    """A noble's order needs no verb, so one with the name wrong would otherwise pass for chat."""
+    def __init__(self) -> None:
+        super().__init__(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})
+        self._purchases: dict[str, Build] = {}  # spelt in full, they mean the same in every game, and they are few
 
     def read(self, view: View, line: Line) -> Order[Action] | Problem | None:
+        if known := self._purchases.get(line.text):
+            return Order(known, line.text, line.number)
         found = super().read(view, line)
+        if isinstance(found, Order) and isinstance(found.action, Build) and found.action.n <= _COMMON_PURCHASE:
+            self._purchases[found.text] = found.action
+        return found or self._misnamed_actor(view, line)
+
+    @staticmethod
+    def _misnamed_actor(view: View, line: Line) -> Problem | None:
+        """A noble's order needs no verb, so one with the name wrong would otherwise pass for chat."""
         words = line.text[:LONGEST_ORDER].split()
-        for split in range(1, min(len(words), 5)) if found is None else ():
+        for split in range(1, min(len(words), 5)):
             actor, action = " ".join(words[:split]), words[split].upper()
             if action not in get_args(DutyName):
                 continue
@@ -239,7 +252,7 @@ class _Orders(Grammar[Action]):
                 return Problem(line.number, line.text, "Write it as: WORLD Pyreen DIPLOMACY <world>")
             if split == 1 and NOBLE_NAMES.suggest(actor):
                 return Problem(line.number, line.text, SLOTS["noble"].fault((actor,), view).message)
-        return found
+        return None
 
 
-GRAMMAR = _Orders(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})
+GRAMMAR = _Orders()

@@ -7,7 +7,7 @@ from games.emporex.actions import Duty
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import Offer, income_limit, offers, revenue, slots, unit_count, upkeep_for
 from games.emporex.state import State
-from games.emporex.tables import ARMIES, KINDS, NUMBERS, SHIP, WORLDS
+from games.emporex.tables import ALLIES, ARMIES, KINDS, NUMBERS, SHIP, WORLDS
 from games.emporex.units import SELF_MOVERS, Force, Unit, roster
 
 
@@ -156,6 +156,8 @@ class Outlook:
         return actors
 
     def _of_use(self, duty: Duty, place: str | None) -> bool:
+        if duty.action == "DIPLOMACY":
+            return duty.target in self.prizes
         if duty.action not in ("INCOME", "GOVERN"):
             return duty.action != "REST"
         world = place or duty.at or self.capital or ""
@@ -168,6 +170,12 @@ class Outlook:
         """Worlds that Diplomacy could win, best first."""
         free = [name for name in WORLDS if self.state.owner(name) != self.seat and name not in self._foreigners]
         return sorted(free, key=self._appeal)
+
+    @cached_property
+    def courtships(self) -> list[str]:
+        """Allies that Intrigue could win, those that sell ships first."""
+        others = [ally for ally, patron in self.state.allies.items() if patron != self.seat]
+        return sorted(others, key=lambda ally: (SHIP not in ALLIES[ally].sells, not ALLIES[ally].sells))
 
     def threats(self, world: str) -> list[str]:
         """Rivals with units within a jump of a world. Whether they have the ships is their secret."""

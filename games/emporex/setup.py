@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.dice import Dice, Stream
+from engine.hexes import distance
 from engine.ruleset import RuleError
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import HEXES, Chart, Obstacle, StarMap, System
@@ -13,6 +14,7 @@ from games.emporex.units import Force, Unit, units_of
 _EDGE = NUMBERS.map_size
 CORNERS = ((1, 1), (_EDGE, _EDGE), (_EDGE, 1), (1, _EDGE))  # the first two are opposite
 MOST_DRAWS = 5000
+LEAST_GATE_SPAN = 5  # hexes; any nearer, and a pair of stargates would be of little use
 
 
 def new_game(seats: Sequence[str], options: EmporexOptions, dice: Dice) -> State:
@@ -56,6 +58,9 @@ def fair_map(homes: Sequence[str], options: EmporexOptions, dice: Stream) -> Sta
 
 def is_fair(starmap: StarMap) -> bool:
     """Jumps join every system, and each homeworld has about as many worlds in range as the others, two at least."""
+    at = {system.name: system.at for system in starmap.systems}
+    if any(system.twin and distance(system.at, at[system.twin]) < LEAST_GATE_SPAN for system in starmap.systems):
+        return False
     chart = Chart(starmap)
     near = [sum(name in WORLDS for name in chart.reach(home, NUMBERS.jump_range)) for home in HOUSES]
     if min(near) < 2 or max(near) - min(near) > 1:

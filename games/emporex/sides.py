@@ -19,9 +19,12 @@ def defender_of(state: State, place: str, sides: Collection[str]) -> str | None:
 
 def aim(state: State, owner: str, sizes: Mapping[str, int], defender: str | None, dice: Stream) -> str | None:
     """The first enemy on the owner's TARGET list, else the defender, else the largest."""
-    enemies = {enemy: size for enemy, size in sizes.items() if size and enemy != owner}
+    enemies = [enemy for enemy, size in sizes.items() if size and enemy != owner]
+    if len(enemies) < 2:
+        return enemies[0] if enemies else None
     listed = state.houses[owner].standing.targets if owner in state.houses else ()
     for enemy in (*listed, defender):
         if enemy in enemies:
             return enemy
-    return dice.choice([it for it in enemies if enemies[it] == max(enemies.values())]) if enemies else None
+    largest = max(sizes[enemy] for enemy in enemies)
+    return dice.choice([enemy for enemy in enemies if sizes[enemy] == largest])

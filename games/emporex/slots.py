@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from engine.names import Names, either
@@ -28,6 +28,8 @@ class Place(Name):
     """A system by its name, or by its column and row."""
 
     def read(self, words: Words, view: View | None) -> Reading | None:
+        if len(words) == 1 and words[0] in WORLDS:
+            return words[0], words[0]
         if len(words) == 3 and view and (found := _COORDINATES.fullmatch(phrase(words))):
             words = (view.map.chart.name_at.get((int(found[1]), int(found[2])), ""),)
         return super().read(words, view)
@@ -65,10 +67,14 @@ class Counted(Slot):
 
     def __init__(self, unit: Picked) -> None:
         self.unit = unit
+        self._lot = lru_cache(maxsize=1024)(self._read)  # the same few lots make up most moves
 
     def read(self, words: Words, view: Any) -> Reading | None:
-        count = _COUNT.read(words[:1], view) if len(words) > 1 else None
-        pick = self.unit.read(words[1:] if count else words, view)
+        return self._lot(words)
+
+    def _read(self, words: Words) -> Reading | None:
+        count = _COUNT.read(words[:1], None) if len(words) > 1 else None
+        pick = self.unit.read(words[1:] if count else words, None)
         if pick is None:
             return None
         lot = Lot(count[0] if count else 1, pick[0])

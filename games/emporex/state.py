@@ -9,7 +9,7 @@ from engine.ruleset import GameOver
 from games.emporex.actions import Assign, Duty, Posture
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import StarMap
-from games.emporex.tables import ALLY_WITH, FIGHTERS, NUMBERS, Perk
+from games.emporex.tables import ALLY_WITH, NUMBERS, Perk
 from games.emporex.units import Force, Pick, Unit
 
 # The field of Standing that each verb sets, and that CANCEL puts back.
@@ -142,12 +142,7 @@ class State(Struct, kw_only=True):
         return [noble for _, force in self.holdings(house) for noble in force.nobles]
 
     def foreign_armies(self, house: str, place: str) -> bool:
-        return any(
-            unit.kind in FIGHTERS
-            for owner, forces in self.forces.items()
-            if owner != house and place in forces
-            for unit in forces[place].units
-        )
+        return any(force.armies for owner, force in self.forces_at(place).items() if owner != house)
 
     def owner(self, place: str) -> str | None:
         return self.worlds[place].owner if place in self.worlds else None
@@ -176,5 +171,5 @@ class State(Struct, kw_only=True):
     def tidy(self) -> None:
         """Drop the forces that have nothing left in them."""
         for forces in self.forces.values():
-            for place in [place for place, force in forces.items() if not force.units and not force.nobles]:
+            for place in [place for place, force in forces.items() if not (force.units or force.nobles)]:
                 del forces[place]

@@ -40,6 +40,9 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
         return Unit(self.kind, self.upgraded, rooted=self.rooted)
 
 
+DAMPER_FIELD = Unit(DAMPER)  # dampers are all alike
+
+
 class Pick(Struct, frozen=True, omit_defaults=True):
     """A kind of unit as an order names it."""
 
@@ -70,7 +73,11 @@ class Force(Struct):
     since: int = 0  # the turn in which the first of them came
 
     def count(self, kind: str) -> int:
-        return [unit.kind for unit in self.units].count(kind)
+        found = 0
+        for unit in self.units:  # a hot path, where a plain loop beats sum()
+            if unit.kind == kind:
+                found += 1
+        return found
 
     def of(self, kind: str) -> list[Unit]:
         return [unit for unit in self.units if unit.kind == kind]
@@ -91,7 +98,7 @@ class Force(Struct):
     @property
     def size(self) -> int:
         """Armies, ships and nukes: what upkeep is paid on, and what rivals can count."""
-        return len([unit for unit in self.units if unit.kind != DAMPER])
+        return len(self.units) - self.units.count(DAMPER_FIELD)
 
     @property
     def armies(self) -> list[Unit]:

@@ -7,8 +7,8 @@ from games.emporex.actions import Duty
 from games.emporex.duties import agents
 from games.emporex.starmap import HEXES
 from games.emporex.state import State
-from games.emporex.tables import ALLIES, HOUSES, KINDS, MONSTER, NEUTRAL, NOBLE, TABLES, WORLDS
-from games.emporex.units import Force, Lot
+from games.emporex.tables import ALLIES, DAMPER, HOUSES, KINDS, MONSTER, NEUTRAL, NOBLE, TABLES, WORLDS
+from games.emporex.units import DAMPER_FIELD, Force, Lot
 
 
 def validate(state: State) -> None:
@@ -93,6 +93,7 @@ def _check_force(state: State, owner: str, place: str, force: Force) -> None:
     _known([place], state.map.chart.systems, "system")
     _known((unit.kind for unit in force.units), KINDS.keys() - {NOBLE}, "unit")
     _known((unit.ally for unit in force.units if unit.ally or unit.gift), ALLIES, "ally")
+    _require(force.count(DAMPER) == force.units.count(DAMPER_FIELD), f"A {DAMPER} has a kind and nothing more.")
     _require(not any(unit.pay for unit in force.units), 'Between turns no unit has a "pay". Remove it.')
     _require(owner in state.houses or not force.nobles, "Only a House can have nobles.")
     monstrous = all((unit.kind == MONSTER) == (owner == MONSTER) for unit in force.units)

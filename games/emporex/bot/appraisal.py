@@ -14,7 +14,7 @@ from games.emporex.turn import Turn
 from games.emporex.units import SELF_MOVERS, Force, Unit
 from games.emporex.view import View
 
-TYPICAL_DICE = 2.2  # of an army that can only be counted
+TYPICAL_DICE = 2.7  # of an army that can only be counted
 NOBLE_DICE = 2.5  # its own die, its psychic roll and the first strike
 
 
@@ -107,7 +107,7 @@ class Appraisal:
 
     def worth(self, world: str) -> float:
         """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
-        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 5 * (world in HOUSES)
+        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 15 * (world in HOUSES)
         if SHIP in WORLDS[world].sells:
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:

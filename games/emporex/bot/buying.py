@@ -57,7 +57,7 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     if unit.kind == SHIP:
         return 0 if ships >= MOST_SHIPS else 20 if not ships else 10 if ships < riders * 0.6 else 3
     if unit.kind == NUKE:
-        return 3.5 if danger and force.count(NUKE) < 2 else 0
+        return 2.0 if danger > 5 and not force.count(NUKE) else 0
     if unit.kind == DAMPER:
         return 1.5 if danger and not force.count(DAMPER) else 0
     kind, armies = KINDS[unit.kind], len(force.armies)
@@ -66,7 +66,7 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     if unit.kind in SELF_MOVERS:
         return appeal + (5 if idle > 0 else 2)
     if unit.fixed:
-        return appeal * (armies < 3 or bool(kind.income))
+        return appeal * (armies < 2 or bool(kind.income))
     if force.room > 0:
         return appeal * 1.5
     return (appeal - kind.wage) * (1 if armies < 6 or kind.income else 0.5)

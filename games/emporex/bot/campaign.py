@@ -8,7 +8,7 @@ from games.emporex.economy import income_limit
 from games.emporex.tables import HOUSES, KINDS, NUKE, NUMBERS, SHIP, WORLD_WITH, WORLDS
 from games.emporex.units import CARGO, SELF_MOVERS, Force, Unit
 
-GOOD_ODDS = 0.7
+GOOD_ODDS = 0.65
 SAFE_ODDS = 0.93
 FAR = 9  # jumps, to where none lead
 
@@ -67,7 +67,7 @@ class Campaign:
         if not danger or self.appraisal.pax:
             return 0
         vital = place in HOUSES or SHIP in WORLDS[place].sells
-        return min(3, danger // 4) if vital else 0
+        return min(2, danger // 5) if vital else 0
 
     def _loads(self, place: str) -> list[Load]:
         appraisal, force = self.appraisal, self.appraisal.forces[place]
@@ -182,7 +182,7 @@ class Campaign:
         state, seat = self.appraisal.state, self.appraisal.seat
         nobles = [noble for noble in self.appraisal.force_at(origin).nobles if noble not in self.travellers]
         spent = state.owner(origin) != seat or state.worlds[origin].income + len(nobles) > income_limit(origin) + 1
-        if spent and len(nobles) > 2 * (origin == seat) and to in WORLDS and len(armies) >= NUMBERS.ship_capacity:
+        if spent and len(nobles) > (origin == seat) and to in WORLDS and len(armies) > 1:
             self.travellers.append(nobles[-1])
             return nobles[-1:]
         return []

@@ -37,7 +37,7 @@ class _Remnant:
     def __init__(self, armies: Armies, ghosts: int, wounds: int, post: Post) -> None:
         self.armies, self.ghosts, self.wounds = armies, ghosts, wounds
         self.life = sum(KINDS[unit.kind].hits for unit in armies) - wounds
-        self.as_foe = foe_of([(armies, post)])
+        self.as_foe = foe_of(armies, post)
         self.mustered: dict[Foe, _Rank] = {}
 
 

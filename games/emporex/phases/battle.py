@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from games.emporex.combat import Combat
 from games.emporex.events import Relocated, Routed
+from games.emporex.loading import best
 from games.emporex.tables import DAMPER, KINDS, NUKE, NUMBERS, SHIP, WORLDS
 from games.emporex.turn import Turn
 from games.emporex.units import Force
@@ -99,7 +100,7 @@ def _rout(turn: Turn, house: str, place: str, holders: list[str]) -> None:
             turn.hand_over(house, place, holder, "pirates", prizes)
             captured += len(prizes)
     ships = force.of(SHIP)
-    nukes = sorted(force.of(NUKE), key=lambda nuke: nuke.worth, reverse=True)[: len(ships) * NUMBERS.ship_capacity]
+    nukes = best(force.of(NUKE), len(ships) * NUMBERS.ship_capacity)
     escaping = Force(ships + nukes, list(force.nobles) if ships else [])
     force.remove(escaping.units, escaping.nobles)
     turn.lose(house, place, force, "overrun", [unit for unit in force.units if unit.kind != DAMPER], force.nobles)

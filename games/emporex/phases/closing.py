@@ -33,9 +33,9 @@ def arrivals(turn: Turn) -> None:
 
 def _refuge(state: State, house: str, flight: Flight) -> str:
     """The world already chosen, while it holds; else the nearest, by REFUGE, then the capital, then by name."""
-    safe = [world for world in state.worlds_of(house) if not state.foreign_armies(house, world)]
-    if flight.to in safe:
+    if state.owner(flight.to) == house and not state.foreign_armies(house, flight.to):
         return flight.to
+    safe = [world for world in state.worlds_of(house) if not state.foreign_armies(house, world)]
     preferred, capital = state.houses[house].standing.refuge, state.capital(house)
     distance = state.map.chart.distance
     return min(safe, key=lambda it: (distance(flight.origin, it), it != preferred, it != capital, it), default="")

@@ -4,10 +4,10 @@ from engine.events import EVERYONE
 from engine.grammar import Order
 from games.emporex.actions import Move
 from games.emporex.events import MonsterMoved, Sailed, Snag
-from games.emporex.loading import best_first, gather, ships_needed
+from games.emporex.loading import best, best_first, gather, ships_needed
 from games.emporex.tables import MONSTER, NUMBERS, SHIP, WORLDS
 from games.emporex.turn import Convoy, Turn
-from games.emporex.units import SELF_MOVERS, Force
+from games.emporex.units import SELF_MOVERS, Force, Lot
 
 
 def movement(turn: Turn) -> None:
@@ -33,15 +33,16 @@ class _Port:
         self._unlisted: dict[str, int] = {}  # ships that each route needs beyond those it has
 
     def _spare_ships(self, to: str) -> int:
-        return self.left.count(SHIP) - sum(ships for route, ships in self._unlisted.items() if route != to)
+        return self.left.count(SHIP) - sum(self._unlisted.values()) + self._unlisted.get(to, 0)
 
     def load(self, move: Move) -> Snag | None:
         taken = gather(self.left, move.cargo) if move.cargo else self._everything(move.to)
         if isinstance(taken, Snag):
             return taken
-        route = self.routes.get(move.to, Force()).copy()
-        ships = route.count(SHIP) + self._spare_ships(move.to)
-        route.add(taken)
+        route, ships = taken, self._spare_ships(move.to)
+        if earlier := self.routes.get(move.to):
+            route = Force(earlier.units + taken.units, earlier.nobles + taken.nobles)
+            ships += earlier.count(SHIP)
         listed, needed = route.count(SHIP), ships_needed(route)
         if listed > ships:
             return Snag("too few", SHIP, listed, ships)
@@ -61,9 +62,10 @@ class _Port:
 
     def man_ships(self) -> None:
         for to, count in self._unlisted.items():
-            ships = sorted(self.left.of(SHIP), key=lambda ship: ship.worth, reverse=True)[:count]
-            self.left.remove(ships)
-            self.routes[to].units += ships
+            if count:
+                ships = best(self.left.of(SHIP), count)
+                self.left.remove(ships)
+                self.routes[to].units += ships
 
     @property
     def strands(self) -> bool:
@@ -74,7 +76,9 @@ def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> N
     forces = turn.state.forces[house]
     port = _Port(forces.get(origin, Force()), origin not in WORLDS)
     loaded = []
-    for order in sorted(orders, key=lambda order: _precedence(order.action, orders, port.in_space)):
+    if len(orders) > 1:
+        orders = sorted(orders, key=lambda order: _precedence(order.action, orders, port.in_space))
+    for order in orders:
         snag = _barred(turn, house, order.action) or port.load(order.action)
         if snag is None:
             loaded.append(order)
@@ -101,7 +105,7 @@ def _precedence(move: Move, orders: list[Order[Move]], in_space: bool) -> int:
     """MOVE ALL takes what the other lines leave. Nobles who only share a route board once its carriers are known."""
     if not move.cargo:
         return 2 if in_space else 1
-    if all(isinstance(item, str) for item in move.cargo):
+    if Lot not in map(type, move.cargo):
         shared = sum(order.action.to == move.to for order in orders) > 1
         return (1 if in_space else 2) if shared else 0
     return 0
@@ -112,7 +116,8 @@ def _barred(turn: Turn, house: str, move: Move) -> Snag | None:
     limit = state.houses[house].jump_range
     reach = state.map.chart.reach(move.origin, limit)
     if move.to not in reach:
-        return Snag("out of range", move.to, state.map.chart.distance(move.origin, move.to), limit, tuple(reach))
+        choices = tuple(sorted(reach, key=lambda name: (name not in WORLDS, name)))
+        return Snag("out of range", move.to, state.map.chart.distance(move.origin, move.to), limit, choices)
     if turn.pax and state.owner(move.to) != house:
         foreign = any(force.size for owner, force in state.forces_at(move.to).items() if owner != house)
         if foreign or state.owner(move.to):

@@ -29,10 +29,11 @@ class _Group(NamedTuple):
 def nuclear_exchange(turn: Turn) -> None:
     state = turn.state
     places = {order.action.world for _, order in turn.all_orders(Bombard)}
-    for house in state.queue:
-        if any(posture.mode != "SAFE" for posture in state.houses[house].standing.nukes):
-            places.update(place for place, force in state.forces[house].items() if force.count(NUKE))
-            places.update(convoy.to for convoy in turn.convoys if convoy.owner == house and convoy.force.count(NUKE))
+    present = [(convoy.owner, convoy.to, convoy.force) for convoy in turn.convoys]
+    present += [(owner, place, force) for owner, forces in state.forces.items() for place, force in forces.items()]
+    first: dict[str, str] = {}
+    shared = {place for owner, place, _ in present if first.setdefault(place, owner) != owner}
+    places.update(place for _, place, force in present if place in shared and force.count(NUKE))
     for place in sorted(places):
         _Exchange(turn, place).run()
 

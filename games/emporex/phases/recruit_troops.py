@@ -8,6 +8,7 @@ from engine.grammar import Order
 from games.emporex.actions import Build, Upgrade
 from games.emporex.economy import Entry, offers, slots
 from games.emporex.events import Bought, Snag
+from games.emporex.loading import best
 from games.emporex.tables import KINDS
 from games.emporex.turn import Turn
 from games.emporex.units import Force
@@ -60,10 +61,10 @@ def _upgrade(turn: Turn, house: str, order: Order[Upgrade]) -> Snag | None:
     armies = [unit for unit in force.units if upgrade.unit.fits(unit) and not unit.upgraded]
     cost = KINDS[upgrade.unit.kind].cost * upgrade.n
     if len(armies) < upgrade.n:
-        return Snag("too few", f"{upgrade.unit}", upgrade.n, len(armies))
+        return Snag("too few", str(upgrade.unit), upgrade.n, len(armies))
     if cost > affairs.treasury:
         return Snag("no money", need=cost, have=affairs.treasury)
-    for unit in sorted(armies, key=lambda unit: unit.worth, reverse=True)[: upgrade.n]:
+    for unit in best(armies, upgrade.n):
         force.units[force.units.index(unit)] = replace(unit, upgraded=True)
     turn.book(house, Entry("upgrade", -cost, upgrade.n, upgrade.unit.kind))
     turn.events.append(Bought((house,), order.text, order.line, cost, affairs.treasury, upgrade.world))

@@ -72,8 +72,9 @@ def test_nobles_never_run_out_of_names():
     sector = Sector()
     for _ in range(12):
         sector.run(dice={"recruit Lortran": [1]})
-    assert len(set(sector.state.nobles("Lortran"))) == 12
-    assert sector.run("NOBLE Odile2 GOVERN").house.governed == {"Lortran": 1}
+    nobles = sector.state.nobles("Lortran")
+    assert (len(set(nobles)), nobles[-1][-1]) == (12, "2")
+    assert sector.run(f"{nobles[-1]} GOVERN").house.governed == {"Lortran": 1}
 
 
 def test_a_homeworld_builds_two_units_and_another_world_one():

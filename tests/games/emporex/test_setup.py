@@ -68,6 +68,7 @@ def test_every_map_is_joined_up_and_fair(seed):
     starmap = Playtest(RULESET, seed=str(seed)).state.map
     near = [len(starmap.chart.reach(home, 3).keys() & WORLDS.keys()) for home in HOUSES]
     assert min(near) >= 2 and max(near) - min(near) <= 1
+    assert distance(starmap.chart.systems["Alpha"].at, starmap.chart.systems["Omega"].at) >= 5
     assert len(starmap.chart.jumps("Mox", 3)) == 32
     assert Counter(it.type for it in starmap.systems) == {"world": 27, "station": 1, "empty system": 2, "stargate": 2}
     assert len({it.at for it in (*starmap.systems, *starmap.obstacles)}) == 38

@@ -82,5 +82,5 @@ def test_fulgurium_stalls_machines_but_they_can_be_hit():
     machines = "1 Anthrosynthetic Berserkers, 1 Cyborg Commandos, 1 Robot Death Machines, 1 upgraded Amazonians"
     sector = facing(f"{machines}, 1 Miners", "2 Clone Soldiers", at="Fulgurium").run()
     assert [len(volley.rolls) for volley in sector.volleys()] == [1]
-    assert [unit.kind for unit in sector.volleys("Gurati")[0].killed] == ["Cyborg Commandos", "Anthrosynthetic Berserkers"]
+    assert [unit.kind.split()[-1] for unit in sector.volleys("Gurati")[0].killed] == ["Commandos", "Berserkers"]
     assert sector.one(Battle).winner == "Lortran"

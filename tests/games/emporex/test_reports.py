@@ -1,0 +1,142 @@
+"""The reports, the order form, the forecast and the rulebook, as a player reads them."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from engine.lines import read_lines
+from engine.playtest import Playtest
+from games.emporex import RULESET
+from games.emporex.events import Cause, Reason, Skipped
+from games.emporex.tables import HOUSES
+from pbem.reports.preview import forecast_text, preview
+from pbem.reports.rulebook import rulebook
+from tests.games.emporex.sector import Sector, facing
+from tests.games.emporex.test_properties import wild_turns
+
+TEMPLATES = Path(__file__).parents[3] / "templates" / "emporex"
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def forecast(sector, sheet):
+    return flat(forecast_text(RULESET, sector.view("Lortran"), "Lortran", sheet))
+
+
+def form_lines(text):
+    return re.findall(r"^; (.+)", text, re.MULTILINE)
+
+
+def skipped(game, seat, sheet):
+    parsed = RULESET.parse(game.view(seat), read_lines(sheet))
+    assert parsed.orders and not parsed.problems and not parsed.chat
+    return [it for it in RULESET.forecast(game.view(seat), parsed.orders).events if isinstance(it, Skipped)]
+
+
+def home(text="2 Jumpship, 4 House Troops"):
+    return Sector().put("Lortran", "Lortran", text)
+
+
+def test_the_forecast_follows_the_treasury_the_slots_and_the_fleets():
+    text = forecast(home(), "BUILD 1 Veterans AT Lortran\nBUILD 1 Damper AT Lortran\nMOVE 4 HT FROM Lortran TO Mox")
+    assert "Cost 4, leaving 21 Solats; 1 of 2 slots used" in text
+    assert "Cost 2, leaving 19 Solats; 2 of 2 slots used" in text
+    assert "Lortran to Mox, 2 hexes: 4 House Troops, 2 Jumpships" in text
+    assert "!" not in text
+
+
+@pytest.mark.parametrize(
+    ("sector", "sheet", "warning"),
+    [
+        (
+            home(),
+            "MOVE ALL FROM Lortran TO Punah",
+            "4 hexes, and your range is 3; from there you can reach Eden, Marx, Mox",
+        ),
+        (home("1 Jumpship, 4 Miners"), "MOVE 4 Miners FROM Lortran TO Mox", "no room on the ships"),
+        (home(), "MOVE ALL FROM Lortran TO Mox", "This leaves Lortran undefended"),
+        (home("Mara").set_income("Lortran", 14), "", "Mara has nothing to do"),
+        (home("Mara, 1 Jumpship"), "Mara GOVERN\nMOVE Mara FROM Lortran TO Mox", "who moves cannot act"),
+        (home("Mara").own("Gurati", "Mox", "1 Miners"), "Mara DIPLOMACY Mox", "Foreign armies hold Mox"),
+        (home().set_income("Lortran", -19), "BUILD 1 HT AT Lortran", "costs 2 Solats, and you have 1 left"),
+        (home(), "MOVE 1 Jumpship FROM Lortran TO Mox", "ships alone take no world"),
+        (home().own("Gurati", "Mox", "2 Miners"), "MOVE 1 Jumpship FROM Lortran TO Mox", "your ships will flee"),
+        (home().own("Gurati", "Mox", "2 Miners"), "MOVE 1 HT FROM Lortran TO Mox", "Expect a battle at Mox"),
+        (home("10 Miners").set_income("Lortran", -40), "", "for want of upkeep"),
+        (home(), "ABANDON Mox", "cannot abandon Mox"),
+        (home(), "BOMBARD Gurati", "needs 1 of your Nuclear Arsenal"),
+    ],
+)
+def test_the_forecast_warns(sector, sheet, warning):
+    assert warning in forecast(sector, sheet)
+
+
+def test_the_forecast_is_the_same_whatever_a_rivals_units_are():
+    sheet = "MOVE 1 HT FROM Lortran TO Mox\nMara DIPLOMACY Eden\nCorvin ASSASSINATE Gurati Vask"
+    texts = {
+        forecast(
+            home("1 Jumpship, 2 House Troops, Mara, Corvin").put("Gurati", "Mox", it).put("Gurati", "Eden", it), sheet
+        )
+        for it in ("2 Jumpship", "2 Amazonians", "2 Nuclear Arsenal, 1 Damper Field")
+    }
+    assert len(texts) == 1
+
+
+def test_a_report_gives_each_order_its_outcome_and_each_battle_its_dice():
+    sector = facing("1 Amazonians, Mara", "1 Miners").own("Lortran", "Eden", "Corvin")
+    sector.run("BUILD 1 Templars AT Eden\nBUILD 1 Templars AT Eden\nCorvin GOVERN", {"battle": [4, 2, 3, 1, 5, 6]})
+    text = flat(preview(sector, "Lortran").text)
+    assert "done: BUILD 1 Solar Templars AT Eden Cost 7" in text
+    assert "skipped: BUILD 1 Solar Templars AT Eden It needs 1 slot, and Eden has none left" in text
+    assert "Eden has one more slot next turn" in text
+    assert re.search(r"Lortran, first 2 3 1 5 6 \(psychic 4: \+1\) 1 Miners", text)
+    assert re.search(r"Treasury before 20 Income of 2 worlds \+7 Spent on 1 unit -7 Treasury now 20", text)
+
+
+def test_other_readers_see_no_secret_in_a_report():
+    sector = home("2 Amazonians, Mara").run("Mara DIPLOMACY Fah\nLOSSES Amazonians")
+    assert "2 Amazonians, Mara" in preview(sector, "Lortran").text
+    for reader in ("Gurati", None):
+        assert not re.search("2 Amazonians|Mara|LOSSES", preview(sector, reader).text)
+
+
+def test_a_very_long_battle_is_summarised():
+    sector = facing("1 Miners", "1 Miners").run(dice={"battle": [6] * 1000})
+    assert len(preview(sector, "Lortran").html) < 40_000
+
+
+@pytest.mark.parametrize("seat", HOUSES)
+def test_report_0_teaches_a_sheet_that_works(seat):
+    game = Playtest(RULESET, seed=seat)
+    lesson = preview(game, seat).text.partition("The sector")[0]
+    assert skipped(game, seat, "\n".join(form_lines(lesson))) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_odd_games_render_and_every_line_of_the_form_would_work(seed):
+    for game, *_ in wild_turns(seed):
+        seat = (*game.seats, None)[game.turn % (len(game.seats) + 1)]
+        page = preview(game, seat)
+        assert len(page.html.encode()) < 80_000
+        assert [line for line in form_lines(page.text) if skipped(game, seat, line)] == []
+
+
+def test_every_reason_and_cause_has_its_words():
+    words, news = ((TEMPLATES / name).read_text() for name in ("words.j2", "news.j2"))
+    assert [reason for reason in get_args(Reason) if f'"{reason}"' not in words] == []
+    assert [cause for cause in get_args(Cause) if f'"{cause}"' not in news] == []
+
+
+def test_the_rulebooks_first_turn_goes_as_it_says():
+    sector = home("3 House Troops, 2 Psychic Veterans, 1 Nuclear Arsenal, 2 Jumpship, Mara, Corvin, Isolde")
+    sector.house.treasury = 11
+    sector.run("\n".join(form_lines(rulebook(RULESET, topic="A first turn"))), {"action": [4]})
+    assert (sector.house.treasury, sector.income("Lortran"), sector.snags) == (12, 7, [])
+    assert (sector.state.worlds_of("Lortran"), sector.view("Lortran").outlook.budget) == (
+        ["Lortran", "Eden", "Mox"],
+        24,
+    )
