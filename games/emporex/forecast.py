@@ -27,7 +27,7 @@ from games.emporex.view import View
 class Caution(Struct, frozen=True):
     """Something lawful that the player may not have meant."""
 
-    about: Literal["undefended", "no army", "battle", "unescorted", "not your world"]
+    about: Literal["undefended", "no army", "battle", "unescorted", "not your world", "guarded"]
     place: str
     rivals: tuple[str, ...] = ()
     units: int = 0  # foreign ones there
@@ -86,6 +86,10 @@ def _cautions(view: View, turn: Turn, guarded: list[str]) -> list[Caution]:
             cautions.append(Caution(about, place, tuple(foreign), sum(foreign.values())))
         elif place in WORLDS and state.owner(place) != seat and not forces[place].armies:
             cautions.append(Caution("no army", place))
+    courted = {duty.target for duty in state.houses[seat].standing.duties.values() if duty.action == "DIPLOMACY"}
+    for seen in view.forces:
+        if seen.at in courted and seen.owner != seat and seen.at not in forces:
+            cautions.append(Caution("guarded", seen.at, (seen.owner,), seen.size))
     for _, order in turn.all_orders(Abandon):
         if state.owner(order.action.world) != seat and not forces.get(order.action.world, Force()).armies:
             cautions.append(Caution("not your world", order.action.world))

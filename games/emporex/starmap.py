@@ -81,4 +81,4 @@ class Chart:
         return tuple(path)
 
 
-_shared_chart = lru_cache(maxsize=64)(Chart)
+_shared_chart = lru_cache(maxsize=256)(Chart)

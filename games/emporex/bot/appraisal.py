@@ -43,14 +43,17 @@ class Appraisal:
     def __init__(self, view: View, whim: Stream) -> None:
         self.view, self.whim, self.seat = view, whim, view.seat or ""
         self.state = view.imagined()
+        self.state.houses[self.seat].standing.pay_mercenaries = True  # as the bot will order
         turn = Turn(self.state, [], Dice(b""))
         production(turn)
         upkeep(turn)
+        self.state.tidy()
         self.pax = turn.pax
         self.house, self.forces = self.state.houses[self.seat], self.state.forces[self.seat]
         self.worlds = self.state.worlds_of(self.seat)
         self.rivals = [house for house in view.houses if house != self.seat and house in view.queue]
         self.score = {house: len(self.state.worlds_of(house)) for house in view.houses}
+        self.victory_near = self.score[self.seat] >= view.worlds_to_win - 3
         self._dice: dict[tuple[Unit, bool], float] = {}
 
     def reach(self, place: str) -> dict[str, int]:
@@ -107,12 +110,12 @@ class Appraisal:
 
     def worth(self, world: str) -> float:
         """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
-        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 15 * (world in HOUSES)
+        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 30 * (world in HOUSES)
         if SHIP in WORLDS[world].sells:
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:
             worth += 1 + 6 * (self.score[owner] >= self.view.worlds_to_win)
-        return worth
+        return worth + 15 * self.victory_near  # then one world is about as good as another
 
     def force_at(self, place: str) -> Force:
         return self.forces.get(place) or Force()

@@ -39,6 +39,8 @@ class Campaign:
         self.idle = [load for place in list(appraisal.forces) for load in self._loads(place)]
         self.sent: dict[str, list[Load]] = {}  # by destination
         self.travellers: list[str] = []  # nobles
+        # How much it counts against a prize that it ties up several ships.
+        self._thrift = 1 if appraisal.victory_near else 0.6
         self._targets = {
             world: appraisal.worth(world) * (0.9 + appraisal.whim.below(21) / 100)
             for world in WORLDS
@@ -111,7 +113,7 @@ class Campaign:
                 party.append(load)
                 strength = strength.plus(load.strength)
                 if (odds := strength.beats(defence)) >= GOOD_ODDS:
-                    promise = (worth + defence.armies) * odds / len(party) ** 0.6
+                    promise = (worth + defence.armies) * odds / len(party) ** self._thrift
                     if best is None or promise > best[0]:
                         best = promise, target, party
                     break

@@ -77,9 +77,9 @@ def _ally_worth(name: str) -> int:
 
 def standing_orders(appraisal: Appraisal) -> list[str]:
     lines = [] if appraisal.house.standing.nukes else ["NUKES SHIP"]
-    if not appraisal.house.standing.pay_mercenaries:
+    if appraisal.view.house and not appraisal.view.house.standing.pay_mercenaries:
         lines.append("MERCENARIES PAID")
-    if appraisal.score[appraisal.seat] < appraisal.view.worlds_to_win - 3:
+    if not appraisal.victory_near:
         ruins = [it for it in appraisal.worlds if appraisal.state.worlds[it].income <= RUINOUS and it != appraisal.seat]
         lines += [f"ABANDON {world}" for world in ruins if not appraisal.force_at(world).units]
     return lines

@@ -101,11 +101,17 @@ def _hindrance(turn: Turn, actor: str, duty: Duty, place: str | None, agent: boo
 
 def diplomacy(deed: Deed) -> Snag | None:
     world = deed.duty.target
-    if deed.state.foreign_armies(deed.house, world):
+    guarded = deed.state.foreign_armies(deed.house, world)
+    if guarded and world in deed.state.forces[deed.house]:
         return Snag("garrisoned", world)
     if deed.state.owner(world) == deed.house:
         return deed.needless(Snag("already yours", world))
-    if deed.roll():
+    # From afar the die is rolled first, or every try would tell armies from ships for free.
+    if not deed.roll():
+        return None
+    if guarded:
+        deed.report("no target")
+    else:
         deed.finish(world)
         deed.turn.give_world(world, deed.house, "diplomacy")
     return None

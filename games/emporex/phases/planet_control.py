@@ -1,7 +1,7 @@
 """Phase 10: armies take the worlds that they hold alone, and Houses give up those they do not want."""
 
 from games.emporex.actions import Abandon
-from games.emporex.events import Snag
+from games.emporex.events import Snag, WorldTaken
 from games.emporex.tables import DAMPER, FIGHTERS, MONSTER, NEUTRAL
 from games.emporex.turn import Turn
 from games.emporex.units import Force
@@ -9,7 +9,6 @@ from games.emporex.units import Force
 
 def planet_control(turn: Turn) -> None:
     state = turn.state
-    owned = {order.action.world: state.owner(order.action.world) for _, order in turn.all_orders(Abandon)}
     holders: dict[str, list[str]] = {}
     for owner, forces in state.forces.items():
         for place, force in forces.items():
@@ -26,10 +25,17 @@ def planet_control(turn: Turn) -> None:
         if state.owner(name) == house:
             _abandon(turn, house, order.action)
             turn.settle(house, order)
-        elif house in (owned[name], *(convoy.owner for convoy in turn.convoys if convoy.to == name)):
+        elif _could_have_held(turn, house, name):
             turn.foil(house, order, Snag("not your world", name))
         else:
             turn.settle(house, order, Snag("not your world", name))
+
+
+def _could_have_held(turn: Turn, house: str, world: str) -> bool:
+    """Whether the House lost the world in this turn, or tried to take it."""
+    changes = [event for event in turn.events if isinstance(event, WorldTaken) and event.world == world]
+    lost = any(change.former == house and change.how != "abandoned" for change in changes)
+    return lost or any((convoy.owner, convoy.to) == (house, world) for convoy in turn.convoys)
 
 
 def _abandon(turn: Turn, house: str, order: Abandon) -> None:

@@ -38,7 +38,7 @@ def _cut_one(turn: Turn, house: str) -> None:
     units = [(unit, place, force) for place, force in turn.state.holdings(house) for unit in force.units]
     unit, place, force = min(
         (found for found in units if found[0].kind != DAMPER),
-        key=lambda found: (rank(cuts, found[0]), found[0].kind not in ARMIES, found[0].value),
+        key=lambda found: (rank(cuts, found[0]), found[0].kind not in ARMIES, found[0].value, found[1]),
     )
     turn.lose(house, place, force, "upkeep", [unit])
     turn.jettison(house, place)
@@ -47,7 +47,8 @@ def _cut_one(turn: Turn, house: str) -> None:
 def _set_wages_aside(turn: Turn, house: str) -> None:
     affairs = turn.state.houses[house]
     total = paid = 0
-    for force in turn.state.forces[house].values():
+    forces = turn.state.forces[house]
+    for force in map(forces.__getitem__, sorted(forces)):
         for index, unit in enumerate(force.units):
             if unit.kind in WAGES:
                 pays = affairs.standing.pay_mercenaries and total + WAGES[unit.kind] <= affairs.treasury

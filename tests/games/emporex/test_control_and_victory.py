@@ -35,6 +35,12 @@ def test_an_abandoned_worlds_troops_may_disband():
     assert sector.snags == ["not your world"]
 
 
+def test_abandoning_a_world_that_has_just_been_lost_is_no_fault():
+    sector = Sector().own("Lortran", "Mox").put("Gurati", "Gurati", "Vask")
+    sector.run("ABANDON Mox", {"action": [1]}, Gurati="Vask DIPLOMACY Mox")
+    assert (sector.owner("Mox"), sector.snags, sector.refused) == ("Gurati", ["not your world"], [])
+
+
 def test_a_house_with_no_world_and_no_army_is_out_and_its_allies_are_unaligned():
     sector = Sector(THREE).ally("Gurati", "Sisteria").put("Gurati", "Beacon", "1 Jumpship, Vask")
     sector.put("Lortran", "Gurati", "1 Miners").run()

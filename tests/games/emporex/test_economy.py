@@ -55,6 +55,11 @@ def test_units_are_cut_until_upkeep_can_be_paid(sheet, gone):
     assert gone not in left and sum(left.values()) == 9
 
 
+def test_like_units_are_cut_in_the_alphabetical_order_of_their_systems():
+    sector = Sector().set_income("Lortran", -40).own("Lortran", "Marx", "5 Amazonians")
+    assert sector.own("Lortran", "Eden", "5 Amazonians").run().at("Lortran", "Eden") == {"Amazonians": 4}
+
+
 def test_disbanding_comes_before_upkeep():
     sector = Sector().put("Lortran", "Lortran", "10 House Troops").run("DISBAND 1 House Troops AT Lortran")
     assert (sector.house.treasury, sector.at("Lortran", "Lortran")) == (25, {"House Troops": 9})

@@ -43,7 +43,17 @@ def test_diplomacy_takes_a_world_from_afar_on_a_one_and_stands_until_then():
 
 @pytest.mark.parametrize("guard", ["Gurati", "Neutral"])
 def test_diplomacy_is_blocked_by_foreign_armies(guard):
-    assert idle(court().put(guard, "Mox", "1 Miners").run("Mara DIPLOMACY Mox", ONE)) == ["garrisoned"]
+    sector = court().put(guard, "Mox", "1 Miners").run("Mara DIPLOMACY Mox", ONE)
+    assert sector.one(Acted).result == "no target" and sector.owner("Mox") != "Lortran"
+
+
+def test_diplomacy_is_not_blocked_by_ships():
+    assert court().own("Gurati", "Mox", "2 Jumpship").run("Mara DIPLOMACY Mox", ONE).owner("Mox") == "Lortran"
+
+
+def test_a_failed_try_at_diplomacy_does_not_tell_armies_from_ships():
+    tries = [court().own("Gurati", "Mox", guard).run("Mara DIPLOMACY Mox") for guard in ("1 Amazonians", "1 Jumpship")]
+    assert tries[0].seen_by("Lortran") == tries[1].seen_by("Lortran")
 
 
 def test_diplomacy_is_resolved_in_order_of_initiative():

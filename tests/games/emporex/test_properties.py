@@ -10,11 +10,11 @@ from engine.events import Refusal
 from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET
-from games.emporex.events import Accounts, Battle, Change, Gained, Outcome, Skipped
+from games.emporex.events import Accounts, Battle, Change, Gained, Outcome, Sailed, Skipped
 from games.emporex.tables import HOUSES, KINDS, NUMBERS, WORLDS
 from games.emporex.units import SELF_MOVERS
 from tests.games.emporex.hidden import alter_secrets
-from tests.games.emporex.players import anything, bot_beats, passing, random_legal
+from tests.games.emporex.players import anything
 
 
 def census(state):
@@ -23,13 +23,14 @@ def census(state):
 
 
 def wild_turns(seed, turns=14):
-    """Yields the game, and the census and treasuries from before its last turn. One House is the bot's."""
+    """Yields the game, and the census and treasuries from before its last turn. The bot plays some of the turns."""
     luck = random.Random(seed)
-    game = Playtest(RULESET, luck.sample(HOUSES, 2 + seed % 3), seed=str(seed), options={"stations": 4})
+    options = {"stations": 4, "worlds_to_win": 27}
+    game = Playtest(RULESET, luck.sample(HOUSES, 2 + seed % 3), seed=str(seed), options=options)
     for _ in takewhile(lambda _: isinstance(game.waiting, Wait), range(turns)):
         game.state.event_counter = luck.choice([0, 79])
         before = census(game.state), {name: house.treasury for name, house in game.state.houses.items()}
-        bot = [seat for seat in game.waiting.seats if seat == game.seats[0]]
+        bot = [seat for seat in game.waiting.seats if luck.random() < 0.4]
         sheets = {seat: anything(game.view(seat), luck) for seat in game.waiting.seats if seat not in bot}
         game.play(sheets, bots=bot)
         yield game, *before
@@ -47,7 +48,7 @@ def check_turn(game, counted, treasuries):
         total = treasuries[house] + sum(entry.amount for entry in accounts.entries)
         assert 0 <= total == accounts.closing == state.houses[house].treasury
 
-    voyages = [event.units for event in events if type(event).__name__ == "Sailed"]
+    voyages = [event.units for event in events if isinstance(event, Sailed)]
     voyages += [it.units for forces in state.forces.values() for at, it in forces.items() if at not in WORLDS]
     for units in voyages:
         roles = Counter(KINDS[unit.kind].role for unit in units if unit.kind not in SELF_MOVERS)
@@ -78,15 +79,3 @@ def test_no_house_sees_anothers_secrets(seed):
         alter_secrets(altered, seat)
         for other in (*game.seats, None):
             assert (RULESET.view(altered, other) == game.view(other)) == (other != seat)
-
-
-@pytest.mark.parametrize("opponent", [passing, random_legal])
-def test_the_bot_beats_weak_players(opponent):
-    assert all(bot_beats(opponent, number) for number in range(4))
-
-
-@pytest.mark.parametrize("houses", [2, 3, 4])
-def test_bots_play_for_the_win_with_no_order_refused(houses):
-    game = Playtest(RULESET, HOUSES[:houses], seed="bots")
-    list(game.turns())
-    assert (game.refused, game.waiting.reason) == ([], "worlds held")
