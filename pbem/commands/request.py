@@ -11,7 +11,7 @@ from engine.grammar import Order, Parsed, Problem
 from engine.lines import Line, read_line, read_lines
 from engine.names import Names
 from pbem.commands.syntax import COMMANDS, OPENS_PRESS, Command, read_command, split_verb
-from pbem.commands.wraps import Reads, ends_a_sentence, rejoin
+from pbem.commands.wraps import Reads, ends_a_sentence, rejoin, rejoin_command
 from pbem.errors import PbemError
 from pbem.hosting import press
 from pbem.hosting.service import Work
@@ -111,6 +111,7 @@ class _Reader:
             following = [p.text for p in pieces[at : at + 9] if p.origin is piece.origin]
             text = piece.text if self.ruleset.prose else rejoin(following, 0, self.reads)[0]
             is_order, is_command = self.is_order(text), bool(self.command(read_line(text)))
+            is_command &= not (piece.origin is Origin.SIGNATURE and text[:1].islower())  # the tail of a disclaimer
             plain = piece.origin is Origin.TAIL or (piece.origin is Origin.INSIDE and typed and not self.ruleset.prose)
             if plain and (is_order or (is_command and piece.origin is Origin.TAIL)):
                 lines.append(text)
@@ -135,7 +136,8 @@ class _Reader:
             elif self._faulty_command(line):
                 pass
             elif self.ruleset.prose:
-                prose += [] if self._query(line) else [text]
+                text, taken = rejoin_command(lines, at) if wrapped else (text, 1)
+                prose += [] if self._query(read_line(text)) else [text]
             elif not line.text:
                 request.commented |= bool(line.comment) and self.is_order(line.comment)
             else:

@@ -41,6 +41,16 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
     return best, taken
 
 
+def rejoin_command(lines: Sequence[str], at: int) -> tuple[str, int]:
+    """The same in prose, where the overflow of a secret command would otherwise be posted for all to read."""
+    end = at + 1
+    while lines[at].lstrip().startswith("/") and end < len(lines) and lines[end].strip()[:1] not in ("", "/"):
+        if not _was_full(lines[end - 1], lines[end]):
+            break
+        end += 1
+    return " ".join([lines[at], *map(str.strip, lines[at + 1 : end])]), end - at
+
+
 def ends_a_sentence(previous: str, line: str) -> bool:
     """Whether a line is the tail of the wrapped chat above it, as in "...so I will not / abandon Mox."."""
     previous = previous.rstrip()

@@ -21,6 +21,7 @@ _AUTO_HEADERS = (
     "X-MS-Exchange-Inbox-Rules-Loop",
     "X-MS-Exchange-Generated-Message-Source",
 )
+_LIST_HEADERS = ("List-Id", "List-Unsubscribe", "List-Post", "Mailing-List", "X-Mailman-Version", "X-MLServer")
 # Anchored, so that a person's "Re: Out of office" is still read.
 _AUTO_SUBJECT = re.compile(
     r"(?:auto(?:matic|mated)?[ -]?(?:reply|response|svar)|out of (?:the )?office|automatische antwort|"
@@ -65,7 +66,7 @@ def _says_it_is_automatic(letter: Letter) -> bool:
 
 def _is_bulk(letter: Letter) -> bool:
     precedence = letter.header("Precedence") or letter.header("X-Precedence")
-    listed = any(name in letter.head for name in ("List-Id", "List-Unsubscribe", "List-Post"))
+    listed = any(name in letter.head for name in _LIST_HEADERS)
     return listed or precedence.lower() in ("bulk", "junk", "list", "auto_reply")
 
 

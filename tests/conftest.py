@@ -1,0 +1,75 @@
+import importlib.util
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+
+from tests.support import programs
+from tests.support.network import Smtp
+from tests.support.world import World
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep each test's games in PostgreSQL, not SQLite")
+    parser.addoption("--record", action="store_true", help="write the golden playthroughs anew")
+
+
+def need(found, program):
+    """In CI every program is installed, so a skip would hide a fault."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return found
+
+
+@pytest.fixture(scope="session")
+def template_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("templates")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(programs.find_postgres() and importlib.util.find_spec("psycopg"), "PostgreSQL")
+    with closing(programs.Postgres()) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+
+
+@pytest.fixture
+def dovecot():
+    need(programs.find_dovecot(), "Dovecot")
+    with closing(programs.Dovecot()) as server:
+        yield server
+
+
+@pytest.fixture
+def smtp():
+    with closing(Smtp()) as server:
+        yield server
+
+
+@pytest.fixture
+def database(request):
+    """A URL, or None for SQLite."""
+    return request.getfixturevalue("postgres").new_database() if request.config.getoption("postgres") else None
+
+
+@pytest.fixture
+def world(tmp_path, database, template_cache):
+    with closing(World(tmp_path, database=database, cache=template_cache)) as made:
+        yield made
+
+
+@pytest.fixture
+def nova(world):
+    """A game of four players that has just sent report 0."""
+    world.start()
+    return world
