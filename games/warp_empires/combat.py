@@ -130,13 +130,13 @@ class Field:
 
     def _settle(self, winner: Side, loser: Side) -> tuple[str | None, int]:
         """Take both sides' losses. Gives the winner's first pick, and the Force that the winner owed."""
-        module, killed_by_cards = self.module, len(loser.dead)
+        module = self.module
         first_pick = self._defeat(winner, loser)
         loser.units += winner.thralls
         loser.lose([unit for unit in loser.units if module.kinds[unit].fort])
         if loser.trapped or loser.owner == REBELS or (loser.units and self._slaughter(winner, loser)):
             loser.lose(list(loser.units))
-        owed = (module.force(loser.dead[killed_by_cards:]) + 1) // 2
+        owed = (module.force(loser.dead) + 1) // 2  # ruling: all of its dead count, a spell's victims too
         winner.lose(winners_losses(module, winner.units, owed, winner.losses))
         winner.units += loser.thralls
         return first_pick, owed
@@ -166,7 +166,7 @@ def _place(unit: str, ranking: Sequence[str]) -> int:
 
 
 def winners_losses(module: Module, units: Sequence[str], owed: int, first: Sequence[str] = ()) -> list[str]:
-    """Kinds listed in `first` pay first; then the smallest Force that suffices, leaders last and the King never."""
+    """Kinds listed in `first` pay first; then the cheapest cover, with leaders as a last resort and no King."""
     left = sorted((unit for unit in units if unit != module.king), key=module.worth)
     lost: list[str] = []
     for unit in sorted((unit for unit in left if unit in first), key=first.index):

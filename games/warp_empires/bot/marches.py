@@ -81,6 +81,7 @@ class Campaign:
         self.visited += path[1:]
         if start == self.host and (self.module.king in units or (whole and not self.module.king)):
             self.host = end
+            self.ready[end] = []  # the move was judged safe with these units there, so they must stay
         if goal := self._nearest_prize(end):
             self.claimed.append(goal)
         who = "ALL" if whole else ", ".join(f"{count} {unit}" for unit, count in self.module.tally(units).items())

@@ -108,7 +108,7 @@ def _ways_out(turn: Turn, place: str, seat: str) -> list[str]:
 
 
 def _retreat(turn: Turn, place: str, army: Army, attacking: bool) -> str:
-    """An attacker goes back the way it came if it can; otherwise by the RETREAT list, else towards home."""
+    """An attacker undoes its last step if it can; otherwise by the RETREAT list, else towards home."""
     seat, ways = army.owner, _ways_out(turn, place, army.owner)
     wanted = [army.came_from if attacking else None, *turn.players[seat].ranking("RETREAT")]
     refuge = next((way for way in wanted if way in ways), None)

@@ -31,11 +31,17 @@ def test_wall_of_fire_gives_the_defender_a_unit_of_force_eight():
 def test_fire_storm_kills_a_random_unit_before_force_is_counted():
     table = attack("Templars", "Gladiators, Soldiers", "Fire Storm", dice={"battle": [2]})
     assert played(table.battle.attacker) == [("Fire Storm", "Soldiers")]
-    assert (table.battle.defender.total, table.battle.owed) == (7, 4)
+    assert table.battle.defender.total == 7
+
+
+def test_the_winner_pays_for_a_fire_storms_victim_too():
+    table = attack("Templars, 2 Slave Soldiers", "Gladiators, Soldiers", "Fire Storm", "", ALWAYS, dice={"battle": [2]})
+    assert (table.battle.defender.lost, table.battle.owed) == ({"Gladiators": 1, "Soldiers": 1}, 6)
+    assert table.holds("Paris", "Kalak: Templars")
 
 
 def test_a_side_that_fire_storm_wipes_out_plays_no_card():
-    table = attack("Druid", "Gladiators", "Fire Storm", "Bold Ploy", ALWAYS, ALWAYS)
+    table = attack("Druid, Soldiers", "Gladiators", "Fire Storm", "Bold Ploy", ALWAYS, ALWAYS)
     assert played(table.battle.defender) == []
     assert table.holds("Paris", "Kalak: Druid")
 
@@ -79,7 +85,8 @@ def test_fire_storm_comes_first_and_can_kill_the_wizard_before_he_casts():
 
 
 def test_the_attacker_casts_first():
-    table = attack("Druid", "Templars", "Fire Storm", "Fire Storm", ALWAYS, ALWAYS)
+    table = attack("Druid, Soldiers", "Templars", "Fire Storm", "Fire Storm", ALWAYS, ALWAYS)
+    assert played(table.battle.defender) == []
     assert table.holds("Paris", "Kalak: Druid")
 
 

@@ -114,6 +114,11 @@ def test_the_bot_takes_its_king_away_from_a_stronger_army():
     assert table.state.atlas.distances("Eire")[table.view("Kalak").king_at] > 3
 
 
+def test_the_army_that_the_bots_king_joins_does_not_march_off_without_him():
+    table = Table({"York": "Kalak: King", "Paris": "Kalak: 7 Soldiers"}, {"Kalak": "Grand March"})
+    assert table.turn_of(Kalak=table.bot_text("Kalak")).holds("Paris", "Kalak: King, 7 Soldiers")
+
+
 def test_the_bot_hunts_a_weaker_king_and_kills_him():
     table = bot_orders({"York": "Kalak: 9 Soldiers", "Prague": "Hamanu: King"}, turn=20)
     table.turn_of(Kalak=table.bot_text("Kalak"))
