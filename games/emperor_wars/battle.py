@@ -53,7 +53,7 @@ def _combatant(hand: Hand) -> Combatant:
 
 
 def _betray(now: Round, battle: Battle) -> None:
-    """The Fate card Treachery is spent only if it turns a loss into a win."""
+    """The Fate card Treachery stays in the hand unless its bonus decides the battle."""
     attacker, bonus = battle.attacker, EVENTS[TREACHERY].amount
     if attacker.total <= battle.defender.total < attacker.total + bonus:
         now.discard(attacker.name, TREACHERY)

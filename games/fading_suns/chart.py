@@ -10,7 +10,7 @@ SIDES = 20
 AUTOMATIC_SUCCESS = 1
 CRITICAL_FAILURE = 20
 DAMAGE_GOAL = 13
-# Ruling: 19 always fails, so a goal above 18 could never score a critical, and would be worse than 18.
+# Ruling: a 19 always fails, so without this cap a higher goal would lose its critical and be the worse one.
 HIGHEST_GOAL = 18
 
 
