@@ -96,6 +96,12 @@ class Outlook:
         return max(0, self.state.houses[self.seat].treasury + self.income - self.upkeep)
 
     @cached_property
+    def cuts(self) -> int:
+        """How many units will be dismissed for want of upkeep."""
+        means = max(0, self.state.houses[self.seat].treasury + self.income)
+        return max(0, unit_count(self.state, self.seat) + 1 - (means + 1) * NUMBERS.units_per_solat)
+
+    @cached_property
     def markets(self) -> list[Market]:
         worlds = sorted(self.state.worlds_of(self.seat), key=lambda name: (name != self.capital, name))
         found = [(name, list(offers(self.state, self.seat, name).values())) for name in worlds]

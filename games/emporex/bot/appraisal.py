@@ -15,6 +15,7 @@ from games.emporex.units import SELF_MOVERS, Force, Unit
 from games.emporex.view import View
 
 TYPICAL_DICE = 2.7  # of an army that can only be counted
+OPENING_TURNS = 8
 NOBLE_DICE = 2.5  # its own die, its psychic roll and the first strike
 
 
@@ -115,6 +116,8 @@ class Appraisal:
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:
             worth += 1 + 6 * (self.score[owner] >= self.view.worlds_to_win)
+            if self.view.turn > OPENING_TURNS:  # a win is built from the worlds of the weak
+                worth += 2 * max(0, self.score[self.seat] - self.score[owner])
         return worth + 15 * self.victory_near  # then one world is about as good as another
 
     def force_at(self, place: str) -> Force:

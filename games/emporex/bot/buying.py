@@ -66,10 +66,10 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     if unit.kind in SELF_MOVERS:
         return appeal + (5 if idle > 0 else 2)
     if unit.fixed:
-        return appeal * (armies < 2 or bool(kind.income))
+        return 0 if armies else appeal
     if force.room > 0:
         return appeal * 1.5
-    return (appeal - kind.wage) * (1 if armies < 6 or kind.income else 0.5)
+    return (appeal - kind.wage) * (1 if armies < 4 else 0.3)
 
 
 def _upgrades(appraisal: Appraisal) -> list[str]:

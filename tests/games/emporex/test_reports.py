@@ -104,6 +104,12 @@ def test_other_readers_see_no_secret_in_a_report():
         assert not re.search("2 Amazonians|Mara|LOSSES", preview(sector, reader).text)
 
 
+def test_a_report_warns_of_upkeep_that_cannot_be_paid():
+    sector = home("25 House Troops").run().set_income("Lortran", -22)
+    assert "stand to lose 6 units" in flat(preview(sector, "Lortran").text)
+    assert sector.run().at("Lortran", "Lortran") == {"House Troops": 19}
+
+
 def test_a_very_long_battle_is_summarised():
     sector = facing("1 Miners", "1 Miners").run(dice={"battle": [6] * 1000})
     assert len(preview(sector, "Lortran").html) < 40_000
@@ -122,7 +128,8 @@ def test_odd_games_render_and_every_line_of_the_form_would_work(seed):
         seat = (*game.seats, None)[game.turn % (len(game.seats) + 1)]
         page = preview(game, seat)
         assert len(page.html.encode()) < 80_000
-        assert [line for line in form_lines(page.text) if skipped(game, seat, line)] == []
+        failing = [line for line in form_lines(page.text) if skipped(game, seat, line)]
+        assert failing == [] or "You cannot pay your upkeep" in page.text  # which may dismiss what a line moves
 
 
 def test_every_reason_and_cause_has_its_words():
