@@ -13,8 +13,10 @@ _FOLD = str.maketrans(
 )
 _LINK = re.compile(r"<(?:mailto:|https?://|tel:)[^<>\s]*>")
 _COMMENT = re.compile(r";|(?<!:)//")
-_BULLET = re.compile(r"(?:[-*+•·◦▪▫■□‣⁃●○➢➤✓☐]+ ?|\(?\d{1,3}(?:[.):]| -)(?!\d) ?|\(?[a-z][.)] |o |\[[ xX]\] )+")
-_DECORATION = re.compile(r"""["*]|(?<!\w)['_]+|['_]+(?!\w)""")
+_BULLET = re.compile(
+    r"(?:[-*+•·◦▪▫■□‣⁃●○➢➤✓☐\uf000-\uf0ff]+ ?|\(?\d{1,3}(?:[.):]| -)(?!\d) ?|\(?[a-z][.)] |[o§Øü] |\[[ xX]\] )+"
+)
+_DECORATION = re.compile(r"""["*]|(?<!\w)['_]+|(?<!['_])['_]++(?!\w)""")
 _BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _PLAIN = re.compile(r"[A-Za-z]{2}[A-Za-z0-9,]*(?: [A-Za-z0-9,]+)*")
 

@@ -15,6 +15,9 @@ BLANK = "********"
 _CONSONANTS, _VOWELS = "bdfghjkmnprstvz", "aeiou"
 _GROUP = f"(?:[{_CONSONANTS}][{_VOWELS}]){{2}}"
 _ISSUED = re.compile(f"{_GROUP}(?:-{_GROUP}){{4}}", re.IGNORECASE)
+# Slips, and "sign on", which is also English: they count only before a game, a seat and a long word.
+_LIKE_SIGNON = r"(?:s[ign]{2,3}|log)[ -]?[oi]n"
+_SLIP = re.compile(rf"{_LIKE_SIGNON} [\w-]+ \w+ \S{{8}}")
 _MIDDLE_OF_ISSUED = re.compile(f"-{_GROUP}-")
 _BROKEN_ISSUED = re.compile(f"{_GROUP}(?:-[\\s>]{{0,9}}{_GROUP}){{4}}", re.IGNORECASE)  # by a line wrap
 
@@ -58,22 +61,20 @@ def password_matches(password: str, stored: str) -> bool:
 
 @cache
 def _words_before_a_password() -> tuple[str, ...]:
-    return ("signon", "sign on", "sign-on", "set password", *(f"#{name}" for name in ruleset_names()))
+    return ("signon", "set password", *(f"#{name}" for name in ruleset_names()))
 
 
 @cache
 def _secret_lines() -> re.Pattern[str]:
-    # "Sign on" is also English, so in two words it counts only at the start of a line.
-    words = "|".join(word.replace(" ", r"\s+") for word in _words_before_a_password() if not word.startswith("sign"))
-    return re.compile(rf"(?im)(^[^a-z\n]{{0,12}}sign[ -]on|signon|{words})\b[^\n]+")
+    words = "|".join(word.replace(" ", r"\s+") for word in _words_before_a_password())
+    return re.compile(rf"(?im)(^[^a-z\n]{{0,12}}(?:{_LIKE_SIGNON})(?= [\w-]+ \w+ \S{{8}})|{words})\b[^\n]+")
 
 
 def may_hold_password(text: str) -> bool:
     """A quick test that errs towards yes."""
     small = text.lower().replace("\xa0", " ")
-    return any(word in small for word in (*_words_before_a_password(), "password")) or bool(
-        _MIDDLE_OF_ISSUED.search(small)
-    )
+    named = any(word in small for word in (*_words_before_a_password(), "password"))
+    return named or bool(_MIDDLE_OF_ISSUED.search(small) or _SLIP.search(small))
 
 
 def blank_passwords(text: str) -> str:

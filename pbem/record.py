@@ -56,7 +56,7 @@ class Verdict(Struct):
     ok: bool
     game: str
     seed_hash: str
-    turns_replayed: int = 0
+    turns_replayed: int = 0  # those that were rolled back too
     first_difference: int | None = None
     cause: str = ""
     other_rules: list[int] = []  # turns that ran under another version of the rules, and were taken as recorded
@@ -150,6 +150,7 @@ def verify(record: Record) -> Verdict:
         elif step.kind in ("edit", "rollback", "end"):
             verdict.interventions.append(f"{step.kind} at turn {step.turn}: {step.given.get('note', '')}".rstrip(": "))
             kept = opened.pop() if step.kind == "rollback" and opened else before
+            del verdict.seals[len(opened) :]
             if step.kind != "edit" and kept and kept.state != step.state:
                 cause = f"the {step.kind} changed the position"
         elif step.rules_version != ruleset.rules_version:

@@ -20,6 +20,7 @@ _MONTHS = tuple(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
 _EXAMPLES = '"daily 21:00", "mon,thu 20:00", "every 48h" or "manual"'
+_LAST = datetime(9999, 1, 1, tzinfo=UTC)
 _LONGEST = timedelta(days=3660)
 
 
@@ -36,7 +37,7 @@ def parse_zone(text: str) -> str:
     cities = sorted(name for small, name in zones.items() if small.endswith(f"/{key}"))
     if key in zones or len(cities) == 1:
         return zones.get(key) or cities[0]
-    near = cities or Names(sorted(zones.values())).suggest(text)
+    near = cities or (Names(sorted(zones.values())).suggest(text) if len(key) > 4 else [])
     remedy = f"did you mean {either(near)}?" if near else "name a city, such as Europe/Berlin or America/New_York."
     raise PbemError(f'"{text}" is not a time zone; {remedy}')
 
@@ -95,7 +96,7 @@ class Schedule:
         """Every deadline later than `moment`. An interval counts from `anchor`, or else from `moment`."""
         if self.every:
             every, anchor = self.every, (anchor or moment).astimezone(UTC)
-            return (anchor + every * n for n in count((moment - anchor) // every + 1))
+            return (anchor + every * n for n in range((moment - anchor) // every + 1, (_LAST - anchor) // every))
         if not self.weekdays:
             return iter(())
         return (due for due in self._local(zone, moment.astimezone(zone).date() - timedelta(days=1)) if due > moment)
@@ -128,7 +129,7 @@ def _weekdays(text: str) -> frozenset[int]:
 
 
 def parse_date(text: str, today: date) -> date:
-    """2027-01-05, or with the month in words. With no year, the next such day."""
+    """2027-01-05, or with the month in words. With no year, the next such day, unless it has only just passed."""
     small = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|,|\.(?= |$)", "", text.strip().lower())
     year: int | None
     if iso := re.fullmatch(r"(\d{4})-(\d\d?)-(\d\d?)", small):
@@ -143,8 +144,8 @@ def parse_date(text: str, today: date) -> date:
                 else "is no date"
             )
             raise PbemError(f'"{text}" {cause}; write it like {today.isoformat()} or "5 Jan".')
-        month, day = index + 1, int(named[1])
-        year = int(named[3]) if named[3] else today.year + ((month, day) < (today.month, today.day))
+        month, day, recent = index + 1, int(named[1]), today - timedelta(days=31)
+        year = int(named[3]) if named[3] else recent.year + ((month, day) < (recent.month, recent.day))
     if not (1970 <= year <= 2999 and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]):
         raise PbemError(f'There is no such day as "{text}"; write it like {today.isoformat()}.')
     return date(year, month, day)

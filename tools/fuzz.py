@@ -30,7 +30,7 @@ def mail_seeds() -> list[bytes]:
     from tests.mail.clients import CLIENTS
     from tests.support.world import envelope
 
-    text = f"{MARKER}\nYour report\n{END_MARKER}\n"
+    text = MARKER + "\nYour report" * 20 + f"\n{END_MARKER}\n"
     mails = [client(envelope(None, "a@example.org"), text, f"<p>{text}</p>") for client in CLIENTS]
     return [mail.as_bytes() for mail in mails] + [
         b"From: MAILER-DAEMON@example.org\nSubject: =?utf-8?b?SGk=?=\nContent-Type: multipart/report; boundary=b\n\n"

@@ -196,14 +196,19 @@ def deadline(
     name: GameName,
     when: Annotated[str, Argument(help="An ISO time, a date and time in the game's zone, or +2d from now.")],
     extend: Annotated[bool, Option("--extend", help="Count +2d from the present deadline.")] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Move the open turn's deadline, and tell the table."""
     from pbem.hosting import deadlines
     from pbem.schedule import spell_moment
 
+    with shell.reading(context, name) as table:
+        moved = deadlines.proposed(table, when, extend)
+        passed = deadlines.is_long_past(table, moved) and spell_moment(moved, table.game.timezone)
+    shell.confirm(f"{passed} has passed, so the turn would run at once. Go on?", yes or not passed)
     with shell.changing(context, name) as table:
-        moved = deadlines.move_deadline(table, when, extend)
+        deadlines.move_deadline(table, moved)
         if as_json:
             _print(table, as_json)
         elif table.game.status == "paused":
@@ -235,13 +240,13 @@ def resume(context: Context, name: GameName) -> None:
 @app.command(epilog=example("game end nova --yes"))
 def end(context: Context, name: GameName, note: Note = "", yes: Yes = False) -> None:
     """End a game with no winner, and reveal its seed."""
-    from pbem.hosting import games
+    from pbem.hosting import endings
 
     with shell.reading(context, name) as table:
         table.require("forming", "running", "paused")
     shell.confirm(f"End {name} for good?", yes)
     with shell.changing(context, name) as table:
-        games.end(table, note=note)
+        endings.end(table, note=note)
         print(where_it_stands(table))
 
 
@@ -323,12 +328,13 @@ def log(context: Context, name: GameName, as_json: AsJson = False) -> None:
 
 
 @app.command(epilog=example("game export nova nova.json"))
-def export(context: Context, name: GameName, file: Path) -> None:
+def export(context: Context, name: GameName, file: Path, yes: Yes = False) -> None:
     """Write the game's record as JSON, without its seed while it runs."""
     from pbem.files import write_whole
     from pbem.hosting import steps
 
     with shell.reading(context, name) as table:
+        shell.confirm_overwrite(table.work.service, file, b'{"format":"pbem-record"', yes)
         write_whole(file, steps.export(table))
         running = table.game.status != "ended"
     print(f"Wrote {file}." + " It holds every seat's secrets, so keep it to yourself until the game ends." * running)

@@ -46,7 +46,7 @@ def resend(context: Context, name: GameName, seat: SeatName, turn: Turn = None) 
     with shell.changing(context, name) as table:
         chosen = table.seat(seat)
         report = reporting.find_report(table, chosen, turn)
-        reporting.send_report(table, chosen, report)
+        reporting.send_again(table, chosen, report)
         print(f"Report {report.turn} is on its way to {chosen.address}.")
 
 

@@ -139,7 +139,9 @@ def verify(file: Path, as_json: AsJson = False) -> None:
     if as_json:
         shell.print_json(msgspec.to_builtins(verdict))
     elif verdict.ok:
-        lines = [f"{verdict.turns_replayed} turn(s) of {verdict.game} replay exactly as recorded."]
+        lines = [
+            f"{verdict.turns_replayed} turn(s) of {verdict.game}, with any rolled back, replay exactly as recorded."
+        ]
         if verdict.other_rules:
             turns = ", ".join(map(str, verdict.other_rules))
             lines.append(f"These turns ran under another version of the rules, and were taken as recorded: {turns}.")

@@ -118,13 +118,10 @@ def serve(
 @app.command(epilog=example("backup pbem-backup.sqlite"))
 def backup(context: Context, file: Path, yes: Yes = False) -> None:
     """Copy the whole database to one file, even while the daemon runs."""
-    from pbem.errors import PbemError
     from pbem.store.copying import write_backup
 
     with shell.opened(context) as service:
-        if file.is_dir() or file.resolve() == (service.data_dir / "pbem.sqlite").resolve():
-            raise PbemError(f"{file} is a folder or the database itself; name a new file.")
-        shell.confirm(f"Overwrite {file}?", yes or not file.exists())
+        shell.confirm_overwrite(service, file, b"SQLite format 3", yes)
         write_backup(service.database, file)
     print(f"Wrote {file}. It holds every game's secrets, so keep it private.")
 

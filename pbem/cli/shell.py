@@ -4,7 +4,8 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -58,9 +59,7 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Note = Annotated[str, typer.Option(metavar="TEXT", help="A word to the players.")]
 
 
-def config_file(context: typer.Context) -> Any:
-    from pathlib import Path
-
+def config_file(context: typer.Context) -> Path:
     from pbem.config import config_path
 
     given = context.find_root().params.get("config")
@@ -98,16 +97,15 @@ def follow_up(service: "Service") -> None:
     """After a change: write the archive, and warn of mail that nothing will send."""
     from sqlmodel import func, select
 
-    from pbem.hosting.games import OUTBOX_HELD
+    from pbem.hosting.restored import outbox_is_held
     from pbem.reports import archive
-    from pbem.store.database import setting
     from pbem.store.leadership import Leadership
     from pbem.store.tables import Outbox
 
     archive.write_pending(service)
     with service.read() as work:
         queued = work.session.exec(select(func.count()).where(Outbox.status == "queued")).one()
-        held = setting(work.session, OUTBOX_HELD)
+        held = outbox_is_held(work)
     if queued and held:
         warn("Since the restore, mail goes out only for resumed games; `pbem mail release` sends the rest.")
     elif queued and not Leadership(service.database, service.data_dir).is_taken():
@@ -117,6 +115,19 @@ def follow_up(service: "Service") -> None:
 def confirm(question: str, yes: bool) -> None:
     if not yes:
         typer.confirm(question, abort=True, err=True)
+
+
+def confirm_overwrite(service: "Service", file: Path, own_kind: bytes, yes: bool) -> None:
+    """An earlier file of the same kind is replaced unasked, so that cron can do it."""
+    from pbem.errors import PbemError
+
+    if not file.resolve().parent.is_dir() or file.is_dir():
+        raise PbemError(f"{file} is a folder, or in one that does not exist; name a file in a folder that does.")
+    if file.resolve().parent == service.data_dir.resolve() and file.name.startswith("pbem.sqlite"):
+        raise PbemError(f"{file} is the database itself; name a new file.")
+    if file.exists():
+        with file.open("rb") as old:
+            confirm(f"Overwrite {file}?", yes or old.read(len(own_kind)) in (own_kind, b""))
 
 
 def warn(text: str) -> None:
@@ -155,7 +166,7 @@ def pairs(values: Iterable[str], flag: str, shape: str) -> list[tuple[str, str]]
     from pbem.errors import PbemError
 
     split = [(value, *value.partition("=")) for value in values]
-    for value, key, equals, _ in split:
-        if not (key.strip() and equals):
-            raise PbemError(f'{flag} takes {shape}, and "{value}" is not that; add the "=".')
+    for value, key, equals, rest in split:
+        if not (key.strip() and equals and rest.strip()):
+            raise PbemError(f'{flag} takes {shape}, and "{value}" is not that; give both, with "=" between.')
     return [(key.strip(), value.strip()) for _, key, _, value in split]

@@ -1,5 +1,6 @@
 """The one answer that a mail gets, gathered as its lines are dealt with."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ from pbem.hosting.post import Reply, compose, names_for, queue
 from pbem.hosting.service import Work
 from pbem.hosting.table import Table
 from pbem.mail.tokens import blank_tokens
-from pbem.passwords import blank_passwords
+from pbem.passwords import BLANK, blank_passwords
 from pbem.reports.guard import Guard
 from pbem.reports.pages import lay_out
 from pbem.reports.templates import Templates
@@ -21,6 +22,11 @@ MOST_ECHOED = 40
 def _echo(text: str) -> str:
     text = blank_passwords(blank_tokens(text[:1000]))
     return text if len(text) <= 300 else text[:300] + "..."
+
+
+def _explain(line: str, message: str) -> str:
+    """A message may quote words from its line."""
+    return re.sub(r'"[^"]*"', f'"{BLANK}"', message) if blank_passwords(line) != line else message
 
 
 @dataclass
@@ -60,10 +66,7 @@ class Answer:
 
     def source(self, whole: bool = True) -> Markup:
         """Unless `whole`, without the title and the closing lines, to stand inside a report."""
-        errors = [
-            (_echo(line), _echo(message) if len(message) > 2000 else blank_passwords(message))
-            for line, message in self.errors[:MOST_ECHOED]
-        ]
+        errors = [(_echo(line), _explain(line, message)) for line, message in self.errors[:MOST_ECHOED]]
         return self.templates.render(
             "mail/receipt.j2",
             **self._names(),
@@ -82,11 +85,11 @@ class Answer:
             awaited=bool(self.seat and self.seat.awaited and self.seat.address),
         )
 
-    def send(self, address: str, kind: str = "receipt") -> None:
+    def send(self, address: str) -> None:
         if self.table and self.seat:
             page = compose(self.table, self.seat, self.source())
         else:
             page = lay_out(self.templates, self.source(), Guard())
         # A player who has just left must not be handed a token for the seat.
         seat = self.seat if self.table and self.seat and self.table.address(self.seat) == address else None
-        queue(self.work, kind, address, page, table=self.table, seat=seat, held=self.held, reply=self.reply)
+        queue(self.work, "receipt", address, page, table=self.table, seat=seat, held=self.held, reply=self.reply)

@@ -60,7 +60,7 @@ def post(table: Table, seat: Seat, answer: Answer, orders: list[str], origin: Or
     """In a game that acts on each mail: play it, if it is faultless. The writer's report is then the answer."""
     if answer.errors:
         return False
-    text = press.without_secrets(table, seat, "\n".join(orders))
+    text = press.without_secrets(seat, "\n".join(orders))
     try:
         sheets.require_open(table, seat)
         press.admit(table, seat, text, repeatable=any(order.startswith("/") for order in orders))

@@ -8,10 +8,11 @@ from sqlmodel import col, select, update
 
 from engine.ruleset import RuleError
 from pbem.commands import identity
-from pbem.commands.routing import Routing
+from pbem.commands.incoming import Incoming
+from pbem.commands.routing import route
 from pbem.commands.sitting import Unanswered
 from pbem.errors import describe
-from pbem.hosting import troubles
+from pbem.hosting import tallies, troubles
 from pbem.hosting.service import Service, Work
 from pbem.hosting.table import Table
 from pbem.hosting.turns import PASSING
@@ -96,7 +97,13 @@ def _act(work: Work, mail: Inbox, letter: Letter, verdict: str | None, answers: 
     if verdict == screening.BOUNCE:
         _note_bounce(work, letter)
     elif verdict is None:
-        Routing(work, mail, letter, answers).route()
+        incoming = Incoming(work, mail, letter, answers)
+        # The digest knows a copy by its bytes; this knows one that a server has encoded anew on the way.
+        identity_of_mail = f"mail {letter.sender} {letter.message_id} {incoming.fingerprint()}"
+        if letter.message_id and not tallies.claim(work, identity_of_mail, mail.id):
+            incoming.ignore("a copy of an earlier mail")
+        else:
+            route(incoming)
 
 
 def _set_aside(work: Work, mail: Inbox, cause: str) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pbem.commands.answer import Answer
 from pbem.commands.syntax import Command
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, games, press, reporting, seats, sheets, tallies, turns
+from pbem.hosting import deadlines, endings, games, press, reporting, seats, sheets, tallies, turns
 from pbem.hosting.holds import hold
 from pbem.hosting.post import tell_address
 from pbem.hosting.table import Table
@@ -57,7 +57,7 @@ def _report(call: Call) -> None:
     report = reporting.find_report(call.table, call.seat, int(number) if number else None)
     if tallies.count(call.table.work, f"reports {call.seat.id}") > 30:
         raise PbemError("You have asked for too many reports within an hour. Ask again later.")
-    reporting.send_report(call.table, call.seat, report)
+    reporting.send_again(call.table, call.seat, report)
     call.answer.say("report_sent", "report sent", turn=report.turn)
 
 
@@ -94,7 +94,7 @@ def _absence(call: Call) -> None:
 def _draw(call: Call) -> None:
     _timed(call.table)
     vote = call.command.verb == "DRAW"
-    games.vote_draw(call.table, call.seat, vote)
+    endings.vote_draw(call.table, call.seat, vote)
     call.answer.say("draw_vote", "vote noted", on=vote)
 
 
@@ -131,6 +131,13 @@ def _set_format(call: Call) -> None:
     call.answer.say("format_set", "format set", format=call.seat.format)
 
 
+def _deadline(table: Table, when: str) -> None:
+    deadline = deadlines.proposed(table, when)
+    if deadlines.is_long_past(table, deadline):
+        raise PbemError(f"That time has passed. Give a later one, or run the turn with RUN {table.game.turn}.")
+    deadlines.move_deadline(table, deadline)
+
+
 def _gm(act: Callable[..., object]) -> Callable[[Call], None]:
     def obey(call: Call) -> None:
         act(call.table, *call.command.arguments)
@@ -158,12 +165,12 @@ HANDLERS: dict[str, Callable[[Call], None]] = {
     "SET FORMAT": _set_format,
     "PAUSE": _gm(games.pause),
     "RESUME": _gm(games.resume),
-    "DEADLINE": _gm(deadlines.move_deadline),
+    "DEADLINE": _gm(_deadline),
     "RUN": _gm(lambda table, turn: games.ask_to_run(table, int(turn))),
     "RELEASE": _gm(turns.release),
 }
 # Observers and the GM have no part in play.
 OPEN_TO = {
-    "observer": ("STATUS", "REPORT", "SET TIMEZONE", "SET FORMAT"),
+    "observer": ("STATUS", "REPORT", "SET FORMAT"),
     "gm": ("STATUS", "PRESS", "BROADCAST", "ANNOUNCE", "SET PASSWORD", "PAUSE", "RESUME", "DEADLINE", "RUN", "RELEASE"),
 }

@@ -1,7 +1,6 @@
 """One mail from one seat: what its credential allows is done, and the rest is held for a CONFIRM."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
 from typing import Any
@@ -9,20 +8,22 @@ from typing import Any
 from engine.lines import read_line
 from engine.ruleset import RuleError
 from pbem import passwords
-from pbem.commands import filing, public, seated
-from pbem.commands.answer import Answer
+from pbem.commands import filing, holding, public, seated
+from pbem.commands.incoming import MOST_LINES, Incoming
 from pbem.commands.request import Request
-from pbem.commands.syntax import OPENS_PRESS, Command
+from pbem.commands.syntax import COMMANDS, OPENS_PRESS, Command
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, press, sheets, tallies
-from pbem.hosting.holds import hold, is_pending
+from pbem.hosting import deadlines, restored, sheets, tallies, troubles
 from pbem.hosting.table import Table
-from pbem.store.tables import Held, Inbox, Seat
+from pbem.mail.letter import LARGEST, MOST_PARTS
+from pbem.store.tables import Seat
 
 MOST_QUERIES = 10
 MOST_COMMANDS = 40
-# Answers an hour to a seat's own mail: with orders, with commands only, and with nothing that we can use.
-_ANSWERS_AN_HOUR = {"orders": 1000, "commands": 100, "nothing": 20}
+RECEIPTS_AN_HOUR = 1000  # for mail that files orders
+ANSWERS_AN_HOUR = 200
+SAME_ANSWERS_A_DAY = 30
+EMPTY_ANSWERS_A_DAY = 20
 _QUESTIONS = ("ORDERS", "STATUS", "REPORT")
 _COSTLY = ("REPORT", "RULES", "HELP", "LIST")
 
@@ -51,107 +52,116 @@ class Unanswered(Exception):
         self.work = work
 
 
-@dataclass
 class Sitting:
-    table: Table
-    seat: Seat
-    mail: Inbox
-    answer: Answer
-    trust: Trust
-    doubt: str = ""  # why orders must be held: a case of the `held` note
-    confirming: Held | None = None
-    answers: dict[str, Any] = field(default_factory=dict)
-    _asked: int = 0
+    def __init__(self, incoming: Incoming, table: Table, seat: Seat, trust: Trust, doubt: str = "") -> None:
+        """`doubt` says why orders must be held, as a case of the note `held`."""
+        self.incoming, self.table, self.seat, self.trust, self.doubt = incoming, table, seat, trust, doubt
+        self.mail, self.answer, self.address = incoming.mail, incoming.answer, table.address(seat) or ""
+        self.answer.table, self.answer.seat = table, seat
+        self.mail.game_id, self.mail.note = table.game.id, f"for {table.game.name}, {seat.name}"
+        self._asked = 0
 
     def conduct(self, request: Request) -> None:
         table, seat, answer = self.table, self.seat, self.answer
-        address = table.address(seat) or ""
-        may_answer = self._may_answer(request, address)
+        may_answer = self._may_answer(request)
         if not may_answer and self.trust is Trust.FROM_ALONE:
-            self.mail.note = "over the cap on mail with no credential"
+            self.incoming.ignore("over the cap on mail with no credential")
             return
+        self._acknowledge(request)
+        orders, commands = self._sort(request)
+        posts = bool(orders) and table.ruleset.on_each_mail
+        if posts and table.game.status == "paused":
+            self.mail.status = "waiting"
+            answer.say("post_waits", "it waits for the game to resume")
+            answer.send(self.address)
+            return
+        self._ask(request)
+        if not table.ruleset.on_each_mail:
+            verbs = [command.verb for command in commands if command.verb in filing.VERBS]
+            filing.apply(table, seat, answer, orders, verbs, self.mail.arrived_at)
+        for command in sorted(commands, key=lambda command: command.verb == "RESIGN"):
+            self._obey(command)
+        if not (posts and filing.post(table, seat, answer, orders)):
+            self._explain_silence(request)
+            if may_answer:
+                answer.send(self.address)
+
+    def _may_answer(self, request: Request) -> bool:
+        """The caps that end a loop with a robot. A seat's own mail is acted on even when it is not answered."""
+        work, seat = self.table.work, self.seat
+        if self.trust is Trust.FROM_ALONE:
+            return tallies.may_answer_unproven(work, self.address)
+        if request.orders and not self.table.ruleset.prose:
+            return tallies.count(work, f"receipts {seat.id}") <= RECEIPTS_AN_HOUR
+        same = tallies.count(work, f"same {seat.id} {self.incoming.fingerprint(loose=True)}", tallies.DAY)
+        if request.orders or request.errors or request.commands or request.queries:
+            return same <= SAME_ANSWERS_A_DAY and tallies.count(work, f"answers {seat.id}") <= ANSWERS_AN_HOUR
+        return tallies.count(work, f"empty {seat.id}", tallies.DAY) <= EMPTY_ANSWERS_A_DAY
+
+    def _acknowledge(self, request: Request) -> None:
+        table, seat, answer, incoming = self.table, self.seat, self.answer, self.incoming
         answer.errors += request.errors
         answer.strays += request.strays
         answer.chat += request.chat
-        orders, allowed, held = self._sort(request)
-        if orders and table.ruleset.on_each_mail and table.game.status == "paused":
-            self.mail.status = "waiting"
-            answer.say("post_waits", "it waits for the game to resume")
-            answer.send(address)
+        if incoming.limit:
+            limits = {"size": f"{LARGEST >> 20} MB", "parts": f"{MOST_PARTS} parts", "lines": f"{MOST_LINES} lines"}
+            answer.say("over_limit", "not read", limit=limits[incoming.limit])
+        elif incoming.letter.content.unread:
+            answer.say("unread_files", names=incoming.letter.content.unread[:5])
+        if self.trust is Trust.FROM_ALONE:
             return
-        self._ask(request)
-        if self.trust >= Trust.EXPIRED and table.in_care(seat):
+        if incoming.letter.sender == self.address:
+            troubles.reachable(table, seat)
+            seat.player_name = incoming.letter.sender_name or seat.player_name
+        if table.in_care(seat):
             seat.misses, seat.for_takeover = 0, False
             deadlines.reckon(table)
             answer.say("back_in_charge")
-        verbs = [command.verb for command in allowed if command.verb in filing.VERBS]
-        if not table.ruleset.on_each_mail:
-            filing.apply(table, seat, answer, orders, verbs, self.mail.arrived_at)
-        self._hold(*held)
-        for command in sorted(allowed, key=lambda command: command.verb == "RESIGN"):
-            self._obey(command, address)
-        if not (orders and table.ruleset.on_each_mail and filing.post(table, seat, answer, orders)):
-            self._explain_silence(request)
-            if may_answer:
-                answer.send(address)
 
-    def _may_answer(self, request: Request, address: str) -> bool:
-        work = self.table.work
-        if self.trust is Trust.FROM_ALONE:
-            return tallies.may_answer_unproven(work, address)
-        kind = (
-            "orders"
-            if request.orders or request.errors
-            else "commands"
-            if request.commands or request.queries
-            else "nothing"
-        )
-        return tallies.count(work, f"answers {self.seat.id} {kind}") <= _ANSWERS_AN_HOUR[kind]
-
-    def _sort(self, request: Request) -> tuple[list[str], list[Command], tuple[list[str], list[Command]]]:
-        """The orders and commands to carry out now, and those to hold."""
+    def _sort(self, request: Request) -> tuple[list[str], list[Command]]:
+        """The orders and commands to carry out now. The others are held."""
+        table, seat, answer, ticket = self.table, self.seat, self.answer, self.incoming.ticket
+        for command in request.commands[MOST_COMMANDS : MOST_COMMANDS + 1]:
+            answer.errors.append((str(command), f"A mail may have {MOST_COMMANDS} commands. From here none was done."))
         commands = self._hashed(request.commands[:MOST_COMMANDS])
-        if len(request.commands) > MOST_COMMANDS:
-            self.answer.errors.append(
-                (
-                    str(request.commands[MOST_COMMANDS]),
-                    f"A mail may have {MOST_COMMANDS} commands; this and the rest were not done.",
-                )
-            )
-        confirm = next((command for command in commands if command.verb == "CONFIRM"), None)
-        commands = [command for command in commands if command.verb != "CONFIRM"]
-        orders = request.orders
-        confirmed: list[Command] = []
-        if confirm and (found := self._confirmed()):
-            waiting, confirmed = found
+        orders, confirmed = request.orders, list[Command]()
+        if any(command.verb == "CONFIRM" for command in commands):
+            asked = ticket.held if ticket and ticket.seat is seat and self.trust > Trust.FROM_ALONE else None
+            waiting, confirmed = holding.take_up(table, seat, answer, asked)
             orders = waiting + [order for order in orders if order not in waiting]
-        self._doubt_the_moment(bool(orders))
-        trust = min(self.trust, Trust.EXPIRED) if self.doubt else self.trust
-        allowed = [command for command in commands if _needs(command) <= self._trust_for(command, trust)]
-        held = [command for command in commands if _needs(command) > self._trust_for(command, trust)]
-        if trust < Trust.REPLY:
-            return [], allowed, (orders, held + confirmed)
-        strays = [line for line in request.strays if not orders and not self.table.ruleset.prose]
-        plain = (
-            [order.text for order in sheets.parse_sheet(self.table, self.seat, strays).orders]
-            if strays and self.seat.awaited and not request.errors
-            else []
-        )
-        self.doubt = "quoted" if plain else "grave"
-        return orders, allowed + confirmed, (plain, held)
+            commands = [command for command in commands if command.verb != "CONFIRM"]
 
-    def _trust_for(self, command: Command, trust: Trust) -> Trust:
-        """A password is good for anything but a sheet, whichever turn its mail was written for."""
-        return trust if command.verb in filing.VERBS else self.trust
+        self.doubt = self.doubt or self._doubt_of_the_moment(bool(orders))
+        sure = self.trust >= Trust.REPLY and not self.doubt
+        now, later = (confirmed, []) if sure else ([], confirmed)
+        for command in commands:
+            timely = sure or not (command.verb in filing.VERBS or COMMANDS[command.verb].who == "gm")
+            (now if timely and _needs(command) <= self.trust else later).append(command)
+        if sure and not (orders or request.errors or table.ruleset.prose) and request.strays and seat.awaited:
+            found = [order.text for order in sheets.parse_sheet(table, seat, request.strays).orders]
+            answer.strays = [line for line in answer.strays if not sheets.parse_sheet(table, seat, [line]).orders]
+            self._hold(found, later, "quoted" if found else "grave")
+        else:
+            self._hold([] if sure else orders, later, self.doubt or "grave")
+        return orders if sure else [], now
 
-    def _doubt_the_moment(self, has_orders: bool) -> None:
-        sheet, game = self.table.sheet(self.seat), self.table.game
-        if self.doubt or self.table.ruleset.on_each_mail or self.seat.role != "player":
+    def _doubt_of_the_moment(self, has_orders: bool) -> str:
+        table, sheet = self.table, self.table.sheet(self.seat)
+        if self.seat.role == "gm":
+            return "restored" if restored.is_older_than_restore(table.work, self.mail.arrived_at) else ""
+        if table.game.status == "held":
+            return "closed"
+        is_older = has_orders and sheet and sheet.origin == "player" and self.mail.arrived_at < sheet.filed_at
+        return "overtaken" if is_older else ""
+
+    def _hold(self, orders: list[str], commands: list[Command], why: str) -> None:
+        if not (orders or commands):
             return
-        if game.status == "held" or self.mail.id <= game.mail_mark:
-            self.doubt = "closed"
-        elif has_orders and sheet and sheet.origin == "player" and self.mail.arrived_at < sheet.filed_at:
-            self.doubt = "overtaken"
+        if self.table.game.passwords_only and self.trust is Trust.FROM_ALONE:
+            lines = [*map(str, commands), *orders][: sheets.MOST_ORDERS]
+            self.answer.say("password_needed", "nothing done", lines=lines)
+        else:
+            holding.put_on_hold(self.table, self.seat, self.answer, orders, commands, why)
 
     def _hashed(self, commands: list[Command]) -> list[Command]:
         kept = []
@@ -167,58 +177,6 @@ class Sitting:
             kept.append(command)
         return kept
 
-    def _confirmed(self) -> tuple[list[str], list[Command]] | None:
-        held, answer = self.confirming, self.answer
-        if held is None or self.trust is Trust.FROM_ALONE or not is_pending(self.table.work, held):
-            message = (
-                "That has been dealt with, or has lapsed."
-                if held
-                else "Reply with it to the very mail that asked for it."
-            )
-            answer.errors.append(("CONFIRM", f"There is nothing to confirm. {message}"))
-            return None
-        if held.kind == "enrol":
-            try:
-                public.enrol(answer, held)
-            except PbemError as error:
-                answer.errors.append(("CONFIRM", str(error)))
-            return None
-        held.done = True
-        orders = held.request["orders"]
-        if orders and not self.table.ruleset.prose:
-            parsed = sheets.parse_sheet(self.table, self.seat, orders)
-            answer.errors += [(problem.text, problem.message) for problem in parsed.problems]
-            orders = [order.text for order in parsed.orders]
-        commands = [
-            Command(verb, tuple(args), read_line(text), body) for verb, args, text, body in held.request["commands"]
-        ]
-        return orders, commands
-
-    def _hold(self, orders: list[str], commands: list[Command]) -> None:
-        table, answer = self.table, self.answer
-        if not (orders or commands):
-            return
-        lines = [*map(str, commands), *orders]
-        if table.game.passwords_only and self.trust is Trust.FROM_ALONE:
-            answer.say("password_needed", "nothing done", lines=lines[: sheets.MOST_ORDERS])
-        elif table.game.status == "ended" and orders:
-            answer.errors.append((orders[0], "The game has ended, so it takes no more orders."))
-        elif len(orders) > sheets.MOST_ORDERS:
-            answer.errors.append((orders[0], f"A sheet may have {sheets.MOST_ORDERS} orders. Send fewer."))
-        else:
-            stored = [[c.verb, c.arguments, str(c), press.without_secrets(table, self.seat, c.body)] for c in commands]
-            kept = [passwords.blank_passwords(order) for order in orders]
-            request = {"orders": kept, "commands": stored}
-            answer.held = hold(table.work, "request", table.address(self.seat) or "", request, self.seat)
-            answer.strays = [] if self.doubt == "quoted" else answer.strays
-            answer.say(
-                "held",
-                "held, please confirm",
-                why=self.doubt,
-                lines=[*map(str, commands), *kept],
-                has_orders=bool(orders),
-            )
-
     def _ask(self, request: Request) -> None:
         table, ruleset, errors = self.table, self.table.ruleset, self.answer.errors
         queries = request.queries[:MOST_QUERIES]
@@ -228,17 +186,19 @@ class Sitting:
             for query in request.queries[MOST_QUERIES:]
         ]
         view = table.view(self.seat) if queries and table.game.status in ("running", "paused") else None
-        if unanswered := {q.text: partial(ruleset.ask, view, q.action) for q in queries if q.text not in self.answers}:
+        if unanswered := {
+            q.text: partial(ruleset.ask, view, q.action) for q in queries if q.text not in self.incoming.answers
+        }:
             raise Unanswered(unanswered)
         for query in queries:
-            found = self.answers[query.text]
+            found = self.incoming.answers[query.text]
             if isinstance(found, RuleError):
                 errors.append((query.text, str(found)))
             else:
                 text = table.templates.part(ruleset, "answer.j2", answer=found)
                 self.answer.show("query", "answered", line=query.text, text=text)
 
-    def _obey(self, command: Command, address: str) -> None:
+    def _obey(self, command: Command) -> None:
         answer, role = self.answer, self.seat.role
         try:
             if command.verb in _COSTLY:
@@ -246,7 +206,7 @@ class Sitting:
                 if self._asked > MOST_QUERIES:
                     raise PbemError(f"A mail may have {MOST_QUERIES} queries. Send this in another.")
             if public.is_public(command):
-                public.obey(answer, address, command)
+                public.obey(answer, self.address, command)
             elif command.verb not in seated.OPEN_TO.get(role, (command.verb,)):
                 raise PbemError("Only a player can do that.")
             elif command.verb in seated.HANDLERS:
@@ -258,7 +218,7 @@ class Sitting:
 
     def _explain_silence(self, request: Request) -> None:
         answer, table = self.answer, self.table
-        if answer.outcomes:
+        if answer.outcomes or (request.commands and not request.orders):
             return
         answer.outcomes.append("nothing posted" if table.ruleset.on_each_mail else "nothing filed")
         if table.game.status in ("running", "paused") and self.seat.awaited and not table.ruleset.on_each_mail:

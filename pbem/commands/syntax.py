@@ -63,7 +63,7 @@ COMMANDS = {
     "SIGNOFF": Syntax("SIGNOFF", "end what SIGNON began", ""),
     "PAUSE": Syntax("PAUSE", "stop the clock", "gm"),
     "RESUME": Syntax("RESUME", "start the clock again", "gm"),
-    "DEADLINE": Syntax("DEADLINE when", "move the deadline", "gm", r" (\+?\d.*)"),
+    "DEADLINE": Syntax("DEADLINE when", "such as 2027-01-09 21:00, or +2d from now", "gm", r" (\+?\d.*)"),
     "RUN": Syntax("RUN turn", "run that turn now", "gm", r" (?:turn )?(\d{1,6})"),
     "RELEASE": Syntax("RELEASE", "send reports that are held", "gm"),
     "ANNOUNCE": Syntax("ANNOUNCE", "write to all; end with ENDPRESS", "gm"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-NARROWEST = 60  # no client wraps at fewer columns
+NARROWEST = 64  # no client wraps at fewer columns
 WIDEST = 82
 _MOST_BREAKS = 8
 

@@ -47,7 +47,11 @@ def roll_back(table: Table, note: str = "") -> None:
     steps.await_seats(table, table.ruleset.waiting(table.state))
     for seat in table.players:
         before = last.before.get(seat.name, {})
-        seat.sheet_id, seat.misses, seat.draw = before.get("sheet_id"), before.get("misses", 0), False
+        seat.sheet_id, seat.misses, seat.draw = (
+            before.get("sheet_id"),
+            before.get("misses", 0) * (before.get("salt") == seat.salt),
+            False,
+        )
     game.status, game.pause_reason, game.turn = "paused", f"turn {last.turn} was rolled back", last.turn
     game.winners, game.ending, game.deadline_fixed = None, "", False
     deadlines.reckon(table)

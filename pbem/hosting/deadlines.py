@@ -51,18 +51,27 @@ def reckon(table: Table, changed: bool = False) -> None:
     game.due_at = min(filter(None, due), default=None) if game.status == "running" else None
 
 
-def move_deadline(table: Table, when: str, extend: bool = False) -> datetime:
+def proposed(table: Table, when: str, extend: bool = False) -> datetime:
     game = table.game
     table.require("running", "paused")
     if table.ruleset.on_each_mail:
         raise PbemError(f"{game.name} acts on each mail as it comes, so it has no deadline.")
     base = game.deadline if extend and game.deadline else table.work.now
-    deadline = parse_moment(when, base, ZoneInfo(game.timezone))
+    return parse_moment(when, base, ZoneInfo(game.timezone))
+
+
+def is_long_past(table: Table, moment: datetime) -> bool:
+    """Such a deadline is more likely a slip than a wish to run the turn now."""
+    return moment < table.work.now - timedelta(hours=1)
+
+
+def move_deadline(table: Table, deadline: datetime) -> None:
+    game = table.game
+    table.require("running", "paused")
     set_deadline(table, deadline, fixed=True)
     table.log(f"The GM set the deadline to {spell_moment(deadline, game.timezone)}.")
     if game.status == "running":
         tell_all(table, "deadline_moved", cause="gm")
-    return deadline
 
 
 def add_absence(table: Table, seat: Seat, start: str, end: str) -> tuple[date, date]:

@@ -7,23 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
-from sqlmodel import col, select, update
+from sqlmodel import select
 
 from engine.dice import Dice, seed_from
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, reporting, seats, steps, troubles, turns
+from pbem.hosting import deadlines, endings, restored, seats, steps, troubles, turns
 from pbem.hosting.holds import hold
-from pbem.hosting.post import tell, tell_address, tell_all
+from pbem.hosting.post import tell_address, tell_all
 from pbem.hosting.service import Work
 from pbem.hosting.table import GM, Table
 from pbem.rulesets import load_ruleset
 from pbem.schedule import Schedule, parse_duration, parse_zone
-from pbem.store.database import set_setting
-from pbem.store.tables import Game, Inbox, Seat
-
-RESTORED = "restored from a backup"
-OUTBOX_HELD = "outbox held"
+from pbem.store.tables import Game, Seat
 
 
 @dataclass(frozen=True)
@@ -125,7 +121,7 @@ def start(table: Table) -> None:
     if game.status != "forming":
         raise PbemError(f"{game.name} has already started; `pbem game show` says where it stands.")
     if cause := lacking(table):
-        raise PbemError(f"{game.name} cannot start: {cause}. Add one with --player, --bot or `pbem seat add`.")
+        raise PbemError(f"{game.name} cannot start: {cause}. Seat more players or bots first.")
     game.size = max(game.size, table.seating.least)
     while len(table.players) < table.seating.least:
         seats.add_seat(table, None, None)
@@ -139,6 +135,7 @@ def start(table: Table) -> None:
     outcome = turns.conclude(table, step, state, events)
     turns.write_reports(table, outcome)
     game.status, game.deadline = "running", outcome.deadline
+    steps.await_seats(table, outcome.status)
     for seat in table.players:
         seats.welcome(table, seat)
     turns.commit(table, outcome)
@@ -162,7 +159,6 @@ def pause(table: Table, reason: str = "") -> None:
 def resume(table: Table) -> None:
     game, work = table.game, table.work
     table.require("paused")
-    restored = game.pause_reason == RESTORED
     game.status, game.pause_reason, game.all_in_at = "running", "", None
     if game.deadline_fixed and game.deadline and game.deadline > work.now:
         deadlines.set_deadline(table, game.deadline, fixed=True)
@@ -170,12 +166,9 @@ def resume(table: Table) -> None:
         fair = deadlines.next_deadline(game, work.now)
         deadlines.set_deadline(table, fair and max(fair, game.deadline or fair))
     troubles.resolve(work, f"paused {game.id}")
-    waiting = update(Inbox).where(col(Inbox.status) == "waiting", col(Inbox.game_id) == game.id)
-    work.session.exec(waiting.values(status="new", tries=0))
-    if restored and work.session.exec(select(Game.id).where(Game.pause_reason == RESTORED)).first() is None:
-        set_setting(work.session, OUTBOX_HELD, False)
+    steps.wake_waiting_mail(table)
     table.log("Resumed.")
-    tell_all(table, "resumed")
+    tell_all(table, "resumed", restored=restored.looked_at(table))
 
 
 def ask_to_run(table: Table, turn: int) -> None:
@@ -185,46 +178,13 @@ def ask_to_run(table: Table, turn: int) -> None:
     deadlines.reckon(table)
 
 
-def end(table: Table, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
-    game = table.game
-    table.require("forming", "running", "paused")
-    if game.step_id:
-        given = {"note": note or reason, "winners": list(winners)}
-        steps.append(table, steps.stored_step(table, "end", game.turn - 1, given, *table.position[:2]))
-        game.turn -= 1
-    game.status, game.pause_reason, game.winners, game.ending = "ended", "", list(winners), reason
-    for seat in table.players:
-        seat.awaited = False
-    deadlines.set_deadline(table, None)
-    troubles.resolve(table.work, f"paused {game.id}")
-    table.log(f"The game ended ({reason}).")
-    for seat in table.audience:
-        mail = tell(table, seat, "ended", note=note)
-        if mail and game.step_id:
-            reporting.attach_record(table, seat, mail)
-
-
-def vote_draw(table: Table, seat: Seat, vote: bool) -> None:
-    table.require("running", "paused")
-    if seat.out:
-        raise PbemError("Only a seat that is still in the game has a vote.")
-    seat.draw = vote
-    end_if_drawn(table)
-
-
-def end_if_drawn(table: Table) -> None:
-    """Bots have no vote; a quiet player still has one."""
-    alive = [seat for seat in table.players if not seat.out]
-    voters = [seat for seat in alive if seat.address]
-    if voters and all(seat.draw for seat in voters) and table.game.status in ("running", "paused"):
-        end(table, "a draw", [seat.name for seat in alive])
-
-
 def resign(table: Table, seat: Seat) -> None:
     if table.game.practice:
-        end(table, "resigned")
+        endings.end(table, "resigned")
+    elif table.game.status == "forming":
+        seats.reopen(table, seat)
     else:
         seats.remove_player(table, seat)
         text = f"`pbem seat replace {table.game.name} {seat.name} ADDRESS` gives the seat to someone else."
         troubles.alert(table.work, f"resigned {seat.id} {seat.salt}", f"{seat.name} has resigned", text, table)
-        end_if_drawn(table)
+        endings.end_if_settled(table)

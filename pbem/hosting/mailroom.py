@@ -7,14 +7,12 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select, update
 
 from pbem.errors import PbemError, describe
-from pbem.hosting import outbox, troubles
-from pbem.hosting.games import OUTBOX_HELD
+from pbem.hosting import outbox, restored, troubles
 from pbem.hosting.overview import iso
 from pbem.hosting.service import Work
 from pbem.mail.letter import Letter
 from pbem.mail.redaction import readable
 from pbem.mail.tokens import blank_tokens
-from pbem.store.database import set_setting
 from pbem.store.tables import Inbox, Outbox
 
 
@@ -52,7 +50,7 @@ def details(work: Work, row: Inbox | Outbox) -> dict[str, Any]:
     if row.pruned:
         text = "(pruned)"
     elif isinstance(row, Outbox):
-        text = row.text or outbox.outgoing(work, row).text
+        text = outbox.outgoing(work, row).text if row.report_id else row.text
     else:
         try:
             text = readable(Letter(row.raw, row.size))
@@ -81,4 +79,4 @@ def release(work: Work, drop: bool) -> None:
         work.session.exec(
             update(Outbox).where(col(Outbox.status) == "queued").values(status="cancelled", password=None)
         )
-    set_setting(work.session, OUTBOX_HELD, False)
+    restored.release_outbox(work)

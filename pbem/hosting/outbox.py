@@ -3,19 +3,20 @@
 import logging
 from dataclasses import dataclass
 from datetime import timedelta
+from html import escape
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
-from pbem.hosting import deadlines, troubles
-from pbem.hosting.games import OUTBOX_HELD
+from pbem.hosting import deadlines, restored, troubles
 from pbem.hosting.post import PASSWORD_PLACE
 from pbem.hosting.service import Work
 from pbem.hosting.table import Table
 from pbem.mail.compose import Attachment, Outgoing
+from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
-from pbem.store.database import setting
-from pbem.store.tables import Game, Outbox, Report, Seat
+from pbem.reports.text import PROSE, wrap
+from pbem.store.tables import Outbox, Report, Seat
 
 log = logging.getLogger(__name__)
 FIRST_RETRY = timedelta(seconds=2)
@@ -30,8 +31,7 @@ def sendable(work: Work) -> ColumnElement[bool]:
     retry_at = col(Outbox.retry_at)
     # A retry far in the future means that the clock has gone back.
     due = retry_at.is_(None) | (retry_at <= work.now) | (retry_at > work.now + LONGEST_RETRY)
-    looked_at = col(Outbox.game_id).in_(select(Game.id).where(Game.status == "running")) | (col(Outbox.kind) == "alert")
-    return (col(Outbox.status) == "queued") & due & (looked_at if setting(work.session, OUTBOX_HELD) else true())
+    return (col(Outbox.status) == "queued") & due & restored.may_go(work)
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,12 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
     if row.report_id:
         report = work.session.get_one(Report, row.report_id)
         text, html, picture = report.text, report.html, report.png
+        if row.text:  # a line to stand above it
+            text = text.replace(MARKER, "\n".join([MARKER, "", *wrap(row.text, PROSE)]), 1)
+            html = html.replace(MARKER, f"{MARKER}<p><b>{escape(row.text)}</b></p>", 1)
         if row.format in ("all", "json") and row.kind == "report":
             files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
-        if report.calendar and row.format in ("all", "html"):
+        if report.calendar and not row.text and row.format in ("all", "html"):
             files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', report.calendar.encode()))
     if row.record and row.format != _BARE:
         packed = row.record.startswith(b"\x1f\x8b")

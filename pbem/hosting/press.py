@@ -8,33 +8,33 @@ from pbem.errors import PbemError
 from pbem.hosting import tallies
 from pbem.hosting.post import compose, names_for, queue
 from pbem.hosting.table import GM, Table
+from pbem.mail.addresses import ANY_ADDRESS
 from pbem.mail.tokens import blank_tokens
 from pbem.passwords import blank_passwords
 from pbem.store.tables import Seat
 
 LONGEST = 50_000
 MESSAGES_AN_HOUR = 60
-REPEATS_AN_HOUR = 3
+REPEATS_A_DAY = 4
 
 
-def without_secrets(table: Table, sender: Seat, text: str) -> str:
+def without_secrets(sender: Seat, text: str) -> str:
     """Signatures and quoted headers give away what their writer never meant to send."""
     text = blank_passwords(blank_tokens(text))
-    if sender.role == "player" and sender.address:
-        text = re.sub(re.escape(sender.address), "(address withheld)", text, flags=re.IGNORECASE)
-    return text
+    return ANY_ADDRESS.sub("(address withheld)", text) if sender.role == "player" else text
 
 
-def admit(table: Table, sender: Seat, text: str, repeatable: bool = False) -> None:
+def admit(table: Table, sender: Seat, text: str, readers: str = "", repeatable: bool = False) -> None:
     """The caps on whatever one seat has us mail to others. They end a loop between two robots."""
     size = len(text.encode())
     if size > LONGEST:
         raise PbemError(f"A message may have {LONGEST // 1000} KB, and this has {-(-size // 1000)}. Shorten it.")
     if tallies.count(table.work, f"press {sender.id}") > MESSAGES_AN_HOUR * (1 + repeatable):
         raise PbemError("You have sent too many messages within an hour. Send this one again later.")
-    same = f"press {sender.id} {hashlib.sha256(text.encode()).hexdigest()[:16]}"
-    if not repeatable and tallies.count(table.work, same) > REPEATS_AN_HOUR:
-        raise PbemError(f"You have sent these very words {REPEATS_AN_HOUR} times within an hour. Send others.")
+    words = re.sub(r"\d+", "", text) if len(text) > 30 else text  # a robot numbers its answers
+    same = f"press {sender.id} {readers} {hashlib.sha256(words.encode()).hexdigest()[:16]}"
+    if not repeatable and tallies.count(table.work, same, tallies.DAY) > REPEATS_A_DAY:
+        raise PbemError(f"You have sent these very words {REPEATS_A_DAY} times within a day. Send others.")
 
 
 def recipients_named(table: Table, names: str) -> list[Seat]:
@@ -49,11 +49,11 @@ def send(
     private_to_gm = recipients is not None and all(seat.role == "gm" for seat in recipients)
     if not table.game.press and sender.role != "gm" and not private_to_gm:
         raise PbemError("This game has no press. You can still write to the GM, with PRESS TO GM.")
-    text = without_secrets(table, sender, text).strip("\n")
+    text = without_secrets(sender, text).strip("\n")
     if not text.strip():
-        raise PbemError("The message is empty. Write it on the lines below, and end with ENDPRESS.")
+        raise PbemError("The message is empty, so nothing was sent.")
     if sender.role != "gm":
-        admit(table, sender, text)
+        admit(table, sender, text, ",".join(str(seat.id) for seat in recipients or ()))
     everyone = [seat for seat in table.audience if seat is not sender]
     readers = [seat for seat in (everyone if recipients is None else recipients) if table.address(seat)]
     facts = {

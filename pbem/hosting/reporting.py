@@ -19,6 +19,7 @@ from pbem.hosting.table import Table
 from pbem.record import SEAL_LENGTH
 from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
+from pbem.reports.markup import plain
 from pbem.reports.pages import lay_out, ruleset_parts, turn_names
 from pbem.schedule import spell_moment
 from pbem.store.tables import Held, Outbox, Report, Seat, Step
@@ -134,9 +135,16 @@ def send_report(
     return mail
 
 
+def send_again(table: Table, seat: Seat, report: Report) -> None:
+    """An old report names an old deadline, so the present one is put above it."""
+    mail, deadline = send_report(table, seat, report), table.deadline_for(seat)
+    if table.game.status != "ended" and report.calendar and (deadline or "?") not in " ".join(report.text.split()):
+        mail.text = plain(table.templates.macro("mail/notes.j2", "sent_again", names_for(table, seat), {}))
+
+
 def send_public_page(table: Table, observer: Seat) -> None:
     """Bring a new observer up to date."""
-    if table.game.status in ("running", "paused"):
+    if table.game.status in ("running", "paused") and not table.ruleset.on_each_mail:
         step = table.work.session.get_one(Step, table.game.step_id)
         outcome = Outcome(step, table.state, [], table.ruleset.waiting(table.state), table.game.deadline)
         report = write_report(table, outcome, None)

@@ -1,5 +1,7 @@
 """Who sits where: adding, replacing and removing players, and their credentials."""
 
+from typing import Any
+
 from sqlmodel import col, update
 
 from engine.dice import commitment
@@ -8,7 +10,7 @@ from engine.names import Names
 from engine.ruleset import RuleError
 from pbem import passwords
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, reporting, steps, troubles, turns
+from pbem.hosting import deadlines, reporting, sheets, steps, troubles, turns
 from pbem.hosting.post import PASSWORD_PLACE, tell, tell_address, tell_all
 from pbem.hosting.table import GM, Table, new_salt
 from pbem.mail import addresses
@@ -46,6 +48,7 @@ def seat_name(table: Table, wanted: str | None) -> str:
             raise PbemError(f'"{wanted}" cannot name a seat; use one word of up to {LONGEST_NAME} letters and digits.')
         if Names([GM, *(seat.name for seat in table.players)]).is_whole(wanted):
             raise PbemError(f'The name "{wanted}" is taken; choose another.')
+        _keep_room(table, free)
         return wanted[0].upper() + wanted[1:]
     if wanted is None:
         if not free or seating.free_names:
@@ -57,7 +60,15 @@ def seat_name(table: Table, wanted: str | None) -> str:
         raise PbemError(names.explain(wanted, "seat"))
     if name not in free:
         raise PbemError(f"{name} is taken; " + (f"choose from {', '.join(free)}." if free else "choose another name."))
+    if name not in seating.required:
+        _keep_room(table, free)
     return name
+
+
+def _keep_room(table: Table, free: list[str]) -> None:
+    needed = [name for name in table.seating.required if name in free]
+    if needed and len(table.players) + len(needed) >= table.game.size:
+        raise PbemError(f"The only seat left in {table.game.name} is that of the {needed[0]}.")
 
 
 def add_row(table: Table, name: str, role: str, address: str | None) -> Seat:
@@ -103,28 +114,21 @@ def _record(table: Table, seat: Seat, kind: str) -> None:
     reporting.publish(table, [reporting.write_report(table, outcome, reader) for reader in readers])
 
 
-def _issue_password(table: Table, seat: Seat, notice: str, kind: str) -> str:
+def _issue_password(table: Table, seat: Seat, notice: str) -> str:
     password = passwords.new_password()
     seat.password_hash = passwords.hash_password(password, table.work.service.password_cost)
     seat.password_chosen = False
     seed_hash = commitment(bytes.fromhex(table.game.seed))
-    if mail := tell(
-        table,
-        seat,
-        notice,
-        kind=kind,
-        password=PASSWORD_PLACE,
-        seed_hash=seed_hash,
-        role=seat.role,
-        address=table.work.config.service.address,
-    ):
+    facts: dict[str, Any] = {"role": seat.role, "address": table.work.config.service.address, "seed_hash": seed_hash}
+    facts |= {"password": PASSWORD_PLACE, "sheet": sheets.lines_in_force(table, seat)}
+    if mail := tell(table, seat, notice, kind="welcome", **facts):
         mail.password = password
     return password
 
 
 def welcome(table: Table, seat: Seat) -> None:
     if seat.address:
-        _issue_password(table, seat, "welcome", "welcome")
+        _issue_password(table, seat, "welcome")
 
 
 def new_password(table: Table, seat: Seat) -> str:
@@ -132,7 +136,7 @@ def new_password(table: Table, seat: Seat) -> str:
         raise PbemError(f"{seat.name} has no player; give it one with `pbem seat replace`.")
     table.log(f"{seat.name} was issued a new password.")
     _credentials_changed(table, seat)
-    return _issue_password(table, seat, "new_password", "welcome")
+    return _issue_password(table, seat, "new_password")
 
 
 def choose_password(table: Table, seat: Seat, password_hash: str) -> None:
@@ -166,7 +170,7 @@ def _bring_up_to_date(table: Table, seat: Seat, new_password: bool = True) -> No
     if table.game.step_id:
         if new_password:
             welcome(table, seat)
-        reporting.send_report(table, seat, reporting.find_report(table, seat))
+        reporting.send_again(table, seat, reporting.find_report(table, seat))
 
 
 def replace_player(table: Table, seat: Seat, address: str) -> None:
@@ -222,8 +226,18 @@ def remove_player(table: Table, seat: Seat) -> None:
         deadlines.reckon(table)
 
 
+def reopen(table: Table, seat: Seat) -> None:
+    """Before the start, a seat that is given up is simply open again."""
+    _vacate(table, seat, None)
+    table.log(f"{seat.name} is open again.")
+    table.seats.remove(seat)
+    table.work.session.delete(seat)
+
+
 def offer(table: Table, seat: Seat, is_open: bool = True) -> None:
     table.require("running", "paused", "held")
+    if seat.out and is_open:
+        raise PbemError(f"{seat.name} is out of the game, so there is nothing to take over.")
     seat.for_takeover = is_open
     table.log(f"{seat.name} is {'open' if is_open else 'closed'} for takeover.")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlmodel import col, func, select
+from sqlmodel import col, func, select, update
 
 from engine.dice import commitment
 from engine.events import Event
@@ -57,6 +57,7 @@ def await_seats(table: Table, status: Wait | GameOver) -> None:
     for seat in table.players:
         seat.awaited = isinstance(status, Wait) and seat.name in status.seats
         seat.out = seat.name in status.out if isinstance(status, Wait) else seat.out
+        seat.for_takeover &= not seat.out
     if isinstance(status, Wait):
         table.game.label = status.label
 
@@ -70,6 +71,12 @@ def close_sheets(table: Table, everyone: bool = False) -> None:
     game = table.game
     game.all_in_at, game.run_asked = None, False
     game.mail_mark = table.work.session.exec(select(func.max(Inbox.id))).one() or 0
+
+
+def wake_waiting_mail(table: Table) -> None:
+    """Mail that came too soon, for a paused game or a turn that a restore took back, is read again."""
+    waiting = update(Inbox).where(col(Inbox.status) == "waiting", col(Inbox.game_id) == table.game.id)
+    table.work.session.exec(waiting.values(status="new", tries=0))
 
 
 def export(table: Table) -> bytes:

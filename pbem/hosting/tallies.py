@@ -30,6 +30,14 @@ def count(work: Work, key: str, window: timedelta = HOUR) -> int:
     return tally.count
 
 
+def claim(work: Work, key: str, claimant: int) -> bool:
+    """Whether no other has claimed the key, for as long as tallies are kept."""
+    tally = work.session.get(Tally, key)
+    if tally is None:
+        work.session.add(Tally(key=key, since=work.now, count=claimant))
+    return tally is None or tally.count == claimant
+
+
 def may_answer_unproven(work: Work, address: str) -> bool:
     """For mail with no credential, whose From anyone could have written."""
     return count(work, f"unproven {mailbox_of(address)}") <= UNPROVEN_AN_HOUR

@@ -14,7 +14,7 @@ from engine.events import seen_by
 from engine.lines import read_lines
 from engine.ruleset import GameOver, Sheet, Wait
 from pbem.errors import PbemError, describe
-from pbem.hosting import deadlines, reporting, steps, troubles
+from pbem.hosting import deadlines, endings, reporting, restored, steps, troubles
 from pbem.hosting.post import tell_all
 from pbem.hosting.reporting import Outcome
 from pbem.hosting.service import Service
@@ -53,7 +53,9 @@ def play(table: Table, written: Sequence[Written] | None = None, throwaway: bool
     recorded = [Written(sheet.seat, sheet.origin, [order.text for order in sheet.orders]) for sheet in sheets]
     step = steps.new_step(table, "turn", game.turn, {"sheets": msgspec.to_builtins(recorded)}, state, events)
     step.label = game.label
-    step.before = {seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses} for seat in table.players}
+    step.before = {
+        seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses, "salt": seat.salt} for seat in table.players
+    }
     earlier = select(Step.id).where(Step.game_id == game.id, Step.turn == game.turn, Step.kind == "turn")
     outcome = conclude(table, step, state, events)
     outcome.replaces = table.work.session.exec(earlier).first() is not None
@@ -106,12 +108,14 @@ def commit(table: Table, outcome: Outcome, but: Seat | None = None) -> None:
     if step.kind == "turn" and not table.ruleset.on_each_mail:
         _count_misses(table)
         steps.close_sheets(table)
+        steps.wake_waiting_mail(table)
     steps.append(table, step)
     steps.await_seats(table, outcome.status)
     game.turn = step.turn + isinstance(outcome.status, Wait)
     if game.pause_reason:
         game.pause_reason = ""
         troubles.resolve(table.work, f"paused {game.id}")
+        restored.looked_at(table)
     table.log("The game began." if step.kind == "setup" else f"{step.label} ran.")
     if game.hold_reports and step.kind == "turn":
         game.status, game.due_at, game.remind_at = "held", None, None
@@ -121,6 +125,7 @@ def commit(table: Table, outcome: Outcome, but: Seat | None = None) -> None:
     else:
         _open(table, outcome.status, outcome.deadline)
         reporting.publish(table, outcome.reports, but)
+        endings.end_if_settled(table)
 
 
 def _open(table: Table, status: Wait | GameOver, deadline: datetime | None) -> None:
@@ -148,6 +153,9 @@ def release(table: Table, note: str = "") -> None:
     table.log("The GM released the reports.")
     _open(table, status, deadline)
     reporting.publish(table, reports)
+    restored.looked_at(table)
+    steps.wake_waiting_mail(table)
+    endings.end_if_settled(table)
 
 
 def require_runnable(table: Table, turn: int | None = None) -> None:

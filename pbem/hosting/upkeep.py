@@ -11,8 +11,7 @@ from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session, col, delete, func, select, update
 
 from pbem.errors import PbemError
-from pbem.hosting import holds, turns
-from pbem.hosting.games import OUTBOX_HELD, RESTORED
+from pbem.hosting import holds, restored, turns
 from pbem.hosting.service import Service, Work
 from pbem.hosting.table import Table
 from pbem.mail.transport import PLACE, READ_AGAIN, SINCE
@@ -30,7 +29,7 @@ def prune(work: Work) -> None:
     session.exec(update(Inbox).where(*read).values(raw=b"", pruned=True))
     gone = (col(Outbox.pruned).is_(False), col(Outbox.queued_at) < old, col(Outbox.status) != "queued")
     session.exec(update(Outbox).where(*gone).values(text="", html="", record=None, password=None, pruned=True))
-    session.exec(delete(Tally).where(col(Tally.since) < work.now - timedelta(days=2)))
+    session.exec(delete(Tally).where(col(Tally.since) < work.now - timedelta(days=7)))
     session.exec(
         update(Held).where(col(Held.at) < work.now - holds.LIFETIME, col(Held.done).is_(False)).values(done=True)
     )
@@ -103,10 +102,17 @@ def restore(service: Service, path: Path) -> Path:
 
 def _stand_still(work: Work) -> None:
     session = work.session
-    for game in session.exec(select(Game).where(Game.status == "running")).all():
-        game.status, game.pause_reason, game.due_at, game.run_asked = "paused", RESTORED, None, False
-        Table(work, game).log("Restored from a backup, and paused.")
-    set_setting(session, OUTBOX_HELD, True)
+    playing = session.exec(select(Game).where(col(Game.status).in_(("running", "paused", "held")))).all()
+    for game in playing:
+        if game.status != "held":
+            game.status, game.pause_reason, game.due_at, game.run_asked = (
+                "paused",
+                "restored from a backup",
+                None,
+                False,
+            )
+        Table(work, game).log("Restored from a backup.")
+    restored.hold_outbox(work, [game.id for game in playing])
     session.exec(update(Report).values(archived=False))
     place = dict(setting(session, PLACE) or {})
     if work.config.imap is None:

@@ -23,7 +23,7 @@ _BLOCKS = frozenset(
     "address article aside blockquote body center dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section "  # noqa: SIM905
     "table tr ul".split()
 )
-_TRACKED = frozenset(("div", "p", "blockquote", "pre", "span", "s", "strike", "del"))
+_TRACKED = frozenset(("div", "p", "blockquote", "pre", "span", "font", "li", "s", "strike", "del"))
 _QUOTE_BOX = re.compile(r"""yahoo_quoted|zmail_extra|tutanota_quote|name=["']?quote""")
 _SIGNATURE_BOX = re.compile(r"""gmail_signature\b|moz-signature|protonmail_signature_block|id=["']?signature\b""")
 _INDENT = re.compile(r"border: ?(?:none|medium)")

@@ -27,7 +27,9 @@ _CONTENT_TYPE = re.compile(rb"\ncontent-type:", re.IGNORECASE)
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()]*\)')
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "Resent-To", "Bcc")
-_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".pages", ".xlsx", ".p7m", ".pgp", ".gpg", ".eml")
+_TEXT_FILES = (".txt", ".text", ".md", ".ord", ".orders")
+# Pictures, and what clients attach by themselves.
+_NEVER_ORDERS = re.compile(r"(?:image|audio|video)/|signature|pgp-keys|v?card|calendar|ms-tnef")
 
 
 class _Lenient(Compat32):
@@ -178,7 +180,7 @@ def _read(part: Message, content: Content) -> None:
         else:
             for child in children[:1] if kind == "multipart/signed" else children:
                 _read(child, content)
-    elif name.lower().endswith((".txt", ".text")) or (attached and kind == "text/plain" and not name.endswith(".asc")):
+    elif name.lower().endswith(_TEXT_FILES) or (attached and kind == "text/plain" and not name.endswith(".asc")):
         content.files.append(part_text(part))
     elif kind == "text/html" and not attached:
         content.lines += html_lines(part_text(part))
@@ -186,7 +188,7 @@ def _read(part: Message, content: Content) -> None:
         flowed = _parameter(part, "format").lower() == "flowed"
         content.lines += plain_lines(_unsigned(part_text(part)), flowed, _parameter(part, "delsp").lower() == "yes")
         content.wrapped |= not flowed
-    elif name.lower().endswith(_DOCUMENTS):
+    elif name and not _NEVER_ORDERS.search(kind):
         content.unread.append(name)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from engine.lines import fold
@@ -14,18 +15,17 @@ MARKER = "-=- pbem: reply above this line -=-"
 END_MARKER = "-=- pbem: end -=-"
 _MARKERS = re.compile(r"\S=\S\spbem:\s(?:(reply)\sabove\sthis\sline|end)\s\S=\S")
 _FOOTER = re.compile(
-    r"(?i)\W{0,3}(?:sent (?:from (?:my|yahoo|mail|outlook|proton|gmail|aol)|with proton|via the samsung)|"
-    r"get outlook for|von meinem .{1,30} gesendet|gesendet (?:von|mit) |envoy[ée] (?:de mon|depuis|à partir de)|"
-    r"enviado (?:desde|do meu)|"
-    r"inviato da|verzonden (?:vanaf|met)|skickat från|sendt fra min|отправлено (?:с|из) ).{0,90}"
+    r"(?i)\W{0,3}(?:sent (?:from|with|via)|get|von meinem|gesendet|envoy[ée]|enviado|inviato|verzonden|skickat|sendt|"
+    r"отправлено)\b.{0,40}(?:iphone|ipad|android|samsung|galaxy|blackberry|huawei|phone|mobile?|tablet|outlook|"
+    r"yahoo|proton|gmail|aol|k-9|mail (?:for|für))\b.{0,60}"
 )
 _BOILERPLATE = re.compile(
-    r"(?i)\W{0,4}(?:(?:caution|warning|external)\b.{0,60}\b(?:outside|external|originated)|"
-    r"external(?: e-?mail| sender)?\W*$|"
-    r"you don.t often get email from|confidentiality|disclaimer\b|"
-    r"(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication)\b.{0,80}"
+    r"(?i)\W{0,4}(?:(?:caution|warning|external)\b(?=.{0,80}\b(?:e-?mail|message|sender)).{0,60}\b(?:outside|external)|"
+    r"external(?: e-?mail| sender)?\W*$|you don.t often get email from|confidentiality not|disclaimer:|"
+    r"(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication)\b(?=.{40}).{0,80}"
     r"\b(?:confidential|intended|privileged|scanned|checked for viruses|originated))"
 )
+_LONGEST_CITATION = 10
 _TOKEN = re.compile(r"\w+|[;|:]")
 
 
@@ -35,12 +35,19 @@ class Origin(Enum):
     SIGNATURE = auto()
     INSIDE = auto()  # within the quote of the very mail that this one answers
     QUOTED = auto()
+    CITED = auto()  # a few lines that the player marked with ">" by hand
+    OUTSIDE = auto()  # the player's own, but before SIGNON or after SIGNOFF
 
 
 class Piece(NamedTuple):
     text: str
     origin: Origin
     place: int = -1  # among the mail's lines
+    marked: bool = False  # as a quote
+
+    @property
+    def as_typed(self) -> str:
+        return f"> {self.text}" if self.marked else self.text
 
 
 def _tokens(text: str) -> list[str]:
@@ -79,6 +86,7 @@ class Reply:
         self.sent = sent
         self.lines = _markers_apart(lines)
         self.pieces = self._without_echoes(_without_signatures(self._placed()))
+        self._find_citations()
 
     def _placed(self) -> list[Piece]:
         lines = self.lines
@@ -87,7 +95,8 @@ class Reply:
             for at, line in enumerate(lines)
             if "pbem:" in line.text and (m := _MARKERS.search(line.text))
         }
-        headings = find_headings(lines, {at for at, starts in marks.items() if starts})
+        self._marks = marks
+        headings = self._headings = find_headings(lines, {at for at, starts in marks.items() if starts})
         last_marked = max((at for at, line in enumerate(lines) if line.depth), default=-1)
         last_bare_marker = max((at for at, starts in marks.items() if starts and not lines[at].depth), default=-1)
         pieces = []
@@ -99,11 +108,11 @@ class Reply:
         for at, line in enumerate(lines):
             if at in headings:
                 joined = heading_end and not any(row.text.strip() for row in lines[heading_end:at][:3])
-                heading_end = headings[at]
+                heading_end, is_header = headings[at]
                 quote = next(
                     (row for row in lines[heading_end : heading_end + 5] if row.text.strip() or row.depth), None
                 )
-                if quote and not quote.depth and (at < last_bare_marker or at > last_marked):
+                if quote and not quote.depth and (is_header or at < last_bare_marker or at > last_marked):
                     layers, unmarked = layers + (not (joined and unmarked)), True
             if at in marks:
                 direct = direct and layers + line.depth <= 1
@@ -113,7 +122,7 @@ class Reply:
                 direct = direct and marks[at]
             elif at < heading_end or line.depth or unmarked:
                 inside = at >= heading_end and line.depth == ours_at
-                pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at))
+                pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at, line.depth > 0))
             else:
                 pieces.append(Piece(line.text, Origin.SIGNATURE if line.signature else Origin.OWN, at))
         return pieces
@@ -132,15 +141,26 @@ class Reply:
             return pieces
         thorough = len(own) > 30
         long = {piece.place for piece, words in own if len(words) > 7 and self.sent.has(words, thorough)}
-        echoes = set()
+        echoes, retyping = set(), False
         for piece, words in own:
             before = self._before(piece.place, 3)
-            if len(before) == 3 and self.sent.has(before + words, thorough):
+            follows_on = len(before) == 3 and self.sent.has(before + words, thorough)
+            # We show an order after ":" or ";". Typing it again is no quote, and nor is the rest of it if it wraps.
+            retyping = retyping if follows_on else any(self.sent.has([mark, *words], thorough) for mark in ":;")
+            if not retyping and (follows_on or (piece.place in long and len(long) > 2)):
                 echoes.add(piece.place)
-            elif piece.place in long and len(long) > 2 and not self.sent.has([";", *words]):
-                # An echo of the player's own order has a status before it, and typing it again is no quote.
-                echoes |= set() if self.sent.has([":", *words]) else {piece.place}
         return [piece._replace(origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
+
+    def _find_citations(self) -> None:
+        """Short runs of ">" lines that are not ours, under no heading, before the player's own last line."""
+        last_own = max((at for at, p in enumerate(self.pieces) if p.origin is Origin.OWN and p.text.strip()), default=0)
+        first_quote = min([*self._marks, *self._headings], default=len(self.lines))
+        for is_marked, group in groupby(range(last_own), lambda at: self.pieces[at].marked):
+            run = list(group)
+            if is_marked and len(run) <= _LONGEST_CITATION and self.pieces[run[-1]].place < first_quote:
+                texts = [words for at in run if (words := _tokens(self.pieces[at].text))]
+                if self.sent.known and not any(map(self.sent.has, texts)):
+                    self.pieces[run[0] : run[-1] + 1] = [self.pieces[at]._replace(origin=Origin.CITED) for at in run]
 
     def typed(self, piece: Piece) -> bool | None:
         """Whether the player wrote a quoted line, or took the ";" off a line of the form. None if it is unclear."""

@@ -27,7 +27,8 @@ _AUTO_SUBJECT = re.compile(
     r"(?:auto(?:matic|mated)?[ -]?(?:reply|response|svar)|out of (?:the )?office|automatische antwort|"
     r"abwesenheitsnotiz|"
     r"r[ée]ponse automatique|respuesta autom[áa]tica|resposta autom[áa]tica|risposta automatica|automatisch antwoord|"
-    r"automatiskt? svar|автоматический ответ|自動応答|自动回复)\b|(?:auto|read|not read|gelesen) ?:",
+    r"automatiskt? svar|автоматический ответ|自動応答|自动回复)"
+    r"(?: \w+)?\s?(?::|$|\[|\()|(?:auto|read|not read|gelesen) ?:",
     re.IGNORECASE,
 )
 _BOUNCE_SUBJECT = re.compile(

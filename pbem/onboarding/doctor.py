@@ -11,7 +11,7 @@ from sqlmodel import col, select
 
 from pbem.errors import PbemError
 from pbem.hosting import upkeep
-from pbem.hosting.games import OUTBOX_HELD
+from pbem.hosting.restored import outbox_is_held
 from pbem.hosting.service import Service
 from pbem.mail import addresses, tokens
 from pbem.mail.compose import Outgoing, as_bytes
@@ -20,7 +20,6 @@ from pbem.mail.letter import Letter
 from pbem.mail.smtp import SmtpPostman
 from pbem.mail.transport import Arrival, Mailbox, Place, Undelivered
 from pbem.rulesets import load_ruleset, ruleset_names
-from pbem.store.database import setting
 from pbem.store.leadership import Leadership
 from pbem.store.tables import Game, Step, Trouble
 
@@ -51,7 +50,7 @@ def _at_home(service: Service) -> Iterator[Finding]:
         latest = work.session.exec(select(Step.at).order_by(col(Step.id).desc()).limit(1)).first()
         in_play = set(work.session.exec(select(Game.ruleset).where(Game.status != "ended")))
         troubles = [trouble.text for trouble in work.session.exec(select(Trouble)) if trouble.key.startswith(_LASTING)]
-        held = setting(work.session, OUTBOX_HELD)
+        held = outbox_is_held(work)
     free = shutil.disk_usage(service.data_dir).free
     if damage != "ok":
         yield Finding("database", "FAIL", f"It is damaged ({damage}); use `pbem restore` with a backup.")

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 _SPECIAL = re.compile(r"[&|*\x00-\x1f\x7f\x85\u2028\u2029]|^ *[-#!=;>@]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+]?[\d.,]* ?%?")
 _MARKS = {
     "#": "title",
     "##": "section",
@@ -73,7 +74,7 @@ def rich(text: str) -> Markup:
 
 
 def numeric_columns(rows: list[list[str]]) -> list[bool]:
-    return [all(not plain(cell).strip("0123456789+-.,% ") for cell in column[1:]) for column in zip(*rows, strict=True)]
+    return [all(_NUMBER.fullmatch(plain(cell)) for cell in column[1:]) for column in zip(*rows, strict=True)]
 
 
 def parse(source: str) -> list[Block]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 from markupsafe import Markup
+from rapidfuzz.distance import OSA
 
 from engine.events import Event
 from engine.names import either
@@ -145,10 +146,21 @@ class Templates:
                     continue
                 if not self._loader.built_in(name.partition("/")[0]):
                     raise TemplateFault(f"{path} is never used; put it in mail/, archive/ or a ruleset's folder.")
+                self._check_name(path, name)
                 try:
                     self._template(name)
                 except jinja2.TemplateError as error:
                     raise _fault(name, error) from error
+
+    def _check_name(self, path: Path, name: str) -> None:
+        folder, _, file = name.partition("/")
+        loader = self._loader.built_in(folder)
+        known = loader.list_templates() if loader else []
+        near = [] if file in known else [other for other in known if OSA.distance(file, other) <= 2]
+        if near:
+            raise TemplateFault(f"{path} is never used; did you mean {near[0]}?")
+        if file in ("report.j2", "receipt.j2") and not read_text(path).strip():
+            raise TemplateFault(f"{path} is empty, so its mail would be too; fill it in, or remove it.")
 
 
 @cache

@@ -146,6 +146,9 @@ class World:
     def json(self, command):
         return json.loads(self.cli(f"{command} --json"))
 
+    def load(self, name):
+        return json.loads((self.folder / name).read_text())
+
     def refuses(self, command):
         """The one line that it fails with."""
         result = self.run(command)

@@ -1,0 +1,89 @@
+"""Choosing the lines of a mail to act on, and naming whatever else its writer may have meant."""
+
+from collections.abc import Sequence
+
+from engine.lines import read_line
+from pbem.commands.judging import Judge
+from pbem.commands.messages import closes, opens
+from pbem.commands.wraps import Reads, rejoin
+from pbem.mail.replies import Origin, Piece, Reply
+from pbem.reports.guard import Guard
+
+MOST_LOOKED_AT = 600
+_QUOTES = (Origin.INSIDE, Origin.QUOTED, Origin.CITED)
+
+
+def _with_whole_messages(judge: Judge, pieces: Sequence[Piece]) -> list[Piece]:
+    """Between PRESS and ENDPRESS everything is the player's own, whatever it resembles, unless a real quote cuts in."""
+    pieces, start = list(pieces), None
+    for at, piece in enumerate(pieces):
+        if piece.origin is Origin.INSIDE or (piece.origin is Origin.QUOTED and piece.marked):
+            start = None
+        elif piece.origin is Origin.OWN and opens(judge, piece.text):
+            start = at
+        elif start is not None and closes(piece.text):
+            pieces[start : at + 1] = [Piece(inner.as_typed, Origin.OWN) for inner in pieces[start : at + 1]]
+            start = None
+    return pieces
+
+
+def gather_prose(pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list[str]]:
+    """The lines of a post or of a reply to press, and what was typed into the quote."""
+    lines: list[str] = []
+    strays: list[str] = []
+    for piece in pieces:
+        if piece.origin in (Origin.OWN, Origin.TAIL, Origin.CITED):
+            lines.append(piece.as_typed.rstrip())
+            continue
+        lines += [""] * bool(lines and lines[-1])
+        text = piece.text.strip()
+        could_be_typed = piece.origin is Origin.INSIDE and (text[:1] == "/" or text.count(" ") > 1 or text[-1:] in ".!")
+        if (
+            text
+            and len(strays) < MOST_LOOKED_AT
+            and (piece.origin is Origin.OUTSIDE or (could_be_typed and reply.typed(piece)))
+        ):
+            strays.append(text)
+    return lines, strays
+
+
+def gather(judge: Judge, pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list[str]]:
+    """The lines to act on, and the strays: those that look like orders, but stand where they may not be meant."""
+    pieces = _with_whole_messages(judge, pieces)
+    if judge.prose:
+        return gather_prose(pieces, reply)
+    lines: list[str] = []
+    strays: list[str] = []
+    guard, hints, looked_at = Guard(judge.ruleset, judge.view), judge.ruleset.grammar.hints, 0
+    for at, piece in enumerate(pieces):
+        if piece.origin is Origin.OWN:
+            lines.append(piece.text)
+            continue
+        lines += [""] * bool(lines and lines[-1])
+        quoted, word = piece.origin in _QUOTES, piece.text.lstrip().partition(" ")[0]
+        unusual = (len(word) > 3 and word.isupper() and word.isalpha()) or word in hints
+        if not word or looked_at > MOST_LOOKED_AT or (quoted and not (unusual or guard.could_be_order(piece.text))):
+            continue
+        looked_at += 1
+        typed = reply.typed(piece) if quoted else True
+        if typed is False:
+            continue
+        text = rejoin([other.text for other in pieces[at : at + 9] if other.origin is piece.origin], 0, judge.reads)[0]
+        reads = judge.reads(text)
+        in_our_mail = bool(typed) and piece.origin is Origin.INSIDE
+        if (reads is Reads.ORDER and in_our_mail) or (
+            reads in (Reads.ORDER, Reads.COMMAND) and piece.origin is Origin.TAIL
+        ):
+            lines.append(text)
+        elif reads is Reads.ORDER or (typed and _is_worth_naming(judge, piece, text, reads)):
+            strays.append(text.strip())
+    return lines, strays
+
+
+def _is_worth_naming(judge: Judge, piece: Piece, text: str, reads: Reads) -> bool:
+    """Signatures say "Lead Engineer", disclaimers end in "stop", and older mail is full of sentences."""
+    if reads is Reads.COMMAND:
+        return piece.origin is not Origin.SIGNATURE or not read_line(text).text[:1].islower()
+    return reads is Reads.FAULTY and (
+        piece.origin in (Origin.INSIDE, Origin.OUTSIDE, Origin.TAIL) or judge.is_meant(text)
+    )

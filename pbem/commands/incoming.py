@@ -1,0 +1,79 @@
+"""A person's mail, taken apart as far as can be done before its game is known."""
+
+import hashlib
+import re
+from typing import Any
+
+from engine.lines import read_line
+from pbem.commands import identity
+from pbem.commands.answer import Answer
+from pbem.commands.judging import is_chat
+from pbem.commands.request import Request, read_request
+from pbem.commands.syntax import Command, read_command
+from pbem.hosting import post
+from pbem.hosting.service import Work
+from pbem.hosting.table import Table
+from pbem.mail.letter import Letter
+from pbem.mail.replies import Origin, Piece, Reply, Sent
+from pbem.store.tables import Inbox, Seat
+
+MOST_LINES = 5000
+MOST_LINES_WITH_QUOTES = 50_000
+
+
+class Incoming:
+    def __init__(self, work: Work, mail: Inbox, letter: Letter, answers: dict[str, Any]) -> None:
+        """`answers` holds the results of its queries, once they have been worked out."""
+        self.work, self.mail, self.letter, self.answers = work, mail, letter, answers
+        self.forged = letter.dmarc_failed(work.config.service.authserv_id)
+        self.ticket = identity.find_ticket(work, letter)
+        self.answer = Answer(work, post.Reply(letter.message_id))
+        self.limit = letter.over_limit
+        lines = letter.content.lines
+        files = [text.split("\n") for text in letter.content.files]
+        if len(lines) + sum(map(len, files)) > MOST_LINES_WITH_QUOTES:
+            self.limit, lines, files = "lines", lines[:100], []
+        self.reply = Reply(lines, Sent(lambda: identity.answered_bodies(work, letter)))
+        self.pieces = list(self.reply.pieces)
+        typed = " ".join(self.own_text.split())
+        for file in files:
+            if " ".join(" ".join(file).split()) not in typed:  # orders that are both pasted and attached count once
+                self.pieces += [Piece(line, Origin.OWN) for line in ["", *file]]
+        if sum(piece.origin is Origin.OWN and bool(piece.text.strip()) for piece in self.pieces) > MOST_LINES:
+            self.limit, self.pieces = "lines", self.pieces[:100]
+        self.commands = {
+            at: command
+            for at, piece in enumerate(self.pieces)
+            if piece.origin in (Origin.OWN, Origin.TAIL)
+            and (command := read_command(read_line(piece.text)))
+            and not is_chat(work, command)
+        }
+
+    @property
+    def own_text(self) -> str:
+        return "\n".join(piece.text.rstrip() for piece in self.pieces if piece.origin is Origin.OWN)
+
+    def fingerprint(self, loose: bool = False) -> str:
+        """Of the writer's own words. `loose` leaves out the numbers, which a robot changes each time."""
+        text = re.sub(r"\d+", "", self.own_text) if loose else self.own_text
+        return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:24]
+
+    def keep_only(self, start: int, end: int) -> None:
+        """The writer's lines outside this span are no longer acted on, but named if they look like orders."""
+        self.pieces = [
+            piece._replace(origin=Origin.OUTSIDE)
+            if piece.origin in (Origin.OWN, Origin.TAIL) and not start <= at < end
+            else piece
+            for at, piece in enumerate(self.pieces)
+        ]
+
+    def read_for(self, table: Table, seat: Seat) -> Request:
+        if self.limit:
+            return Request()
+        first_line = read_line(self.own_text.strip().partition("\n")[0])
+        if table.ruleset.prose and self.ticket and self.ticket.held and first_line.text.upper() == "CONFIRM":
+            return Request(commands=[Command("CONFIRM", (), first_line)])
+        return read_request(table, seat, self.pieces, self.reply, self.letter.content.wrapped)
+
+    def ignore(self, why: str) -> None:
+        self.mail.status, self.mail.note = "ignored", why

@@ -1,0 +1,78 @@
+"""Finding press among a player's lines, so that no slip sends a rival what was not meant for it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.lines import fold, read_line
+from pbem.commands.judging import Judge, is_emphatic
+from pbem.commands.syntax import Command
+from pbem.commands.wraps import Reads
+from pbem.errors import PbemError
+from pbem.hosting import press
+
+_OPENER = re.compile(r"(?i)/?(press|broadcast|announce)\b(?: to\b:?)? ?([^:]{0,200})(:.*)?")
+_CLOSER = re.compile(r"(?i)/?end[ _-]?(?:press?s?|broadcast|announce)")
+
+
+@dataclass
+class Message:
+    command: Command
+    fault: str = ""  # why it cannot be sent
+    length: int = 0  # how many lines it takes, its first included
+    withheld: Sequence[str] = ()  # its lines that look like orders, if it is not sent
+
+
+def closes(text: str) -> bool:
+    return len(text) < 40 and bool(_CLOSER.fullmatch(read_line(text).text))
+
+
+def opens(judge: Judge, text: str) -> Message | None:
+    """A line that starts a message, even a faulty one. A colon may be followed by its first words."""
+    line = read_line(text[:2000])
+    found = _OPENER.fullmatch(line.text)
+    if found is None or (judge.is_prose(text) and not is_emphatic(line)):
+        return None
+    verb, names, inline = found[1].upper(), found[2].strip(), found[3]
+    fault, plain = "", is_emphatic(line)
+    if verb == "PRESS":
+        try:
+            press.recipients_named(judge.table, names)
+            plain = not names.endswith("?")
+        except PbemError as error:
+            fault, plain = str(error), plain or "Did you mean" in str(error) or len(names.split()) == 1
+            plain = plain and (is_emphatic(line) or line.text.lower().startswith("press to"))
+    elif verb == "ANNOUNCE" and judge.seat.role != "gm":
+        fault = "Only the GM may announce. BROADCAST writes to everyone."
+    elif names.lower() in ("", "anonymous", "anonymously"):
+        plain = True
+    else:
+        fault = f"Write {verb} on a line of its own, with the message under it."
+    if not plain:
+        return None
+    fault = "In this game a command starts with a slash, as in /press to." if judge.is_prose(text) else fault
+    heading = read_line(f"{verb} {'TO ' * (verb == 'PRESS')}{names}")
+    first_words = fold(text).partition(names)[2] if names else fold(text)
+    return Message(Command(verb, (names,), heading, first_words.partition(":")[2].strip() if inline else ""), fault)
+
+
+def read_message(judge: Judge, lines: Sequence[str], at: int) -> Message | None:
+    message = opens(judge, lines[at])
+    if message is None:
+        return None
+    end = next((n for n in range(at + 1, len(lines)) if closes(lines[n]) or opens(judge, lines[n])), len(lines))
+    closed = end < len(lines) and closes(lines[end])
+    body = [*filter(None, [message.command.body]), *lines[at + 1 : end]]
+    message.command, message.length = message.command._replace(body="\n".join(body)), end - at + closed
+    if message.fault or not closed:
+        message.withheld = [text.strip() for text in lines[at + 1 : end] if _gives_away(judge, text)]
+    if message.withheld and not message.fault:
+        message.fault = "There is no ENDPRESS, and orders follow, so nothing was sent. Send it again with ENDPRESS."
+    return message
+
+
+def _gives_away(judge: Judge, text: str) -> bool:
+    reads = judge.reads(text)
+    if reads is not Reads.FAULTY:
+        return reads is not Reads.CHAT
+    return read_line(text).text.partition(" ")[0].lower() not in judge.ruleset.grammar.hints

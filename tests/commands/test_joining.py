@@ -1,0 +1,68 @@
+from tests.support.world import GURATI, LORTRAN, fresh, reply, text_of, words_of
+
+ANN, BO = "ann@example.net", "bo@example.net"
+
+
+def enrol(world, address, command):
+    return world.exchange(reply(world.exchange(fresh(address, command)).one(address), "Confirm"))
+
+
+def test_a_game_starts_when_the_last_seat_is_confirmed(world):
+    world.cli("game new nova --ruleset emporex --seats 2")
+    assert "Open seats: Lortran, Gurati" in words_of(world.exchange(fresh(ANN, "", subject="list")).one(ANN))
+    world.exchange(fresh("unasked@example.net", "JOIN nova"))
+    enrol(world, ANN, "join nova nitrix")
+    assert "is taken" in words_of(world.exchange(fresh(BO, "JOIN nova Nitrix")).one(BO))
+    sent = enrol(world, BO, "JOIN nova")
+    assert [(seat["name"], seat["address"]) for seat in world.show()["seats"]] == [("Nitrix", ANN), ("Lortran", BO)]
+    assert [mail["X-PBEM-Kind"] for mail in sent.to(ANN)] == ["welcome", "report"]
+
+
+def test_only_the_invited_join(world):
+    world.cli(f"game new nova --ruleset emporex --invite {ANN}")
+    invitation = world.exchange().one(ANN)
+    assert "by invitation" in words_of(world.exchange(fresh(BO, "JOIN nova")).one(BO))
+    world.exchange(reply(invitation, "CONFIRM", BO))
+    assert world.show()["seats"] == []
+    world.exchange(reply(invitation, "JOIN nova Kadesh"))
+    assert world.seat("Kadesh")["address"] == ANN
+
+
+def test_an_observer_gets_the_public_report_until_stop(nova):
+    enrol(nova, ANN, "OBSERVE nova")
+    report = nova.to_deadline().one(ANN, "report")
+    assert "Treasury" in text_of(nova.latest())
+    assert "Treasury" not in text_of(report)
+    assert "Only a player" in words_of(nova.exchange(reply(report, "DRAW")).one(ANN))
+    nova.exchange(reply(report, "STOP"))
+    assert nova.to_deadline().to(ANN) == []
+    assert "RESIGN" in words_of(nova.write("STOP"))
+
+
+def test_resigning_asks_first_and_leaves_the_seat_to_the_bot_and_then_a_newcomer(nova):
+    assert "not open" in words_of(nova.exchange(fresh(ANN, "TAKEOVER nova Lortran")).one(ANN))
+    question = nova.write("RESIGN")
+    assert nova.seat()["address"] == LORTRAN
+    assert "played by the bot" in nova.exchange(reply(question, "CONFIRM")).one(GURATI)["Subject"]
+    nova.to_deadline()
+    assert enrol(nova, ANN, "TAKEOVER nova Lortran").one(ANN, "report")["X-PBEM-Turn"] == "1"
+
+
+def test_a_practice_game_turns_at_once_where_the_config_allows_it(world):
+    assert "no practice" in words_of(world.exchange(fresh(ANN, "PRACTICE emporex")).one(ANN))
+    world.configure("practice = true")
+    report = enrol(world, ANN, "practice emporex").one(ANN, "report")
+    assert world.exchange(reply(report, "PASS")).one(ANN, "report")["X-PBEM-Turn"] == "1"
+
+
+def test_help_and_rules_need_no_seat(world):
+    answer = words_of(world.exchange(fresh(ANN, "help\nrules emporex battle\nSTATUS")).one(ANN))
+    for phrase in ("JOIN game [seat]", "First Strike", "This needs a seat"):
+        assert phrase in answer
+
+
+def test_a_player_of_several_games_is_asked_which(world):
+    world.start(name="one")
+    world.start(name="two")
+    assert "several seats" in words_of(world.exchange(fresh(LORTRAN, "NUKES FREE")).one(LORTRAN))
+    assert world.exchange(fresh(LORTRAN, "NUKES FREE", "for two")).one(LORTRAN)["X-PBEM-Game"] == "two"

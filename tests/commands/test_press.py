@@ -1,0 +1,65 @@
+from tests.mail.clients import header_block, inner, rich
+from tests.support.world import BUILD, GM, GURATI, KADESH, LORTRAN, envelope, fresh, html_of, reply, text_of, words_of
+
+
+def press(world, text, sender=LORTRAN):
+    return world.exchange(reply(world.latest(sender), text))
+
+
+def message_in(mail):
+    return [line[2:] for line in text_of(mail).splitlines() if line.startswith("|")]
+
+
+def test_press_is_relayed_as_written_with_no_address_beside_orders(nova):
+    sent = press(nova, f"press to gur, GM\nPeace; <b>“truly”</b>.\n\n# Write to {LORTRAN}\nendpress\n{BUILD}")
+    relayed = sent.one(GURATI, "press")
+    assert message_in(relayed) == ["Peace; <b>“truly”</b>.", "", "# Write to (address withheld)"]
+    assert "&lt;b&gt;" in html_of(relayed)
+    assert LORTRAN not in str(relayed)
+    assert (len(sent.to(GM)), sent.to(KADESH), nova.orders()) == (1, [], [BUILD])
+
+
+def test_a_reply_to_press_is_press_whatever_it_looks_like(nova):
+    relayed = press(nova, "PRESS TO Lortran\nABANDON Lortran\nENDPRESS", GURATI).one(LORTRAN, "press")
+    markup = f"<div>{BUILD}</div><div>Sent from my iPhone</div><hr>{header_block(end='<br>')}{inner(html_of(relayed))}"
+    sent = nova.exchange(rich(envelope(relayed), markup))
+    assert message_in(sent.one(GURATI, "press")) == [BUILD]
+    assert "All of a reply to press is press" in words_of(sent.one(LORTRAN))
+    assert nova.orders() == []
+
+
+def test_orders_in_a_new_mail_to_a_remembered_press_address_do_not_reach_the_rival(nova):
+    relayed = press(nova, "PRESS TO Lortran\nHello\nENDPRESS", GURATI).one(LORTRAN, "press")
+    mail = fresh(LORTRAN, BUILD)
+    mail.replace_header("To", relayed["Reply-To"])
+    assert [answer["To"] for answer in nova.exchange(mail)] == [LORTRAN]
+
+
+def test_unclosed_press_goes_unless_orders_follow(nova):
+    assert message_in(press(nova, "PRESS TO Gurati: Hello\nthere\n-- \nAnn").one(GURATI)) == ["Hello", "there"]
+    for below in (BUILD, "build 1 Psyhcic Veterans at Lortran", f"{BUILD}\nPRESS TO Kadesh\nHi\nENDPRESS"):
+        sent = press(nova, f"PRESS TO Gurati\nHello\n{below}")
+        assert sent.to(GURATI) == []
+        assert "no ENDPRESS" in words_of(sent.one(LORTRAN))
+    assert nova.orders() == []
+
+
+def test_an_anonymous_broadcast_cannot_be_traced_by_replying(nova):
+    sent = press(nova, "BROADCAST ANONYMOUS\nBoo\nENDPRESS").kind("press")
+    assert len(sent) == 3
+    assert not any("Lortran" in str(mail) for mail in sent)
+    assert nova.exchange(reply(sent.one(GURATI), "Who?")).to(LORTRAN) == []
+
+
+def test_a_game_with_no_press_still_reaches_the_gm(world):
+    world.start("--no-press")
+    sent = press(world, "PRESS TO Gurati\nHi\nENDPRESS\nBROADCAST\nHi\nENDPRESS\nPRESS TO GM\nHelp\nENDPRESS")
+    assert [mail["To"] for mail in sent.kind("press")] == [GM]
+    assert message_in(world.exchange(reply(sent.one(GM), "Yes?")).one(LORTRAN, "press")) == ["Yes?"]
+
+
+def test_names_show_in_status_unless_the_game_is_anonymous(world):
+    for name, flag, shown in (("open", "", True), ("masked", "--anonymous", False)):
+        world.start(flag, name)
+        world.exchange(reply(world.latest(GURATI), "PASS", f"Bo Example <{GURATI}>"))
+        assert ("Bo Example" in words_of(world.write("STATUS"))) is shown
