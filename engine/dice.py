@@ -7,6 +7,7 @@ the fewest whole bytes that can hold n - 1, big-endian, and is drawn again if it
 import hashlib
 import hmac
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,6 +23,12 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed.hex().encode()).hexdigest()
 
 
+@cache
+def _faces(sides: int) -> tuple[bytes, bytes]:
+    """For `bytes.translate`: the face that each byte shows, and the bytes that are drawn again."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
+
+
 class Stream:
     """The rolls made for one purpose in one turn."""
 
@@ -29,15 +36,15 @@ class Stream:
         self._seed = seed
         self._label = label
         self._block = 0
-        self._bytes = iter(b"")
+        self._unread = b""
 
-    def _byte(self) -> int:
-        byte = next(self._bytes, None)
-        if byte is None:
-            self._bytes = iter(hmac.digest(self._seed, f"{self._label}:{self._block}".encode(), "sha256"))
+    def _take(self, count: int) -> bytes:
+        unread = self._unread
+        while len(unread) < count:
+            unread += hmac.digest(self._seed, f"{self._label}:{self._block}".encode(), "sha256")
             self._block += 1
-            return next(self._bytes)
-        return byte
+        self._unread = unread[count:]
+        return unread[:count]
 
     def below(self, n: int) -> int:
         """A number from 0 to n - 1."""
@@ -48,9 +55,7 @@ class Stream:
         width = ((n - 1).bit_length() + 7) // 8
         span = 1 << 8 * width
         while True:
-            value = self._byte()
-            for _ in range(width - 1):
-                value = value << 8 | self._byte()
+            value = int.from_bytes(self._take(width))
             if value < span - span % n:
                 return value % n
 
@@ -58,7 +63,14 @@ class Stream:
         return self.below(sides) + 1
 
     def rolls(self, count: int, sides: int = 6) -> list[int]:
-        return [self.below(sides) + 1 for _ in range(count)]
+        """What so many calls of `roll` would give."""
+        if not 1 < sides < 256:
+            return [self.roll(sides) for _ in range(count)]
+        faces, uneven = _faces(sides)
+        rolled = b""
+        while len(rolled) < count:
+            rolled += self._take(count - len(rolled)).translate(faces, uneven)
+        return list(rolled)
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
@@ -106,6 +118,9 @@ class _ScriptedStream(Stream):
         if not 1 <= face <= n:
             raise ValueError(f"the script for {self._label!r} has {face} where a die of {n} sides is rolled")
         return face - 1
+
+    def rolls(self, count: int, sides: int = 6) -> list[int]:
+        return [self.roll(sides) for _ in range(count)]
 
 
 class ScriptedDice(Dice):

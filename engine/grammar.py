@@ -1,6 +1,5 @@
 """A game's order forms, and the parser, help and reference that come from them."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -10,11 +9,10 @@ from rapidfuzz.distance import OSA
 
 from engine.lines import Line, read_line
 from engine.patterns import Field, Keyword, Path, Pattern
-from engine.slots import Name, Slot, Words
+from engine.slots import Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
-_WORD = re.compile(r"[^\s,]+|,")
 
 
 class OrderError(Exception):
@@ -108,7 +106,23 @@ class Grammar(Generic[A]):
 
     def read(self, view: Any, line: Line) -> Order[A] | Problem | None:
         """An order, a fault with its remedy, or None for chat."""
-        words = tuple(_WORD.findall(line.text[:LONGEST_ORDER]))
+        return self.read_back(view, line) or self.read_freely(view, line)
+
+    def read_back(self, view: Any, line: Line) -> Order[A] | None:
+        """A short cut for a line in canonical spelling, as all of a stored sheet's are. It needs no search."""
+        text = line.text
+        for form, pattern, _ in self._by_verb.get(text.partition(" ")[0].lower(), ()):
+            if len(text) <= LONGEST_ORDER and (action := pattern.read_back(text, view)) is not None:
+                try:
+                    if form.check:
+                        form.check(action, view)
+                except OrderError:
+                    return None
+                return Order(action, text, line.number)
+        return None
+
+    def read_freely(self, view: Any, line: Line) -> Order[A] | Problem | None:
+        words = words_of(line.text[:LONGEST_ORDER])
         if not words:
             return None
         small = [word.lower() for word in words]

@@ -18,7 +18,7 @@ _BULLET = re.compile(
 )
 _DECORATION = re.compile(r"""["*]|(?<!\w)['_]+|(?<!['_])['_]++(?!\w)""")
 _BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
-_PLAIN = re.compile(r"[A-Za-z]{2}[A-Za-z0-9,]*(?: [A-Za-z0-9,]+)*")
+_PLAIN = re.compile(r"[A-Za-z]{2}[A-Za-z0-9,]*+(?: [A-Za-z0-9,]++)*+")
 
 
 class Line(Struct, frozen=True):
@@ -48,7 +48,8 @@ def read_line(raw: str, number: int = 1) -> Line:
 
 
 def split_lines(text: str) -> list[str]:
-    return _BREAK.split(text)
+    plain = text.replace("\n", "").isprintable()
+    return text.split("\n") if plain else _BREAK.split(text)
 
 
 def read_lines(text: str) -> list[Line]:

@@ -48,6 +48,7 @@ class Names:
 
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         self.names = tuple(dict.fromkeys(names))
+        self.canonical = frozenset(self.names)
         self._spellings = dict(aliases or {}) | {name: name for name in self.names}
         self._exact = {spelling.lower(): name for spelling, name in self._spellings.items()}
 

@@ -9,6 +9,7 @@ commas, and a bare `,` is a comma that must be typed.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from engine.slots import Choice, Fault, Reading, Several, Slot, Words
@@ -77,6 +78,32 @@ def _spelling_plan(tree: Tree, needs: tuple[str, ...] = ()) -> Iterator[tuple[Pa
             yield node, needs
 
 
+def _spelt(part: Part, needs: tuple[str, ...], filled: frozenset[str]) -> bool:
+    return part.name in filled if isinstance(part, Field) else not needs or not filled.isdisjoint(needs)
+
+
+class _Shape(NamedTuple):
+    """A path's canonical spelling, with a group for each field."""
+
+    cut: re.Pattern[str]
+    fields: tuple[tuple[int, str, Callable[[str, Any], Any]], ...]  # each one's group, name and `read_back`
+
+
+def _shape(parts: Sequence[Part]) -> _Shape:
+    """A wrong cut does no harm: its pieces do not read back, and the line is left to the search."""
+    pieces = []
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        if isinstance(part, Keyword):
+            pieces.append(re.escape(part.canonical))
+        elif isinstance(following, Field):
+            pieces.append("([^ ]+)" if part.slot.widest == 1 else "(.+?)")
+        else:
+            pieces.append("(.+)")
+    fields = [part for part in parts if isinstance(part, Field)]
+    readers = tuple((group, field.name, field.slot.read_back) for group, field in enumerate(fields, 1))
+    return _Shape(re.compile(" ".join(pieces).replace(" ,", ",")), readers)
+
+
 class Pattern(Slot):
     """Keywords and slots, read as `make(**fields)`. It is a slot itself, so patterns nest.
 
@@ -97,9 +124,31 @@ class Pattern(Slot):
         self._plan = list(_spelling_plan(tree))
         self._blank: dict[str, Reading] = dict.fromkeys(_fields(tree), (None, ""))
         self._blank |= {name: (value, str(value)) for name, value in (defaults or {}).items()}
+        self._unfilled = {name: value for name, (value, _) in self._blank.items()}
 
     def read(self, words: Words, view: Any) -> Reading | None:
         return self.read_along(self.paths, words, [word.lower() for word in words], view)
+
+    @cached_property
+    def _shapes(self) -> list[_Shape]:
+        defaulted = {name for name, (_, spelling) in self._blank.items() if spelling}
+        shapes = []
+        for filled in dict.fromkeys(frozenset(_fields(list(path))) for path in self.paths):
+            if defaulted <= filled:  # a default is always spelt out
+                shapes.append(_shape([part for part, needs in self._plan if _spelt(part, needs, filled)]))
+        return shapes
+
+    def read_back(self, spelling: str, view: Any) -> Any:
+        for cut, fields in self._shapes:
+            if found := cut.fullmatch(spelling):
+                values = self._unfilled.copy()
+                for group, name, read_back in fields:
+                    values[name] = value = read_back(found[group], view)
+                    if value is None:
+                        break
+                else:
+                    return self.make(**values)
+        return None
 
     def read_along(self, paths: Sequence[Path], words: Words, small: list[str], view: Any) -> Reading | None:
         for path in paths:

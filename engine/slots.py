@@ -10,11 +10,13 @@ from engine.names import Names, either, names_of
 Words: TypeAlias = tuple[str, ...]  # as typed; a comma is a word of its own
 Reading: TypeAlias = tuple[Any, str]
 
+_WORD = re.compile(r"[^\s,]+|,")
 _NUMBER = re.compile(r"[-+]?\d[\d.]*x?|x\d+", re.ASCII | re.IGNORECASE)
 _NUMBER_WORDS = {
     word: n
     for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
 }
+_NUMERALS = {str(n): n for n in range(100)}
 
 
 class Fault(NamedTuple):
@@ -24,12 +26,21 @@ class Fault(NamedTuple):
     message: str
 
 
+def words_of(text: str) -> Words:
+    return tuple(_WORD.findall(text))
+
+
 def phrase(words: Words) -> str:
     return " ".join(words).replace(" ,", ",")
 
 
 class Slot(ABC):
     widest = 1000  # the most words it can take
+
+    def __init_subclass__(cls) -> None:
+        # A slot that reads in its own way must not inherit its parent's short cut.
+        if "read" in vars(cls) and "read_back" not in vars(cls):
+            cls.read_back = Slot.read_back  # type: ignore[method-assign]
 
     @abstractmethod
     def read(self, words: Words, view: Any) -> Reading | None:
@@ -38,6 +49,12 @@ class Slot(ABC):
     @abstractmethod
     def fault(self, words: Words, view: Any) -> Fault:
         """Asked only after `read` gave None."""
+
+    def read_back(self, spelling: str, view: Any) -> Any:
+        """The value that `read` spells just so. A quicker override may give None for some, which `read` then gets."""
+        words = words_of(spelling)
+        reading = self.read(words, view) if words else None
+        return reading[0] if reading and reading[1] == spelling else None
 
 
 class Number(Slot):
@@ -56,6 +73,10 @@ class Number(Slot):
             value = int(word.strip("x"))
         return (value, str(value)) if value is not None and self.least <= value <= self.most else None
 
+    def read_back(self, spelling: str, view: Any) -> int | None:
+        value = _NUMERALS.get(spelling)
+        return value if value is not None and self.least <= value <= self.most else None
+
     def fault(self, words: Words, view: Any) -> Fault:
         plain = len(words) == 1 and (_NUMBER.fullmatch(words[0]) or words[0].lower() in _NUMBER_WORDS)
         return Fault(3 if plain else 0, f'"{phrase(words)}" must be a whole number from {self.least} to {self.most}.')
@@ -71,12 +92,18 @@ class Name(Slot):
         self._names = names
 
     def names(self, view: Any) -> Names:
-        names = self._names if isinstance(self._names, Names) else self._names(view)
+        if isinstance(self._names, Names):
+            return self._names
+        names = self._names(view)
         return names if isinstance(names, Names) else names_of(tuple(names))
 
     def read(self, words: Words, view: Any) -> Reading | None:
         name = self.names(view).find(" ".join(words))
         return None if name is None else (name, name)
+
+    def read_back(self, spelling: str, view: Any) -> str | None:
+        names = self._names if isinstance(self._names, Names) else self._names(view)
+        return spelling if spelling in (names.canonical if isinstance(names, Names) else names) else None
 
     def fault(self, words: Words, view: Any) -> Fault:
         names, text = self.names(view), phrase(words)
@@ -114,6 +141,33 @@ class Text(Slot):
         return Fault(2, f"That is too long; keep it within {self.longest} characters.")
 
 
+class Counted(Slot):
+    """So many of something, "[n] name", read as `make(n, value)`; one, if no number is given."""
+
+    def __init__(self, item: Name, make: Callable[[int, Any], Any], most: int = 99) -> None:
+        self.item = item
+        self.make = make
+        self.number = Number(1, most)
+        self.widest = item.widest + 1
+
+    def spell(self, count: int, value: Any, spelling: str) -> str:
+        return f"{count} {spelling}"
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        count = self.number.read(words[:1], view) if len(words) > 1 else None
+        item = self.item.read(words[1:] if count else words, view)
+        n = count[0] if count else 1
+        return item and (self.make(n, item[0]), self.spell(n, *item))
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        if len(words) > 1 and self.number.read(words[:1], view):
+            return self.item.fault(words[1:], view)
+        number = self.number.fault(words[:1], view)
+        if number.sureness and len(words) == 1:
+            return Fault(3, f'Say what kind of {self.item.noun} after "{words[0]}".')
+        return number if number.sureness else self.item.fault(words, view)
+
+
 class Several(Slot):
     """A list parted by commas or "and". Its value is a tuple."""
 
@@ -141,6 +195,15 @@ class Several(Slot):
             values.append(reading[0])
             spellings.append(reading[1])
         return tuple(values), ", ".join(spellings)
+
+    def read_back(self, spelling: str, view: Any) -> tuple[Any, ...] | None:
+        values = []
+        for part in spelling.split(", "):
+            value = self.item.read_back(part, view)
+            if value is None:
+                return None
+            values.append(value)
+        return tuple(values) if len(values) <= self.most else None
 
     def fault(self, words: Words, view: Any) -> Fault:
         for part in self._parts(words, view):
@@ -174,6 +237,12 @@ class OneOf(Slot):
         for slot in self.slots:
             if reading := slot.read(words, view):
                 return reading
+        return None
+
+    def read_back(self, spelling: str, view: Any) -> Any:
+        for slot in self.slots:
+            if (value := slot.read_back(spelling, view)) is not None:
+                return value
         return None
 
     def fault(self, words: Words, view: Any) -> Fault:

@@ -17,7 +17,7 @@ def turn_ally(turn: Turn, ally: str, patron: str | None) -> None:
         return
     followers = []
     for holder in state.queue:
-        for place, force in list(state.holdings(holder)) if holder != patron else ():
+        for place, force in state.holdings(holder) if holder != patron else ():
             if gifts := [unit for unit in force.units if unit.gift and unit.ally == ally]:
                 turn.lose(holder, place, force, "followed ally", gifts)
                 turn.jettison(holder, place)

@@ -4,13 +4,14 @@ from typing import Literal
 
 from engine.events import EVERYONE
 from games.emporex.events import Battle, Combatant, Prelude, Volley
-from games.emporex.mustering import Foe, Line, foe_of, muster, post_of, psychic_dice
+from games.emporex.mustering import Foe, Line, Post, foe_of, muster, post_of, psychic_dice
 from games.emporex.sides import aim, defender_of
 from games.emporex.tables import KINDS, MONSTER, NUMBERS
 from games.emporex.turn import Turn
 from games.emporex.units import Force, Unit
 
 _FICKLE = {name for name, kind in KINDS.items() if kind.wage or kind.escapes or kind.defects or kind.converts}
+_NO_PSYCHICS: tuple[tuple[int, ...], tuple[int, ...], int] = (), (), 0
 
 
 class Combat:
@@ -20,26 +21,30 @@ class Combat:
         self.turn, self.place, self.forces = turn, place, forces
         self.dice = turn.dice.stream(f"battle at {place}")
         self.defender = defender_of(turn.state, place, forces)
-        self.armies = {owner: force.armies for owner, force in forces.items()}
-        self.posts = {
-            owner: post_of(turn.state, owner, place, force.nobles, owner == self.defender)
-            for owner, force in forces.items()
-        }
+        self.armies: dict[str, list[Unit]] = {}
+        self.posts: dict[str, Post] = {}
+        for owner, force in forces.items():
+            self.armies[owner] = force.armies
+            self.posts[owner] = post_of(turn.state, owner, place, force.nobles, owner == self.defender)
         self.departed: dict[str, list[Unit]] = {}
         self.preludes: list[Prelude] = []
 
     def fight(self) -> Battle:
-        before = {owner: (tuple(force.armies), tuple(force.nobles)) for owner, force in self.forces.items()}
-        eventful = any(unit.ally or unit.kind in _FICKLE for armies in self.armies.values() for unit in armies)
-        for step in (self._departures, self._unpaid, self._escapes, self._defections, self._conversions):
-            if eventful and len(self._standing()) > 1:
-                step()
-        rounds = self._rounds() if len(self._standing()) > 1 else []
+        before, eventful = [], False
+        for owner, armies in self.armies.items():
+            before.append((owner, tuple(armies), tuple(self.forces[owner].nobles)))
+            for unit in armies:
+                eventful = eventful or unit.kind in _FICKLE or unit.ally != ""
+        if eventful:
+            for step in (self._departures, self._unpaid, self._escapes, self._defections, self._conversions):
+                if len(self._standing()) > 1:
+                    step()
+        rounds = self._rounds()
         standing = self._standing()
         result: Literal["won", "all fell", "stalemate"] = "won" if len(standing) == 1 else "stalemate"
-        if not standing and (rounds or not any(force.armies for force in self.forces.values())):
+        if not standing and (rounds or not any(force.armed for force in self.forces.values())):
             result = "all fell"
-        sides = tuple(Combatant(owner, *before[owner], tuple(self.armies[owner])) for owner in self.forces)
+        sides = tuple([Combatant(owner, armies, nobles, tuple(self.armies[owner])) for owner, armies, nobles in before])
         winner = standing[0] if result == "won" else None
         return Battle(EVERYONE, self.place, self.defender, sides, tuple(self.preludes), tuple(rounds), result, winner)
 
@@ -110,6 +115,8 @@ class Combat:
 
     def _rounds(self) -> list[tuple[Volley, ...]]:
         fielded = {owner: list(armies) for owner, armies in self.armies.items() if armies}
+        if len(fielded) < 2:
+            return []
         faces = {owner: foe_of(armies, self.posts[owner]) for owner, armies in fielded.items()}
         lines = {owner: muster(armies, self.posts[owner], _facing(owner, faces)) for owner, armies in fielded.items()}
         rounds: list[tuple[Volley, ...]] = []
@@ -127,11 +134,12 @@ class Combat:
 
     def _regroup(self, lines: dict[str, Line], faces: dict[str, Foe]) -> dict[str, Foe]:
         """Make ready for the next round. A side musters anew only if nobles may have to move or its foe has changed."""
-        bled = [owner for owner, line in lines.items() if len(line.fighters) < len(self.armies[owner])]
-        now = dict(faces)
-        for owner in bled:
-            self.armies[owner] = lines[owner].armies
-            now[owner] = foe_of(self.armies[owner], self.posts[owner])
+        now, bled = faces, []
+        for owner, line in lines.items():
+            if len(line.fighters) < len(self.armies[owner]):
+                bled.append(owner)
+                self.armies[owner] = line.armies
+                now = now | {owner: foe_of(self.armies[owner], self.posts[owner])}
         for owner, line in lines.items():
             post = self.posts[owner]
             if line.fighters and (now != faces or (post.leads and owner in bled)):
@@ -140,23 +148,32 @@ class Combat:
                 lines[owner] = Line(line.fighters, line.fallen, 0, line.wounds)
         return now
 
-    def _round(self, lines: dict[str, Line]) -> tuple[Volley, ...]:
+    def _aims(self, lines: dict[str, Line]) -> list[tuple[str, str]]:
+        """Each side, with the enemy that it fires on."""
+        if len(lines) == 2:
+            one, other = lines
+            return [(one, other), (other, one)]
         sizes = {owner: len(line.fighters) for owner, line in lines.items()}
-        aims = [(owner, aim(self.turn.state, owner, sizes, self.defender, self.dice)) for owner in lines]
-        at_first, tried = dict(lines), dict.fromkeys(lines, 0)
-        volleys = []
+        return [(it, enemy) for it in lines if (enemy := aim(self.turn.state, it, sizes, self.defender, self.dice))]
+
+    def _round(self, lines: dict[str, Line]) -> tuple[Volley, ...]:
+        aims, at_first = self._aims(lines), lines.copy()
+        tried = dict.fromkeys(lines, 0)  # to negate psychics
+        volleys: list[Volley] = []
         for first_strike in (True, False):
-            before = dict(lines)
+            before = lines.copy() if volleys else at_first
             for owner, target in aims:
                 dice, psychics = before[owner].volley(first_strike)
-                if not (dice and target and before[target].fighters):
+                if not (dice and before[target].fighters):
                     continue
-                tries = psychics and min(at_first[target].negators - tried[target], before[target].negators)
-                results, negation, extra = self._psychics(owner, psychics, tries)
-                tried[target] += len(negation)
+                results, negation, extra = _NO_PSYCHICS
+                if psychics:
+                    tries = min(at_first[target].negators - tried[target], before[target].negators)
+                    results, negation, extra = self._psychics(owner, psychics, tries)
+                    tried[target] += len(negation)
                 rolls = self.dice.rolls(dice + extra)
                 rerolls = tuple(self.turn.reroll(owner, "BATTLE", rolls, self.dice))
-                killed = self._strike(lines, target, rolls.count(1))
+                killed = self._strike(lines, target, rolls.count(1)) if 1 in rolls else ()
                 volleys.append(
                     Volley(owner, target, first_strike, tuple(rolls), results, negation, extra, rerolls, killed)
                 )
@@ -164,8 +181,6 @@ class Combat:
 
     def _psychics(self, owner: str, psychics: int, tries: int) -> tuple[tuple[int, ...], tuple[int, ...], int]:
         """The rolls on the psychic table, the rolls to negate the largest results, and the dice that are left."""
-        if not psychics:
-            return (), (), 0
         rolls = [roll + self.posts[owner].psychic_bonus for roll in self.dice.rolls(psychics)]
         results = sorted(filter(None, map(psychic_dice, rolls)))
         negation: list[int] = []
@@ -177,11 +192,9 @@ class Combat:
 
     @staticmethod
     def _strike(lines: dict[str, Line], target: str, hits: int) -> tuple[Unit, ...]:
-        if not hits:
-            return ()
-        armies = lines[target].armies
-        lines[target] = lines[target].hit(hits)
-        return tuple(armies[: len(armies) - len(lines[target].fighters)])
+        fighters = lines[target].fighters
+        line = lines[target] = lines[target].hit(hits)
+        return tuple([fighter.unit for fighter in fighters[: len(fighters) - len(line.fighters)]])
 
 
 def can_be_converted(unit: Unit) -> bool:
@@ -196,5 +209,9 @@ def _facing(owner: str, faces: dict[str, Foe]) -> Foe:
 
 def _goes_on(lines: dict[str, Line]) -> bool:
     """Whether any side has a die to roll and an enemy to roll it at."""
-    alive = [owner for owner, line in lines.items() if line.fighters]
-    return any(alive not in ([], [owner]) and not line.harmless for owner, line in lines.items())
+    for owner, line in lines.items():
+        if not line.harmless:
+            for enemy in lines:
+                if enemy != owner and lines[enemy].fighters:
+                    return True
+    return False

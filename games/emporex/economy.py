@@ -53,7 +53,7 @@ def revenue(state: State, house: str) -> list[Entry]:
 
 
 def unit_count(state: State, house: str) -> int:
-    return sum(force.size for _, force in state.holdings(house))
+    return sum([force.size for _, force in state.holdings(house)])
 
 
 def upkeep_for(units: int) -> int:
@@ -76,6 +76,10 @@ def _local_offers(world: str) -> dict[str, Offer]:
 
 
 _LOCAL_OFFERS = {world: _local_offers(world) for world in WORLDS}
+
+
+def offer_of(state: State, house: str, world: str, kind: str) -> Offer | None:
+    return _LOCAL_OFFERS[world].get(kind) or offers(state, house, world).get(kind)
 
 
 def offers(state: State, house: str, world: str) -> dict[str, Offer]:

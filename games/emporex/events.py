@@ -174,7 +174,7 @@ class NukeFired(Event):
     income_lost: int
 
 
-class Volley(Struct, frozen=True, omit_defaults=True):
+class Volley(Struct, frozen=True, omit_defaults=True, gc=False):
     owner: str
     target: str
     first_strike: bool
@@ -292,7 +292,7 @@ class RandomEvent(Event):
     subject: str = ""  # the world or ally that it fell on, if that is public
 
 
-class SeenForce(Struct, frozen=True):
+class SeenForce(Struct, frozen=True, gc=False):
     """A force as one House sees it. Without `units` and `nobles`, only its size is known."""
 
     at: str

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.emporex.actions import Cargo
 from games.emporex.events import Reason, Snag
 from games.emporex.tables import KINDS, NUKE, NUMBERS, SHIP
-from games.emporex.units import SELF_MOVERS, Force, Lot, Unit
+from games.emporex.units import FIXED, SELF_MOVERS, Force, Lot, Unit
 
 
 class Hull(NamedTuple):
@@ -18,7 +18,7 @@ class Hull(NamedTuple):
 
 def gather(force: Force, cargo: Cargo) -> Force | Snag:
     """The best units in a force that fit a list, with its nobles. The force is left as it was."""
-    found, left = Force(), list(force.units)
+    found, left = Force(), force.units
     lots: list[Lot] = []
     for item in cargo:
         if isinstance(item, Lot):
@@ -27,21 +27,29 @@ def gather(force: Force, cargo: Cargo) -> Force | Snag:
             return Snag("noble absent", item)
         elif item not in found.nobles:
             found.nobles.append(item)
-    for lot in lots:
-        kind, mark = lot.pick.kind, lot.pick.mark
-        free = [unit for unit in left if unit.kind == kind and not unit.fixed and (not mark or lot.pick.fits(unit))]
+    while lots:
+        lot = lots.pop(0)
+        pick, free = lot.pick, []
+        for unit in left if pick.kind not in FIXED else ():
+            if unit.kind == pick.kind and not unit.rooted and (not pick.mark or pick.fits(unit)):
+                free.append(unit)
         if len(free) < lot.count:
-            reason: Reason = "fixed" if sum(map(lot.pick.fits, left)) >= lot.count else "too few"
-            return Snag(reason, str(lot.pick), lot.count, len(free))
-        for unit in best(free, lot.count):
-            left.remove(unit)
-            found.units.append(unit)
+            reason: Reason = "fixed" if sum(map(pick.fits, left)) >= lot.count else "too few"
+            return Snag(reason, str(pick), lot.count, len(free))
+        taken = best(free, lot.count)
+        found.units += taken
+        if lots:
+            left = left.copy()
+            for unit in taken:
+                left.remove(unit)
     return found
 
 
 def best(units: list[Unit], count: int) -> list[Unit]:
     """So many of the best among units of one kind."""
-    return units if len(units) <= count else sorted(units, key=attrgetter("worth"), reverse=True)[:count]
+    if len(units) > count and units.count(units[0]) < len(units):
+        units = sorted(units, key=attrgetter("worth"), reverse=True)
+    return units[:count]
 
 
 def best_first(cargo: list[Unit]) -> list[Unit]:

@@ -1,8 +1,11 @@
 """What each army brings to a round of battle, and who dies first. Turns, ODDS and the bot all reckon with this."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from games.emporex.state import State
 from games.emporex.tables import KINDS, NOBLE, TABLES, WORLD_WITH, Condition
@@ -11,7 +14,7 @@ from games.emporex.units import Force, Pick, Unit, rank
 _DICE = attrgetter("dice")
 
 
-class Post(NamedTuple):
+class Post(Struct, frozen=True, gc=False):
     """A side's circumstances, which last for the whole battle."""
 
     place: str = ""
@@ -36,7 +39,10 @@ class Foe(NamedTuple):
     psychic: bool = False
 
 
-class Fighter(NamedTuple):
+_FOES = {traits: Foe(*traits) for traits in product((False, True), repeat=3)}
+
+
+class Fighter(Struct, frozen=True, gc=False):
     unit: Unit
     dice: int
     first_strike: bool
@@ -45,7 +51,7 @@ class Fighter(NamedTuple):
     led: bool = False
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """A side during a round."""
 
     fighters: tuple[Fighter, ...]  # in the order in which they will die
@@ -89,7 +95,7 @@ def post_of(state: State, owner: str, place: str, nobles: Iterable[str], defendi
     if owner not in state.houses:
         return Post(place, defending, awakening=awakening)
     standing = state.houses[owner].standing
-    leads = tuple(standing.leads.get(noble) for noble in nobles)
+    leads = tuple(map(standing.leads.get, nobles))
     perks = state.has(owner, "academy"), state.has(owner, "church"), state.has(owner, "psychic bonus")
     return Post(place, defending, leads, standing.losses, *perks, awakening)
 
@@ -100,7 +106,7 @@ def foe_of(armies: Sequence[Unit], post: Post) -> Foe:
     for unit in armies:
         kind = KINDS[unit.kind]
         church, imperial, psychic = church or kind.church, imperial or kind.imperial, psychic or kind.psychic
-    return Foe(church, imperial, psychic) if armies else Foe()
+    return _FOES[church, imperial, psychic] if armies else _FOES[False, False, False]
 
 
 def _holds(condition: Condition, home: str, post: Post, foe: Foe) -> bool:
@@ -125,12 +131,12 @@ def _stalled(unit: Unit, post: Post) -> bool:
 
 def fighter_of(unit: Unit, post: Post, foe: Foe) -> Fighter:
     """An army as it fights with no noble."""
+    kind = KINDS[unit.kind]
     if _stalled(unit, post):
         return Fighter(unit, 0, False, 0, 0)
-    kind = KINDS[unit.kind]
     dice = kind.dice + unit.upgraded + (kind.imperial and post.academy)
     dice += kind.bonus if kind.bonus and _holds(kind.when, kind.home, post, foe) else 0
-    first_strike = _holds(kind.first_strike, kind.home, post, foe)
+    first_strike = kind.first_strike != "never" and _holds(kind.first_strike, kind.home, post, foe)
     return Fighter(unit, dice, first_strike, kind.psychic and post.psychics_work, dice * kind.lingers)
 
 
@@ -148,6 +154,8 @@ def _give_commands(fighters: list[Fighter], post: Post, foe: Foe) -> None:
 
 def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds: int = 0) -> Line:
     """A side at the start of a round, with its nobles placed."""
+    if not post.leads and armies and armies.count(armies[0]) == len(armies):
+        return Line((fighter_of(armies[0], post, foe),) * len(armies), ghosts, 0, wounds)
     alike = {unit: fighter_of(unit, post, foe) for unit in dict.fromkeys(armies)}
     fighters = [alike[unit] for unit in armies]
     if post.leads:
@@ -155,11 +163,10 @@ def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds
 
     def dies_first(fighter: Fighter) -> tuple[object, ...]:
         unit, kind = fighter.unit, KINDS[fighter.unit.kind]
-        return rank(post.losses, unit), kind.converts, fighter.led, fighter.dice, kind.cost, unit.worth, unit
+        listed = post.losses and rank(post.losses, unit)
+        return listed, kind.converts, fighter.led, fighter.dice, kind.cost, unit.worth, unit
 
-    if len(alike) > 1 or post.leads:
-        fighters.sort(key=dies_first)
-    return Line(tuple(fighters), ghosts, 0, wounds)
+    return Line(tuple(sorted(fighters, key=dies_first)), ghosts, 0, wounds)
 
 
 def loss_order(state: State, owner: str, place: str, force: Force) -> list[Unit]:

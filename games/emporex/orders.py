@@ -26,8 +26,6 @@ from games.emporex.tables import ALLIES, DAMPER, NUKE, NUMBERS, TABLES, WORLDS
 from games.emporex.units import CARGO, SELF_MOVERS, Lot
 from games.emporex.view import View
 
-_COMMON_PURCHASE = 4  # units on one line
-
 
 def _check_move(move: Move, view: View) -> None:
     if move.origin == move.to:
@@ -226,17 +224,8 @@ _HINTS = {
 
 
 class _Orders(Grammar[Action]):
-    def __init__(self) -> None:
-        super().__init__(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})
-        self._purchases: dict[str, Build] = {}  # spelt in full, they mean the same in every game, and they are few
-
-    def read(self, view: View, line: Line) -> Order[Action] | Problem | None:
-        if known := self._purchases.get(line.text):
-            return Order(known, line.text, line.number)
-        found = super().read(view, line)
-        if isinstance(found, Order) and isinstance(found.action, Build) and found.action.n <= _COMMON_PURCHASE:
-            self._purchases[found.text] = found.action
-        return found or self._misnamed_actor(view, line)
+    def read_freely(self, view: View, line: Line) -> Order[Action] | Problem | None:
+        return super().read_freely(view, line) or self._misnamed_actor(view, line)
 
     @staticmethod
     def _misnamed_actor(view: View, line: Line) -> Problem | None:
@@ -255,4 +244,4 @@ class _Orders(Grammar[Action]):
         return None
 
 
-GRAMMAR = _Orders()
+GRAMMAR = _Orders(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})

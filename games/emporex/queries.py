@@ -7,7 +7,7 @@ from engine.names import Names
 from engine.slots import Name, Slot
 from games.emporex.mustering import Post
 from games.emporex.odds import chances
-from games.emporex.slots import WORLD, Counted, Picked, kind_names
+from games.emporex.slots import WORLD, Lots, Picked, kind_names
 from games.emporex.tables import ALLIES, ALLY_WITH, MONSTER, NOBLE
 from games.emporex.units import Lot, Unit
 from games.emporex.view import View
@@ -74,7 +74,7 @@ def _check(question: Question, view: View | None) -> None:
 
 _FIGHTERS = kind_names("army", "noble", "monster", also={"Berserkers": "Anthrosynthetic Berserkers"})
 _SLOTS: dict[str, Slot] = {
-    "n army | Noble": Counted(Picked("army", _FIGHTERS)),
+    "n army | Noble": Lots(Picked("army", _FIGHTERS), Lot),
     "ally": Name("ally", Names(ALLIES)),
     "world": WORLD,
 }

@@ -1,10 +1,20 @@
 """Who defends a system, and whom each side fires on."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from engine.dice import Stream
 from games.emporex.state import State
 from games.emporex.tables import MONSTER, NEUTRAL
+
+
+def shared(places_by_owner: Iterable[Iterable[str]]) -> set[str]:
+    """The systems that more than one owner is in."""
+    once: set[str] = set()
+    twice: set[str] = set()
+    for places in map(set, places_by_owner):
+        twice |= once & places
+        once |= places
+    return twice
 
 
 def defender_of(state: State, place: str, sides: Collection[str]) -> str | None:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from engine.names import Names, either
 from engine.patterns import Pattern
-from engine.slots import Choice, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase
+from engine.slots import Choice, Counted, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase
 from games.emporex.actions import Duty
 from games.emporex.state import STANDING_FIELDS
 from games.emporex.tables import ALLIES, KINDS, TABLES, WORLD_WITH, WORLDS
@@ -28,11 +28,12 @@ class Place(Name):
     """A system by its name, or by its column and row."""
 
     def read(self, words: Words, view: View | None) -> Reading | None:
-        if len(words) == 1 and words[0] in WORLDS:
-            return words[0], words[0]
         if len(words) == 3 and view and (found := _COORDINATES.fullmatch(phrase(words))):
             words = (view.map.chart.name_at.get((int(found[1]), int(found[2])), ""),)
         return super().read(words, view)
+
+    def read_back(self, spelling: str, view: View | None) -> str | None:
+        return spelling if spelling in WORLDS else super().read_back(spelling, view)
 
     def fault(self, words: Words, view: View | None) -> Fault:
         if view and (found := _COORDINATES.fullmatch(phrase(words))):
@@ -50,6 +51,9 @@ class Picked(Name):
         kind = self.names(view).find(" ".join(words[1:] if mark else words))
         return (Pick(kind, mark), f"{mark} {kind}" if mark else kind) if kind else None
 
+    def read_back(self, spelling: str, view: Any) -> Pick | None:
+        return Pick(spelling) if super().read_back(spelling, view) else None
+
     def fault(self, words: Words, view: Any) -> Fault:
         if len(words) > 1 and _COUNT.read(words[:1], view) and self.read(words[1:], view):
             return Fault(2, f'Name the kind of unit without a number: "{phrase(words[1:])}".')
@@ -60,35 +64,24 @@ def _marked(words: Words) -> bool:
     return len(words) > 1 and words[0].upper() in ("UPGRADED", "GIFT")
 
 
-class Counted(Slot):
-    """So many units of a kind; one, if no number is given."""
+class Lots(Counted):
+    """So many units of a kind, in the plural where it has one."""
 
-    widest = 9
+    @cached_property
+    def _small_lots(self) -> dict[str, Lot]:
+        lots = [Lot(count, Pick(kind)) for kind in self.item.names(None).names for count in range(1, 20)]
+        return {str(lot): lot for lot in lots}
 
-    def __init__(self, unit: Picked) -> None:
-        self.unit = unit
-        self._lot = lru_cache(maxsize=1024)(self._read)  # the same few lots make up most moves
+    def spell(self, count: int, value: Pick, spelling: str) -> str:
+        return str(Lot(count, value))
 
-    def read(self, words: Words, view: Any) -> Reading | None:
-        return self._lot(words)
-
-    def _read(self, words: Words) -> Reading | None:
-        count = _COUNT.read(words[:1], None) if len(words) > 1 else None
-        pick = self.unit.read(words[1:] if count else words, None)
-        if pick is None:
-            return None
-        lot = Lot(count[0] if count else 1, pick[0])
-        return lot, str(lot)
+    def read_back(self, spelling: str, view: Any) -> Lot | None:
+        return self._small_lots.get(spelling)
 
     def fault(self, words: Words, view: Any) -> Fault:
         if words[0].lower() == "all":
             return Fault(3, "ALL stands alone, as in MOVE ALL FROM Mox TO Eden. In a list, give a number.")
-        if len(words) > 1 and _COUNT.read(words[:1], view):
-            return self.unit.fault(words[1:], view)
-        number = _COUNT.fault(words[:1], view)
-        if number.sureness and len(words) == 1:
-            return Fault(3, f'Say what kind of unit after "{words[0]}".')
-        return number if number.sureness else self.unit.fault(words, view)
+        return super().fault(words, view)
 
 
 class Rival(Name):
@@ -125,6 +118,12 @@ class ByKeyword(Slot):
         for pattern in self.patterns.get(words[0].upper(), ()):
             if reading := pattern.read(words, view):
                 return reading
+        return None
+
+    def read_back(self, spelling: str, view: Any) -> Any:
+        for pattern in self.patterns.get(spelling.partition(" ")[0], ()):
+            if duty := pattern.read_back(spelling, view):
+                return duty
         return None
 
     def fault(self, words: Words, view: Any) -> Fault:
@@ -177,7 +176,7 @@ SLOTS: dict[str, Slot] = {
     "their noble": AnyNoble("noble", NOBLE_NAMES),
     "ally": _ALLY,
     "Pyreen": _PYREEN,
-    "n unit | noble": OneOf(Counted(_UNIT), _OWN_NOBLE),
+    "n unit | noble": OneOf(Lots(_UNIT, Lot), _OWN_NOBLE),
     "RECRUIT | BATTLE | noble | ally": OneOf(Choice("RECRUIT", "BATTLE"), _OWN_NOBLE, _ALLY),
     "verb | noble | ally": OneOf(Choice(*STANDING_FIELDS), _OWN_NOBLE, _ALLY, _PYREEN),
 }

@@ -1,5 +1,6 @@
 """The map, which never changes, and the distances across it."""
 
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -11,6 +12,13 @@ from games.emporex.tables import NUMBERS
 
 HEXES = tuple(grid(NUMBERS.map_size, NUMBERS.map_size))
 _AROUND = {at: tuple(other for other in neighbours(at) if other in HEXES) for at in HEXES}
+
+# A set of hexes is also kept as the bits of a number, column by column, so that a few shifts widen it by one hex.
+_COLUMN = NUMBERS.map_size + 2
+_BIT = {at: 1 << at[0] * _COLUMN + at[1] for at in HEXES}
+_ALL = sum(_BIT.values())
+_RAISED = sum(bit for (column, _), bit in _BIT.items() if column % 2)
+_LOWERED = _ALL - _RAISED
 
 
 class System(Struct, frozen=True, omit_defaults=True):
@@ -41,16 +49,27 @@ class Chart:
 
     def __init__(self, starmap: StarMap) -> None:
         self.systems = {system.name: system for system in starmap.systems}
-        self.name_at = {system.at: system.name for system in starmap.systems}
-        self._steps = dict(_AROUND)
-        for obstacle in starmap.obstacles:
-            for beside in _AROUND[obstacle.at]:
-                self._steps[beside] = tuple(at for at in self._steps[beside] if at != obstacle.at)
-        for system in starmap.systems:
-            if system.twin:
-                self._steps[system.at] += (self.systems[system.twin].at,)
+        self._obstacles = [obstacle.at for obstacle in starmap.obstacles]
+        self._bits = {system.name: _BIT[system.at] for system in starmap.systems}
+        self._gates = [(self._bits[it.name], self._bits[it.twin]) for it in starmap.systems if it.twin]
+        self._open = _ALL - sum({_BIT[at] for at in self._obstacles})
         self._reach: dict[tuple[str, int | None], dict[str, int]] = {}
         self._jumps: dict[tuple[str, int], dict[str, int]] = {}
+
+    @cached_property
+    def name_at(self) -> dict[Hex, str]:
+        return {system.at: name for name, system in self.systems.items()}
+
+    @cached_property
+    def _steps(self) -> dict[Hex, tuple[Hex, ...]]:
+        steps = dict(_AROUND)
+        for obstacle in self._obstacles:
+            for beside in _AROUND[obstacle]:
+                steps[beside] = tuple(at for at in steps[beside] if at != obstacle)
+        for system in self.systems.values():
+            if system.twin:
+                steps[system.at] += (self.systems[system.twin].at,)
+        return steps
 
     @cached_property
     def names(self) -> Names:
@@ -64,7 +83,26 @@ class Chart:
         return self._reach[origin, hexes]
 
     def distance(self, origin: str, to: str) -> int:
-        return 0 if origin == to else self.reach(origin)[to]
+        return self._spread(origin, self._bits[to])[0]
+
+    def nearest(self, origin: str, places: Collection[str]) -> list[str]:
+        """Those of the places that are the fewest hexes away."""
+        _, reached = self._spread(origin, sum(map(self._bits.__getitem__, places))) if places else (0, 0)
+        return [place for place in places if self._bits[place] & reached]
+
+    def _spread(self, origin: str, goals: int) -> tuple[int, int]:
+        """The hexes to the first of the goals, and all that is so near."""
+        reached = self._bits[origin]
+        for hexes in range(len(HEXES)):
+            if reached & goals:
+                return hexes, reached
+            beside = reached | (reached & _RAISED) >> 1 | (reached & _LOWERED) << 1
+            wider = reached | reached << 1 | reached >> 1 | beside << _COLUMN | beside >> _COLUMN
+            for gate, twin in self._gates:
+                if reached & gate:
+                    wider |= twin
+            reached = wider & self._open
+        raise ValueError(f"obstacles bar every way from {origin}")
 
     def jumps(self, origin: str, hexes: int) -> dict[str, int]:
         """How many jumps of that range lead to each system."""

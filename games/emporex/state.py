@@ -1,7 +1,5 @@
 """The whole position, secrets included."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -120,20 +118,22 @@ class State(Struct, kw_only=True):
 
     def force(self, owner: str, place: str) -> Force:
         """The owner's force there, begun if need be."""
-        forces = self.forces.setdefault(owner, {})
-        if place not in forces:
-            forces[place] = Force(since=self.turn)
-        return forces[place]
+        try:
+            return self.forces[owner][place]
+        except KeyError:
+            force = self.forces.setdefault(owner, {})[place] = Force([], [], self.turn)
+            return force
 
     def forces_at(self, place: str) -> dict[str, Force]:
         return {owner: forces[place] for owner, forces in self.forces.items() if place in forces}
 
-    def holdings(self, owner: str) -> Iterator[tuple[str, Force]]:
+    def holdings(self, owner: str) -> list[tuple[str, Force]]:
         """Every force of an owner with its system; for one in flight, the system that it left."""
-        yield from self.forces.get(owner, {}).items()
+        held = list(self.forces.get(owner, {}).items())
         if owner in self.houses:
             for flight in self.houses[owner].flights:
-                yield flight.origin, flight.force
+                held.append((flight.origin, flight.force))
+        return held
 
     def units(self, owner: str) -> list[Unit]:
         return [unit for _, force in self.holdings(owner) for unit in force.units]
@@ -142,7 +142,10 @@ class State(Struct, kw_only=True):
         return [noble for _, force in self.holdings(house) for noble in force.nobles]
 
     def foreign_armies(self, house: str, place: str) -> bool:
-        return any(force.armies for owner, force in self.forces_at(place).items() if owner != house)
+        for owner, forces in self.forces.items():
+            if place in forces and owner != house and forces[place].armed:
+                return True
+        return False
 
     def owner(self, place: str) -> str | None:
         return self.worlds[place].owner if place in self.worlds else None
@@ -171,5 +174,6 @@ class State(Struct, kw_only=True):
     def tidy(self) -> None:
         """Drop the forces that have nothing left in them."""
         for forces in self.forces.values():
-            for place in [place for place, force in forces.items() if not (force.units or force.nobles)]:
-                del forces[place]
+            for place, force in list(forces.items()):
+                if not (force.units or force.nobles):
+                    del forces[place]

@@ -1,6 +1,6 @@
 """A turn in progress: its sheets, its dice, and what one phase must tell a later one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -17,6 +17,7 @@ from games.emporex.tables import DAMPER, NEUTRAL, WORLD_WITH, WORLDS
 from games.emporex.units import Force, Unit
 
 A = TypeVar("A", bound=Action)
+_STANDING = frozenset(StandingOrder.__subclasses__())
 
 
 class Convoy(Struct):
@@ -45,20 +46,20 @@ class Turn:
         self.moved: set[str] = set()  # nobles
         self.battlefields: list[str] = []
         self.pax = state.turn <= state.pax_until
-        self._orders: dict[tuple[str, type], list[Order[Any]]] = {}
+        self._orders: dict[str, dict[type, list[Order[Any]]]] = {house: {} for house in state.houses}
         for sheet in self.sheets:
+            by_kind = self._orders[sheet.seat]
             for line, order in enumerate(sheet.orders, 1):
-                kind = StandingOrder if isinstance(order.action, StandingOrder) else type(order.action)
-                self._orders.setdefault((sheet.seat, kind), []).append(Order(order.action, order.text, line))
+                kind: type = type(order.action)
+                numbered = order if order.line == line else Order(order.action, order.text, line)
+                by_kind.setdefault(StandingOrder if kind in _STANDING else kind, []).append(numbered)
 
     def orders(self, house: str, kind: type[A]) -> Sequence[Order[A]]:
-        return self._orders.get((house, kind), ())
+        return self._orders[house].get(kind, ())
 
-    def all_orders(self, kind: type[A]) -> Iterator[tuple[str, Order[A]]]:
+    def all_orders(self, kind: type[A]) -> list[tuple[str, Order[A]]]:
         """House by House in order of initiative, and each House's in written order."""
-        for house in self.state.queue:
-            for order in self.orders(house, kind):
-                yield house, order
+        return [(house, order) for house in self.state.queue for order in self._orders[house].get(kind, ())]
 
     def settle(self, house: str, order: Order[Any], snag: Snag | None = None) -> None:
         """Record that an order was obeyed, or why it was skipped."""
@@ -86,7 +87,9 @@ class Turn:
 
     def gain(self, owner: str, place: str, cause: Cause, units: Sequence[Unit], nobles: Sequence[str] = ()) -> None:
         if units or nobles:
-            self.state.force(owner, place).add(Force(list(units), list(nobles)))
+            force = self.state.force(owner, place)
+            force.units += units
+            force.nobles += nobles
             self.events.append(Gained(self._audience(owner), owner, place, cause, tuple(units), tuple(nobles)))
 
     def lose(
@@ -130,5 +133,5 @@ class Turn:
             if name == WORLD_WITH["diplomacy"]:
                 state.houses[former].standing.forget(name)
         for holder, force in state.forces_at(name).items():
-            if holder != (owner or NEUTRAL):
-                self.hand_over(holder, name, owner or NEUTRAL, "with the world", force.of(DAMPER))
+            if holder != (owner or NEUTRAL) and (dampers := force.of(DAMPER)):
+                self.hand_over(holder, name, owner or NEUTRAL, "with the world", dampers)

@@ -9,11 +9,11 @@ from games.emporex.tables import ARMIES, DAMPER, FIGHTERS, KINDS, NUKE, NUMBERS,
 
 SELF_MOVERS = frozenset(name for name, kind in KINDS.items() if kind.self_transport)
 CARGO = ARMIES - SELF_MOVERS | {NUKE}
-_FIXED = frozenset(name for name, kind in KINDS.items() if kind.defender) | {DAMPER}
+FIXED = frozenset(name for name, kind in KINDS.items() if kind.defender) | {DAMPER}
 _LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
 
 
-class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
+class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False, cache_hash=True):
     kind: str
     upgraded: bool = False
     ally: str = ""  # that supplied it
@@ -23,7 +23,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False):
 
     @property
     def fixed(self) -> bool:
-        return self.rooted or self.kind in _FIXED
+        return self.rooted or self.kind in FIXED
 
     @property
     def worth(self) -> tuple[bool, bool, bool]:
@@ -83,9 +83,9 @@ class Force(Struct):
         return [unit for unit in self.units if unit.kind == kind]
 
     def remove(self, units: Iterable[Unit], nobles: Iterable[str] = ()) -> None:
-        for unit in list(units):
+        for unit in tuple(units):
             self.units.remove(unit)
-        for noble in list(nobles):
+        for noble in tuple(nobles):
             self.nobles.remove(noble)
 
     def add(self, other: "Force") -> None:
@@ -93,16 +93,27 @@ class Force(Struct):
         self.nobles += other.nobles
 
     def copy(self) -> "Force":
-        return Force(list(self.units), list(self.nobles), self.since)
+        return Force(self.units.copy(), self.nobles.copy(), self.since)
 
     @property
     def size(self) -> int:
         """Armies, ships and nukes: what upkeep is paid on, and what rivals can count."""
-        return len(self.units) - self.units.count(DAMPER_FIELD)
+        size = 0
+        for unit in self.units:
+            if unit.kind != DAMPER:
+                size += 1
+        return size
 
     @property
     def armies(self) -> list[Unit]:
         return [unit for unit in self.units if unit.kind in FIGHTERS]
+
+    @property
+    def armed(self) -> bool:
+        for unit in self.units:  # noqa: SIM110 - a hot path, where a plain loop beats any()
+            if unit.kind in FIGHTERS:
+                return True
+        return False
 
     @property
     def cargo(self) -> list[Unit]:

@@ -41,8 +41,10 @@ class View(Struct, kw_only=True, dict=True):
     @cached_property
     def nobles(self) -> tuple[str, ...]:
         """The seat's own, wherever they are."""
-        fleeing = [noble for flight in self.house.flights for noble in flight.force.nobles] if self.house else []
-        return (*(noble for force in self.own_forces for noble in force.nobles or ()), *fleeing)
+        nobles = [noble for force in self.forces if force.nobles and force.owner == self.seat for noble in force.nobles]
+        for flight in self.house.flights if self.house else ():
+            nobles += flight.force.nobles
+        return tuple(nobles)
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -86,10 +88,16 @@ def view_of(state: State, seat: str | None) -> View:
     forces = []
     for owner, held in state.forces.items():
         for place in sorted(held):
+            force = held[place]
             if place in present:
-                forces.append(in_full(owner, place, held[place]))
-            elif size := held[place].size:
+                forces.append(in_full(owner, place, force))
+            elif size := force.size:
                 forces.append(SeenForce(place, owner, size))
+    in_flight: dict[str, int] = {}
+    for name, house in state.houses.items():
+        for flight in house.flights:
+            if size := flight.force.size:
+                in_flight[name] = in_flight.get(name, 0) + size
     return View(
         seat=seat,
         turn=state.turn,
@@ -100,11 +108,7 @@ def view_of(state: State, seat: str | None) -> View:
         worlds=dict(state.worlds),
         allies=dict(state.allies),
         forces=tuple(forces),
-        units_in_flight={
-            name: size
-            for name, house in state.houses.items()
-            if house.flights and (size := sum(flight.force.size for flight in house.flights))
-        },
+        units_in_flight=in_flight,
         event_counter=state.event_counter,
         pax_until=state.pax_until,
         awakening_until=state.awakening_until,

@@ -6,9 +6,12 @@ from typing import Literal, NamedTuple
 from games.emporex.combat import Combat
 from games.emporex.events import Relocated, Routed
 from games.emporex.loading import best
+from games.emporex.sides import shared
 from games.emporex.tables import DAMPER, KINDS, NUKE, NUMBERS, SHIP, WORLDS
 from games.emporex.turn import Turn
 from games.emporex.units import Force
+
+_CAPTORS = [name for name, kind in KINDS.items() if kind.captures]
 
 
 class _Leaving(NamedTuple):
@@ -27,8 +30,7 @@ def battle(turn: Turn) -> None:
         state.force(convoy.owner, convoy.to).add(convoy.force)
     state.tidy()
     leaving: list[_Leaving] = []
-    owners = Counter(place for forces in state.forces.values() for place in forces)
-    for place in sorted(place for place, count in owners.items() if count > 1 and not turn.pax):
+    for place in () if turn.pax else sorted(shared(state.forces.values())):
         leaving += _contest(turn, place)
     for house, origin, force, how, to in leaving:
         if to and not state.foreign_armies(house, to) and (to in WORLDS or _spaceworthy(force)):
@@ -46,7 +48,7 @@ def _spaceworthy(force: Force) -> bool:
 
 def _contest(turn: Turn, place: str) -> list[_Leaving]:
     forces = turn.state.forces_at(place)
-    armed = {owner: force for owner, force in forces.items() if force.armies}
+    armed = {owner: force for owner, force in forces.items() if force.armed}
     leaving: list[_Leaving] = []
     beaten: list[str] = []
     if len(armed) > 1:
@@ -62,11 +64,11 @@ def _contest(turn: Turn, place: str) -> list[_Leaving]:
                 beaten += [owner] * (owner != fought.defender)
             elif fought.result == "stalemate" and owner != fought.defender and force.armies:
                 leaving += _withdrawal(turn, owner, place)
-    holders = [owner for owner, force in forces.items() if force.armies]
+    holders = [owner for owner, force in forces.items() if force.armed]
     for owner in forces:
         if owner in turn.state.houses and owner not in holders and (holders or owner in beaten):
             _rout(turn, owner, place, holders)
-    for owner in forces:
+    for owner in forces if place not in WORLDS else ():
         turn.jettison(owner, place)
     return leaving
 
@@ -93,9 +95,10 @@ def _withdrawal(turn: Turn, house: str, place: str) -> list[_Leaving]:
 def _rout(turn: Turn, house: str, place: str, holders: list[str]) -> None:
     """Pirates take their prizes; the other ships leave with the nobles, and with the nukes that fit."""
     force, captured = turn.state.forces[house][place], 0
+    if not (force.units or force.nobles):
+        return
     for holder in holders:
-        if holder in turn.state.houses:
-            pirates = sum(KINDS[unit.kind].captures for unit in turn.state.forces[holder][place].units)
+        if holder in turn.state.houses and (pirates := sum(map(turn.state.forces[holder][place].count, _CAPTORS))):
             prizes = sorted(force.of(SHIP), key=lambda ship: ship.worth)[:pirates]
             turn.hand_over(house, place, holder, "pirates", prizes)
             captured += len(prizes)

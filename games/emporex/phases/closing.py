@@ -36,9 +36,12 @@ def _refuge(state: State, house: str, flight: Flight) -> str:
     if state.owner(flight.to) == house and not state.foreign_armies(house, flight.to):
         return flight.to
     safe = [world for world in state.worlds_of(house) if not state.foreign_armies(house, world)]
-    preferred, capital = state.houses[house].standing.refuge, state.capital(house)
-    distance = state.map.chart.distance
-    return min(safe, key=lambda it: (distance(flight.origin, it), it != preferred, it != capital, it), default="")
+    nearest = state.map.chart.nearest(flight.origin, safe)
+    if len(nearest) > 1:
+        for preferred in (state.houses[house].standing.refuge, state.capital(house)):
+            if preferred in nearest:
+                return preferred
+    return min(nearest, default="")
 
 
 def accounts(turn: Turn) -> None:
@@ -73,11 +76,8 @@ def elimination(turn: Turn) -> None:
 
 def victory(turn: Turn) -> None:
     state = turn.state
-    state.streaks = {
-        house: state.streaks.get(house, 0) + 1
-        for house in state.houses
-        if len(state.worlds_of(house)) >= worlds_to_win(state)
-    }
+    owners, enough = [world.owner for world in state.worlds.values()], worlds_to_win(state)
+    state.streaks = {house: state.streaks.get(house, 0) + 1 for house in state.houses if owners.count(house) >= enough}
     dominant = [house for house, turns in state.streaks.items() if turns >= state.options.turns_to_hold]
     if len(state.queue) < 2:
         state.over = GameOver(tuple(state.queue), "last House standing" if state.queue else "every House fell")

@@ -17,8 +17,7 @@ def movement(turn: Turn) -> None:
             by_origin.setdefault(order.action.origin, []).append(order)
         for origin, orders in by_origin.items():
             _depart(turn, house, origin, orders)
-        routes = tuple((convoy.origin, convoy.to) for convoy in turn.convoys if convoy.owner == house)
-        turn.state.houses[house].last_moves = routes
+        turn.state.houses[house].last_moves = tuple([(it.origin, it.to) for it in turn.convoys if it.owner == house])
     _monsters_hunt(turn)
     turn.state.tidy()
 
@@ -74,14 +73,19 @@ class _Port:
 
 def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> None:
     forces = turn.state.forces[house]
-    port = _Port(forces.get(origin, Force()), origin not in WORLDS)
+    port = _Port(forces.get(origin) or Force(), origin not in WORLDS)
     loaded = []
+    hexes: dict[str, int] = {}
+    lines: dict[str, tuple[int, ...]] = {}
     if len(orders) > 1:
         orders = sorted(orders, key=lambda order: _precedence(order.action, orders, port.in_space))
     for order in orders:
-        snag = _barred(turn, house, order.action) or port.load(order.action)
+        to = order.action.to
+        hexes[to] = turn.state.map.chart.distance(origin, to)
+        snag = _barred(turn, house, order.action, hexes[to]) or port.load(order.action)
         if snag is None:
             loaded.append(order)
+            lines[to] = (*lines.get(to, ()), order.line)
         elif snag.reason == "pax forestalled":
             turn.foil(house, order, snag)
         else:
@@ -96,9 +100,7 @@ def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> N
     for to, force in port.routes.items():
         turn.convoys.append(Convoy(house, origin, to, force))
         turn.moved.update(force.nobles)
-        hexes = turn.state.map.chart.reach(origin, turn.state.houses[house].jump_range)[to]
-        lines = tuple(order.line for order in loaded if order.action.to == to)
-        turn.events.append(Sailed((house,), origin, to, hexes, tuple(force.units), tuple(force.nobles), lines))
+        turn.events.append(Sailed((house,), origin, to, hexes[to], tuple(force.units), tuple(force.nobles), lines[to]))
 
 
 def _precedence(move: Move, orders: list[Order[Move]], in_space: bool) -> int:
@@ -111,13 +113,11 @@ def _precedence(move: Move, orders: list[Order[Move]], in_space: bool) -> int:
     return 0
 
 
-def _barred(turn: Turn, house: str, move: Move) -> Snag | None:
+def _barred(turn: Turn, house: str, move: Move, hexes: int) -> Snag | None:
     state = turn.state
-    limit = state.houses[house].jump_range
-    reach = state.map.chart.reach(move.origin, limit)
-    if move.to not in reach:
-        choices = tuple(sorted(reach, key=lambda name: (name not in WORLDS, name)))
-        return Snag("out of range", move.to, state.map.chart.distance(move.origin, move.to), limit, choices)
+    if hexes > (limit := state.houses[house].jump_range):
+        choices = sorted(state.map.chart.reach(move.origin, limit), key=lambda name: (name not in WORLDS, name))
+        return Snag("out of range", move.to, hexes, limit, tuple(choices))
     if turn.pax and state.owner(move.to) != house:
         foreign = any(force.size for owner, force in state.forces_at(move.to).items() if owner != house)
         if foreign or state.owner(move.to):
@@ -131,9 +131,9 @@ def _monsters_hunt(turn: Turn) -> None:
     """Each Ancient Berserker jumps to the nearest owned world, however far. Under the Pax it sleeps."""
     state = turn.state
     for lair, force in [] if turn.pax else [(at, force.copy()) for at, force in state.forces.get(MONSTER, {}).items()]:
-        prey = {place: hexes for place, hexes in state.map.chart.reach(lair).items() if state.owner(place)}
-        if prey and not state.owner(lair):
-            nearest = sorted(place for place, hexes in prey.items() if hexes == min(prey.values()))
+        prey = [name for name, world in state.worlds.items() if world.owner]
+        if prey and lair not in prey:
+            nearest = sorted(state.map.chart.nearest(lair, prey))
             to = turn.dice.stream("monster").choice(nearest)
             state.forces[MONSTER][lair].remove(force.units)
             state.force(MONSTER, to).add(force)

@@ -71,13 +71,13 @@ def noble_actions(turn: Turn) -> None:
         tried: list[str] = []
         for actor in dict.fromkeys([actor for actor in written if actor in actors] + actors):
             duty = duty_of(turn.state, house, actor)
+            if duty.action == "RECRUIT":
+                continue
             ordered = actor in turn.state.houses[house].standing.duties
             if actor in house_agents:
                 place: str | None = duty.at or turn.state.capital(house) or house
             else:
                 place = places.get(actor)
-            if duty.action == "RECRUIT":
-                continue
             snag = _hindrance(turn, actor, duty, place, actor in house_agents, tried)
             snag = snag or ACTIONS[duty.action](Deed(turn, house, actor, duty, place or ""))
             if snag:

@@ -8,7 +8,7 @@ from games.emporex.actions import Bombard, Posture
 from games.emporex.events import NukeFired, Snag
 from games.emporex.loading import Hull, hulls
 from games.emporex.mustering import loss_order
-from games.emporex.sides import aim, defender_of
+from games.emporex.sides import aim, defender_of, shared
 from games.emporex.state import World
 from games.emporex.tables import DAMPER, KINDS, NUKE, WORLDS
 from games.emporex.turn import Turn
@@ -29,11 +29,14 @@ class _Group(NamedTuple):
 def nuclear_exchange(turn: Turn) -> None:
     state = turn.state
     places = {order.action.world for _, order in turn.all_orders(Bombard)}
-    present = [(convoy.owner, convoy.to, convoy.force) for convoy in turn.convoys]
-    present += [(owner, place, force) for owner, forces in state.forces.items() for place, force in forces.items()]
-    first: dict[str, str] = {}
-    shared = {place for owner, place, _ in present if first.setdefault(place, owner) != owner}
-    places.update(place for _, place, force in present if place in shared and force.count(NUKE))
+    present = {owner: list(forces) for owner, forces in state.forces.items()}
+    for convoy in turn.convoys:
+        present[convoy.owner].append(convoy.to)
+    contested = shared(present.values())
+    ready = [house for house in state.queue if any(it.mode != "SAFE" for it in state.houses[house].standing.nukes)]
+    for house in ready:
+        groups = [*state.forces[house].items(), *[(it.to, it.force) for it in turn.convoys if it.owner == house]]
+        places.update([place for place, force in groups if place in contested and force.count(NUKE)])
     for place in sorted(places):
         _Exchange(turn, place).run()
 

@@ -2,20 +2,19 @@
 
 from games.emporex.actions import Abandon
 from games.emporex.events import Snag, WorldTaken
-from games.emporex.tables import DAMPER, FIGHTERS, MONSTER, NEUTRAL
+from games.emporex.tables import DAMPER, MONSTER, NEUTRAL, WORLDS
 from games.emporex.turn import Turn
 from games.emporex.units import Force
 
 
 def planet_control(turn: Turn) -> None:
     state = turn.state
-    holders: dict[str, list[str]] = {}
+    visited = set()  # by any but their owners
     for owner, forces in state.forces.items():
-        for place, force in forces.items():
-            if any(unit.kind in FIGHTERS for unit in force.units):
-                holders.setdefault(place, []).append(owner)
-    for name, world in list(state.worlds.items()):
-        match holders.get(name):
+        visited.update([place for place in forces if place in WORLDS and state.worlds[place].owner != owner])
+    for name in [name for name in state.worlds if name in visited]:
+        world = state.worlds[name]
+        match [owner for owner, force in state.forces_at(name).items() if force.armed]:
             case [holder] if holder in state.houses and holder != world.owner:
                 turn.give_world(name, holder, "armies")
             case [holder] if world.owner and (holder == NEUTRAL or (holder == MONSTER and not turn.pax)):

@@ -1,12 +1,13 @@
 """Phase 5: purchases and upgrades, in written order."""
 
-from collections import Counter
+from operator import attrgetter
+from typing import Any
 
 from msgspec.structs import replace
 
 from engine.grammar import Order
 from games.emporex.actions import Build, Upgrade
-from games.emporex.economy import Entry, offers, slots
+from games.emporex.economy import Entry, offer_of, offers, slots
 from games.emporex.events import Bought, Snag
 from games.emporex.loading import best
 from games.emporex.tables import KINDS
@@ -16,35 +17,33 @@ from games.emporex.units import Force
 
 def recruit_troops(turn: Turn) -> None:
     for house in turn.state.queue:
-        used: Counter[str] = Counter()
-        orders: list[Order[Build] | Order[Upgrade]] = [*turn.orders(house, Build), *turn.orders(house, Upgrade)]
-        for order in sorted(orders, key=lambda order: order.line):
-            action = order.action
-            if turn.state.owner(action.world) != house:
-                snag: Snag | None = Snag("not your world", action.world)
-            elif isinstance(action, Build):
-                snag = _build(turn, house, Order(action, order.text, order.line), used)
+        used: dict[str, int] = {}
+        orders: list[Order[Any]] = [*turn.orders(house, Build), *turn.orders(house, Upgrade)]
+        for order in sorted(orders, key=attrgetter("line")):
+            if turn.state.worlds[order.action.world].owner != house:
+                snag: Snag | None = Snag("not your world", order.action.world)
+            elif isinstance(order.action, Build):
+                snag = _build(turn, house, order, used)
             else:
-                snag = _upgrade(turn, house, Order(action, order.text, order.line))
+                snag = _upgrade(turn, house, order)
             if snag:
                 turn.settle(house, order, snag)
         turn.state.houses[house].governed = {}
 
 
-def _build(turn: Turn, house: str, order: Order[Build], used: Counter[str]) -> Snag | None:
+def _build(turn: Turn, house: str, order: Order[Build], used: dict[str, int]) -> Snag | None:
     build, affairs = order.action, turn.state.houses[house]
-    on_sale = offers(turn.state, house, build.world)
-    if build.unit not in on_sale:
-        return Snag("not sold", build.world, choices=tuple(on_sale))
-    offer, limit = on_sale[build.unit], slots(turn.state, house, build.world)
-    cost = offer.price * build.n
+    offer = offer_of(turn.state, house, build.world, build.unit)
+    if offer is None:
+        return Snag("not sold", build.world, choices=tuple(offers(turn.state, house, build.world)))
+    cost, filled, limit = offer.price * build.n, used.get(build.world, 0), slots(turn.state, house, build.world)
     if offer.only_one and build.n > 1:
         return Snag("one ship only", build.world)
-    if used[build.world] + build.n > limit:
-        return Snag("no slots", build.world, build.n, limit - used[build.world])
+    if filled + build.n > limit:
+        return Snag("no slots", build.world, build.n, limit - filled)
     if cost > affairs.treasury:
         return Snag("no money", need=cost, have=affairs.treasury)
-    used[build.world] += build.n
+    used[build.world] = filled + build.n
     turn.book(house, Entry("purchase", -cost, build.n, build.unit))
     turn.gain(house, build.world, "bought", [offer.unit] * build.n)
     turn.events.append(
