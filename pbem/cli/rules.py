@@ -62,6 +62,15 @@ def rules(
         print(text, end="")
 
 
+@app.command(epilog=example("schema emporex"))
+def schema(name: RulesetName, as_json: AsJson = True) -> None:
+    """The JSON Schema of the view and events in a ruleset's reports."""
+    from pbem.reports.schema import report_schema
+    from pbem.rulesets import load_ruleset
+
+    shell.print_json(report_schema(load_ruleset(name)))
+
+
 @app.command(epilog=example('ask emporex "ODDS 2 House Troops VS 1 House Troops"'))
 def ask(name: RulesetName, query: str, as_json: AsJson = False) -> None:
     """Put a query to a ruleset, such as the odds of a battle."""

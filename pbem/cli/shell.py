@@ -157,9 +157,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty
     )
     for row in rows:
         table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200, highlight=False).print(
-        table if table.row_count else Text(empty)
-    )
+    console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
+    with console.capture() as drawn:
+        console.print(table if table.row_count else Text(empty))
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
 def pairs(values: Iterable[str], flag: str, shape: str) -> list[tuple[str, str]]:

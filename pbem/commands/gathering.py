@@ -31,18 +31,17 @@ def gather_prose(pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list
     """The lines of a post or of a reply to press, and what was typed into the quote."""
     lines: list[str] = []
     strays: list[str] = []
-    for piece in pieces:
+    last_own = max((at for at, piece in enumerate(pieces) if piece.origin is Origin.OWN and piece.text), default=0)
+    for at, piece in enumerate(pieces):
         if piece.origin in (Origin.OWN, Origin.TAIL, Origin.CITED):
             lines.append(piece.as_typed.rstrip())
             continue
         lines += [""] * bool(lines and lines[-1])
         text = piece.text.strip()
-        could_be_typed = piece.origin is Origin.INSIDE and (text[:1] == "/" or text.count(" ") > 1 or text[-1:] in ".!")
-        if (
-            text
-            and len(strays) < MOST_LOOKED_AT
-            and (piece.origin is Origin.OUTSIDE or (could_be_typed and reply.typed(piece)))
-        ):
+        is_sentence = piece.origin is Origin.INSIDE and (text.count(" ") > 1 or text.endswith((".", "!")))
+        is_command = text.startswith("/") and (piece.origin is Origin.INSIDE or (piece.marked and at < last_own))
+        typed = piece.origin is Origin.OUTSIDE or ((is_sentence or is_command) and reply.typed(piece))
+        if text and typed and len(strays) < MOST_LOOKED_AT:
             strays.append(text)
     return lines, strays
 
@@ -68,7 +67,8 @@ def gather(judge: Judge, pieces: Sequence[Piece], reply: Reply) -> tuple[list[st
         typed = reply.typed(piece) if quoted else True
         if typed is False:
             continue
-        text = rejoin([other.text for other in pieces[at : at + 9] if other.origin is piece.origin], 0, judge.reads)[0]
+        run = [other.text for other in pieces[at : at + 9] if other.origin is piece.origin]
+        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run, 0, judge.reads)[0]
         reads = judge.reads(text)
         in_our_mail = bool(typed) and piece.origin is Origin.INSIDE
         if (reads is Reads.ORDER and in_our_mail) or (

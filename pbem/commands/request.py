@@ -84,7 +84,7 @@ class _Sorter:
         inner = [
             verb for verb in _INNER_COMMAND.findall(text.strip()) if verb.lower() in self.judge.ruleset.grammar.verbs
         ]
-        if inner and self.judge.is_prose(text) and not text.startswith(">"):
+        if inner and self.judge.is_prose(text):
             self.request.errors.append((text, f"Put /{inner[0]} at the start of a line of its own, or drop its slash."))
         elif not self._query(read_line(text)):
             self._post.append(text)

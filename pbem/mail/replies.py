@@ -141,13 +141,15 @@ class Reply:
             return pieces
         thorough = len(own) > 30
         long = {piece.place for piece, words in own if len(words) > 7 and self.sent.has(words, thorough)}
-        echoes, retyping = set(), False
+        echoes, retyped_at = set(), -2
         for piece, words in own:
             before = self._before(piece.place, 3)
             follows_on = len(before) == 3 and self.sent.has(before + words, thorough)
             # We show an order after ":" or ";". Typing it again is no quote, and nor is the rest of it if it wraps.
-            retyping = retyping if follows_on else any(self.sent.has([mark, *words], thorough) for mark in ":;")
-            if not retyping and (follows_on or (piece.place in long and len(long) > 2)):
+            shown = not follows_on and any(self.sent.has([mark, *words], thorough) for mark in ":;")
+            if shown or (follows_on and retyped_at == piece.place - 1):
+                retyped_at = piece.place
+            elif follows_on or (piece.place in long and len(long) > 2):
                 echoes.add(piece.place)
         return [piece._replace(origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
 

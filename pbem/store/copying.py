@@ -28,7 +28,7 @@ def _reflect(source: Connection) -> MetaData:
             column.server_default = None
             column.type = column.type.as_generic()
             if isinstance(column.type, types.JSON):
-                column.type = types.JSON(none_as_null=True)
+                column.type = types.JSON(none_as_null=bool(column.nullable))
     return found
 
 

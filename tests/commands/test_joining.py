@@ -66,3 +66,20 @@ def test_a_player_of_several_games_is_asked_which(world):
     world.start(name="two")
     assert "several seats" in words_of(world.exchange(fresh(LORTRAN, "NUKES FREE")).one(LORTRAN))
     assert world.exchange(fresh(LORTRAN, "NUKES FREE", "for two")).one(LORTRAN)["X-PBEM-Game"] == "two"
+
+
+def test_a_seat_given_up_before_the_start_is_open_again(world):
+    world.cli(f"game new nova --ruleset emporex --player Lortran={ANN}")
+    asked = world.exchange(fresh(ANN, "RESIGN")).one(ANN)
+    world.exchange(reply(asked, "CONFIRM"))
+    enrol(world, BO, "JOIN nova Lortran")
+    assert [seat["address"] for seat in world.show()["seats"]] == [BO]
+
+
+def test_a_newcomer_is_told_the_present_deadline_and_the_sheet_left_behind(nova):
+    nova.write("NUKES FREE")
+    nova.cli("game deadline nova +10d")
+    nova.cli(f"seat replace nova Lortran {ANN} --yes")
+    welcome, report = nova.exchange().to(ANN)
+    assert "ok: NUKES FREE" in words_of(welcome)
+    assert all("for Turn 1 is" in words_of(mail) and "Thu 11 Mar 2027" in words_of(mail) for mail in (welcome, report))

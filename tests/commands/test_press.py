@@ -1,3 +1,5 @@
+import pytest
+
 from tests.mail.clients import header_block, inner, rich
 from tests.support.world import BUILD, GM, GURATI, KADESH, LORTRAN, envelope, fresh, html_of, reply, text_of, words_of
 
@@ -63,3 +65,29 @@ def test_names_show_in_status_unless_the_game_is_anonymous(world):
         world.start(flag, name)
         world.exchange(reply(world.latest(GURATI), "PASS", f"Bo Example <{GURATI}>"))
         assert ("Bo Example" in words_of(world.write("STATUS"))) is shown
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "BIULD 1 Miners AT Mox",
+        "move 1 house troops to mox",
+        "DRAW",
+        "ENDPRES\nDRAW",
+        "PRESS Kadesh\nBetray him\nENDPRESS",
+    ],
+)
+def test_no_slip_under_open_press_reaches_its_reader(nova, below):
+    sent = press(nova, f"PRESS TO Gurati\nHello\n{below}")
+    assert [message_in(mail) for mail in sent.to(GURATI)] in ([], [["Hello"]])
+
+
+@pytest.mark.parametrize("heading", ["BROADCAST: hello", "PRESS Gurati", "PRESS TO Bob", "Press to Kadesh: shall we?"])
+def test_no_heading_lets_a_message_file_orders(nova, heading):
+    press(nova, f"{heading}\nABANDON Lortran\nENDPRESS")
+    assert nova.orders() == []
+
+
+def test_closed_press_is_taken_whole_whatever_it_resembles(nova):
+    lines = ["Terms:", "--", "Press to the north", "Sent from my iPhone", "> Meet at dawn", "Sign on with me, Gurati"]
+    assert message_in(press(nova, "\n".join(["PRESS TO Gurati", *lines, "ENDPRESS"])).one(GURATI)) == lines

@@ -78,3 +78,27 @@ def test_the_archive_is_the_story_without_whispers_and_the_record_verifies(campa
     assert [len(list(sent.one(address).iter_attachments())) for address in (NARRATOR, INA)] == [1, 0]
     campaign.cli(f"game export nova {campaign.folder}/record.json")
     assert campaign.json(f"verify {campaign.folder}/record.json")["turns_replayed"] == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["> /whisper Narrator\nI steal it", "Hi. /whisper Narrator: I steal it", "PRESS TO Narrator\nI steal it"]
+)
+def test_a_whisper_that_is_wrongly_written_is_not_posted(campaign, text):
+    assert [mail["To"] for mail in post(campaign, FELIX, text)] == [FELIX]
+
+
+def test_prose_that_resembles_a_mail_clients_lines_is_kept(campaign):
+    lines = [
+        "--- Fast forward to dawn ---",
+        "Warning shots ring out from outside.",
+        "Ann: Who?",
+        "Guard: Me.",
+        "Ann: Oh.",
+    ]
+    told = words_of(post(campaign, FELIX, "\n".join(lines)).one(INA))
+    assert all(line in told for line in lines)
+
+
+def test_room_is_kept_for_the_narrator(world):
+    world.cli("game new nova --ruleset fading-suns --seats 2 --player Felix=felix@example.com")
+    assert "that of the Narrator" in world.refuses("seat add nova Ina ina@example.com")

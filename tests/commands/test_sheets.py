@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from pbem.mail.replies import MARKER
 from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, reply, words_of
 
 
@@ -103,5 +104,7 @@ def test_a_report_can_be_asked_for_again(nova):
     first = nova.latest()
     nova.to_deadline()
     sent = nova.exchange(reply(nova.latest(), "REPORT 0\nREPORT 7"))
-    assert words_of(sent.one(LORTRAN, "report")) == words_of(first)
+    copy = words_of(sent.one(LORTRAN, "report"))
+    assert copy.endswith(words_of(first).removeprefix(MARKER))
+    assert "The deadline for Turn 2 is now Fri 5 Mar 2027" in copy
     assert "There is no report 7" in words_of(sent.one(LORTRAN, "receipt"))

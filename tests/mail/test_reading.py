@@ -135,3 +135,47 @@ FRAGMENTS = [
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=40), st.sampled_from(["utf-8", "latin-1"]))
 def test_no_mail_makes_the_reader_raise(parts, encoding):
     fuzz_targets.read_mail("".join(parts).encode(encoding, "replace"))
+
+
+@pytest.mark.parametrize(
+    "older",
+    [
+        "---------- Forwarded message ---------\nFrom: Bo <bo@example.net>\nDate: 1\nTo: x\n\n{}\n\nBo wrote:\n> a",
+        "From: Ann Smith\nSent: 2 November 2026 20:11\nTo: pbem\nSubject: RE: report\n\n{}",
+        "On Mon, 2 Nov 2026 at 20:11, Ann wrote:\n{}",
+    ],
+)
+def test_orders_in_an_unmarked_older_mail_are_named_and_not_filed(nova, older):
+    receipt = nova.exchange(plain(envelope(nova.latest()), f"{BUILD}\n\n{older.format('ABANDON Lortran')}")).one(
+        LORTRAN
+    )
+    assert nova.orders() == [BUILD]
+    assert "skipped: ABANDON Lortran" in words_of(receipt)
+
+
+def test_the_wrapped_tail_of_a_comment_does_nothing(nova):
+    nova.write(BUILD)
+    nova.write("// no changes from me, I am only noting that the way to Mox now looks\nclear")
+    assert nova.orders() == [BUILD]
+
+
+def test_a_wrapped_order_sent_again_is_not_taken_for_a_quote_of_its_receipt(nova):
+    receipt = nova.write(TYPED)
+    nova.exchange(reply(receipt, wrap(TYPED, 47)))
+    assert nova.orders() == ORDERS
+
+
+@pytest.mark.parametrize("body", ["{}\n--\n{}", "{}\n-- \n{}", "{}\n\n> {}"])
+def test_a_misspelt_order_is_named_wherever_it_stands(nova, body):
+    assert "BIULD 1 Miners" in words_of(nova.write(body.format(BUILD, "BIULD 1 Miners AT Mox")))
+
+
+def test_a_signature_that_starts_with_a_verb_is_no_fault(nova):
+    assert nova.write(f"{BUILD}\n-- \nAnn\nLead Engineer")["Subject"] == "[nova] Turn 1: 1 order in"
+
+
+def test_a_copy_that_was_encoded_anew_acts_once(nova):
+    mail = reply(nova.latest(), f"ADD\n{BUILD}")
+    nova.drop(mail)
+    assert len(nova.exchange(plain(mail, mail.get_content(), cte="base64"))) == 1
+    assert nova.orders() == [BUILD]

@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 import time
+from base64 import b64decode
 from contextlib import suppress
 
 from aiosmtpd.controller import Controller
@@ -48,8 +49,6 @@ class Smtp:
         return AuthResult(success=data.password.decode() == self.password, handled=False)
 
     async def auth_XOAUTH2(self, server, arguments):
-        from base64 import b64decode
-
         return AuthResult(success=f"auth=Bearer {self.password}\x01" in b64decode(arguments[1]).decode(), handled=False)
 
     async def handle_MAIL(self, server, session, envelope, address, options):

@@ -1,0 +1,226 @@
+"""`make bench`: each measure beside its yardstick. Name measures to run only those."""
+
+import asyncio
+import logging
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+
+from sqlmodel import col, func, select, update
+
+from engine.dice import Dice
+from engine.lines import read_lines
+from engine.ruleset import Sheet
+from pbem.daemon.loop import Daemon
+from pbem.demo.players import bot_orders
+from pbem.hosting import turns
+from pbem.store.tables import Game, Inbox, Outbox
+from tests.bench import stage, yardsticks
+from tests.bench.stage import EMPOREX, TURN
+from tests.support.network import Smtp
+from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
+from tests.support.world import SERVICE, World
+
+MANY = 1000
+
+
+def timed(work, *arguments):
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def report(measure, value, unit, yardstick, most, of=None):
+    """`value` may be `most` times `of`, or `most` outright."""
+    scale = {"ms": 1000}.get(unit, 1)
+    ratio = value / of if of else value
+    against = f"{ratio:.2f} x {yardstick} ({of * scale:.1f} {unit}); target {most}" if of else f"target {most} {unit}"
+    print(f"{measure:<46}{value * scale:>8.2f} {unit:<3} {against}: {'ok' if ratio <= most else 'MISSED'}", flush=True)
+
+
+@contextmanager
+def new_world():
+    with tempfile.TemporaryDirectory() as folder, closing(World(Path(folder))) as world:
+        world.now = datetime.now(UTC)
+        yield world
+
+
+def with_reports(world, how_many):
+    """Games that have just run turn 15. Gives each report that asks for orders, with the bot's answer."""
+    for game_id in stage.new_games(world.service, how_many, "r"):
+        turns.run_turn(world.service, game_id, TURN)
+    reports = [mail for mail in world.exchange().kind("report") if "orders wanted" in mail["Subject"]]
+    return [(mail, bot_orders(EMPOREX, mail)) for mail in reports]
+
+
+def resolve():
+    def play(state, texts):
+        parsed = {seat: EMPOREX.parse(EMPOREX.view(state, seat), read_lines(text)) for seat, text in texts.items()}
+        EMPOREX.resolve(state, [Sheet(seat, found.orders) for seat, found in parsed.items()], Dice(b"bench", TURN))
+
+    ours, theirs = [], []
+    for _ in range(3):
+        ours += [timed(play, EMPOREX.load(saved), texts) for _ in range(10) for saved, texts in stage.positions()]
+        theirs.append(yardsticks.peer()[0])
+    report("Parse four sheets and resolve", statistics.mean(ours), "ms", "a phase", 0.5, statistics.mean(theirs))
+
+
+@cache
+def whole_turns(how_many):
+    with new_world() as world:
+        first, *ids = stage.new_games(world.service, how_many + 1)
+        turns.run_turn(world.service, first, TURN)
+        return sum(timed(turns.run_turn, world.service, game_id, TURN) for game_id in ids)
+
+
+def turn():
+    phase, picture = yardsticks.peer()
+    report("A whole turn", whole_turns(100) / 100, "ms", "a phase and four maps", 1.5, phase + 4 * picture)
+
+
+def stream(world, mails):
+    for mail in mails:
+        world.drop(mail)
+    return timed(asyncio.run, Daemon(world.service).once()) / len(mails)
+
+
+def receipts_sent(world):
+    with world.service.read() as work:
+        return work.session.exec(
+            select(func.count()).where(Outbox.status == "sent", col(Outbox.subject).like("% in"))
+        ).one()
+
+
+def mail():
+    with new_world() as world, stage.smtp_sink() as port:
+        asked = with_reports(world, 20)
+        mails = [stage.order_mail(*asked[number % len(asked)], number) for number in range(MANY)]
+        world.configure(f'[smtp]\nhost = "{HOST}"\nport = {port}\nsecurity = "none"')
+        ours = stream(world, mails)
+        assert receipts_sent(world) == MANY
+        report(
+            "One order mail, in a stream of 1,000",
+            ours,
+            "ms",
+            "the floor",
+            3,
+            yardsticks.floor(mails, world.folder, port),
+        )
+
+
+def latency():
+    with new_world() as world, closing(Dovecot()) as dovecot, closing(Smtp()) as smtp:
+        asked, waits = with_reports(world, 5), []
+        world.configure(dovecot.settings(SERVICE) + smtp.settings())
+        world.exchange()
+        with Serve(world.config):
+            time.sleep(4)
+            for number in range(60):
+                dovecot.deliver(SERVICE, stage.order_mail(*asked[number % len(asked)], number))
+                arrived = time.monotonic()
+                eventually(lambda: len(smtp.times) > len(waits))
+                waits.append(smtp.times[-1] - arrived)
+                time.sleep(0.3)
+        report("Arrival in Dovecot to receipt, 95th percentile", statistics.quantiles(waits, n=20)[-1], "s", "", 1)
+
+
+def peak_megabytes(pid):
+    """Of the largest among a process and its children."""
+    peaks = [0]
+    with suppress(OSError):
+        peaks.append(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024)
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            peaks += map(peak_megabytes, (task / "children").read_text().split())
+    return max(peaks)
+
+
+def thousand():
+    in_a_row = whole_turns(MANY)
+    with new_world() as world:
+        asked = with_reports(world, 5)
+        ids = stage.new_games(world.service, MANY)
+
+        def count(*conditions):
+            with world.service.read() as work:
+                return work.session.exec(select(func.count()).where(*conditions)).one()
+
+        with Serve(world.config) as daemon:
+            time.sleep(4)
+            with world.service.write() as work:
+                work.session.exec(update(Game).where(col(Game.id).in_(ids)).values(due_at=datetime.now(UTC)))
+            began, waits, memory = time.perf_counter(), [], 0
+            while count(col(Game.due_at) <= datetime.now(UTC)):
+                raw, before = stage.order_mail(*asked[len(waits) % len(asked)], len(waits)), receipts_sent(world)
+                world.drop(raw, at=datetime.now(UTC))
+                waits.append(timed(eventually, lambda: receipts_sent(world) > before))  # noqa: B023
+                memory = max(memory, peak_megabytes(daemon.process.pid))
+                time.sleep(1)
+            took = time.perf_counter() - began
+        assert daemon.log.count(" ran\n") == MANY
+    report("1,000 games due at once", took, "s", "1,000 in a row", 0.75, in_a_row)
+    report("  the largest process", memory, "MB", "", 250)
+    report("  the slowest receipt meanwhile", max(waits), "s", "", 5)
+
+
+def history():
+    with new_world() as world:
+        young, old = stage.new_games(world.service, 2)
+        for number in range(1, 300):
+            stage.replant(world.service, old, number, number)
+            turns.run_turn(world.service, old, number)
+        times = {young: [], old: []}
+        for number in range(40):
+            for game_id, at in ((young, 3), (old, 300)):
+                stage.replant(world.service, game_id, number, at)
+                times[game_id].append(timed(turns.run_turn, world.service, game_id, at))
+    report("A position at turn 300", statistics.mean(times[old]), "ms", "at turn 3", 1.2, statistics.mean(times[young]))
+
+    with new_world() as small, new_world() as large:
+        asked, times = {}, {small: [], large: []}
+        for world, stored in ((small, 100), (large, 100_000)):
+            asked[world] = with_reports(world, 2)
+            shared = {"subject": "old", "pruned": False}
+            mail_in = shared | {"status": "done", "tries": 1, "note": "", "junk": False, "sender": "a@example.com"}
+            mail_in |= {"arrived_at": world.now - timedelta(days=1), "size": 4000, "raw": bytes(4000)}
+            mail_out = shared | {"status": "sent", "priority": 0, "attempts": 0, "error": "", "kind": "receipt"}
+            mail_out |= {"queued_at": world.now, "recipient": "a@example.com", "format": "all", "headers": {}}
+            mail_out |= {"text": "x" * 1500, "html": "x" * 3000}
+            with world.service.database.writing() as connection:
+                connection.execute(Inbox.__table__.insert(), [mail_in | {"digest": str(n)} for n in range(stored)])
+                connection.execute(
+                    Outbox.__table__.insert(), [mail_out | {"message_id": str(n)} for n in range(stored)]
+                )
+        for number in range(60):
+            for world in (small, large):
+                times[world].append(stream(world, [stage.order_mail(*asked[world][number % 4], number)]))
+    report(
+        "A receipt with 100,000 mails stored",
+        statistics.median(times[large]),
+        "ms",
+        "with 100",
+        1.2,
+        statistics.median(times[small]),
+    )
+
+
+def start_up():
+    def median(*command):
+        return statistics.median(
+            timed(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(30)
+        )
+
+    report("pbem --help", median(PBEM, "--help"), "ms", "python -c pass", 12, median(sys.executable, "-c", "pass"))
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    for measure in (resolve, turn, mail, latency, thousand, history, start_up):
+        if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            measure()

@@ -1,0 +1,94 @@
+"""Games of four-House Emporex at turn 15, ready to be measured."""
+
+import multiprocessing
+import time
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import cache
+from itertools import count, islice
+
+from engine.lines import read_lines
+from engine.playtest import Playtest
+from pbem.hosting import deadlines, games, sheets, steps
+from pbem.hosting.table import Table
+from pbem.rulesets import load_ruleset
+from tests.mail.clients import inner, rich
+from tests.support.network import Smtp
+from tests.support.world import PLAYERS, envelope, html_of, quoted, reply, text_of
+
+EMPOREX = load_ruleset("emporex")
+TURN = 15
+
+
+@cache
+def positions():
+    """Twenty states on which all four Houses give orders for turn 15, each with the bots' sheets."""
+
+    def found():
+        for seed in count():
+            game = Playtest(EMPOREX, seed=f"bench {seed}")
+            if len(list(islice(game.turns(), TURN - 1))) == TURN - 1 and len(getattr(game.waiting, "seats", ())) == 4:
+                yield EMPOREX.dump(game.state), {seat: game.bot_text(seat) for seat in game.seats}
+
+    return list(islice(found(), 20))
+
+
+def plant(table, number, turn=TURN):
+    """Put one of the positions in force, with its sheets filed and its deadline a day off."""
+    saved, texts = positions()[number % len(positions())]
+    state = EMPOREX.load(saved)
+    steps.append(table, steps.new_step(table, "edit", turn, {}, state))
+    steps.await_seats(table, EMPOREX.waiting(state))
+    table.game.status, table.game.turn = "running", turn
+    deadlines.set_deadline(table, table.work.now + timedelta(days=1))
+    for seat in table.players:
+        orders = EMPOREX.parse(table.view(seat), read_lines(texts[seat.name])).orders
+        sheets.file_sheet(table, seat, [order.text for order in orders], "player", table.work.now)
+
+
+def new_games(service, how_many, prefix="g"):
+    ids = []
+    with service.write() as work:
+        for number in range(how_many):
+            table = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items())))
+            plant(table, number)
+            ids.append(table.game.id)
+    return ids
+
+
+def replant(service, game_id, number, turn):
+    with service.write() as work:
+        plant(Table.of(work, game_id), number, turn)
+
+
+def order_mail(report, orders, number):
+    """By turns as a phone sends it, and as Gmail does, with the report quoted in both text and HTML."""
+    if number % 2:
+        return reply(report, orders).as_bytes()
+    typed = "".join(f"<div>{line}</div>" for line in orders.splitlines())
+    markup = f"{typed}<div>On Mon, 2 Nov 2026, pbem wrote:</div><blockquote>{inner(html_of(report))}</blockquote>"
+    text = f"{orders}\n\nOn Mon, 2 Nov 2026, pbem wrote:\n{quoted(text_of(report))}"
+    return rich(envelope(report), markup, text).as_bytes()
+
+
+class _Sink(Smtp):
+    async def handle_DATA(self, server, session, envelope):
+        return "250 OK"
+
+
+def _serve(ports):
+    ports.put(_Sink().port)
+    time.sleep(3600)
+
+
+@contextmanager
+def smtp_sink():
+    """An SMTP server in another process, so that its work is not counted as ours. Gives its port."""
+    context = multiprocessing.get_context("spawn")
+    ports = context.Queue()
+    process = context.Process(target=_serve, args=(ports,), daemon=True)
+    process.start()
+    try:
+        yield ports.get()
+    finally:
+        process.kill()

@@ -1,0 +1,6 @@
+from tools.soak import soak
+
+
+def test_a_short_soak(tmp_path, database, dovecot):
+    figures = soak(tmp_path, kills=7, seed=1, database=database)
+    assert figures["filed"] > 0

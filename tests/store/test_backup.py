@@ -1,0 +1,88 @@
+from contextlib import closing
+from datetime import UTC, datetime
+
+from tests.support.programs import Serve, eventually
+from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, World, fresh, reply, words_of
+
+
+def test_a_restore_stands_still_reads_the_mail_again_and_loses_no_order(nova):
+    password = nova.json("seat password nova GM")["password"]
+    nova.exchange()
+    nova.cli(f"backup {nova.folder}/backup")
+    nova.write(BUILD)
+    nova.exchange(fresh(GM, f"SIGNON nova GM {password}\nRUN 1"))
+    nova.write(DAMPER)
+
+    nova.cli(f"restore {nova.folder}/backup --yes")
+    assert nova.wait(days=3) == []
+    assert (nova.show()["status"], nova.show()["turn"], nova.orders()) == ("paused", 1, [BUILD])
+    nova.cli("mail release --drop --yes")
+    nova.cli("turn run nova --yes")
+    nova.exchange()
+    assert nova.orders() == [DAMPER]
+
+
+def test_resuming_frees_the_outbox_even_of_a_game_that_was_paused_before(nova):
+    nova.cli("game pause nova")
+    nova.exchange()
+    nova.cli(f"backup {nova.folder}/backup")
+    nova.cli(f"restore {nova.folder}/backup --yes")
+    assert nova.exchange(fresh("a@example.net", "LIST")) == []
+    nova.cli("game resume nova")
+    sent = nova.exchange()
+    assert "restored from a backup" in words_of(sent.one(LORTRAN))
+    assert len(sent.to("a@example.net")) == 1
+
+
+def test_backup_and_restore_while_the_daemon_reads_imap(world, dovecot):
+    world.now = datetime.now(UTC)
+    world.configure(dovecot.settings(SERVICE))
+    world.start()
+    with Serve(world.config):
+        world.cli(f"backup {world.folder}/backup")
+        dovecot.deliver(SERVICE, reply(world.latest(), f"ADD\n{BUILD}"))
+        eventually(world.collect)
+        world.cli(f"restore {world.folder}/backup --yes")
+        dovecot.deliver(SERVICE, reply(world.latest(), f"ADD\n{DAMPER}"))
+        eventually(lambda: world.orders() == [BUILD, DAMPER])
+    assert world.collect() == []
+
+
+def test_a_game_moves_from_sqlite_to_postgresql_and_back(tmp_path, postgres):
+    with closing(World(tmp_path / "first")) as first:
+        first.start()
+        first.write(BUILD)
+        first.cli(f"backup {tmp_path}/backup")
+    report, shown = first.latest(), first.show()
+    for name, database in (("second", postgres.new_database()), ("third", None)):
+        with closing(World(tmp_path / name, database=database)) as world:
+            world.cli(f"restore {tmp_path}/backup --yes")
+            world.cli("game resume nova")
+            world.now = first.now
+            world.exchange(reply(report, f"ADD\n{DAMPER}"))
+            assert world.show() == shown
+            world.cli(f"backup {tmp_path}/backup")
+    assert f"done: {BUILD}" in words_of(world.to_deadline().one(LORTRAN, "report"))
+    assert world.json("report show nova Lortran")["orders"] == [BUILD, DAMPER, DAMPER]
+
+
+def test_a_file_that_is_no_backup_changes_nothing(nova):
+    nova.cli(f"backup {nova.folder}/backup")
+    whole = (nova.folder / "backup").read_bytes()
+    for data in (b"", b"hello" * 100, whole[: len(whole) // 2]):
+        (nova.folder / "backup").write_bytes(data)
+        assert "nothing changed" in nova.refuses(f"restore {nova.folder}/backup --yes")
+    assert "database itself" in nova.refuses(f"game export nova {nova.data}/pbem.sqlite")
+    assert nova.show()["status"] == "running"
+
+
+def test_old_raw_mail_is_pruned_but_still_known_and_reports_are_kept(nova):
+    nova.configure("keep_mail_days = 3")
+    nova.cli("game pause nova")
+    mail = reply(nova.latest(), f"ADD\n{BUILD}")
+    nova.exchange(mail)
+    assert BUILD in nova.cli("mail show 1")
+    nova.wait(days=30)
+    assert BUILD not in nova.cli("mail show 1")
+    assert nova.exchange(mail) == []
+    assert nova.exchange(reply(nova.latest(), "REPORT")).one(LORTRAN, "report")

@@ -1,0 +1,90 @@
+import gzip
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.store import upgrade
+from pbem.store.tables import Row
+from tests.support.world import BUILD, parse, reply
+
+STORED = Path(__file__).with_name("stored")
+NEXT = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9000", "{}"
+
+
+def upgrade():
+    with op.batch_alter_table("game", recreate="auto") as game:
+        game.alter_column("label", nullable=True)
+"""
+
+
+def test_the_migrations_make_the_schema_of_the_models(world):
+    with world.service.database.reading() as connection:
+        context = MigrationContext.configure(connection)
+        assert (context.get_current_revision(), compare_metadata(context, Row.metadata)) == (upgrade.HEAD, [])
+
+
+def test_an_upgrade_backs_up_first_and_keeps_every_row(nova, monkeypatch):
+    nova.write(BUILD)
+    migrations = shutil.copytree(upgrade.MIGRATIONS, nova.folder / "migrations")
+    (migrations / "versions/9000.py").write_text(NEXT.format(upgrade.HEAD))
+    old = upgrade.HEAD
+    monkeypatch.setattr(upgrade, "MIGRATIONS", migrations)
+    monkeypatch.setattr(upgrade, "HEAD", "9000")
+    assert (nova.orders(), len(nova.show()["seats"])) == ([BUILD], 4)
+    (backup,) = nova.data.glob("backups/*")
+    with closing(sqlite3.connect(backup)) as file:
+        assert file.execute("SELECT version_num, name FROM alembic_version, game").fetchall() == [(old, "nova")]
+    nova.cli(f"restore {backup} --yes")
+    assert nova.orders() == [BUILD]
+
+
+def test_data_from_a_newer_release_is_refused_untouched(nova):
+    with nova.service.database.writing() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    assert "newer pbem" in nova.refuses("game list")
+    with nova.service.database.reading() as connection:
+        assert connection.scalar(text("SELECT version_num FROM alembic_version")) == "9999"
+
+
+def test_an_older_state_is_migrated_and_a_newer_one_refused(nova, monkeypatch):
+    ruleset = load_ruleset("emporex")
+    with monkeypatch.context() as patch:
+        patch.setattr(ruleset, "state_version", ruleset.state_version + 1)
+        patch.setattr(ruleset, "migrate", lambda state, version: state | {"pax_until": 77})
+        nova.cli("turn run nova --yes")
+        assert json.loads(nova.cli("game edit nova --dump"))["pax_until"] == 77
+    assert "newer release" in nova.refuses("turn run nova --yes")
+    assert nova.show()["turn"] == 2
+
+
+@pytest.mark.parametrize("name", ruleset_names())
+@pytest.mark.parametrize("release", sorted(STORED.iterdir()), ids=lambda path: path.name)
+def test_a_game_stored_by_an_earlier_release_opens_and_plays_on(world, release, name):
+    """The files come from tools/store_games.py, and are never written again."""
+    (world.folder / "backup").write_bytes(gzip.decompress((release / "backup.sqlite.gz").read_bytes()))
+    world.cli(f"restore {world.folder}/backup --yes")
+    world.cli(f"game resume {name}")
+    before, report = world.show(name), parse((release / f"{name}.eml").read_bytes())
+    seat = before["seats"][0]["name"]
+    assert world.json(f"report show {name} {seat} --turn 0")["seat"] == seat
+    sent = world.exchange(reply(report, "PASS"))
+    if not load_ruleset(name).on_each_mail:
+        assert world.seat(seat, name)["orders_in"]
+        sent += world.to_deadline(name)
+    assert sent.to(report["To"], "receipt")
+    assert world.show(name)["turn"] == before["turn"] + 1
+    world.cli(f"game end {name} --yes")
+    world.cli(f"game export {name} {world.folder}/record.json")
+    assert world.json(f"verify {world.folder}/record.json")["ok"]
