@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.lines import Line, read_line
-from engine.patterns import Field, Keyword, Path, Pattern
+from engine.paths import Field, Keyword, Path
+from engine.patterns import Pattern
 from engine.slots import Name, Slot, Words, words_of
 
 A = TypeVar("A")

@@ -1,13 +1,16 @@
 """A game played in memory, with no host: for tests, simulations and replays."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from engine.dice import Dice, seed_from
 from engine.events import Event, Refusal, seen_by
-from engine.grammar import Problem
+from engine.grammar import Parsed, Problem
 from engine.lines import read_lines
 from engine.ruleset import AnyRuleset, GameOver, Origin, Sheet, Wait
+from engine.validation import require
+
+E = TypeVar("E", bound=Event)
 
 
 def default_seats(ruleset: AnyRuleset, options: Any, count: int | None = None) -> list[str]:
@@ -18,6 +21,8 @@ def default_seats(ruleset: AnyRuleset, options: Any, count: int | None = None) -
 
 
 class Playtest:
+    reader: str | None = None  # the seat whose events `all` and `one` look through; by default, everyone's
+
     def __init__(
         self,
         ruleset: AnyRuleset,
@@ -44,6 +49,21 @@ class Playtest:
     def seen_by(self, seat: str | None) -> list[Event]:
         return seen_by(self.events, seat)
 
+    def all(self, kind: type[E] | tuple[type[E], ...], seat: str | None = None) -> list[E]:
+        """The last turn's events of a kind; with a seat, only those that it sees."""
+        seat = seat or self.reader
+        return [event for event in (self.seen_by(seat) if seat else self.events) if isinstance(event, kind)]
+
+    def one(self, kind: type[E], seat: str | None = None) -> E:
+        (event,) = self.all(kind, seat)
+        return event
+
+    def parse(self, seat: str, text: str) -> Parsed[Any]:
+        return self.ruleset.parse(self.view(seat), read_lines(text))
+
+    def problems(self, seat: str, text: str) -> list[str]:
+        return [problem.message for problem in self.parse(seat, text).problems]
+
     def bot_text(self, seat: str) -> str:
         return self.ruleset.bot(self.view(seat), Dice(self.seed, self.turn + 1).aside(f"bot {seat}"))
 
@@ -53,12 +73,21 @@ class Playtest:
         written += [(seat, self.bot_text(seat), "bot") for seat in bots]
         self.sheets = []
         for seat, text, origin in written:
-            parsed = self.ruleset.parse(self.view(seat), read_lines(text))
+            parsed = self.parse(seat, text)
             self.refused += parsed.problems
             self.sheets.append(Sheet(seat, parsed.orders, origin))
         self.turn += 1
         self.state, self.events = self.ruleset.resolve(self.state, self.sheets, dice or Dice(self.seed, self.turn))
         self.refused += [event for event in self.events if isinstance(event, Refusal)]
+        return self.events
+
+    def play_strictly(self, texts: Mapping[str, str], dice: Dice | None = None) -> list[Event]:
+        """For rule tests: raise RuleError unless every line parses and the position that results is valid."""
+        for seat, text in texts.items():
+            problems = self.problems(seat, text)
+            require(not problems, f"{seat}'s sheet does not parse: {' '.join(problems)}")
+        self.play(texts, dice)
+        self.ruleset.validate(self.state)
         return self.events
 
     def turns(self) -> Iterator[int]:

@@ -36,6 +36,7 @@ def phrase(words: Words) -> str:
 
 class Slot(ABC):
     widest = 1000  # the most words it can take
+    outline = ""  # a regular expression that its spellings fit, where that helps to cut a line up
 
     def __init_subclass__(cls) -> None:
         # A slot that reads in its own way must not inherit its parent's short cut.
@@ -59,6 +60,7 @@ class Slot(ABC):
 
 class Number(Slot):
     widest = 1
+    outline = r"\d+"
 
     def __init__(self, least: int = 1, most: int = 999) -> None:
         self.least = least
@@ -117,6 +119,7 @@ class Choice(Slot):
 
     def __init__(self, *keywords: str) -> None:
         self.keywords = keywords
+        self.outline = "|".join(map(re.escape, keywords))
 
     def read(self, words: Words, view: Any) -> Reading | None:
         word = words[0].upper()

@@ -34,7 +34,7 @@ def names_in(*tables: Iterable[Row], words: Iterable[str] = ()) -> Names:
     return Names([*(row.name for row in rows), *words], aliases)
 
 
-class Counted(Slot):
+class Amount(Slot):
     """A number and its noun: "2 FLEETS", "a fleet". The number may be left out, or else the noun if `bare`."""
 
     widest = 2
@@ -64,7 +64,7 @@ class Counted(Slot):
         return self.number.fault(count, view) if count else Fault(0, "")
 
 
-class FleetsSent(Counted):
+class FleetsSent(Amount):
     """How many go on an attack. "All" is what an order means without it, so it is spelt as nothing."""
 
     widest = 3
@@ -124,8 +124,8 @@ SLOTS: dict[str, Slot] = {
     "FB for the Church": Firebirds(1, "church"),
     "FB for the Guild": Firebirds(1, "guild"),
     "force": Number(0, 10),
-    "n cities": Counted("CITY", "CITIES"),
-    "n fleets": Counted("FLEET", "FLEETS"),
+    "n cities": Amount("CITY", "CITIES"),
+    "n fleets": Amount("FLEET", "FLEETS"),
     "fleets": FleetsSent(),
     "house": HouseName("House", names_in(HOUSES.values())),
     "planet": PlanetName("planet", names_in(PLANETS.values())),

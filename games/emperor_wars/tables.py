@@ -1,11 +1,9 @@
 """The fixed facts of the game, read from tables.toml."""
 
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import Literal, TypeAlias, TypeVar
 
-import msgspec
-from msgspec import Struct
+from engine.tables import Table, load_tables
 
 Stock: TypeAlias = Literal["firebirds", "scepters", "fleets", "nobles", "research", "church", "guild"]
 Faction: TypeAlias = Literal["church", "guild"]
@@ -37,10 +35,6 @@ IMPERIAL_EYE, IMPERIAL_FLEET, STIGMATA_FLEET = "Imperial Eye", "Imperial Fleet",
 BARREN, MEGACITY = "Barren", "Megacity"
 TREACHERY, DIPLOMACY = "Treachery", "Diplomacy"
 FACTIONS: tuple[Faction, ...] = ("church", "guild")
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Row(Table, frozen=True, kw_only=True):
@@ -175,7 +169,7 @@ def _by_name(rows: Iterable[R]) -> dict[str, R]:
     return found
 
 
-TABLES = msgspec.toml.decode(files(__package__).joinpath("tables.toml").read_bytes(), type=Tables)
+TABLES = load_tables(__package__, Tables)
 PRICES, RULES, BATTLE = TABLES.prices, TABLES.rules, TABLES.battle
 HOUSES = _by_name(TABLES.houses)
 PLANET_TYPES = _by_name(TABLES.planet_types)

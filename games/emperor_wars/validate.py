@@ -1,9 +1,9 @@
 """Whether a game can be played on from a state that its GM may have edited."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import get_args
 
-from engine.ruleset import RuleError
+from engine.validation import known, require
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.state import THREATS, Standing, State
 from games.emperor_wars.tables import (
@@ -26,35 +26,25 @@ from games.emperor_wars.tables import (
 )
 
 
-def _require(holds: object, message: str) -> None:
-    if not holds:
-        raise RuleError(message)
-
-
-def _known(names: Iterable[str | None], known: Collection[str | None], where: str) -> None:
-    for name in names:
-        _require(name in known, f'"{name}" does not belong in {where}. Check its spelling.')
-
-
-def _once_each(names: list[str], known: Collection[str], where: str) -> None:
-    _known(names, known, where)
-    for name in known:
-        _require(names.count(name) == 1, f"{name} must be in {where} exactly once, not {names.count(name)} times.")
+def _once_each(names: list[str], among: Collection[str], noun: str, where: str) -> None:
+    known(f"A name in {where}", names, among, noun)
+    for name in among:
+        require(names.count(name) == 1, f"{name} must be in {where} exactly once, not {names.count(name)} times.")
 
 
 def validate(state: State) -> None:
     realm = state.realm
-    _once_each(list(realm.houses), HOUSES, "the Houses")
-    _once_each(list(state.secrets), HOUSES, "the secrets")
-    _once_each(list(realm.ministries), MINISTRIES, "the ministries")
+    _once_each(list(realm.houses), HOUSES, "House", "the Houses")
+    _once_each(list(state.secrets), HOUSES, "House", "the secrets")
+    _once_each(list(realm.ministries), MINISTRIES, "ministry", "the ministries")
     hands = [card for secrets in state.secrets.values() for card in secrets.hand]
-    _once_each(hands + state.fate.pile + state.fate.discards, FATE, "the hands and the Fate deck")
+    _once_each(hands + state.fate.pile + state.fate.discards, FATE, "Fate card", "the hands and the Fate deck")
     deck = state.planet_deck.pile + state.planet_deck.discards
-    _once_each([*realm.planets, *deck], PLANETS, "play or the planet deck")
-    _require(BYZANTIUM not in deck and STIGMATA not in deck, "Byzantium II and Stigmata must be in play.")
-    _require(1 <= realm.turn <= realm.turn_limit, "The turn must be from 1 to the turn limit.")
-    _require(realm.ending or len(realm.living) > 1, "A game that has not ended needs two living Houses.")
-    _known([realm.ending.winner] if realm.ending else [], [*HOUSES, None], "the ending")
+    _once_each([*realm.planets, *deck], PLANETS, "planet", "play or the planet deck")
+    require(BYZANTIUM not in deck and STIGMATA not in deck, "Byzantium II and Stigmata must be in play.")
+    require(1 <= realm.turn <= realm.turn_limit, "The turn must be from 1 to the turn limit.")
+    require(realm.ending or len(realm.living) > 1, "A game that has not ended needs two living Houses.")
+    known("The ending", [realm.ending.winner] if realm.ending else [], [*HOUSES, None], "House")
     _planets(realm)
     _offices(realm)
     for name in HOUSES:
@@ -62,56 +52,60 @@ def validate(state: State) -> None:
         _standing(state.secrets[name].standing, f"the standing orders of {name}")
     scepters = realm.retired_scepters + sum(house.scepters for house in realm.houses.values())
     dealt = TABLES.start.scepters * len(HOUSES)
-    _require(scepters == dealt, f"The Houses' and the retired scepters must add up to {dealt}, not {scepters}.")
+    require(scepters == dealt, f"The Houses' and the retired scepters must add up to {dealt}, not {scepters}.")
 
 
 def _planets(realm: Realm) -> None:
-    _known(realm.battlefields, realm.planets, "the battlefields")
+    known("A battlefield", realm.battlefields, realm.planets, "planet")
     neutrals: dict[str, list[str | None]] = {BYZANTIUM: [None], STIGMATA: [None, SYMBIOTS]}
     for name, planet in realm.planets.items():
-        _known([planet.type], PLANET_TYPES, f"the type of {name}")
-        _known([planet.holder], [*realm.living, *neutrals.get(name, [REBELS, SYMBIOTS])], f"the holder of {name}")
+        known(f"The type of {name}", [planet.type], PLANET_TYPES, "type of planet")
+        holders = [*realm.living, *neutrals.get(name, [REBELS, SYMBIOTS])]
+        known(f"The holder of {name}", [planet.holder], holders, "possible holder")
         most = max(PLANET_TYPES[planet.type].cities - 1, 0)
-        _require(0 <= planet.cities <= most, f"{name} is {planet.type}, so it must have from 0 to {most} cities.")
+        require(0 <= planet.cities <= most, f"{name} is {planet.type}, so it must have from 0 to {most} cities.")
 
 
 def _offices(realm: Realm) -> None:
     officers = [post.minister for post in realm.ministries.values() if post.minister]
     officers += [realm.regent] if realm.regent and not realm.rogue else []
     eligible = [house for house in HOUSES if realm.eligible(house)]
-    _known(officers, eligible, "an office, which needs a living House in good standing")
-    _require(len(set(officers)) == len(officers), "No House may hold two offices.")
+    known("The holder of an office", officers, eligible, "living House in good standing called")
+    require(len(set(officers)) == len(officers), "No House may hold two offices.")
     for name, post in realm.ministries.items():
-        _require(
+        require(
             0 <= post.fleets <= MINISTRIES[name].fleets, f"The {name} has {MINISTRIES[name].fleets} fleets at most."
         )
-    _require(
+    require(
         realm.planets[STIGMATA].holder in (realm.ministries[STIGMATA_FLEET].minister, SYMBIOTS),
         "Stigmata must be held by the Minister of the Stigmata Fleet, or by Symbiots.",
     )
-    _require(realm.regent or realm.rogue_since is None, "Nobody holds Byzantium II, so rogue_since must be null.")
+    require(realm.regent or realm.rogue_since is None, "Nobody holds Byzantium II, so rogue_since must be null.")
     terms = range(1, RULES.terms_to_win + 1) if realm.regent and not realm.rogue else [0]
-    _require(realm.terms in terms, f"terms must be from 1 to {RULES.terms_to_win} for an elected Regent, or else 0.")
+    require(realm.terms in terms, f"terms must be from 1 to {RULES.terms_to_win} for an elected Regent, or else 0.")
 
 
 def _house(realm: Realm, name: str) -> None:
     house = realm.houses[name]
     for stock in get_args(Stock):
-        _require(house.amount(stock) >= 0, f"The {stock} of {name} cannot be below 0.")
-        _require(not (house.eliminated and house.amount(stock)), f"{name} is eliminated, so its {stock} must be 0.")
-    _known(house.techs, TECHS, f"the techs of {name}")
-    _require(len(set(house.techs)) == len(house.techs), f"{name} cannot have a technology twice.")
-    _require(not (realm.excommunicated(name) and house.church), f"{name} is excommunicated, so its church must be 0.")
+        require(house.amount(stock) >= 0, f"The {stock} of {name} cannot be below 0.")
+        require(not (house.eliminated and house.amount(stock)), f"{name} is eliminated, so its {stock} must be 0.")
+    known(f"A tech of {name}", house.techs, TECHS, "technology")
+    require(len(set(house.techs)) == len(house.techs), f"{name} cannot have a technology twice.")
+    require(not (realm.excommunicated(name) and house.church), f"{name} is excommunicated, so its church must be 0.")
     alive = house.nobles and realm.planets_of(name)
-    _require(house.eliminated or alive, f"{name} needs a noble and a planet, or else must be eliminated.")
+    require(house.eliminated or alive, f"{name} needs a noble and a planet, or else must be eliminated.")
 
 
 def _standing(standing: Standing, where: str) -> None:
     appointees = [house for houses in standing.appoint.values() for house in houses]
-    _known([*standing.target, *standing.duel, *standing.vote, *appointees], HOUSES, where)
-    _known(standing.appoint, MINISTRIES, where)
-    _known(standing.keep + standing.spy, FATE, where)
-    _known(standing.negate, [*EVENTS, THREATS], where)
-    _known(standing.prefer, WAR, where)
+    for names, among, noun in (
+        ([*standing.target, *standing.duel, *standing.vote, *appointees], list(HOUSES), "House"),
+        (list(standing.appoint), list(MINISTRIES), "ministry"),
+        (standing.keep + standing.spy, list(FATE), "Fate card"),
+        (standing.negate, [*EVENTS, THREATS], "event"),
+        (standing.prefer, list(WAR), "War card"),
+    ):
+        known(f"A name in {where}", names, among, noun)
     duel = standing.duel
-    _require(not duel or len(set(duel)) == len(duel) == 2, f"The duel in {where} needs two different Houses.")
+    require(not duel or len(set(duel)) == len(duel) == 2, f"The duel in {where} needs two different Houses.")

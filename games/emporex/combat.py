@@ -204,7 +204,7 @@ def can_be_converted(unit: Unit) -> bool:
 def _facing(owner: str, faces: dict[str, Foe]) -> Foe:
     """All of a side's enemies as one."""
     enemies = [face for enemy, face in faces.items() if enemy != owner]
-    return enemies[0] if len(enemies) == 1 else Foe(*map(any, zip(*enemies, strict=True)))
+    return enemies[0] if len(enemies) == 1 else Foe._make(map(any, zip(*enemies, strict=True)))
 
 
 def _goes_on(lines: dict[str, Line]) -> bool:

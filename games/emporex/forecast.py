@@ -1,5 +1,6 @@
 """What a sheet would do if no rival stirred: the real phases, run on what the House can see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -55,9 +56,7 @@ def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
     movement(turn)
     for convoy in turn.convoys:
         state.force(seat, convoy.to).add(convoy.force)
-    for _, order in turn.all_orders(Bombard):
-        nukes = state.forces[seat].get(order.action.world, Force()).count(NUKE)
-        turn.settle(seat, order, bombardment_snag(turn, seat, order.action, nukes))
+    _bombardments(turn, seat)
     events = [event for event in turn.events if event.to == (seat,)]
     cautions = _cautions(view, turn, guarded)
     used = {event.world: event.slots_used for event in events if isinstance(event, Bought) and event.slots}
@@ -70,6 +69,16 @@ def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
         (*events, *_idlers(turn, seat)),
         tuple(cautions),
     )
+
+
+def _bombardments(turn: Turn, seat: str) -> None:
+    fired: Counter[str] = Counter()
+    for order in turn.orders(seat, Bombard):
+        world = order.action.world
+        nukes = turn.state.forces[seat].get(world, Force()).count(NUKE) - fired[world]
+        snag = bombardment_snag(turn, seat, order.action, nukes)
+        fired[world] += 0 if snag else order.action.n
+        turn.settle(seat, order, snag)
 
 
 def _cautions(view: View, turn: Turn, guarded: list[str]) -> list[Caution]:

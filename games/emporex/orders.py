@@ -1,10 +1,10 @@
-"""Every order's form. A line is an error only if no position could mend it; the forecast warns of the rest."""
+"""Every order's form. The parser, HELP and the rulebook's reference all come from this list."""
 
 from typing import get_args
 
-from engine.grammar import LONGEST_ORDER, Form, Grammar, Order, OrderError, Problem
+from engine.grammar import LONGEST_ORDER, Form, Grammar, Order, Problem
 from engine.lines import Line
-from engine.names import either
+from games.emporex import checks
 from games.emporex.actions import (
     Abandon,
     Action,
@@ -22,60 +22,7 @@ from games.emporex.actions import (
     Upgrade,
 )
 from games.emporex.slots import NOBLE_NAMES, SLOTS
-from games.emporex.tables import ALLIES, DAMPER, NUKE, NUMBERS, TABLES, WORLDS
-from games.emporex.units import CARGO, SELF_MOVERS, Lot
 from games.emporex.view import View
-
-
-def _check_move(move: Move, view: View) -> None:
-    if move.origin == move.to:
-        raise OrderError(f"That move starts and ends at {move.to}. Units that stay need no order.")
-
-
-def _check_start(start: Start, view: View) -> None:
-    if view.turn:
-        raise OrderError("START is for turn 1 only. Use BUILD for new armies.")
-    kinds = WORLDS[view.seat].sells if view.seat else ()
-    if start.first not in kinds or start.second not in kinds:
-        raise OrderError(f"Your two free armies must each be {either(kinds)}.")
-
-
-def _check_duty(order: Assign, view: View) -> None:
-    duty = order.duty
-    if duty.unit and duty.unit.kind == DAMPER:
-        raise OrderError(f"A {DAMPER} cannot be sabotaged. Name an army, a Jumpship or a {NUKE}.")
-    if duty.noble and duty.noble.rstrip("0123456789") not in TABLES.nobles[duty.target]:
-        raise OrderError(f"{duty.noble} is not a name of House {duty.target}. Leave it out to strike at any noble.")
-    lots = [item for item in duty.cargo if isinstance(item, Lot)]
-    if sum(lot.count for lot in lots) > NUMBERS.ship_capacity or {lot.pick.kind for lot in lots} - CARGO - SELF_MOVERS:
-        raise OrderError(f"FOCUS moves up to {NUMBERS.ship_capacity} armies or nukes, and any nobles.")
-
-
-def _check_noble(order: Assign, view: View) -> None:
-    if order.duty.action == "RECRUIT":
-        raise OrderError("Nobles do not recruit; your House rolls for that by itself. For troops, use BUILD.")
-    if order.duty.at and order.duty.action in ("INCOME", "GOVERN", "FOCUS"):
-        raise OrderError(f"A noble's {order.duty.action} works where the noble is. Leave out AT {order.duty.at}.")
-    _check_duty(order, view)
-
-
-def _check_ally(order: Assign, view: View) -> None:
-    action = ALLIES[order.actor].action
-    if view.allies[order.actor] != view.seat:
-        raise OrderError(f"{order.actor} is not your ally. A noble's INTRIGUE can win it over.")
-    if action is None:
-        raise OrderError(f"{order.actor} takes no orders; its benefit comes by itself.")
-    if action != "ANY" and order.duty.action not in (action, "REST"):
-        raise OrderError(f"{order.actor} can only {action} or REST.")
-    _check_duty(order, view)
-
-
-def _check_pyreen(order: Assign, view: View) -> None:
-    if view.worlds[order.actor].owner != view.seat:
-        raise OrderError(f"You do not own {order.actor}. Take it first.")
-    if order.duty.action not in ("DIPLOMACY", "REST"):
-        raise OrderError(f"{order.actor} can only try DIPLOMACY, or REST.")
-
 
 FORMS = (
     Form(
@@ -88,42 +35,42 @@ FORMS = (
     Form(
         "MOVE ALL|EVERYTHING FROM <origin:place> TO <to:place>",
         Move,
-        "Send every ship there, filled with the best armies and then nukes. Nobles go only when named.",
+        "Send every ship there, with the best armies, and nukes if there is room. It leaves nobles on their world.",
         "MOVE ALL FROM Lortran TO Mox",
-        check=_check_move,
+        check=checks.check_move,
     ),
     Form(
         "MOVE <cargo:n unit | noble>... FROM <origin:place> TO <to:place>",
         Move,
         "Jump up to 3 hexes, to settle or to attack. The ships that are needed go along.",
         "MOVE 2 House Troops, Mara FROM Lortran TO Mox",
-        check=_check_move,
+        check=checks.check_move,
     ),
     Form(
         "[NOBLE] <actor:noble> <duty:action>",
         Assign,
         "A noble's action: INCOME, GOVERN, DIPLOMACY, INTRIGUE, ASSASSINATE, SABOTAGE, PLAN, FOCUS or REST.",
         "NOBLE Mara DIPLOMACY Mox",
-        check=_check_noble,
+        check=checks.check_noble,
     ),
     Form(
         "ALLY <actor:ally> <duty:action>",
         Assign,
-        "An ally's action. The Aristocracy may take any, or RECRUIT; add AT <world> to say where.",
+        "An ally's action. The Aristocracy may take any, or RECRUIT; its INCOME, GOVERN and FOCUS take AT <world>.",
         "ALLY Colonial Council DIPLOMACY Eden",
-        check=_check_ally,
+        check=checks.check_ally,
     ),
     Form(
         "WORLD <actor:Pyreen> <duty:action>",
         Assign,
         "The free try at Diplomacy that Pyreen gives its owner.",
         "WORLD Pyreen DIPLOMACY Eden",
-        check=_check_pyreen,
+        check=checks.check_pyreen,
     ),
     Form(
         "NUKES|NUKE [<n>] <mode:SAFE|SHIP|FREE> [AGAINST <against:house>] [AT <at:place>]",
         Posture,
-        "Standing: hold fire, fire on ships, or fire on anything. The place is where they are after movement.",
+        "Standing: hold fire, fire on ships, or fire on anything. Name the system that they end their move in.",
         "NUKES SHIP AT Lortran",
     ),
     Form(
@@ -140,6 +87,7 @@ FORMS = (
         "With the Brotherhood of Machines, pay an army's price again for one more die.",
         "UPGRADE 1 House Troops AT Lortran",
         {"n": 1},
+        check=checks.check_upgrade,
     ),
     Form(
         "ABANDON <world> [<troops:DISBAND|NEUTRAL>]",
@@ -203,7 +151,7 @@ FORMS = (
         Start,
         "Turn 1 only: choose your two free armies from your homeworld's own kinds.",
         "START Psychic Veterans, Psychic Veterans",
-        check=_check_start,
+        check=checks.check_start,
     ),
 )
 

@@ -51,7 +51,7 @@ class Picked(Name):
         kind = self.names(view).find(" ".join(words[1:] if mark else words))
         return (Pick(kind, mark), f"{mark} {kind}" if mark else kind) if kind else None
 
-    def read_back(self, spelling: str, view: Any) -> Pick | None:
+    def read_back(self, spelling: str, view: Any) -> Any:
         return Pick(spelling) if super().read_back(spelling, view) else None
 
     def fault(self, words: Words, view: Any) -> Fault:
@@ -98,6 +98,9 @@ class Dealt(Name):
         found = [ally for ally in self.names(view).matches(" ".join(words)) if ally in view.allies]
         return (found[0], found[0]) if len(found) == 1 else None
 
+    def read_back(self, spelling: str, view: View) -> str | None:
+        return spelling if spelling in view.allies else None
+
     def fault(self, words: Words, view: View) -> Fault:
         if ally := self.names(view).find(phrase(words)):
             return Fault(3, f"{ally} was not dealt in this game. Your report lists the allies that were.")
@@ -113,6 +116,7 @@ class ByKeyword(Slot):
             for keyword in text.split()[0].split("|"):
                 self.patterns.setdefault(keyword, []).append(Pattern(text, make, slots, _defaults(text)))
         self.keywords = Choice(*dict.fromkeys(text.split()[0].split("|")[0] for text, _ in patterns))
+        self.outline = f"(?:{self.keywords.outline})(?: .+)?"
 
     def read(self, words: Words, view: Any) -> Reading | None:
         for pattern in self.patterns.get(words[0].upper(), ()):

@@ -142,7 +142,7 @@ class State(Struct, kw_only=True):
         return [noble for _, force in self.holdings(house) for noble in force.nobles]
 
     def foreign_armies(self, house: str, place: str) -> bool:
-        for owner, forces in self.forces.items():
+        for owner, forces in self.forces.items():  # noqa: SIM110 - a hot path
             if place in forces and owner != house and forces[place].armed:
                 return True
         return False

@@ -1,10 +1,10 @@
 """The worlds, allies, units and events of tables.toml, typed and checked."""
 
-from importlib.resources import files
 from typing import Literal, TypeAlias
 
-import msgspec
-from msgspec import Struct
+from msgspec import field
+
+from engine.tables import Table, load_tables
 
 Condition: TypeAlias = Literal[
     "never", "always", "attacking", "defending", "at home", "facing church", "facing imperials", "facing psychics"
@@ -24,11 +24,7 @@ Perk: TypeAlias = Literal[
 Special: TypeAlias = Literal["diplomacy", "recruit die", "no psychics", "no machines"]
 
 
-class Row(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class Kind(Row, frozen=True):
+class Kind(Table, frozen=True):
     """A kind of unit. `escapes`, `defects` and `converts` are the least roll that does it, or 0."""
 
     role: Literal["army", "noble", "ship", "nuke", "damper", "monster"] = "army"
@@ -57,17 +53,17 @@ class Kind(Row, frozen=True):
     aliases: tuple[str, ...] = ()
 
 
-class WorldRow(Row, frozen=True):
+class WorldRow(Table, frozen=True):
     type: str
     income: int
     sells: tuple[str, ...] = ()
-    prices: dict[str, int] = {}  # where they differ from the list
+    prices: dict[str, int] = field(default_factory=dict)  # where they differ from the list
     roots: str = ""  # a kind that is a Defender when it is bought here
     special: Special | None = None
 
 
-class AllyRow(Row, frozen=True):
-    gift: dict[str, int] = {}
+class AllyRow(Table, frozen=True):
+    gift: dict[str, int] = field(default_factory=dict)
     also_sells: tuple[str, ...] = ()
     action: Literal["DIPLOMACY", "ASSASSINATE", "SABOTAGE", "PLAN", "ANY"] | None = None
     income: int = 0
@@ -78,12 +74,12 @@ class AllyRow(Row, frozen=True):
         return (*self.gift, *self.also_sells)
 
 
-class PsychicRow(Row, frozen=True):
+class PsychicRow(Table, frozen=True):
     dice: int
     name: str
 
 
-class Numbers(Row, frozen=True):
+class Numbers(Table, frozen=True):
     map_size: int
     jump_range: int
     ship_capacity: int
@@ -96,7 +92,7 @@ class Numbers(Row, frozen=True):
     negation_roll: int
 
 
-class Setup(Row, frozen=True):
+class Setup(Table, frozen=True):
     nobles: int
     solat_dice: int
     units: dict[str, int]
@@ -106,14 +102,14 @@ class Setup(Row, frozen=True):
     every_homeworld_sells: tuple[str, ...]
 
 
-class Terrain(Row, frozen=True):
+class Terrain(Table, frozen=True):
     obstacles: tuple[str, ...]
     stations: tuple[str, ...]
     voids: tuple[str, ...]
     gates: tuple[tuple[str, str], ...]
 
 
-class Tables(Row, frozen=True):
+class Tables(Table, frozen=True):
     psychic: tuple[PsychicRow, ...]
     numbers: Numbers
     setup: Setup
@@ -139,7 +135,7 @@ class Tables(Row, frozen=True):
         return f"{count} {kind if count == 1 else self.units[kind].plural or kind}"
 
 
-TABLES = msgspec.toml.decode(files(__package__).joinpath("tables.toml").read_bytes(), type=Tables)
+TABLES = load_tables(__package__, Tables)
 KINDS, WORLDS, ALLIES, NUMBERS = TABLES.units, TABLES.worlds, TABLES.allies, TABLES.numbers
 
 HOUSES = tuple(TABLES.nobles)

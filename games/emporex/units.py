@@ -27,7 +27,7 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False, cache_
 
     @property
     def worth(self) -> tuple[bool, bool, bool]:
-        """Among units of one kind, the best move and lead and the least are lost."""
+        """Ranks the units of one kind: moves and nobles take from the top, and losses from the bottom."""
         return self.upgraded, self.pay != "withheld", not self.gift
 
     @property

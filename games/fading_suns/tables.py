@@ -1,16 +1,9 @@
 """The fixed facts of tables.toml."""
 
-from importlib.resources import files
-
-import msgspec
-from msgspec import Struct
+from engine.tables import Table, load_tables
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class ChartRow(_Table, frozen=True):
+class ChartRow(Table, frozen=True):
     least: int
     most: int
     victory_points: int
@@ -18,12 +11,12 @@ class ChartRow(_Table, frozen=True):
     accomplishment: str
 
 
-class Weapon(_Table, frozen=True):
+class Weapon(Table, frozen=True):
     dice: int
     traits: tuple[str, str]  # rolled when an attack names none
 
 
-class Limits(_Table, frozen=True):
+class Limits(Table, frozen=True):
     players: int
     cast: int
     entries: int
@@ -38,12 +31,12 @@ class Limits(_Table, frozen=True):
     lines: int
 
 
-class Tables(_Table, frozen=True):
+class Tables(Table, frozen=True):
     characteristics: tuple[str, ...]
     chart: tuple[ChartRow, ...]
     weapons: dict[str, Weapon]
     limits: Limits
 
 
-TABLES = msgspec.toml.decode(files(__package__).joinpath("tables.toml").read_bytes(), type=Tables)
+TABLES = load_tables(__package__, Tables)
 LIMITS = TABLES.limits

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, field
 
 from engine.names import Names
+from engine.tables import Table
 
 REBELS = "Rebels"  # both the owner and the kind of the units that a rebellion raises
 STEPS = {"fast": 3, "medium": 2, "slow": 1, "none": 0}
@@ -34,10 +35,6 @@ Positive: TypeAlias = Annotated[int, Meta(ge=1, le=99)]
 Players: TypeAlias = Annotated[int, Meta(ge=2, le=8)]
 Label: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
 Note: TypeAlias = Annotated[str, Meta(max_length=400)]
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Terrain(Table, frozen=True):
@@ -130,7 +127,7 @@ class FixedMap(Table, frozen=True):
     territories: dict[str, tuple[str, ...]]  # by terrain
     capitals: tuple[tuple[str, ...], ...]  # one list for each number of players
     by_lot: bool = False
-    garrisons: dict[str, dict[str, tuple[str, ...]]] = {}  # capital, then territory
+    garrisons: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # capital, then territory
 
 
 class RandomMap(Table, frozen=True):
@@ -151,7 +148,7 @@ class Module(Table, frozen=True, dict=True):
     rules: Rules = Rules()
     setup: Setup = Setup()
     victory: Victory = Victory()
-    maps: dict[str, FixedMap] = {}
+    maps: dict[str, FixedMap] = field(default_factory=dict)
     random_map: RandomMap | None = None
 
     @property

@@ -1,14 +1,11 @@
 """The order forms. The parser, HELP and the rulebook's reference all come from this list."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
-from typing import Any
 
 from engine.grammar import Form, Grammar
 from engine.names import Names
-from engine.patterns import Pattern
-from engine.slots import Choice, Name, Number, OneOf, Slot
+from engine.slots import Choice, Counted, Name, Number, OneOf, Slot
 from games.warp_empires import checks
 from games.warp_empires.actions import BATTLE_CARDS, Action, Buy, Cancel, Discard, Extra, Move, Play, Rank, Use
 from games.warp_empires.view import View
@@ -16,10 +13,8 @@ from games.warp_empires.view import View
 Groups = tuple[tuple[str, ...], ...]
 
 
-def counted(noun: str, names: Callable[[Any], Names]) -> Slot:
-    """A name with a number before it, read as that many copies."""
-    slots: dict[str, Slot] = {"n": Number(1, 99), "name": Name(noun, names)}
-    return Pattern("[<n>] <name>", lambda n, name: (name,) * n, slots, {"n": 1})
+def copies(count: int, name: str) -> tuple[str, ...]:
+    return (name,) * count
 
 
 def flat(groups: Groups | None) -> tuple[str, ...]:
@@ -35,11 +30,12 @@ def _check_retreat(order: Rank, view: View) -> None:
         checks.check_passable(view, place)
 
 
+_UNIT = Name("unit", lambda view: view.module.unit_names)
 _CARD = Name("card", lambda view: view.module.card_names)
 _SLOTS: dict[str, Slot] = {
-    "n unit": counted("unit", lambda view: view.module.unit_names),
-    "n card": counted("card", lambda view: view.module.card_names),
-    "unit": Name("unit", lambda view: view.module.unit_names),
+    "n unit": Counted(_UNIT, copies),
+    "n card": Counted(_CARD, copies),
+    "unit": _UNIT,
     "card": _CARD,
     "cards": OneOf(_CARD, Name("card", Names([BATTLE_CARDS], {"ALL": BATTLE_CARDS, "ALL CARDS": BATTLE_CARDS}))),
     "place": Name("territory", lambda view: view.atlas.territories),

@@ -7,13 +7,13 @@ from msgspec import Struct
 from engine.dice import Dice, seed_from
 from engine.grammar import Form, Grammar
 from engine.ruleset import RuleError
-from engine.slots import Name, Slot
+from engine.slots import Counted, Name, Slot
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.combat import Field, Side
 from games.warp_empires.events import BattleSide
 from games.warp_empires.maps import fixed_map
 from games.warp_empires.module import Module
-from games.warp_empires.orders import Groups, counted, flat
+from games.warp_empires.orders import Groups, copies, flat
 from games.warp_empires.view import View
 
 TRIALS = 2000
@@ -71,8 +71,8 @@ class Oracle:
         self._module = module
         self._atlas = fixed_map(module, next(iter(module.maps)))
         slots: dict[str, Slot] = {
-            "n unit": counted("unit", lambda view: self.module(view).unit_names),
-            "n card": counted("card", lambda view: self.module(view).card_names),
+            "n unit": Counted(Name("unit", lambda view: self.module(view).unit_names), copies),
+            "n card": Counted(Name("card", lambda view: self.module(view).card_names), copies),
             "place": Name("territory", lambda view: self.atlas(view).territories),
         }
         self.grammar: Grammar[Any] = Grammar(_FORMS, slots)

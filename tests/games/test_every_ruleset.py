@@ -86,6 +86,22 @@ def test_parse_never_raises_and_its_spelling_reads_back(data, which):
     fuzz_targets.parse_orders(" ".join(words), which)
 
 
+@pytest.mark.parametrize("name", TIMED)
+def test_the_short_cut_for_canonical_lines_reads_what_the_search_reads(name):
+    ruleset, taken = load_ruleset(name), 0
+    for game in positions(ruleset, every=1):
+        for seat in game.seats:
+            view = game.view(seat)
+            texts = [order.text for order in game.parse(seat, game.bot_text(seat)).orders]
+            texts += [form.example for form in ruleset.grammar.reference]
+            cut_short = [text.rsplit(" ", words)[0] for text in texts for words in (1, 2)]
+            for line in map(read_line, texts + cut_short):
+                if order := ruleset.grammar.read_back(view, line):
+                    taken += 1
+                    assert order == ruleset.grammar.read_freely(view, line)
+    assert taken > 100
+
+
 def test_none_of_its_verbs_is_the_hosts(ruleset):
     verbs = {*ruleset.grammar.verbs, *(ruleset.queries.verbs if ruleset.queries else ())}
     assert not {verb.upper() for verb in verbs} & VERBS

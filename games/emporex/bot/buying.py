@@ -81,7 +81,7 @@ def _upgrades(appraisal: Appraisal) -> list[str]:
         for world in appraisal.worlds
         if WORLDS[world].special != "no machines"
         for unit in appraisal.force_at(world).armies
-        if not unit.upgraded
+        if not unit.upgraded and KINDS[unit.kind].cost
     ]
     chosen: Counter[tuple[str, str]] = Counter()
     for cost, world, kind in sorted(armies)[:12]:

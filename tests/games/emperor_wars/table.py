@@ -12,7 +12,6 @@ So each has 11 FB to spend in a Campaign. Nobody has cards or research.
 """
 
 from engine.dice import ScriptedDice
-from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.emperor_wars import RULESET
 from games.emperor_wars.events import Battle, Outcome, Refused
@@ -100,28 +99,12 @@ class Table(Playtest):
 
     def run(self, dice=None, **sheets):
         """Play the open round. Every line must parse, and the state that results must be valid."""
-        for house, text in sheets.items():
-            assert self.problems(house, text) == []
-        self.play(sheets, ScriptedDice(QUIET | (dice or {}), then=2))
-        RULESET.validate(self.state)
+        self.play_strictly(sheets, ScriptedDice(QUIET | (dice or {}), then=2))
         return self
-
-    def parse(self, house, text):
-        return RULESET.parse(self.view(house), read_lines(text))
-
-    def problems(self, house, text):
-        return [problem.message for problem in self.parse(house, text).problems]
 
     def problem(self, house, text):
         (message,) = self.problems(house, text)
         return message
-
-    def all(self, kind):
-        return [event for event in self.events if isinstance(event, kind)]
-
-    def one(self, kind):
-        (event,) = self.all(kind)
-        return event
 
     @property
     def battle(self):

@@ -3,8 +3,6 @@
 from collections import Counter
 
 from engine.dice import ScriptedDice
-from engine.events import seen_by
-from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.emporex import RULESET
 from games.emporex.events import Battle, Foiled, Skipped
@@ -53,6 +51,8 @@ def tally(units):
 class Sector(Playtest):
     """Each House has its homeworld and 20 Solats, and nothing else. Dice that are not scripted show 6."""
 
+    reader = "Lortran"
+
     def __init__(self, houses=TWO, **options):
         super().__init__(RULESET, houses, options={"obstacles": 0} | options)
         self.state.map = MAP
@@ -80,12 +80,9 @@ class Sector(Playtest):
     def run(self, lortran=None, dice=None, **sheets):
         """Play a turn. When a battle's script runs out its dice show 1, so that it ends."""
         sheets = ({} if lortran is None else {"Lortran": lortran}) | sheets
-        for seat, text in sheets.items():
-            assert not RULESET.parse(self.view(seat), read_lines(text)).problems
         scripts = {"counter": [1] * 8} | (dice or {})
         scripts["battle"] = [*scripts.get("battle", ()), *[1] * 400]
-        self.play(sheets, ScriptedDice(scripts, then=6))
-        RULESET.validate(self.state)
+        self.play_strictly(sheets, ScriptedDice(scripts, then=6))
         return self
 
     def at(self, owner, place):
@@ -101,13 +98,6 @@ class Sector(Playtest):
     @property
     def house(self):
         return self.state.houses["Lortran"]
-
-    def all(self, kind, seat="Lortran"):
-        return [event for event in seen_by(self.events, seat) if isinstance(event, kind)]
-
-    def one(self, kind, seat="Lortran"):
-        (event,) = self.all(kind, seat)
-        return event
 
     @property
     def snags(self):

@@ -125,6 +125,12 @@ def test_brotherhood_of_machines_serves_only_its_patron():
     assert sector.run("UPGRADE 1 Miners AT Lortran").snags == ["no brotherhood"]
 
 
+def test_brotherhood_of_machines_does_not_upgrade_a_technomessiah_for_nothing():
+    sector = Sector().ally("Lortran", "Brotherhood of Machines").put("Lortran", "Lortran", "1 Technomessiah")
+    assert "no price" in sector.problems("Lortran", "UPGRADE 1 Technomessiah AT Lortran")[0]
+    assert "Technomessiah AT" not in sector.bot_text("Lortran")
+
+
 def test_imperial_war_academy_adds_a_die_to_its_patrons_imperials():
     sector = facing("2 Imperial Conscripts, 1 Miners", "2 Imperial Conscripts").ally("Lortran", "Imperial War Academy")
     assert [len(volley.rolls) for volley in sector.run().one(Battle).rounds[0]] == [5, 2]

@@ -132,7 +132,7 @@ def test_infiltration_shows_one_two_or_all_rivals_to_that_house_alone(roll, riva
     sector = bring(Sector(HOUSES).put("Gurati", "Gurati", "2 Miners, Vask"), 13, roll, 1, 1)
     reports = sector.all(Intelligence)
     assert (len(reports), reports[0].treasury, reports[0].forces[0].nobles) == (rivals, 27, ("Vask",))
-    assert sector.all(Intelligence, "Gurati") == sector.all(Intelligence, None) == []
+    assert {event.to for event in sector.events if isinstance(event, Intelligence)} == {("Lortran",)}
 
 
 def test_blademaster_cancels_the_next_successful_assassination():

@@ -147,3 +147,9 @@ def test_the_rulebooks_first_turn_goes_as_it_says():
         ["Lortran", "Eden", "Mox"],
         24,
     )
+
+
+def test_the_forecast_does_not_fire_one_nuke_twice():
+    sector = Sector().put("Lortran", "Lortran", "1 Jumpship, 1 Nuclear Arsenal").own("Gurati", "Mox")
+    text = forecast(sector, "MOVE ALL FROM Lortran TO Mox\nBOMBARD Mox\nBOMBARD Mox")
+    assert re.findall(r"Order (\d), [^,]*, would be skipped", text) == ["3"]

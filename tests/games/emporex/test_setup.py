@@ -114,3 +114,14 @@ def test_a_broken_edit_is_refused(edit, complaint):
     edit(state)
     with pytest.raises(RuleError, match=complaint):
         RULESET.validate(state)
+
+
+@pytest.mark.parametrize("seed", "abcde")
+def test_distances_by_bits_agree_with_a_search_round_obstacles_and_through_gates(seed):
+    chart = Playtest(RULESET, seed=seed, options={"obstacles": 12, "stargates": 2}).state.map.chart
+    for origin in chart.systems:
+        searched = chart.reach(origin)
+        assert {to: chart.distance(origin, to) for to in searched} == searched
+        homes = [home for home in HOUSES if home != origin]
+        least = min(searched[home] for home in homes)
+        assert chart.nearest(origin, homes) == [home for home in homes if searched[home] == least]

@@ -1,7 +1,6 @@
 """A table to play tests at."""
 
 from engine.dice import ScriptedDice
-from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.fading_suns import RULESET
 from games.fading_suns.events import Rolled
@@ -15,18 +14,14 @@ class Table(Playtest):
     def post(self, seat, text, **dice):
         """Send a mail that must pass, and that must use up the dice scripted for it."""
         scripted = ScriptedDice(dice)
-        self.play({seat: text}, scripted)
+        self.play_strictly({seat: text}, scripted)
         assert not self.refused
         assert not any(scripted.left.values())
-        RULESET.validate(self.state)
         return self.events
 
     def roll(self, seat, text, goal=10, **dice):
-        (rolled,) = [event for event in self.post(seat, text, goal=[goal], **dice) if isinstance(event, Rolled)]
-        return rolled
-
-    def parse(self, seat, text):
-        return RULESET.parse(self.view(seat), read_lines(text))
+        self.post(seat, text, goal=[goal], **dice)
+        return self.one(Rolled)
 
     def refusal(self, seat, text):
         """Why a mail is stopped, whole."""

@@ -11,7 +11,6 @@ The tests mostly use its north-west corner, where Silt is Perilous:
 from collections import Counter
 
 from engine.dice import ScriptedDice
-from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.warp_empires import DARK_SUN
 from games.warp_empires.state import Stack
@@ -59,14 +58,8 @@ class Table(Playtest):
 
     def turn_of(self, dice=None, **sheets):
         """Play a turn in which every line must parse. Dice show 1 unless scripted."""
-        for seat, text in sheets.items():
-            assert self.problems(text, seat) == []
-        self.play(sheets, ScriptedDice(dice, then=1))
-        DARK_SUN.validate(self.state)
+        self.play_strictly(sheets, ScriptedDice(dice, then=1))
         return self
-
-    def problems(self, text, seat="Kalak"):
-        return [problem.message for problem in DARK_SUN.parse(self.view(seat), read_lines(text)).problems]
 
     def holds(self, place, text):
         """Whether the territory has just this stack; "" for none."""

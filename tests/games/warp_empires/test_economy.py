@@ -48,7 +48,7 @@ def test_a_unit_costs_its_force_and_this_turns_revenue_can_pay():
 def test_recruits_appear_only_in_a_city_state_that_the_buyer_controls():
     table = Table(offer="Druid", markers=VILLAGES)
     for place in ("Kent", "Paris", "Moscow"):
-        assert "Choose York" in table.problems(f"BUY Druid AT {place}")[0]
+        assert "Choose York" in table.problems("Kalak", f"BUY Druid AT {place}")[0]
 
 
 def test_nobody_recruits_in_a_city_just_lost_but_a_second_line_can_name_another():

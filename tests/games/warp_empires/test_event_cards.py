@@ -32,7 +32,7 @@ def test_open_rebellion_puts_2d6_rebels_in_a_city_and_they_remove_its_marker():
 
 def test_revolt_puts_1d6_rebels_in_a_village():
     table = Table(hands={"Kalak": "Revolt"})
-    assert "needs Village terrain" in table.problems("PLAY Revolt ON Paris")[0]
+    assert "needs Village terrain" in table.problems("Kalak", "PLAY Revolt ON Paris")[0]
     assert table.turn_of({"card": [4]}, Kalak="PLAY Revolt ON Frisia").holds("Frisia", "Rebels: 4 Rebels")
 
 
@@ -53,7 +53,7 @@ def test_rebels_that_win_take_losses():
 @pytest.mark.parametrize("card", ["Disease", "Halfling Infiltrators"])
 def test_disease_and_halfling_infiltrators_kill_a_random_unit_in_an_adjacent_stack(card):
     table = Table({"Kent": "Hamanu: King, Druid, Soldiers"} | LED, {"Kalak": card})
-    assert "next to Paris" in table.problems(f"PLAY {card} ON Paris")[0]
+    assert "next to Paris" in table.problems("Kalak", f"PLAY {card} ON Paris")[0]
     assert table.turn_of({"card": [2]}, Kalak=f"PLAY {card} ON Kent").holds("Kent", "Hamanu: King, Druid")
 
 

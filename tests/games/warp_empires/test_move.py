@@ -54,19 +54,19 @@ def test_a_move_card_with_no_move_is_kept():
 )
 def test_fast_units_move_three_medium_two_and_slow_one(unit, furthest, too_far):
     table = Table({"York": f"Kalak: {unit}"}, {"Kalak": "March"})
-    assert "steps from York" in table.problems(f"MOVE {unit} FROM York TO {too_far}")[0]
+    assert "steps from York" in table.problems("Kalak", f"MOVE {unit} FROM York TO {too_far}")[0]
     assert table.turn_of(Kalak=f"MOVE {unit} FROM York TO {furthest}").holds(furthest, f"Kalak: {unit}")
 
 
 def test_a_stack_moves_at_the_pace_of_its_slowest():
     table = Table({"York": "Kalak: Dwarf Soldiers, Soldiers"}, {"Kalak": "March"})
-    assert "too far for Dwarf Soldiers" in table.problems("MOVE ALL FROM York TO Paris")[0]
+    assert "too far for Dwarf Soldiers" in table.problems("Kalak", "MOVE ALL FROM York TO Paris")[0]
     assert table.turn_of(Kalak="MOVE ALL BUT Dwarf FROM York TO Paris").holds("Paris", "Kalak: King, Soldiers")
 
 
 def test_fortifications_cannot_move():
     table = Table({"York": "Kalak: Stone Walls"}, {"Kalak": "March"})
-    assert "cannot move" in table.problems("MOVE Stone Walls FROM York TO Kent")[0]
+    assert "cannot move" in table.problems("Kalak", "MOVE Stone Walls FROM York TO Kent")[0]
     assert table.turn_of(Kalak="MOVE ALL FROM York TO Kent").holds("York", "Kalak: Stone Walls")
 
 

@@ -67,18 +67,18 @@ def test_every_example_is_an_order(table, form):
     ],
 )
 def test_a_faulty_line_is_explained(table, line, explanation):
-    (message,) = table.problems(line)
+    (message,) = table.problems("Kalak", line)
     assert explanation in message
 
 
 def test_a_move_without_a_card_is_explained():
-    assert "needs a Move card" in Table().problems("MOVE ALL FROM York TO Kent")[0]
+    assert "needs a Move card" in Table().problems("Kalak", "MOVE ALL FROM York TO Kent")[0]
 
 
 def test_a_spell_without_a_wizard_is_explained():
     table = Table(hands={"Kalak": "Divination"})
     table.state.stacks["York"].units = ["Soldiers"]
-    assert "no wizard" in table.problems("PLAY Divination")[0]
+    assert "no wizard" in table.problems("Kalak", "PLAY Divination")[0]
 
 
 def test_a_standing_order_persists_until_it_is_replaced_or_cancelled(table):

@@ -9,7 +9,7 @@ from tests.games.warp_empires.table import Table
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("stacks.York.units", ["Sorcerer King", "Dragon"], 'stacks.York names "Dragon"'),
+        ("stacks.York.units", ["Sorcerer King", "Dragon"], 'stacks.York is wrong: there is no unit of theirs "Dragon"'),
         ("stacks.York.units", ["Druid"], "exactly one Sorcerer King"),
         ("stacks.Kent", {"owner": "Kalak", "units": []}, "has no units"),
         ("stacks.Silt", {"owner": "Kalak", "units": ["Druid"]}, "no passable territory"),

@@ -1,0 +1,68 @@
+"""What makes a line an error: only that which no turn of events could mend. The forecast warns of the rest."""
+
+from engine.grammar import OrderError
+from engine.names import either
+from games.emporex.actions import (
+    Assign,
+    Move,
+    Start,
+    Upgrade,
+)
+from games.emporex.tables import ALLIES, DAMPER, KINDS, NUKE, NUMBERS, TABLES, WORLDS
+from games.emporex.units import CARGO, SELF_MOVERS, Lot
+from games.emporex.view import View
+
+
+def check_move(move: Move, view: View) -> None:
+    if move.origin == move.to:
+        raise OrderError(f"That move starts and ends at {move.to}. Units that stay need no order.")
+
+
+def check_start(start: Start, view: View) -> None:
+    if view.turn:
+        raise OrderError("START is for turn 1 only. Use BUILD for new armies.")
+    kinds = WORLDS[view.seat].sells if view.seat else ()
+    if start.first not in kinds or start.second not in kinds:
+        raise OrderError(f"Your two free armies must each be {either(kinds)}.")
+
+
+def _check_duty(order: Assign, view: View) -> None:
+    duty = order.duty
+    if duty.unit and duty.unit.kind == DAMPER:
+        raise OrderError(f"A {DAMPER} cannot be sabotaged. Name an army, a Jumpship or a {NUKE}.")
+    if duty.noble and duty.noble.rstrip("0123456789") not in TABLES.nobles[duty.target]:
+        raise OrderError(f"{duty.noble} is not a name of House {duty.target}. Leave it out to strike at any noble.")
+    lots = [item for item in duty.cargo if isinstance(item, Lot)]
+    if sum(lot.count for lot in lots) > NUMBERS.ship_capacity or {lot.pick.kind for lot in lots} - CARGO - SELF_MOVERS:
+        raise OrderError(f"FOCUS moves up to {NUMBERS.ship_capacity} armies or nukes, and any nobles.")
+
+
+def check_noble(order: Assign, view: View) -> None:
+    if order.duty.action == "RECRUIT":
+        raise OrderError("Nobles do not recruit; your House rolls for that by itself. For troops, use BUILD.")
+    if order.duty.at and order.duty.action in ("INCOME", "GOVERN", "FOCUS"):
+        raise OrderError(f"A noble's {order.duty.action} works where the noble is. Leave out AT {order.duty.at}.")
+    _check_duty(order, view)
+
+
+def check_ally(order: Assign, view: View) -> None:
+    action = ALLIES[order.actor].action
+    if view.allies[order.actor] != view.seat:
+        raise OrderError(f"{order.actor} is not your ally. A noble's INTRIGUE can win it over.")
+    if action is None:
+        raise OrderError(f"{order.actor} takes no orders; its benefit comes by itself.")
+    if action != "ANY" and order.duty.action not in (action, "REST"):
+        raise OrderError(f"{order.actor} can only {action} or REST.")
+    _check_duty(order, view)
+
+
+def check_pyreen(order: Assign, view: View) -> None:
+    if view.worlds[order.actor].owner != view.seat:
+        raise OrderError(f"You do not own {order.actor}. Take it first.")
+    if order.duty.action not in ("DIPLOMACY", "REST"):
+        raise OrderError(f"{order.actor} can only try DIPLOMACY, or REST.")
+
+
+def check_upgrade(order: Upgrade, view: View) -> None:
+    if not KINDS[order.unit.kind].cost:
+        raise OrderError(f"A {order.unit.kind} has no price to pay again, so it cannot be upgraded.")
