@@ -59,6 +59,8 @@ def gather(judge: Judge, pieces: Sequence[Piece], reply: Reply) -> tuple[list[st
             lines.append(piece.text)
             continue
         lines += [""] * bool(lines and lines[-1])
+        if piece.marked and piece.text.strip() in reply.sent.lines:
+            continue
         quoted, word = piece.origin in _QUOTES, piece.text.lstrip().partition(" ")[0]
         unusual = (len(word) > 3 and word.isupper() and word.isalpha()) or word in hints
         if not word or looked_at > MOST_LOOKED_AT or (quoted and not (unusual or guard.could_be_order(piece.text))):

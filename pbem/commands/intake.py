@@ -23,10 +23,10 @@ from pbem.mail.transport import PLACE, Arrival, Place
 from pbem.passwords import BLANK, blank_passwords
 from pbem.reports.templates import TemplateFault
 from pbem.store.database import set_setting, setting
-from pbem.store.tables import Inbox, Seat
+from pbem.store.tables import Game, Inbox, Seat
 
 log = logging.getLogger(__name__)
-MOST_TRIES = 3
+MOST_TRIES = 4
 
 
 class PlaceMoved(Exception):
@@ -119,23 +119,37 @@ class Intake:
     def __init__(self, service: Service) -> None:
         self.service = service
         self._counted: str | None = None
+        self._is_first = True
 
     def _next(self) -> tuple[str, Letter] | None:
-        """The try is counted before the mail is read, in case reading it kills the process."""
+        waiting = select(Inbox.digest, Inbox.raw, Inbox.size).where(Inbox.status == "new")
         while True:
-            with self.service.write() as work:
-                waiting = select(Inbox).where(Inbox.status == "new").order_by(col(Inbox.arrived_at), col(Inbox.id))
-                mail = work.session.exec(waiting.limit(1)).first()
-                if mail is None:
-                    return None
-                digest, raw, size = mail.digest, mail.raw, mail.size
-                if digest != self._counted:
-                    if mail.tries >= MOST_TRIES:
-                        _set_aside(work, mail, f"the service died {mail.tries} times while reading it")
-                        continue
-                    mail.tries += 1
-            self._counted = digest
-            return digest, Letter(raw, size)
+            with self.service.read() as work:
+                found = work.session.exec(waiting.order_by(col(Inbox.arrived_at), col(Inbox.id)).limit(1)).first()
+            if found is None:
+                return None
+            digest, raw, size = found
+            if not self._is_first or digest == self._counted or self._count_try(digest):
+                return digest, Letter(raw, size)
+
+    def _count_try(self, digest: str) -> bool:
+        """A mail that kills the process is the first that the next one meets, so only a first mail's try is counted."""
+        self._warm_up()
+        with self.service.write() as work:
+            mail = work.session.exec(select(Inbox).where(Inbox.digest == digest, Inbox.status == "new")).first()
+            if mail and mail.tries >= MOST_TRIES:
+                _set_aside(work, mail, f"the service died {mail.tries} times while reading it")
+            elif mail:
+                mail.tries += 1
+            self._counted = digest if mail and mail.status == "new" else None
+        return self._counted is not None
+
+    def _warm_up(self) -> None:
+        """So that a death during these slow first steps is not blamed on the mail."""
+        with self.service.read() as work:
+            playing = work.session.exec(select(Game.ruleset).where(Game.status != "ended").distinct()).all()
+        mail = [f"mail/{name}.j2" for name in ("receipt", "notes", "blocks.html", "page.html")]
+        self.service.templates().preload(*mail, *(f"{ruleset}/forecast.j2" for ruleset in playing))
 
     def _handle(self, digest: str, letter: Letter) -> None:
         verdict, blanked = screening.screen(letter), redacted(letter)
@@ -183,7 +197,7 @@ class Intake:
                     select(Inbox).where(Inbox.digest == found[0], Inbox.status == "new")
                 ).all():
                     _set_aside(work, mail, describe(error))
-        self._counted = None
+        self._counted, self._is_first = None, False
         return True
 
     def give_back_try(self) -> None:

@@ -28,6 +28,7 @@ class Table:
         self.work = work
         self.game = game
         self._views: dict[str | None, Any] = {}
+        self._sheets: dict[int, Sheet] = {}  # the session alone would forget them, and ask again
         if work.writes and changes:
             game.revision += 1
 
@@ -91,8 +92,12 @@ class Table:
 
     def sheet(self, seat: Seat) -> Sheet | None:
         """The sheet in force."""
-        sheet = self.work.session.get(Sheet, seat.sheet_id) if seat.sheet_id else None
-        return sheet if sheet and sheet.lines is not None else None
+        if seat.sheet_id is None:
+            return None
+        if seat.sheet_id not in self._sheets:
+            self._sheets[seat.sheet_id] = self.work.session.get_one(Sheet, seat.sheet_id)
+        sheet = self._sheets[seat.sheet_id]
+        return None if sheet.lines is None else sheet
 
     @cached_property
     def position(self) -> tuple[str, int, str]:

@@ -18,6 +18,10 @@ class BodyLine(NamedTuple):
 
 _QUOTE_MARKS = re.compile(r"[ \t]{0,3}(>(?:[ \t]{0,2}>)*+) ?")
 _TAG = re.compile(r"""<(?:!--|([/!?]?)([a-zA-Z\[][^\s<>/]*+)((?:[^<>"']++|"[^"<]*+"|'[^'<]*+'|["'])*+)>)""")
+# Most tags of a quoted report need no more than this, and a regular expression does it far faster than the walk.
+_ATTRIBUTES = r"""(?=[\s/>])(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>"""
+_NEEDLESS = re.compile(rf"<(?:/?(?:b|i|u|a|em|strong|code|o:p|tbody)|/t[dh]){_ATTRIBUTES}")
+_CELL = re.compile(rf"<t[dh]{_ATTRIBUTES}")
 _UNSEEN = {name: re.compile(f"</{name}", re.IGNORECASE) for name in ("style", "script", "title", "xml")}
 _BLOCKS = frozenset(
     "address article aside blockquote body center dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section "  # noqa: SIM905
@@ -73,6 +77,8 @@ def _tokens(markup: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _effects(name: str, attributes: str) -> list[str]:
+    if not attributes and name in ("div", "li", "span"):
+        return []
     if name in ("s", "strike", "del") or "line-through" in attributes:
         return ["struck"]
     effects = []
@@ -105,7 +111,7 @@ def html_lines(markup: str) -> list[BodyLine]:
             text, depth = _unquoted(text.rstrip() if inside["pre"] else _SPACES.sub(" ", text).strip())
             lines.append(BodyLine(text, inside["quote"] + depth, inside["signature"] > 0))
 
-    for text, tag, attributes in _tokens(markup):
+    for text, tag, attributes in _tokens(_CELL.sub(" ", _NEEDLESS.sub("", markup))):
         if text and not (inside["hidden"] or inside["struck"]):
             first, *rest = text.split("\n") if inside["pre"] else (_SPACES.sub(" ", text),)
             words.append(html.unescape(first))

@@ -76,6 +76,11 @@ class Sent:
     def _html(self) -> str:
         return f" {' '.join(_tokens(' '.join(line.text for line in html_lines(self._bodies[1]))))} "
 
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        """Most quoted lines come back unchanged, and are known by this alone."""
+        return frozenset(line.strip() for line in self._bodies[0].split("\n"))
+
     def has(self, words: Sequence[str], thorough: bool = True) -> bool:
         run = f" {' '.join(words)} "
         return run in self._text or (thorough and run in self._html)

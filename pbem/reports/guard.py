@@ -1,13 +1,16 @@
 """Keeps the promise that no line of ours is an order, should a mail client hand it back unmarked."""
 
+import re
 from typing import Any
 
 from engine.grammar import Order
-from engine.lines import read_line
+from engine.lines import fold, read_line
 from engine.ruleset import AnyRuleset
 from pbem.commands.syntax import VERBS, read_command
 
 PREFIX = ": "  # no order or command starts with this, and the parser never strips it
+
+_FIRST_WORD = re.compile(r"(?:[^\w;|:/#]|[_§Øü]|\d{1,3}(?=[.):]| -):?|[a-z](?=[.)])|[oxX]\b)*+([/#]?[^\W_]+)")
 
 
 class Guard:
@@ -20,25 +23,21 @@ class Guard:
         self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
         self._starters: dict[str, bool] = {}
 
-    def _could_start(self, word: str) -> bool:
+    def could_be_order(self, text: str) -> bool:
+        """Judged quickly, by the first word after any bullet."""
+        found = _FIRST_WORD.match(text if text.isascii() else fold(text[:200]))
+        if found is None:
+            return False
+        word = found[1]
         known = self._starters.get(word)
         if known is None:
             known = self._starters[word] = (
                 word in self._verbs
-                or word.upper().rstrip(":") in VERBS
+                or word.upper() in VERBS
                 or word[0] in "/#"
                 or any(grammar.could_start(self._view, word) for grammar in self._grammars)
             )
         return known
-
-    def could_be_order(self, text: str) -> bool:
-        """Judged quickly, by the first word."""
-        first = text.lstrip("- ").partition(" ")[0]
-        if not first or first[0] in ";|:":
-            return False
-        if not (first.isascii() and first.isalpha() and len(first) > 1):
-            first = read_line(text[:200]).text.partition(" ")[0]
-        return bool(first) and self._could_start(first)
 
     def is_order(self, text: str) -> bool:
         if not self.could_be_order(text):

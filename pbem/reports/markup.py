@@ -6,6 +6,7 @@ Values reach it with their special characters written as HTML entities, so no va
 import html
 import re
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -13,6 +14,7 @@ from markupsafe import Markup
 _SPECIAL = re.compile(r"[&|*\x00-\x1f\x7f\x85\u2028\u2029]|^ *[-#!=;>@]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?[\d.,]* ?%?")
+_NEEDS_WORK = re.compile(r"[&<>*]")
 _MARKS = {
     "#": "title",
     "##": "section",
@@ -28,17 +30,26 @@ _MARKS = {
 HEADINGS = ("title", "section", "subsection")
 
 
-@dataclass(slots=True)
+@dataclass
 class Block:
     kind: str  # a value of _MARKS, or "paragraph"
     lines: list[str] = field(default_factory=list)  # still escaped
 
-    @property
+    @cached_property
     def rows(self) -> list[list[str]]:
         """Each line's cells, all rows equally long."""
-        rows = [[cell.strip() for cell in line.removesuffix("|").split("|")] for line in self.lines]
+        rows = [list(map(str.strip, line.removesuffix("|").split("|"))) for line in self.lines]
         width = max(map(len, rows))
         return [row + [""] * (width - len(row)) for row in rows]
+
+    @cached_property
+    def plain_rows(self) -> list[list[str]]:
+        return [list(map(plain, row)) for row in self.rows]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds only numbers under its heading."""
+        return [all(map(_NUMBER.fullmatch, column[1:])) for column in zip(*self.plain_rows, strict=True)]
 
 
 def _entities(match: re.Match[str]) -> str:
@@ -47,17 +58,14 @@ def _entities(match: re.Match[str]) -> str:
 
 def protect(value: Any) -> Markup:
     """Applied to every `{{ value }}`."""
-    if isinstance(value, Markup):
-        return value
-    text = "" if value is None else str(value)
+    return value if isinstance(value, Markup) else _protected("" if value is None else str(value))
+
+
+@lru_cache(maxsize=4096)
+def _protected(text: str) -> Markup:
     if not text.isprintable():
         text = _CONTROL.sub("", text.replace("\t", " "))
     return Markup(_SPECIAL.sub(_entities, text))
-
-
-def plain(text: str) -> str:
-    """A block's line or cell as one line of text."""
-    return " ".join(verbatim(text).split())
 
 
 def verbatim(text: str) -> str:
@@ -65,22 +73,23 @@ def verbatim(text: str) -> str:
     return html.unescape(text) if "&" in text else text
 
 
-def rich(text: str) -> Markup:
+def plain(text: str) -> str:
+    """A block's line or cell as one line of text."""
+    return " ".join(verbatim(text).split()) if "&" in text or "*" in text or "  " in text else text
+
+
+def rich(text: str) -> str:
     """A block's line or cell as HTML."""
-    if "**" not in text:
-        return Markup(html.escape(verbatim(text), quote=False))
+    if not _NEEDS_WORK.search(text):
+        return text
     pieces = [html.escape(verbatim(piece), quote=False) for piece in text.split("**")]
-    return Markup("".join(f"<b>{piece}</b>" if n % 2 else piece for n, piece in enumerate(pieces)))
-
-
-def numeric_columns(rows: list[list[str]]) -> list[bool]:
-    return [all(_NUMBER.fullmatch(plain(cell)) for cell in column[1:]) for column in zip(*rows, strict=True)]
+    return "".join(f"<b>{piece}</b>" if n % 2 else piece for n, piece in enumerate(pieces))
 
 
 def parse(source: str) -> list[Block]:
     blocks: list[Block] = []
     current: Block | None = None
-    for line in source.split("\n"):
+    for line in str(source).split("\n"):  # not as Markup, whose every method escapes
         line = line.strip()
         mark, _, rest = line.partition(" ")
         kind = _MARKS.get(mark)

@@ -55,7 +55,7 @@ def _markdown(block: markup.Block) -> list[str]:
     match block.kind:
         case "table":
             rows = block.rows
-            rule = ["---:" if right else "---" for right in markup.numeric_columns(rows)]
+            rule = ["---:" if right else "---" for right in block.numeric]
             head, *body = ([_inline(cell) for cell in row] for row in rows)
             return [f"| {' | '.join(row)} |" for row in (head, rule, *body)]
         case "form":

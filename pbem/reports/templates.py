@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
 from pbem.reports import markup
 from pbem.reports.guard import Guard
-from pbem.reports.text import quoted_lines
+from pbem.reports.html import for_html
 from pbem.rulesets import load_ruleset, ruleset_names
 from pbem.textfiles import read_text
 
@@ -44,10 +45,6 @@ _FILTERS: dict[str, Any] = {
     "listed": _listed,
     "signed": lambda number: f"{number:+}",
     "percent": lambda share: f"{share:.0%}",
-    "plain": markup.plain,
-    "rich": markup.rich,
-    "numeric_columns": markup.numeric_columns,
-    "quoted_lines": quoted_lines,
 }
 
 
@@ -134,8 +131,12 @@ class Templates:
             return Markup()
 
     def body(self, blocks: list[markup.Block], guard: Guard | None, picture: str | None = None) -> Markup:
-        """Blocks as HTML. Pages that no one can reply to need no guard."""
-        return self.render("mail/blocks.html.j2", blocks=blocks, guard=guard or (lambda text: ""), picture=picture)
+        return self.render("mail/blocks.html.j2", blocks=[for_html(block, guard) for block in blocks], picture=picture)
+
+    def preload(self, *names: str) -> None:
+        for name in names:
+            with suppress(jinja2.TemplateError, PbemError):  # reported when it is used
+                self._template(name)
 
     def check_overrides(self) -> None:
         """Raises for an override that does not compile, or that stands in a folder which is never read."""

@@ -1,8 +1,10 @@
 """Blocks laid out as plain text."""
 
+from itertools import zip_longest
+
 from engine.board import Board
 from pbem.reports.guard import PREFIX, Guard
-from pbem.reports.markup import Block, numeric_columns, plain, verbatim
+from pbem.reports.markup import Block, plain, verbatim
 from pbem.reports.textmap import draw_text
 
 WIDEST = 72
@@ -35,30 +37,36 @@ def _hang(text: str, first: str, width: int, guard: Guard) -> list[str]:
     return [PREFIX + line.removeprefix("- ").removeprefix("  ") if guard.is_order(line) else line for line in laid]
 
 
-def _table(block: Block, guard: Guard) -> list[str]:
-    marked = block.rows
-    right = numeric_columns(marked)
-    rows = [[plain(cell) for cell in row] for row in marked]
-    widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
-    room = WIDEST - len(PREFIX) - 2 * (len(widths) - 1)
-    words = [max(len(word) for cell in column for word in cell.split(" ")) for column in zip(*rows, strict=True)]
-    while sum(widths) > room and max(widths) > 1:
+def _fit(columns: list[tuple[str, ...]]) -> list[int]:
+    """Each column's width. The widest give way first, and words are broken last."""
+    widths = [max(1, *map(len, column)) for column in columns]
+    excess = sum(widths) + 2 * (len(widths) - 1) + len(PREFIX) - WIDEST
+    words = [max(map(len, " ".join(column).split(" "))) for column in columns] if excess > 0 else []
+    for _ in range(excess):
         slack = [n for n, width in enumerate(widths) if width > max(words[n], 1)] or range(len(widths))
-        widths[max(slack, key=widths.__getitem__)] -= 1
+        widest = max(slack, key=widths.__getitem__)
+        widths[widest] = max(1, widths[widest] - 1)
+    return widths
+
+
+def _table(block: Block, guard: Guard) -> list[str]:
+    rows = block.plain_rows
+    widths = _fit(list(zip(*rows, strict=True)))
+    pattern = "  ".join(f"{{:{'>' if right else '<'}{w}}}" for right, w in zip(block.numeric, widths, strict=True))
+    full = len(pattern.format(*[""] * len(widths)))
     lines = []
-    for number, row in enumerate(rows):
-        cells = [wrap(cell, width) for cell, width in zip(row, widths, strict=True)]
-        for depth in range(max(map(len, cells)) if any(row) else 0):
-            parts = [cell[depth] if depth < len(cell) else "" for cell in cells]
-            padded = (p.rjust(w) if r else p.ljust(w) for p, w, r in zip(parts, widths, right, strict=True))
-            lines.append("  ".join(padded).rstrip())
-        if number == 0 and any(row):
+    for row in filter(any, rows):
+        if len(line := pattern.format(*row)) == full:
+            lines.append(line.rstrip())
+        else:
+            lines += [pattern.format(*parts).rstrip() for parts in zip_longest(*map(wrap, row, widths), fillvalue="")]
+        if row is rows[0]:
             lines.append("  ".join("-" * width for width in widths))
     return [PREFIX + line for line in lines] if any(map(guard.is_order, lines)) else lines
 
 
 def _orders(block: Block, guard: Guard) -> list[str]:
-    rows = [[plain(cell) for cell in row] for row in block.rows]
+    rows = block.plain_rows
     width = max(len(row[0]) for row in rows) + 2
     lines = []
     for status, *rest in rows:
