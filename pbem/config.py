@@ -204,6 +204,8 @@ def parse_config(text: str, path: Path) -> Config:
             if isinstance(value, str) and key != "password":
                 section[key] = value = value.strip()
                 if key in ("data_dir", "templates", "ca_file"):
+                    if not value:
+                        raise PbemError(f"In {path}, {key} is empty; give it a path, or remove its line.")
                     section[key] = path.resolve().parent / Path(value).expanduser()
                 elif key in ("security", "auth"):
                     section[key] = value.lower()

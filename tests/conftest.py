@@ -19,11 +19,17 @@ def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="write the golden playthroughs anew")
 
 
-def need(found, program):
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
     """In CI every program is installed, so a skip would hide a fault."""
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
-    return found
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
+
+
+def need(found, program):
+    return found or pytest.skip(f"{program} is not installed")
 
 
 @pytest.fixture(scope="session")

@@ -185,7 +185,7 @@ def list_games(context: Context, as_json: AsJson = False) -> None:
 
 @app.command(epilog=example("game show nova"))
 def show(context: Context, name: GameName, as_json: AsJson = False) -> None:
-    """Who is in, who is late, whose mail bounces, and when the turn runs."""
+    """A game at a glance. Who is in, who is late, whose mail bounces, and when the turn runs."""
     with shell.reading(context, name) as table:
         _print(table, as_json)
 

@@ -15,14 +15,14 @@ Provider = StrEnum("Provider", "gmail fastmail microsoft other maildir")
 Maybe = str | None
 
 
-@app.command(epilog=example("demo", "demo --ruleset dark-sun --play"))
+@app.command(epilog=example("demo", "demo --play"))
 def demo(
     ruleset: Annotated[
         str, Option(metavar="R", autocompletion=shell.ruleset_choices, help="By default the main game.")
     ] = "",
     play: Annotated[bool, Option("--play", help="Keep a seat for you and your own mail client.")] = False,
 ) -> None:
-    """Play a game over real SMTP and IMAP on this machine, with no set-up."""
+    """Play a game over real SMTP and IMAP, with no set-up."""
     import asyncio
 
     from pbem.demo.show import run_demo
@@ -79,7 +79,7 @@ def doctor(
     wait: Annotated[float, Option(min=0, metavar="SECONDS", help="For the test mail to arrive.")] = 45,
     as_json: AsJson = False,
 ) -> None:
-    """Check the config, logins, clock, database and templates, with a mail to itself."""
+    """Check the set-up. It tests the config, logins, clock, database and templates, and mails itself."""
     import asyncio
 
     from pbem.onboarding.doctor import examine

@@ -38,8 +38,8 @@ COMMANDS = {
     "REPORT": Syntax("REPORT [n]", "send a report again", "player", r"(?: (\d{1,6}))?"),
     "RULES": Syntax("RULES [topic]", "the rulebook, or one part", "anyone", r"(?: ([\w' -]{1,40}))?"),
     "HELP": Syntax("HELP", "this list", "anyone"),
-    "PRESS": Syntax("PRESS TO seat, ...", "write to seats or the GM; end with ENDPRESS", "player", r" to:? (.+?):?"),
-    "BROADCAST": Syntax("BROADCAST [ANONYMOUS]", "write to all; end with ENDPRESS", "player", r"( anonymous(?:ly)?)?"),
+    "PRESS": Syntax("PRESS TO seat, ...", "a message, down to ENDPRESS", "player", r" to:? (.+?):?"),
+    "BROADCAST": Syntax("BROADCAST [ANONYMOUS]", "to all, down to ENDPRESS", "player", r"( anonymous(?:ly)?)?"),
     "ENDPRESS": Syntax("ENDPRESS", "end a message", ""),
     "WAIT": Syntax("WAIT", "do not run this turn early", "player"),
     "NOWAIT": Syntax("NOWAIT", "take back WAIT", "player"),
@@ -63,10 +63,10 @@ COMMANDS = {
     "SIGNOFF": Syntax("SIGNOFF", "end what SIGNON began", ""),
     "PAUSE": Syntax("PAUSE", "stop the clock", "gm"),
     "RESUME": Syntax("RESUME", "start the clock again", "gm"),
-    "DEADLINE": Syntax("DEADLINE when", "such as 2027-01-09 21:00, or +2d from now", "gm", r" (\+?\d.*)"),
+    "DEADLINE": Syntax("DEADLINE when", "such as 2027-01-09 21:00, or +2d", "gm", r" (\+?\d.*)"),
     "RUN": Syntax("RUN turn", "run that turn now", "gm", r" (?:turn )?(\d{1,6})"),
     "RELEASE": Syntax("RELEASE", "send reports that are held", "gm"),
-    "ANNOUNCE": Syntax("ANNOUNCE", "write to all; end with ENDPRESS", "gm"),
+    "ANNOUNCE": Syntax("ANNOUNCE", "to all, down to ENDPRESS", "gm"),
 }
 OPENS_PRESS = ("PRESS", "BROADCAST", "ANNOUNCE")
 _SPELLINGS = {

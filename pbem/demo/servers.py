@@ -41,7 +41,8 @@ class LoopbackMail:
         self._sessions: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
 
     async def __aenter__(self) -> Self:
-        logging.getLogger("mail.log").setLevel(logging.ERROR)
+        for chatty in ("mail.log", "asyncio"):  # both remark on every client that hangs up
+            logging.getLogger(chatty).setLevel(logging.ERROR)
         settings = Namespace(**_PYMAP, **_UNSET)
         backend, config = await DictBackend.init(settings, hash_context=Cleartext(), invalid_user_sleep=0)
         config.apply_context()

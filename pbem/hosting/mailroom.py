@@ -32,7 +32,8 @@ def listing(work: Work, status: str | None, limit: int) -> list[dict[str, Any]]:
         newest = select(box).options(defer(bulk)).order_by(col(box.id).desc())  # type: ignore[arg-type]
         rows += work.session.exec((newest.where(box.status == status) if status else newest).limit(limit))  # type: ignore[arg-type]
         rows += work.session.exec(newest.where(box.status == troubled)) if not status else []  # type: ignore[arg-type]
-    return sorted({summary["id"]: summary for summary in map(_summary, rows)}.values(), key=lambda row: row["at"])
+    rows.sort(key=lambda row: row.arrived_at if isinstance(row, Inbox) else row.queued_at)
+    return list({summary["id"]: summary for summary in map(_summary, rows)}.values())
 
 
 def find(work: Work, name: str) -> Inbox | Outbox:

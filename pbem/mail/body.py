@@ -34,6 +34,7 @@ _INDENT = re.compile(r"border: ?(?:none|medium)")
 _HIDDEN = re.compile(r"display: ?none")
 _KEEPS_BREAKS = re.compile(r"white-space(?:-collapse)?: ?pre")
 _TIGHT = re.compile(r"msonormal|msoplain|msolist|margin(?:-bottom)?: ?0")
+_HUGE_REFERENCE = re.compile(r"&#\d{20,};?")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -55,6 +56,11 @@ def plain_lines(text: str, flowed: bool = False, delete_space: bool = False) -> 
         soft = line.endswith(" ") and line != "-- "
         lines[-1][0].append(line[:-1] if soft and delete_space else line)
     return [BodyLine("".join(parts), depth) for parts, depth in lines]
+
+
+def _unescaped(text: str) -> str:
+    # Python refuses to read a number of thousands of digits.
+    return html.unescape(_HUGE_REFERENCE.sub("\ufffd", text)) if "&" in text else text
 
 
 def _tokens(markup: str) -> Iterator[tuple[str, str, str]]:
@@ -114,10 +120,10 @@ def html_lines(markup: str) -> list[BodyLine]:
     for text, tag, attributes in _tokens(_CELL.sub(" ", _NEEDLESS.sub("", markup))):
         if text and not (inside["hidden"] or inside["struck"]):
             first, *rest = text.split("\n") if inside["pre"] else (_SPACES.sub(" ", text),)
-            words.append(html.unescape(first))
+            words.append(_unescaped(first))
             for part in rest:
                 end_line(True)
-                words.append(html.unescape(part))
+                words.append(_unescaped(part))
         name = tag.removeprefix("/")
         if name == "br":
             end_line(True)

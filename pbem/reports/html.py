@@ -33,7 +33,9 @@ def for_html(block: Block, guard: Guard | None) -> HtmlBlock:
     match block.kind:
         case "table":
             (head, head_texts), *body = zip(block.rows, block.plain_rows, strict=True)
-            aligns = [' align="right"' * right for right in block.numeric]
+            # Pushed to the right, a number would seem to belong to the text in the next column.
+            aligns = [' align="center"' * numeric for numeric in block.numeric[:-1]]
+            aligns.append(' align="right"' * block.numeric[-1])
             heading = _row("th", head, head_texts, [align or ' align="left"' for align in aligns], guard)
             rows = [_row("td", cells, texts, aligns, guard) for cells, texts in body]
             return HtmlBlock(block.kind, rows, heading if any(head) else Markup())

@@ -72,35 +72,39 @@ class _Picture:
         self._cells()
         for move in board.moves:
             self._move(move)
-        for at in board.battles:
-            x, y = self.centre(at)
-            self._battle((x - unit * 0.52, y - unit * 0.42), unit * 0.3)
         for site in board.sites:
             x, y = self.centre(site.at)
             if site.icon:
                 self._icon(site.icon, site.owner, (x, y - unit * 0.1), unit * 0.36, site.note)
-        for site in board.sites:
-            x, y = self.centre(site.at)
-            size = round(unit * 0.42)
-            while size > 21 and text_width(site.name, size) > max(self.radius * 2.1, 130):
-                size -= 2
-            if site.name:
-                canvas.text(
-                    site.name, (x, y + unit * 0.52), size, WHITE if site.icon in ("major", "minor", None) else MUTED
-                )
-        icons = {site.at for site in board.sites if site.icon}
-        stacked: Counter[Hex] = Counter()
-        for force in board.forces:
-            x, y = self.centre(force.at)
-            across, up = (0.5, 0.56) if force.at in icons else (0, 0.1)
-            self._force(force, (x + unit * across, y + unit * (0.46 * stacked[force.at] - up)))
-            stacked[force.at] += 1
+        for at in board.battles:
+            x, y = self.centre(at)
+            self._battle((x - unit * 0.52, y - unit * 0.46), unit * 0.28)
+        self._forces()
+        self._names()
         for x, line, label, sample in self.legend:
             y = self.map_height + _LINE * (line + 0.5)
             sample((x + 26, y))
             canvas.text(label, (x + 56, y), _TYPE, align=0)
         self._bars()
         return canvas.png()
+
+    def _forces(self) -> None:
+        icons, stacked = {site.at for site in self.board.sites if site.icon}, Counter[Hex]()
+        for force in self.board.forces:
+            x, y = self.centre(force.at)
+            across, up = (0.42, 0.62) if force.at in icons else (0, 0.1)
+            self._force(force, (x + self.unit * across, y + self.unit * (0.46 * stacked[force.at] - up)))
+            stacked[force.at] += 1
+
+    def _names(self) -> None:
+        for site in self.board.sites:
+            if site.name:
+                x, y = self.centre(site.at)
+                size = round(self.unit * 0.42)
+                while size > 21 and text_width(site.name, size) > max(self.radius * 1.9, 124):
+                    size -= 2
+                pen = WHITE if site.icon in ("major", "minor", None) else MUTED
+                self.canvas.text(site.name, (x, y + self.unit * 0.52), size, pen)
 
     def _cells(self) -> None:
         board, canvas = self.board, self.canvas

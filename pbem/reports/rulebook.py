@@ -1,6 +1,7 @@
 """A ruleset's rulebook, whole or by topic, as markup, text or Markdown."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -32,8 +33,13 @@ def _spell(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
+@lru_cache(maxsize=16)
+def _whole(templates: Templates, ruleset: AnyRuleset) -> str:
+    return str(templates.part(ruleset, "rules.j2", options=options_of(ruleset)))
+
+
 def rules_source(templates: Templates, ruleset: AnyRuleset, topic: str = "") -> str:
-    source = str(templates.part(ruleset, "rules.j2", options=options_of(ruleset)))
+    source = _whole(templates, ruleset)
     if not topic:
         return source
     _, *pieces = _HEADING.split(source)

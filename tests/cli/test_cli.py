@@ -93,6 +93,7 @@ def test_the_config_reads_the_same_however_it_was_saved(tmp_path, encoding, endi
         ("address = 'a@example.org'", "under a heading such as [service]"),
         (HEAD.replace("address", "adress"), "did you mean address?"),
         (HEAD + "data_dir = var", "line 4"),
+        (HEAD + "data_dir = ''", "data_dir is empty"),
         (HEAD + "[smtp]\nhost = 'h'\nport = 'x'", "[smtp] port should be a valid integer"),
         (HEAD + "[imap]\nhost = 'h'\nuser = 'u'", "exactly one of password"),
         (HEAD + "[imap]\nhost = 'h'\nuser = 'u'\npassword = 'hunter2'\nsecurity = 'none'", "unencrypted"),

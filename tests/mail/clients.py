@@ -169,6 +169,11 @@ def html_nested_very_deep(mail, text, html):
 
 
 @client
+def html_with_an_absurd_character_reference(mail, text, html):
+    return rich(mail, f"{DIVS}&#{'9' * 5000};")
+
+
+@client
 def banner_and_disclaimer(mail, text, html):
     banner = "CAUTION: This email originated from outside the organisation. Do not\nmove or open attachments.\n\n"
     small = "\nThis message is confidential. If it has reached you in error, you must\nstop.\n"
