@@ -144,12 +144,25 @@ class Grammar(Generic[A]):
             message = str(error)
         return None if message is None else Problem(line.number, line.text, message)
 
-    def could_start(self, view: Any, word: str) -> bool:
-        """Whether any order can begin with this word: a quick test before `read`."""
-        if word.lower().removesuffix(":") in self._by_verb:
-            return True
+    def accepts(self, view: Any, line: Line) -> bool:
+        """Whether `read` gives an order. It is quicker, as it words no fault."""
+        words = words_of(line.text)
+        small = [word.lower() for word in words]
+        if not words or len(line.text) > LONGEST_ORDER:
+            return False
+        small[0] = small[0].removesuffix(":")
+        try:
+            return bool(self._order(self._by_verb.get(small[0], []) + self._verbless, words, small, view, line.number))
+        except OrderError:
+            return False
+
+    def starts(self, view: Any) -> Callable[[str], bool]:
+        """A quick test of whether any order can begin with a word."""
         slots = {path[0].slot for entry in self._verbless for path in entry.paths if isinstance(path[0], Field)}
-        return any(not isinstance(slot, Name) or slot.names(view).matches(word) for slot in slots)
+        if not all(isinstance(slot, Name) for slot in slots):
+            return lambda word: True
+        names = [slot.names(view) for slot in slots if isinstance(slot, Name)]
+        return lambda word: word.lower() in self._by_verb or any(known.matches(word) for known in names)
 
     def _order(self, entries: list[_Entry], words: Words, small: list[str], view: Any, line: int) -> Order[A] | None:
         for form, pattern, paths in entries:

@@ -38,6 +38,13 @@ def _key(words: Iterable[str]) -> str:
     return "".join(map(_singular, words))
 
 
+@lru_cache(maxsize=4096)
+def _keys(text: str) -> tuple[str, str]:
+    """What to look up: the text as a whole name, and as the start of one."""
+    words = _words(text)
+    return _key(words), _key(words[:-1]) + "".join(words[-1:])
+
+
 def either(names: Sequence[str], word: str = "or") -> str:
     """A list in words: "a, b or c"."""
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
@@ -78,13 +85,10 @@ class Names:
         """One name if the text is clear, several if it is ambiguous, none if it is unknown."""
         if name := self._exact.get(text.lower()):
             return (name,)
-        words = _words(text)
-        if len(words) > 1 and words[0] == "the" and _key(words) not in self._tiers[0]:
-            del words[0]
-        if not words:
-            return ()
         whole, runs, prefixes, run_prefixes = self._tiers
-        key, prefix = _key(words), _key(words[:-1]) + words[-1]
+        key, prefix = _keys(text)
+        if text[:4].lower() == "the " and key not in whole:
+            key, prefix = _keys(text[4:])
         return whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix) or ()
 
     def is_whole(self, text: str) -> bool:

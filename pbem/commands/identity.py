@@ -4,7 +4,8 @@ import hmac
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlmodel import col, select
+from sqlalchemy import bindparam
+from sqlmodel import col, func, select
 
 from pbem import passwords
 from pbem.commands.syntax import Command
@@ -21,6 +22,11 @@ from pbem.store.tables import Game, Held, Outbox, Report, Seat
 FAILURES_BEFORE_NOTICE = 3
 FAILURES_FROM_ONE_ADDRESS = 5
 FAILURES_ON_ONE_SEAT = 10
+_BODIES = (
+    select(func.coalesce(Report.text, Outbox.text), func.coalesce(Report.html, Outbox.html))
+    .outerjoin_from(Outbox, Report, col(Report.id) == Outbox.report_id)
+    .where(Outbox.message_id == bindparam("id"))
+)
 
 
 @dataclass(frozen=True)
@@ -47,25 +53,26 @@ def find_ticket(work: Work, letter: Letter) -> Ticket | None:
         claim = tokens.claim_of(token)
         if claim is None or claim.purpose is Purpose.NONE:
             continue
-        seat = work.session.get(Seat, claim.seat_id) if claim.seat_id else None
+        seat = work.get(Seat, claim.seat_id) if claim.seat_id else None
         held = work.session.get(Held, claim.subject) if claim.purpose is Purpose.CONFIRM else None
         if (seat or held) and tokens.is_signed(token, token_key(work, seat, held)):
             return Ticket(token, claim, seat, held, threaded)
     return None
 
 
+def _message_id(work: Work, token: str) -> str:
+    return f"<{token}@{work.config.service.address.partition('@')[2]}>"
+
+
 def sent_mail(work: Work, token: str) -> Outbox | None:
-    message_id = f"<{token}@{work.config.service.address.partition('@')[2]}>"
-    return work.session.exec(select(Outbox).where(Outbox.message_id == message_id)).first()
+    return work.session.exec(select(Outbox).where(Outbox.message_id == _message_id(work, token))).first()
 
 
 def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
     """The text and HTML of our mail that this one answers, or nothing."""
     for token, _ in _carried(work, letter):
-        if mail := sent_mail(work, token):
-            if mail.report_id is None:
-                return mail.text, mail.html
-            return work.session.exec(select(Report.text, Report.html).where(Report.id == mail.report_id)).one()
+        if found := work.session.connection().execute(_BODIES, {"id": _message_id(work, token)}).first():
+            return found[0], found[1]
     return "", ""
 
 

@@ -99,7 +99,8 @@ def _act(work: Work, mail: Inbox, letter: Letter, verdict: str | None, answers: 
     elif verdict is None:
         incoming = Incoming(work, mail, letter, answers)
         # The digest knows a copy by its bytes; this knows one that a server has encoded anew on the way.
-        identity_of_mail = f"mail {letter.sender} {letter.message_id} {incoming.fingerprint()}"
+        turn = incoming.ticket and incoming.ticket.claim.round
+        identity_of_mail = f"mail {letter.sender} {letter.message_id} {turn} {incoming.fingerprint()}"
         if letter.message_id and not tallies.claim(work, identity_of_mail, mail.id):
             incoming.ignore("a copy of an earlier mail")
         else:

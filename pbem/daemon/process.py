@@ -7,6 +7,7 @@ from asyncio import to_thread
 
 from pbem.daemon.courier import wait_for
 from pbem.daemon.loop import Daemon
+from pbem.daemon.runner import calm_garbage_collection
 from pbem.errors import PbemError
 from pbem.hosting.service import Service
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
@@ -44,6 +45,7 @@ async def _lead(service: Service, lead: Leadership, stop: asyncio.Event, once: b
 
 
 async def serve(service: Service, once: bool) -> None:
+    calm_garbage_collection()
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -1,6 +1,7 @@
 """Running the turns and reminders that are due; when there are many, on every core."""
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import os
@@ -51,6 +52,12 @@ def _run(service: Service, game_id: int, turn: int, cleared: datetime) -> bool:
     return ran
 
 
+def calm_garbage_collection() -> None:
+    """A mail or a turn makes thousands of short-lived objects, and the imported libraries need never be searched."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def _start_worker() -> None:
     def follow_parent() -> None:
         parent = multiprocessing.parent_process()
@@ -60,6 +67,7 @@ def _start_worker() -> None:
 
     threading.Thread(target=follow_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    calm_garbage_collection()
 
 
 @cache

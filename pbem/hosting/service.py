@@ -3,12 +3,13 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
-from sqlmodel import Session
+from sqlmodel import Session, SQLModel
 
 from pbem import passwords
 from pbem.config import Config
@@ -16,8 +17,10 @@ from pbem.errors import PbemError
 from pbem.reports.templates import Templates, built_in_templates
 from pbem.store.copying import write_backup
 from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
+from pbem.store.tables import Setting
 from pbem.store.upgrade import upgrade
 
+R = TypeVar("R", bound=SQLModel)
 Clock = Callable[[], datetime]
 
 
@@ -97,6 +100,7 @@ class Work:
     now: datetime
     writes: bool
     overrides: bool = True  # whether the GM's templates are used
+    _rows: dict[tuple[type, object], Any] = field(default_factory=dict)
 
     @property
     def config(self) -> Config:
@@ -105,10 +109,24 @@ class Work:
     @cached_property
     def secret(self) -> str:
         """Read anew in each transaction, because a restore may replace it."""
-        return str(setting(self.session, "secret") or "")
+        row = self.get(Setting, "secret")
+        return str(row.value) if row else ""
 
     def templates(self, game: str | None = None) -> Templates:
         return self.service.templates(game) if self.overrides else built_in_templates()
+
+    def get(self, table: type[R], key: object) -> R | None:
+        """A row by its key. Unlike a query it needs no flush first, which is slow."""
+        if (table, key) not in self._rows:
+            with self.session.no_autoflush:
+                self._rows[table, key] = self.session.get(table, key)
+        return self._rows[table, key]  # type: ignore[no-any-return]
+
+    def put(self, key: object, row: R) -> R:
+        """Adds a row whose key is known, so that `get` finds it."""
+        self.session.add(row)
+        self._rows[type(row), key] = row
+        return row
 
     def add(self, row: object) -> None:
         """Adds a row and gives it its id."""

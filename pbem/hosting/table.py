@@ -28,7 +28,6 @@ class Table:
         self.work = work
         self.game = game
         self._views: dict[str | None, Any] = {}
-        self._sheets: dict[int, Sheet] = {}  # the session alone would forget them, and ask again
         if work.writes and changes:
             game.revision += 1
 
@@ -43,7 +42,8 @@ class Table:
 
     @classmethod
     def of(cls, work: Work, game_id: int) -> "Table":
-        return cls(work, work.session.get_one(Game, game_id))
+        with work.session.no_autoflush:
+            return cls(work, work.session.get_one(Game, game_id))
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -92,12 +92,8 @@ class Table:
 
     def sheet(self, seat: Seat) -> Sheet | None:
         """The sheet in force."""
-        if seat.sheet_id is None:
-            return None
-        if seat.sheet_id not in self._sheets:
-            self._sheets[seat.sheet_id] = self.work.session.get_one(Sheet, seat.sheet_id)
-        sheet = self._sheets[seat.sheet_id]
-        return None if sheet.lines is None else sheet
+        sheet = self.work.get(Sheet, seat.sheet_id) if seat.sheet_id else None
+        return sheet if sheet and sheet.lines is not None else None
 
     @cached_property
     def position(self) -> tuple[str, int, str]:
@@ -105,7 +101,7 @@ class Table:
         if self.game.step_id is None:
             raise PbemError(f"{self.game.name} has not started yet; the GM starts it with `pbem game start`.")
         columns = select(Step.state, Step.state_version, Step.digest).where(Step.id == self.game.step_id)
-        state, version, digest = self.work.session.exec(columns).one()
+        state, version, digest = self.work.session.connection().execute(columns).one()
         return state, version, digest
 
     def load_state(self) -> Any:

@@ -14,16 +14,15 @@ ALL_STRANGERS_AN_HOUR = 200  # so that mail forged from many addresses cannot us
 
 
 def so_far(work: Work, key: str, window: timedelta = HOUR) -> int:
-    tally = work.session.get(Tally, key)
+    tally = work.get(Tally, key)
     return tally.count if tally and abs(work.now - tally.since) < window else 0
 
 
 def count(work: Work, key: str, window: timedelta = HOUR) -> int:
     """Counts one more, and gives the total in this window."""
-    tally = work.session.get(Tally, key)
+    tally = work.get(Tally, key)
     if tally is None:
-        tally = Tally(key=key, since=work.now)
-        work.session.add(tally)
+        tally = work.put(key, Tally(key=key, since=work.now))
     elif abs(work.now - tally.since) >= window:
         tally.since, tally.count = work.now, 0
     tally.count += 1
@@ -32,9 +31,9 @@ def count(work: Work, key: str, window: timedelta = HOUR) -> int:
 
 def claim(work: Work, key: str, claimant: int) -> bool:
     """Whether no other has claimed the key, for as long as tallies are kept."""
-    tally = work.session.get(Tally, key)
+    tally = work.get(Tally, key)
     if tally is None:
-        work.session.add(Tally(key=key, since=work.now, count=claimant))
+        work.put(key, Tally(key=key, since=work.now, count=claimant))
     return tally is None or tally.count == claimant
 
 

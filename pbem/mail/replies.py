@@ -176,7 +176,7 @@ class Reply:
             return None
         if not self.sent.has(words):
             return True
-        if self.sent.has(before + words):
+        if before and self.sent.has(before + words):
             return False
         return True if self.sent.has([";", *words]) else None
 

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from engine.grammar import Order
 from engine.lines import fold, read_line
 from engine.ruleset import AnyRuleset
 from pbem.commands.syntax import VERBS, read_command
@@ -21,6 +20,7 @@ class Guard:
             self._grammars = [ruleset.grammar] if view is not None else []
             self._grammars += [ruleset.queries] if ruleset.queries else []
         self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
+        self._tests = [grammar.starts(view) for grammar in self._grammars]
         self._starters: dict[str, bool] = {}
 
     def could_be_order(self, text: str) -> bool:
@@ -35,7 +35,7 @@ class Guard:
                 word in self._verbs
                 or word.upper() in VERBS
                 or word[0] in "/#"
-                or any(grammar.could_start(self._view, word) for grammar in self._grammars)
+                or any(starts(word) for starts in self._tests)
             )
         return known
 
@@ -48,7 +48,7 @@ class Guard:
             word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
             or (word[:1] == "/" and word[1:2].isalpha())
             or read_command(line) is not None
-            or any(isinstance(grammar.read(self._view, line), Order) for grammar in self._grammars)
+            or any(grammar.accepts(self._view, line) for grammar in self._grammars)
         )
 
     def __call__(self, text: str) -> str:

@@ -103,7 +103,13 @@ def mail():
         asked = with_reports(world, 20)
         mails = [stage.order_mail(*asked[number % len(asked)], number) for number in range(MANY)]
         world.configure(f'[smtp]\nhost = "{HOST}"\nport = {port}\nsecurity = "none"')
-        ours = stream(world, mails)
+        with Serve(world.config) as daemon:
+            time.sleep(4)
+            began = time.perf_counter()
+            for raw in mails:
+                world.drop(raw)
+            eventually(lambda: daemon.log.count("sent receipt") == MANY)
+            ours = (time.perf_counter() - began) / MANY
         assert receipts_sent(world) == MANY
         report(
             "One order mail, in a stream of 1,000",

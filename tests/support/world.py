@@ -165,9 +165,10 @@ class World:
     def drop(self, mail, at=None):
         self.now += timedelta(milliseconds=1)
         (self.data / "inbox/new").mkdir(parents=True, exist_ok=True)
-        path = self.data / "inbox/new" / uuid.uuid4().hex
+        path = self.data / "inbox" / uuid.uuid4().hex
         path.write_bytes(mail if isinstance(mail, bytes) else mail.as_bytes())
         os.utime(path, ((at or self.now).timestamp(),) * 2)
+        path.rename(path.parent / "new" / path.name)
 
     def collect(self):
         paths = sorted(set(self.data.glob("outbox/new/*")) - self._seen)
