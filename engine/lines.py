@@ -17,6 +17,7 @@ _BULLET = re.compile(
     r"(?:[-*+•·◦▪▫■□‣⁃●○➢➤✓☐\uf000-\uf0ff]+ ?|\(?\d{1,3}(?:[.):]| -)(?!\d) ?|\(?[a-z][.)] |[o§Øü] |\[[ xX]\] )+"
 )
 _DECORATION = re.compile(r"""["*]|(?<!\w)['_]+|(?<!['_])['_]++(?!\w)""")
+_EMOJI = re.compile(r"[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
 _BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _PLAIN = re.compile(r"[A-Za-z]{2}[A-Za-z0-9,]*+(?: [A-Za-z0-9,]++)*+")
 
@@ -43,7 +44,7 @@ def read_line(raw: str, number: int = 1) -> Line:
     text, *comment = _COMMENT.split(fold(raw), maxsplit=1)
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    text = " ".join(_DECORATION.sub("", text).split()).rstrip(".! ")
+    text = " ".join(_DECORATION.sub("", _EMOJI.sub(" ", text)).split()).rstrip(".! ")
     return Line(number, raw, text, comment[0].strip() if comment else "")
 
 

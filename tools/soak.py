@@ -33,7 +33,7 @@ class Players(threading.Thread):
     def run(self) -> None:
         reports, seen = {}, 0
         for number in count():
-            if self.done.wait(self.dice.uniform(0, 0.3)):
+            if self.done.wait(self.dice.uniform(0, 1.2)):
                 return
             for raw in self.smtp.raw[seen:]:
                 seen += 1
@@ -86,7 +86,7 @@ def soak(folder: Path, kills: int, seed: int, database: str | None = None) -> di
         world.now = datetime.now(UTC)
         for name in games:
             seats = " ".join(f"--player {seat}={seat}.{name}@example.com" for seat in SEATS)
-            flags = "--schedule 'every 12s' --option turn_limit=1000 --option worlds_to_win=27"
+            flags = "--schedule 'every 8s' --option turn_limit=1000 --option worlds_to_win=27"
             world.cli(f"game new {name} --ruleset emporex {seats} {flags} --start")
         world.exchange()
         players = Players(dovecot, smtp, dice)
@@ -94,7 +94,7 @@ def soak(folder: Path, kills: int, seed: int, database: str | None = None) -> di
         for _ in range(kills):
             with Serve(world.config) as daemon:
                 eventually(lambda: "reading mail" in daemon.log)
-                time.sleep(dice.uniform(0, 1.5))
+                time.sleep(dice.uniform(0, 2.5))
         players.done.set()
         players.join()
         with Serve(world.config, "--once") as daemon:

@@ -5,7 +5,7 @@ from asyncio import to_thread
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from pbem.commands import intake
 from pbem.errors import PbemError
@@ -13,7 +13,7 @@ from pbem.hosting import troubles
 from pbem.hosting.service import Service
 from pbem.mail.transport import PLACE, SINCE, Arrival, Mailbox, MailFault, Place
 from pbem.store.database import set_setting, setting
-from pbem.store.tables import Game
+from pbem.store.tables import Game, Inbox
 
 log = logging.getLogger(__name__)
 FAILURES_BEFORE_ALERT = 8  # some three minutes of them, so that a server's restart troubles no one
@@ -29,6 +29,10 @@ class Collector:
     def place(self) -> Place:
         with self.service.read() as work:
             return dict(setting(work.session, PLACE) or {})
+
+    def last_stored(self) -> int:
+        with self.service.read() as work:
+            return work.session.exec(select(func.max(Inbox.id))).one() or 0
 
     async def read(self, thorough: bool = True) -> datetime:
         """One complete reading. Gives the time at which it began."""

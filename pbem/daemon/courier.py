@@ -72,8 +72,10 @@ class Courier:
         """The alert waits in the outbox with the rest; meanwhile the log, `game show` and `doctor` tell."""
         self.failures, self._sound = self.failures + 1, False
         lasting = not isinstance(fault, MailFault) or fault.lasting
-        if lasting or self.failures >= FAILURES_BEFORE_ALERT:
-            with self.service.write() as work:
+        with self.service.write() as work:
+            # Under cron each run fails once, so the age of the mail counts too.
+            old = select(Outbox.id).where(Outbox.status == "queued", Outbox.queued_at < work.now - outbox.LATE)
+            if lasting or self.failures >= FAILURES_BEFORE_ALERT or work.session.exec(old.limit(1)).first():
                 key = f"sending {'refused' if lasting else 'unreachable'}"
                 troubles.alert(work, key, "Mail could not be sent", f"{fault} It is kept, and sent when that passes.")
 

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from asyncio import Event, to_thread
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
 from sqlalchemy import exists
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from pbem.commands.intake import Intake
 from pbem.daemon import runner
@@ -52,7 +53,8 @@ class Daemon:
             Event() for _ in range(6)
         )
         self._read = _NEVER  # when the last complete reading began
-        self._cleared = _NEVER  # the same, once all its mail has been dealt with
+        self._readings: deque[tuple[datetime, int]] = deque()  # the same, with the last inbox row, of those not cleared
+        self._cleared = _NEVER  # when the last reading began whose mail has all been dealt with
         self._sending = asyncio.Lock()
         self._cried_at: float | None = None
 
@@ -181,6 +183,7 @@ class Daemon:
                 if failed:
                     log.info("the mailbox can be read again")
                 if thorough:
+                    self._readings.append((began, await to_thread(collector.last_stored)))
                     self._read, thorough_at = began, time.monotonic() + LONGEST_IDLE_SECONDS
                 self._has_tried.set()
                 self._mail_in.set()
@@ -195,24 +198,27 @@ class Daemon:
     async def _handle(self) -> None:
         await self._mail_in.wait()
         self._mail_in.clear()
-        read = self._read
         await self.drain()
-        if not self.stopping.is_set():
-            self._cleared = read
         self._tick.set()
 
     def _look(self) -> tuple[bool, ...]:
+        """Whether there is cause to read, to handle mail, to run turns, and to send."""
+        readings = len(self._readings)  # counted first, so that the snapshot below holds all their mail
         with self.service.read() as work:
             due_at, now = col(Game.due_at), work.now
-            if self._read > now:  # the clock has gone back
+            oldest = work.session.exec(select(func.min(Inbox.id)).where(Inbox.status == "new")).one()
+            # Later mail need not be dealt with first, or a steady stream of it would hold a turn up for ever.
+            while readings and (oldest is None or self._readings[0][1] < oldest):
+                self._cleared, readings = self._readings.popleft()[0], readings - 1
+            if max(self._read, self._cleared) > now:  # the clock has gone back
                 self._read = self._cleared = _NEVER
             signs = select(
                 exists().where(due_at <= now, due_at > self._read),
-                exists().where(col(Inbox.status) == "new"),
-                exists().where((due_at <= min(now, self._cleared)) | (col(Game.remind_at) <= now)),
+                exists().where((due_at <= self._cleared) | (col(Game.remind_at) <= now)),
                 exists().where(outbox.sendable(work)),
             )
-            return tuple(map(bool, work.session.exec(signs).one()))
+            to_read, to_run, to_send = work.session.exec(signs).one()
+            return to_read, oldest is not None, to_run, to_send
 
     async def _watch(self) -> None:
         """The database is the only truth, and the CLI writes to it too."""
@@ -222,8 +228,6 @@ class Daemon:
         for event, sign in zip(events, await to_thread(self._look), strict=True):
             if sign:
                 event.set()
-        if self._read > self._cleared:
-            self._mail_in.set()
 
     async def _run(self) -> None:
         await self._turns.wait()

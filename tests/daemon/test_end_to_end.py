@@ -1,10 +1,14 @@
 """The installed `pbem serve`, on Dovecot and a real SMTP server, by the real clock."""
 
+import asyncio
 import json
 import subprocess
 from datetime import UTC, datetime
 
+from pbem.commands.intake import Intake, store
+from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
+from pbem.mail.transport import Arrival
 from pbem.rulesets import load_ruleset
 from tests.support.programs import PBEM, Serve, eventually
 from tests.support.world import PLAYERS, SERVICE, attachment, password_in, reply
@@ -51,6 +55,29 @@ def test_turns_run_by_the_schedule_alone(world):
         eventually(lambda: world.show()["turn"] > 3)
         assert daemon.stop() == 0
     assert "there is no [smtp]" in daemon.log
+
+
+def test_a_stream_of_mail_that_never_ends_holds_no_turn_up(nova, monkeypatch):
+    daemon, handle_next, report = Daemon(nova.service), Intake.handle_next, nova.latest()
+
+    def one_more_comes(intake):
+        raw = reply(report, "PASS").as_bytes()
+        place = daemon.collector.place()
+        store(nova.service, [Arrival(raw, len(raw), nova.now)], False, place, place)
+        return handle_next(intake)
+
+    async def serve_until_the_turn_has_run():
+        serving = asyncio.create_task(daemon.serve())
+        try:
+            await asyncio.to_thread(eventually, lambda: list(nova.data.glob("archive/nova/turn-001")))
+        finally:
+            daemon.stopping.set()
+            await serving
+
+    monkeypatch.setattr(Intake, "handle_next", one_more_comes)
+    nova.now = nova.deadline()
+    asyncio.run(serve_until_the_turn_has_run())
+    assert nova.show()["turn"] == 2
 
 
 def test_many_games_due_at_once_each_run_once(world):

@@ -61,6 +61,15 @@ def test_a_fault_of_the_server_is_no_players_and_the_gm_hears_its_cause(queued, 
     assert [answer in words_of(alert) for alert in smtp.received.to(GM)] == [True] * answer.startswith("5")
 
 
+def test_a_passing_fault_that_lasts_is_told_too(queued, smtp):
+    smtp.on_mail = lambda address: "421 4.3.2 Closing"
+    with pytest.raises(MailFault):
+        queued.wait(minutes=11)
+    smtp.on_mail = None
+    queued.exchange()
+    assert "421 4.3.2 Closing" in words_of(smtp.received.one(GM))
+
+
 def test_535_keeps_the_mail_until_the_login_is_mended(queued, smtp):
     smtp.password = "right"
     queued.configure(smtp.settings() + 'user = "judge"\npassword = "wrong"')

@@ -2,5 +2,5 @@ from tools.soak import soak
 
 
 def test_a_short_soak(tmp_path, database, dovecot):
-    figures = soak(tmp_path, kills=7, seed=1, database=database)
-    assert figures["filed"] > 0
+    figures = soak(tmp_path, kills=10, seed=1, database=database)
+    assert min(figures["filed"], figures["turns"]) > 0

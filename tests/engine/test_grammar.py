@@ -38,7 +38,7 @@ def parse(text):
         ("ＢＵＩＬＤ ２ veterans at\u200b\u00a0Mox", "BUILD 2 Psychic Veterans AT Mox"),
         ("move 2 merc, sword and shield, and mara to mox", "MOVE 2 Mercenaries, 1 Sword and Shield, Mara TO Mox"),
         ("move psychic nat and mara to mox", "MOVE 1 Psychic Natives, Mara TO Mox"),
-        ("nukes free", "NUKES FREE"),
+        ("🚀 nukes free 👍🏽", "NUKES FREE"),
         ("mara rest", "NOBLE Mara REST"),
     ],
 )
