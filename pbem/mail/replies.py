@@ -141,7 +141,9 @@ class Reply:
 
     def _without_echoes(self, pieces: list[Piece]) -> list[Piece]:
         """Our own words can come back with no mark at all: trimmed, pasted, or broken off a quoted line."""
-        own = [(piece, words) for piece in pieces if piece.origin is Origin.OWN and (words := _tokens(piece.text))]
+        first = min((at for at, starts in self._marks.items() if starts), default=-1)  # nothing above it is ours
+        below = (piece for piece in pieces if piece.origin is Origin.OWN and piece.place > first)
+        own = [(piece, words) for piece in below if (words := _tokens(piece.text))]
         if len(own) > 5000 or not own or not self.sent.known:
             return pieces
         thorough = len(own) > 30
