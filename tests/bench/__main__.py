@@ -110,7 +110,7 @@ def mail():
                 world.drop(raw)
             eventually(lambda: daemon.log.count("sent receipt") == MANY)
             ours = (time.perf_counter() - began) / MANY
-        assert receipts_sent(world) == MANY
+            eventually(lambda: receipts_sent(world) == MANY)
         report(
             "One order mail, in a stream of 1,000",
             ours,
