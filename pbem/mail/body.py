@@ -58,7 +58,7 @@ def plain_lines(text: str, flowed: bool = False, delete_space: bool = False) -> 
     return [BodyLine("".join(parts), depth) for parts, depth in lines]
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     # Python refuses to read a number of thousands of digits.
     return html.unescape(_HUGE_REFERENCE.sub("\ufffd", text)) if "&" in text else text
 
@@ -120,10 +120,10 @@ def html_lines(markup: str) -> list[BodyLine]:
     for text, tag, attributes in _tokens(_CELL.sub(" ", _NEEDLESS.sub("", markup))):
         if text and not (inside["hidden"] or inside["struck"]):
             first, *rest = text.split("\n") if inside["pre"] else (_SPACES.sub(" ", text),)
-            words.append(_unescaped(first))
+            words.append(unescaped(first))
             for part in rest:
                 end_line(True)
-                words.append(_unescaped(part))
+                words.append(unescaped(part))
         name = tag.removeprefix("/")
         if name == "br":
             end_line(True)

@@ -1,9 +1,9 @@
 """A stored mail with its passwords blanked."""
 
-import html
 import re
 
 from engine.lines import fold
+from pbem.mail.body import unescaped
 from pbem.mail.letter import Letter, part_text
 from pbem.passwords import blank_passwords, may_hold_password
 
@@ -26,7 +26,7 @@ def _holds_password(letter: Letter) -> bool:
     for part in letter.parts():
         if not part.is_multipart() and part.get_content_maintype() not in ("image", "video", "audio"):
             text = part_text(part)
-            texts.append(html.unescape(_TAG.sub("", text)) if part.get_content_subtype() == "html" else text)
+            texts.append(unescaped(_TAG.sub("", text)) if part.get_content_subtype() == "html" else text)
     return bool(letter.over_limit) or any(map(may_hold_password, texts))
 
 
