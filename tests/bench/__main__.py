@@ -11,6 +11,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from sqlmodel import col, func, select, update
@@ -52,12 +53,12 @@ def new_world():
         yield world
 
 
-def with_reports(world, how_many):
-    """Games that have just run turn 15. Gives each report that asks for orders, with the bot's answer."""
+def replies(world, how_many):
+    """Sets up games that have just run turn 15. Gives the bots' answers to their reports, over and over."""
     for game_id in stage.new_games(world.service, how_many, "r"):
         turns.run_turn(world.service, game_id, TURN)
     reports = [mail for mail in world.exchange().kind("report") if "orders wanted" in mail["Subject"]]
-    return [(mail, bot_orders(EMPOREX, mail)) for mail in reports]
+    return stage.order_mails([(mail, bot_orders(EMPOREX, mail)) for mail in reports])
 
 
 def resolve():
@@ -100,8 +101,7 @@ def receipts_sent(world):
 
 def mail():
     with new_world() as world, stage.smtp_sink() as port:
-        asked = with_reports(world, 20)
-        mails = [stage.order_mail(*asked[number % len(asked)], number) for number in range(MANY)]
+        mails = list(islice(replies(world, 20), MANY))
         world.configure(f'[smtp]\nhost = "{HOST}"\nport = {port}\nsecurity = "none"')
         with Serve(world.config) as daemon:
             time.sleep(4)
@@ -123,13 +123,13 @@ def mail():
 
 def latency():
     with new_world() as world, closing(Dovecot()) as dovecot, closing(Smtp()) as smtp:
-        asked, waits = with_reports(world, 5), []
+        mails, waits = list(islice(replies(world, 5), 60)), []
         world.configure(dovecot.settings(SERVICE) + smtp.settings())
         world.exchange()
         with Serve(world.config):
             time.sleep(4)
-            for number in range(60):
-                dovecot.deliver(SERVICE, stage.order_mail(*asked[number % len(asked)], number))
+            for raw in mails:
+                dovecot.deliver(SERVICE, raw)
                 arrived = time.monotonic()
                 eventually(lambda: len(smtp.times) > len(waits))
                 waits.append(smtp.times[-1] - arrived)
@@ -150,7 +150,7 @@ def peak_megabytes(pid):
 def thousand():
     in_a_row = whole_turns(MANY)
     with new_world() as world:
-        asked = with_reports(world, 5)
+        mails = iter(list(islice(replies(world, 5), MANY)))
         ids = stage.new_games(world.service, MANY)
 
         def count(*conditions):
@@ -163,8 +163,8 @@ def thousand():
                 work.session.exec(update(Game).where(col(Game.id).in_(ids)).values(due_at=datetime.now(UTC)))
             began, waits, memory = time.perf_counter(), [], 0
             while count(col(Game.due_at) <= datetime.now(UTC)):
-                raw, before = stage.order_mail(*asked[len(waits) % len(asked)], len(waits)), receipts_sent(world)
-                world.drop(raw, at=datetime.now(UTC))
+                before = receipts_sent(world)
+                world.drop(next(mails), at=datetime.now(UTC))
                 waits.append(timed(eventually, lambda: receipts_sent(world) > before))  # noqa: B023
                 memory = max(memory, peak_megabytes(daemon.process.pid))
                 time.sleep(1)
@@ -189,9 +189,9 @@ def history():
     report("A position at turn 300", statistics.mean(times[old]), "ms", "at turn 3", 1.2, statistics.mean(times[young]))
 
     with new_world() as small, new_world() as large:
-        asked, times = {}, {small: [], large: []}
+        mails, times = {}, {small: [], large: []}
         for world, stored in ((small, 100), (large, 100_000)):
-            asked[world] = with_reports(world, 2)
+            mails[world] = replies(world, 2)
             shared = {"subject": "old", "pruned": False}
             mail_in = shared | {"status": "done", "tries": 1, "note": "", "junk": False, "sender": "a@example.com"}
             mail_in |= {"arrived_at": world.now - timedelta(days=1), "size": 4000, "raw": bytes(4000)}
@@ -203,9 +203,9 @@ def history():
                 connection.execute(
                     Outbox.__table__.insert(), [mail_out | {"message_id": str(n)} for n in range(stored)]
                 )
-        for number in range(60):
+        for _ in range(60):
             for world in (small, large):
-                times[world].append(stream(world, [stage.order_mail(*asked[world][number % 4], number)]))
+                times[world].append(stream(world, [next(mails[world])]))
     report(
         "A receipt with 100,000 mails stored",
         statistics.median(times[large]),

@@ -1,11 +1,13 @@
 """Games of four-House Emporex at turn 15, ready to be measured."""
 
 import multiprocessing
+import re
 import time
+import uuid
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
-from itertools import count, islice
+from itertools import count, cycle, islice
 
 from engine.lines import read_lines
 from engine.playtest import Playtest
@@ -61,7 +63,13 @@ def replant(service, game_id, number, turn):
         plant(Table.of(work, game_id), number, turn)
 
 
-def order_mail(report, orders, number):
+def order_mails(asked):
+    """Endless replies to the reports, each with a Message-ID of its own."""
+    for raw in cycle(_order_mail(report, orders, number) for number, (report, orders) in enumerate(asked)):
+        yield re.sub(rb"<\w+@client.example>", f"<{uuid.uuid4().hex}@client.example>".encode(), raw, count=1)
+
+
+def _order_mail(report, orders, number):
     """By turns as a phone sends it, and as Gmail does, with the report quoted in both text and HTML."""
     if number % 2:
         return reply(report, orders).as_bytes()
