@@ -109,5 +109,8 @@ def export(table: Table) -> bytes:
 
 
 def record_to_attach(table: Table) -> bytes:
-    record = export(table)
-    return record if len(record) <= LARGEST_PLAIN_RECORD else gzip.compress(record, mtime=0)
+    """Packed once for all the seats, and not too tightly, since every other writer waits meanwhile."""
+    if table.packed_record is None:
+        record = export(table)
+        table.packed_record = record if len(record) <= LARGEST_PLAIN_RECORD else gzip.compress(record, 6, mtime=0)
+    return table.packed_record

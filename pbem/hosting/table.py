@@ -28,6 +28,7 @@ class Table:
         self.work = work
         self.game = game
         self._views: dict[str | None, Any] = {}
+        self.packed_record: bytes | None = None  # up to the step in force, once some mail has needed it
         if work.writes and changes:
             game.revision += 1
 
@@ -125,7 +126,7 @@ class Table:
         self.game.step_id = step.id
         self.position = step.state, step.state_version, step.digest
         self.__dict__.pop("state", None)
-        self._views = {}
+        self._views, self.packed_record = {}, None
 
     def deadline_for(self, seat: Seat | None) -> str | None:
         """The deadline in words, in the seat's own time zone."""
