@@ -58,7 +58,8 @@ def gather(judge: Judge, pieces: Sequence[Piece], reply: Reply) -> tuple[list[st
         if piece.origin is Origin.OWN:
             lines.append(piece.text)
             continue
-        lines += [""] * bool(lines and lines[-1])
+        if lines and lines[-1]:
+            lines.append("")
         if piece.marked and piece.text.strip() in reply.sent.lines:
             continue
         quoted, word = piece.origin in _QUOTES, piece.text.lstrip().partition(" ")[0]

@@ -71,7 +71,7 @@ def sent_mail(work: Work, token: str) -> Outbox | None:
 def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
     """The text and HTML of our mail that this one answers, or nothing."""
     for token, _ in _carried(work, letter):
-        if found := work.session.connection().execute(_BODIES, {"id": _message_id(work, token)}).first():
+        if found := work.run(_BODIES, id=_message_id(work, token)).first():
             return found[0], found[1]
     return "", ""
 

@@ -4,6 +4,8 @@ import hashlib
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from engine.lines import read_line
 from pbem.commands import identity
 from pbem.commands.answer import Answer
@@ -19,6 +21,7 @@ from pbem.store.tables import Inbox, Seat
 
 MOST_LINES = 5000
 MOST_LINES_WITH_QUOTES = 50_000
+_TYPED = (Origin.OWN, Origin.TAIL)
 
 
 class Incoming:
@@ -35,16 +38,16 @@ class Incoming:
             self.limit, lines, files = "lines", lines[:100], []
         self.reply = Reply(lines, Sent(lambda: identity.answered_bodies(work, letter)))
         self.pieces = list(self.reply.pieces)
-        typed = " ".join(self.own_text.split())
+        typed = " ".join(self.own_text.split()) if files else ""
         for file in files:
             if " ".join(" ".join(file).split()) not in typed:  # orders that are both pasted and attached count once
                 self.pieces += [Piece(line, Origin.OWN) for line in ["", *file]]
-        if sum(piece.origin is Origin.OWN and bool(piece.text.strip()) for piece in self.pieces) > MOST_LINES:
+        if len(self.pieces) > MOST_LINES and sum(map(bool, self.own_text.split("\n"))) > MOST_LINES:
             self.limit, self.pieces = "lines", self.pieces[:100]
         self.commands = {
             at: command
             for at, piece in enumerate(self.pieces)
-            if piece.origin in (Origin.OWN, Origin.TAIL)
+            if piece.origin in _TYPED
             and (command := read_command(read_line(piece.text)))
             and not is_chat(work, command)
         }
@@ -61,9 +64,7 @@ class Incoming:
     def keep_only(self, start: int, end: int) -> None:
         """The writer's lines outside this span are no longer acted on, but named if they look like orders."""
         self.pieces = [
-            piece._replace(origin=Origin.OUTSIDE)
-            if piece.origin in (Origin.OWN, Origin.TAIL) and not start <= at < end
-            else piece
+            replace(piece, origin=Origin.OUTSIDE) if piece.origin in _TYPED and not start <= at < end else piece
             for at, piece in enumerate(self.pieces)
         ]
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select, update
 
 from engine.ruleset import RuleError
@@ -27,6 +28,13 @@ from pbem.store.tables import Game, Inbox, Seat
 
 log = logging.getLogger(__name__)
 MOST_TRIES = 4
+_OLDEST = (
+    select(Inbox.digest, Inbox.raw, Inbox.size)
+    .where(Inbox.status == "new")
+    .order_by(col(Inbox.arrived_at), col(Inbox.id))
+    .limit(1)
+)
+_IF_NEW = select(Inbox).where(Inbox.digest == bindparam("digest"), Inbox.status == "new")
 
 
 class PlaceMoved(Exception):
@@ -123,10 +131,9 @@ class Intake:
         self._is_first = True
 
     def _next(self) -> tuple[str, Letter] | None:
-        waiting = select(Inbox.digest, Inbox.raw, Inbox.size).where(Inbox.status == "new")
         while True:
-            with self.service.read() as work:
-                found = work.session.exec(waiting.order_by(col(Inbox.arrived_at), col(Inbox.id)).limit(1)).first()
+            with self.service.database.reading() as connection:
+                found = connection.execute(_OLDEST).first()
             if found is None:
                 return None
             digest, raw, size = found
@@ -135,9 +142,9 @@ class Intake:
 
     def _count_try(self, digest: str) -> bool:
         """A mail that kills the process is the first that the next one meets, so only a first mail's try is counted."""
-        self._warm_up()
+        self.warm_up()
         with self.service.write() as work:
-            mail = work.session.exec(select(Inbox).where(Inbox.digest == digest, Inbox.status == "new")).first()
+            mail = work.session.scalar(_IF_NEW, {"digest": digest})
             if mail and mail.tries >= MOST_TRIES:
                 _set_aside(work, mail, f"the service died {mail.tries} times while reading it")
             elif mail:
@@ -145,8 +152,8 @@ class Intake:
             self._counted = digest if mail and mail.status == "new" else None
         return self._counted is not None
 
-    def _warm_up(self) -> None:
-        """So that a death during these slow first steps is not blamed on the mail."""
+    def warm_up(self) -> None:
+        """So that no mail waits for these slow first steps, or is blamed for a death during them."""
         with self.service.read() as work:
             playing = work.session.exec(select(Game.ruleset).where(Game.status != "ended").distinct()).all()
         mail = [f"mail/{name}.j2" for name in ("receipt", "notes", "blocks.html", "page.html")]
@@ -162,7 +169,7 @@ class Intake:
                 with self.service.write(overrides=broken is None) as work:
                     if broken:
                         troubles.broken_template(work, broken)
-                    mail = work.session.exec(select(Inbox).where(Inbox.digest == digest, Inbox.status == "new")).first()
+                    mail = work.session.scalar(_IF_NEW, {"digest": digest})
                     if mail is None:
                         return
                     _act(work, mail, letter, verdict, answers)
@@ -194,9 +201,7 @@ class Intake:
         except Exception as error:
             log.debug("a mail could not be dealt with", exc_info=True)
             with self.service.write() as work:
-                for mail in work.session.exec(
-                    select(Inbox).where(Inbox.digest == found[0], Inbox.status == "new")
-                ).all():
+                if mail := work.session.scalar(_IF_NEW, {"digest": found[0]}):
                     _set_aside(work, mail, describe(error))
         self._counted, self._is_first = None, False
         return True

@@ -215,10 +215,9 @@ class Daemon:
             signs = select(
                 exists().where(due_at <= now, due_at > self._read),
                 exists().where((due_at <= self._cleared) | (col(Game.remind_at) <= now)),
-                exists().where(outbox.sendable(work)),
             )
-            to_read, to_run, to_send = work.session.exec(signs).one()
-            return to_read, oldest is not None, to_run, to_send
+            to_read, to_run = work.session.exec(signs).one()
+            return to_read, oldest is not None, to_run, outbox.first_due(work) is not None
 
     async def _watch(self) -> None:
         """The database is the only truth, and the CLI writes to it too."""
@@ -241,6 +240,7 @@ class Daemon:
         for chore in (
             self.chores.watch_clock,
             self.chores.watch_templates,
+            self.intake.warm_up,
             self.chores.write_archive,
             self.chores.tidy,
         ):

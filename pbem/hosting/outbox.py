@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from html import escape
 
-from sqlalchemy import ColumnElement
-from sqlmodel import col, select
+from sqlalchemy import bindparam
+from sqlmodel import col, select, update
 
 from pbem.hosting import deadlines, restored, troubles
 from pbem.hosting.post import PASSWORD_PLACE
@@ -25,25 +25,35 @@ GIVE_UP_AFTER = timedelta(days=5)
 TRIES_BEFORE_ALERT = 8
 LATE = timedelta(minutes=10)
 _BARE = "bare"  # the format of a mail that was too large: its text alone
-
-
-def sendable(work: Work) -> ColumnElement[bool]:
-    retry_at = col(Outbox.retry_at)
-    # A retry far in the future means that the clock has gone back.
-    due = retry_at.is_(None) | (retry_at <= work.now) | (retry_at > work.now + LONGEST_RETRY)
-    return (col(Outbox.status) == "queued") & due & restored.may_go(work)
+_retry_at = col(Outbox.retry_at)
+_FIRST = (
+    select(Outbox)
+    .where(Outbox.status == "queued")
+    .where(_retry_at.is_(None) | (_retry_at <= bindparam("now")) | (_retry_at > bindparam("far")))
+    .order_by(col(Outbox.priority), col(Outbox.id))
+    .limit(1)
+)
+# By Message-ID, since a restore may have given the number to another mail.
+_THIS_ONE = col(Outbox.message_id) == bindparam("sent_as")
+_CHANGE = update(Outbox).where(_THIS_ONE)
 
 
 @dataclass(frozen=True)
 class Parcel:
-    number: int
+    row: Outbox  # as it was when it was taken
     mail: Outgoing
 
 
+def first_due(work: Work) -> Outbox | None:
+    free = restored.may_go(work)
+    first = _FIRST if free is None else _FIRST.where(free)
+    # A retry far in the future means that the clock has gone back.
+    return work.session.scalar(first, {"now": work.now, "far": work.now + LONGEST_RETRY})
+
+
 def next_parcel(work: Work) -> Parcel | None:
-    first = select(Outbox).where(sendable(work)).order_by(col(Outbox.priority), col(Outbox.id)).limit(1)
-    row = work.session.exec(first).first()
-    return Parcel(row.id, outgoing(work, row)) if row else None
+    row = first_due(work)
+    return Parcel(row, outgoing(work, row)) if row else None
 
 
 def outgoing(work: Work, row: Outbox) -> Outgoing:
@@ -83,23 +93,27 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
 
 
 def record(work: Work, parcel: Parcel, failure: Undelivered | None) -> None:
-    # By Message-ID, since a restore may have given the number to another mail.
-    row = work.session.exec(select(Outbox).where(Outbox.message_id == parcel.mail.message_id)).first()
-    if row is None:
-        return
-    what = f"{row.kind} {row.id} to {row.recipient}"
+    sent_as = parcel.mail.message_id
     if failure is None:
-        if row.attempts >= TRIES_BEFORE_ALERT:
-            troubles.resolve(work, f"undelivered {row.recipient}")
-        row.status, row.sent_at, row.password = "sent", work.now, None
-        log.info("sent %s", what)
-        if row.kind == "report" and row.game_id and not row.attempts and work.now - row.queued_at > LATE:
-            table = Table.of(work, row.game_id)
-            if row.turn == table.game.turn - 1:
-                deadlines.allow_for_late_reports(table)
-        return
+        if work.run(_CHANGE, sent_as=sent_as, status="sent", sent_at=work.now, password=None).rowcount:
+            _sent(work, parcel.row)
+    elif row := work.session.scalar(select(Outbox).where(_THIS_ONE), {"sent_as": sent_as}):
+        _failed(work, row, failure)
+
+
+def _sent(work: Work, row: Outbox) -> None:
+    log.info("sent %s %s to %s", row.kind, row.id, row.recipient)
+    if row.attempts >= TRIES_BEFORE_ALERT:
+        troubles.resolve(work, f"undelivered {row.recipient}")
+    if row.kind == "report" and row.game_id and not row.attempts and work.now - row.queued_at > LATE:
+        table = Table.of(work, row.game_id)
+        if row.turn == table.game.turn - 1:
+            deadlines.allow_for_late_reports(table)
+
+
+def _failed(work: Work, row: Outbox, failure: Undelivered) -> None:
     row.attempts, row.error = row.attempts + 1, str(failure)
-    log.warning("could not send %s: %s", what, failure)
+    log.warning("could not send %s %s to %s: %s", row.kind, row.id, row.recipient, failure)
     if failure.verdict == "too large" and row.format != _BARE:
         row.format = _BARE
         text = f"The server refused a {row.kind} as too large ({failure}), so such mail goes as plain text alone."

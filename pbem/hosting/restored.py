@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from pbem.hosting.service import Work
@@ -35,10 +35,11 @@ def looked_at(table: Table) -> bool:
     return table.game.id in unseen
 
 
-def may_go(work: Work) -> ColumnElement[bool]:
+def may_go(work: Work) -> ColumnElement[bool] | None:
+    """Which mail is free to be sent. None if all is."""
     unseen = setting(work.session, _UNSEEN)
     if unseen is None:
-        return true()
+        return None
     seen = select(Game.id).where(col(Game.id).not_in(unseen), col(Game.status).in_(("running", "paused", "held")))
     return col(Outbox.game_id).in_(seen) | (col(Outbox.kind) == "alert")
 

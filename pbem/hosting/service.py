@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlmodel import Session, SQLModel
+from sqlalchemy import CursorResult, Executable, bindparam
+from sqlmodel import Session, select
 
 from pbem import passwords
 from pbem.config import Config
@@ -17,15 +18,20 @@ from pbem.errors import PbemError
 from pbem.reports.templates import Templates, built_in_templates
 from pbem.store.copying import write_backup
 from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
-from pbem.store.tables import Setting
+from pbem.store.tables import Row
 from pbem.store.upgrade import upgrade
 
-R = TypeVar("R", bound=SQLModel)
+R = TypeVar("R", bound=Row)
 Clock = Callable[[], datetime]
 
 
 def wall_clock() -> datetime:
     return datetime.now(UTC)
+
+
+@cache
+def _by_id(table: type[Row]) -> Executable:
+    return select(table).where(table.id == bindparam("id"))
 
 
 class Service:
@@ -100,7 +106,7 @@ class Work:
     now: datetime
     writes: bool
     overrides: bool = True  # whether the GM's templates are used
-    _rows: dict[tuple[type, object], Any] = field(default_factory=dict)
+    _rows: dict[tuple[type, int], Any] = field(default_factory=dict)
 
     @property
     def config(self) -> Config:
@@ -109,26 +115,24 @@ class Work:
     @cached_property
     def secret(self) -> str:
         """Read anew in each transaction, because a restore may replace it."""
-        row = self.get(Setting, "secret")
-        return str(row.value) if row else ""
+        return str(setting(self.session, "secret") or "")
 
     def templates(self, game: str | None = None) -> Templates:
         return self.service.templates(game) if self.overrides else built_in_templates()
 
-    def get(self, table: type[R], key: object) -> R | None:
-        """A row by its key. Unlike a query it needs no flush first, which is slow."""
-        if (table, key) not in self._rows:
+    def get(self, table: type[R], number: int) -> R | None:
+        """A row by its id. Unlike a query it needs no flush first, which is slow."""
+        if (table, number) not in self._rows:
             with self.session.no_autoflush:
-                self._rows[table, key] = self.session.get(table, key)
-        return self._rows[table, key]  # type: ignore[no-any-return]
+                self._rows[table, number] = self.session.scalar(_by_id(table), {"id": number})
+        return self._rows[table, number]  # type: ignore[no-any-return]
 
-    def put(self, key: object, row: R) -> R:
-        """Adds a row whose key is known, so that `get` finds it."""
-        self.session.add(row)
-        self._rows[type(row), key] = row
-        return row
-
-    def add(self, row: object) -> None:
+    def add(self, row: Row) -> None:
         """Adds a row and gives it its id."""
         self.session.add(row)
         self.session.flush()
+        self._rows[type(row), row.id] = row
+
+    def run(self, statement: Executable, /, **values: object) -> CursorResult[*tuple[Any, ...]]:
+        """For statements that are built once. Much faster than the session, but blind to changes not yet flushed."""
+        return self.session.connection().execute(statement, values)

@@ -49,7 +49,7 @@ def file_sheet(table: Table, seat: Seat, lines: list[str] | None, origin: str, a
         first_id=(old.first_id or old.id) if old else None,
     )
     table.work.add(sheet)
-    seat.sheet_id = table.work.put(sheet.id, sheet).id
+    seat.sheet_id = sheet.id
     by = " (filed by the GM)" if origin == "gm" else ""
     table.log(f"{seat.name} withdrew its sheet." if lines is None else f"{seat.name} has {len(lines)} order(s) in{by}.")
     deadlines.reckon(table, changed=True)

@@ -4,7 +4,8 @@ import secrets
 from functools import cached_property
 from typing import Any
 
-from sqlmodel import col, select
+from sqlalchemy import bindparam
+from sqlmodel import col, insert, select
 
 from engine.names import Names
 from engine.ruleset import AnyRuleset, Options, RuleError, Seating
@@ -17,6 +18,8 @@ from pbem.store.tables import Entry, Game, Seat, Sheet, Step
 
 GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
+_POSITION = select(Step.state, Step.state_version, Step.digest).where(Step.id == bindparam("id"))
+_LOG = insert(Entry)
 
 
 def new_salt() -> str:
@@ -43,8 +46,7 @@ class Table:
 
     @classmethod
     def of(cls, work: Work, game_id: int) -> "Table":
-        with work.session.no_autoflush:
-            return cls(work, work.session.get_one(Game, game_id))
+        return cls(work, work.get(Game, game_id) or work.session.get_one(Game, game_id))
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -101,8 +103,7 @@ class Table:
         """The stored state, its version, and the digest of the record so far."""
         if self.game.step_id is None:
             raise PbemError(f"{self.game.name} has not started yet; the GM starts it with `pbem game start`.")
-        columns = select(Step.state, Step.state_version, Step.digest).where(Step.id == self.game.step_id)
-        state, version, digest = self.work.session.connection().execute(columns).one()
+        state, version, digest = self.work.run(_POSITION, id=self.game.step_id).one()
         return state, version, digest
 
     def load_state(self) -> Any:
@@ -139,7 +140,7 @@ class Table:
             raise PbemError(f"{self.game.name} {_STATUSES[self.game.status]}")
 
     def log(self, text: str) -> None:
-        self.work.session.add(Entry(game_id=self.game.id, at=self.work.now, text=text))
+        self.work.run(_LOG, game_id=self.game.id, at=self.work.now, text=text)
 
 
 _STATUSES = {

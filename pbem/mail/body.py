@@ -7,10 +7,12 @@ are quadratic on some input, and converters that recurse drop deeply nested text
 import html
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+
+from msgspec import Struct
 
 
-class BodyLine(NamedTuple):
+class BodyLine(Struct, frozen=True, gc=False):
     text: str
     depth: int = 0
     signature: bool = False
@@ -63,6 +65,10 @@ def unescaped(text: str) -> str:
     return html.unescape(_HUGE_REFERENCE.sub("\ufffd", text)) if "&" in text else text
 
 
+def _single_spaced(text: str) -> str:
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
+
+
 def _tokens(markup: str) -> Iterator[tuple[str, str, str]]:
     """(text before a tag, the tag's name with any slash, its attributes)."""
     at = 0
@@ -109,21 +115,25 @@ def html_lines(markup: str) -> list[BodyLine]:
     words: list[str] = []
     inside = dict.fromkeys(("quote", "pre", "signature", "hidden", "struck", "spaced"), 0)
     opened: dict[str, list[list[str]]] = {name: [] for name in _TRACKED}
+    effects_of = cache(_effects)  # a mail repeats a few styles many times
 
     def end_line(even_if_empty: bool = False) -> None:
         text = "".join(words)
         words.clear()
         if even_if_empty or text.strip(" "):
-            text, depth = _unquoted(text.rstrip() if inside["pre"] else _SPACES.sub(" ", text).strip())
+            text, depth = _unquoted(text.rstrip() if inside["pre"] else _single_spaced(text).strip())
             lines.append(BodyLine(text, inside["quote"] + depth, inside["signature"] > 0))
 
     for text, tag, attributes in _tokens(_CELL.sub(" ", _NEEDLESS.sub("", markup))):
         if text and not (inside["hidden"] or inside["struck"]):
-            first, *rest = text.split("\n") if inside["pre"] else (_SPACES.sub(" ", text),)
-            words.append(unescaped(first))
-            for part in rest:
-                end_line(True)
-                words.append(unescaped(part))
+            if inside["pre"]:
+                first, *rest = text.split("\n")
+                words.append(unescaped(first))
+                for part in rest:
+                    end_line(True)
+                    words.append(unescaped(part))
+            elif words or text != "\n":
+                words.append(unescaped(_single_spaced(text)))
         name = tag.removeprefix("/")
         if name == "br":
             end_line(True)
@@ -138,7 +148,7 @@ def html_lines(markup: str) -> list[BodyLine]:
                     if effect == "spaced":
                         end_line(True)
             if tag == name and not attributes.endswith("/"):
-                opened[name].append(_effects(name, attributes.lower()))
+                opened[name].append(effects_of(name, attributes.lower()))
                 for effect in opened[name][-1]:
                     inside[effect] += 1
     return lines

@@ -72,10 +72,14 @@ def part_text(part: Message) -> str:
     return decode(data, _parameter(part, "charset")) if isinstance(data, bytes) else ""
 
 
-def _count_parts(raw: bytes) -> int:
+def _has_too_many_parts(raw: bytes) -> bool:
+    if len(_CONTENT_TYPE.findall(raw)) - 1 > MOST_PARTS:
+        return True
+    if raw.count(b"\n--") <= MOST_PARTS:
+        return False
     boundaries = {quoted or bare for quoted, bare in _BOUNDARY.findall(raw)}
     delimiters = Counter(line.rstrip() for line in _DELIMITER.findall(raw))
-    return max(sum(delimiters[boundary] for boundary in boundaries), len(_CONTENT_TYPE.findall(raw)) - 1)
+    return sum(delimiters[boundary] for boundary in boundaries) > MOST_PARTS
 
 
 @dataclass
@@ -140,7 +144,7 @@ class Letter:
     def over_limit(self) -> str | None:
         if self.size > LARGEST:
             return "size"
-        return "parts" if _count_parts(self.raw) > MOST_PARTS else None
+        return "parts" if _has_too_many_parts(self.raw) else None
 
     @cached_property
     def message(self) -> Message:

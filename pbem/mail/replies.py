@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.lines import fold
 from pbem.mail.body import BodyLine, html_lines
@@ -27,6 +29,7 @@ _BOILERPLATE = re.compile(
 )
 _LONGEST_CITATION = 10
 _TOKEN = re.compile(r"\w+|[;|:]")
+_BETWEEN_TOKENS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
 
 
 class Origin(Enum):
@@ -39,7 +42,7 @@ class Origin(Enum):
     OUTSIDE = auto()  # the player's own, but before SIGNON or after SIGNOFF
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True, gc=False):
     text: str
     origin: Origin
     place: int = -1  # among the mail's lines
@@ -51,7 +54,10 @@ class Piece(NamedTuple):
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall((text if text.isascii() else fold(text)).lower())
+    if not text.isascii():
+        return _TOKEN.findall(fold(text).lower())
+    # The same, several times as fast on a whole report.
+    return text.lower().translate(_BETWEEN_TOKENS).replace(";", " ; ").replace("|", " | ").replace(":", " : ").split()
 
 
 class Sent:
@@ -158,7 +164,7 @@ class Reply:
                 retyped_at = piece.place
             elif follows_on or (piece.place in long and len(long) > 2):
                 echoes.add(piece.place)
-        return [piece._replace(origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
+        return [replace(piece, origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
 
     def _find_citations(self) -> None:
         """Short runs of ">" lines that are not ours, under no heading, before the player's own last line."""
@@ -169,7 +175,7 @@ class Reply:
             if is_marked and len(run) <= _LONGEST_CITATION and self.pieces[run[-1]].place < first_quote:
                 texts = [words for at in run if (words := _tokens(self.pieces[at].text))]
                 if self.sent.known and not any(map(self.sent.has, texts)):
-                    self.pieces[run[0] : run[-1] + 1] = [self.pieces[at]._replace(origin=Origin.CITED) for at in run]
+                    self.pieces[run[0] : run[-1] + 1] = [replace(self.pieces[at], origin=Origin.CITED) for at in run]
 
     def typed(self, piece: Piece) -> bool | None:
         """Whether the player wrote a quoted line, or took the ";" off a line of the form. None if it is unclear."""
@@ -188,7 +194,7 @@ def _markers_apart(lines: Sequence[BodyLine]) -> list[BodyLine]:
     for line in lines:
         if "pbem:" in line.text and (marker := _MARKERS.search(line.text)):
             parts = line.text[: marker.start()], marker.group(), line.text[marker.end() :]
-            apart += [line._replace(text=part) for part in parts if part.strip()]
+            apart += [replace(line, text=part) for part in parts if part.strip()]
         else:
             apart.append(line)
     return apart
@@ -199,9 +205,10 @@ def _without_signatures(pieces: list[Piece]) -> list[Piece]:
     marked = []
     until_quote: Origin | None = None
     in_boilerplate = False
+    quotes = Origin.INSIDE, Origin.QUOTED
     for at, piece in enumerate(pieces):
         text, origin = piece.text.strip(), piece.origin
-        if origin in (Origin.INSIDE, Origin.QUOTED):
+        if origin in quotes:
             until_quote, in_boilerplate = None, False
         elif text == "--" and until_quote is not Origin.SIGNATURE:
             rest = [row.text for row in pieces[at + 1 : at + 12] if row.origin is Origin.OWN and row.text.strip()]
@@ -219,5 +226,5 @@ def _without_signatures(pieces: list[Piece]) -> list[Piece]:
             in_boilerplate = (starts or in_boilerplate) and 50 < len(text) < 100 and not text.endswith((".", "!", "]"))
         else:
             in_boilerplate = False
-        marked.append(piece if origin is piece.origin else piece._replace(origin=origin))
+        marked.append(piece if origin is piece.origin else replace(piece, origin=origin))
     return marked

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, bindparam, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from pbem.errors import PbemError
 from pbem.store.tables import Setting
@@ -17,6 +17,7 @@ from pbem.store.tables import Setting
 # The machine's fault, not the mail's or the game's: the work is left to be tried again.
 STORAGE_ERRORS = (OperationalError, InterfaceError)
 _WRITE_LOCK = 0x7062656D01
+_SETTING = select(Setting.value).where(Setting.key == bindparam("key"))
 
 
 def storage_trouble(error: DBAPIError) -> str:
@@ -118,9 +119,9 @@ class Database:
 
 
 def setting(session: Session, key: str) -> Any:
-    row = session.get(Setting, key)
-    return row.value if row else None
+    return session.connection().scalar(_SETTING, {"key": key})
 
 
 def set_setting(session: Session, key: str, value: Any) -> None:
     session.merge(Setting(key=key, value=value))
+    session.flush()
