@@ -66,9 +66,14 @@ def resolve():
         parsed = {seat: EMPOREX.parse(EMPOREX.view(state, seat), read_lines(text)) for seat, text in texts.items()}
         EMPOREX.resolve(state, [Sheet(seat, found.orders) for seat, found in parsed.items()], Dice(b"bench", TURN))
 
+    def lap():
+        return [timed(play, EMPOREX.load(saved), texts) for saved, texts in stage.positions()]
+
+    lap()
+    yardsticks.peer(20)
     ours, theirs = [], []
-    for _ in range(3):
-        ours += [timed(play, EMPOREX.load(saved), texts) for _ in range(10) for saved, texts in stage.positions()]
+    for _ in range(5):
+        ours += [seconds for _ in range(5) for seconds in lap()]
         theirs.append(yardsticks.peer()[0])
     report("Parse four sheets and resolve", statistics.mean(ours), "ms", "a phase", 0.5, statistics.mean(theirs))
 
@@ -181,12 +186,19 @@ def history():
         for number in range(1, 300):
             stage.replant(world.service, old, number, number)
             turns.run_turn(world.service, old, number)
-        times = {young: [], old: []}
+        times, last_turns = {young: [], old: []}, []
         for number in range(40):
+            took = {}
             for game_id, at in ((young, 3), (old, 300)):
                 stage.replant(world.service, game_id, number, at)
-                times[game_id].append(timed(turns.run_turn, world.service, game_id, at))
+                took[game_id] = timed(turns.run_turn, world.service, game_id, at)
+            with world.service.read() as work:
+                ended = [game_id for game_id in took if work.get(Game, game_id).status == "ended"]
+            last_turns += [took[old]] if old in ended else []
+            for game_id in () if ended else took:
+                times[game_id].append(took[game_id])
     report("A position at turn 300", statistics.mean(times[old]), "ms", "at turn 3", 1.2, statistics.mean(times[young]))
+    print(f"{'  if it ends the game, and mails the record':<46}{statistics.mean(last_turns) * 1000:>8.2f} ms")
 
     with new_world() as small, new_world() as large:
         mails, times = {}, {small: [], large: []}

@@ -52,7 +52,7 @@ def new_games(service, how_many, prefix="g"):
     ids = []
     with service.write() as work:
         for number in range(how_many):
-            table = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items())))
+            table = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items()), seed="bench"))
             plant(table, number)
             ids.append(table.game.id)
     return ids
