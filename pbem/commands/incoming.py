@@ -16,27 +16,24 @@ from pbem.hosting import post
 from pbem.hosting.service import Work
 from pbem.hosting.table import Table
 from pbem.mail.letter import Letter
+from pbem.mail.opening import Opened
 from pbem.mail.replies import Origin, Piece, Reply, Sent
 from pbem.store.tables import Inbox, Seat
 
 MOST_LINES = 5000
-MOST_LINES_WITH_QUOTES = 50_000
 _TYPED = (Origin.OWN, Origin.TAIL)
 
 
 class Incoming:
-    def __init__(self, work: Work, mail: Inbox, letter: Letter, answers: dict[str, Any]) -> None:
+    def __init__(self, work: Work, mail: Inbox, letter: Letter, opened: Opened, answers: dict[str, Any]) -> None:
         """`answers` holds the results of its queries, once they have been worked out."""
         self.work, self.mail, self.letter, self.answers = work, mail, letter, answers
         self.forged = letter.dmarc_failed(work.config.service.authserv_id)
         self.ticket = identity.find_ticket(work, letter)
         self.answer = Answer(work, post.Reply(letter.message_id))
-        self.limit = letter.over_limit
-        lines = letter.content.lines
-        files = [text.split("\n") for text in letter.content.files]
-        if len(lines) + sum(map(len, files)) > MOST_LINES_WITH_QUOTES:
-            self.limit, lines, files = "lines", lines[:100], []
-        self.reply = Reply(lines, Sent(lambda: identity.answered_bodies(work, letter)))
+        self.opened, self.limit = opened, opened.over_limit
+        files = [text.split("\n") for text in opened.files]
+        self.reply = Reply(opened.placed, Sent(lambda: identity.answered_bodies(work, letter)))
         self.pieces = list(self.reply.pieces)
         typed = " ".join(self.own_text.split()) if files else ""
         for file in files:
@@ -54,7 +51,8 @@ class Incoming:
 
     @property
     def own_text(self) -> str:
-        return "\n".join(piece.text.rstrip() for piece in self.pieces if piece.origin is Origin.OWN)
+        own = Origin.OWN  # looked up once, for hundreds of quoted lines
+        return "\n".join([piece.text.rstrip() for piece in self.pieces if piece.origin is own])
 
     def fingerprint(self, loose: bool = False) -> str:
         """Of the writer's own words. `loose` leaves out the numbers, which a robot changes each time."""
@@ -74,7 +72,7 @@ class Incoming:
         first_line = read_line(self.own_text.strip().partition("\n")[0])
         if table.ruleset.prose and self.ticket and self.ticket.held and first_line.text.upper() == "CONFIRM":
             return Request(commands=[Command("CONFIRM", (), first_line)])
-        return read_request(table, seat, self.pieces, self.reply, self.letter.content.wrapped)
+        return read_request(table, seat, self.pieces, self.reply, self.opened.wrapped)
 
     def ignore(self, why: str) -> None:
         self.mail.status, self.mail.note = "ignored", why

@@ -1,7 +1,6 @@
-"""The inbox: mail is stored before it is read, and its effects commit together with its answer."""
+"""Working through the inbox. A mail's effects commit together with its answer."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import bindparam
@@ -17,70 +16,26 @@ from pbem.hosting import tallies, troubles
 from pbem.hosting.service import Service, Work
 from pbem.hosting.table import Table
 from pbem.hosting.turns import PASSING
-from pbem.mail import addresses, screening, tokens
+from pbem.mail import screening, tokens
 from pbem.mail.letter import Letter
-from pbem.mail.redaction import readable, redacted
-from pbem.mail.transport import PLACE, Arrival, Place
-from pbem.passwords import BLANK, blank_passwords
+from pbem.mail.opening import Opened, Opener
+from pbem.passwords import blank_passwords
 from pbem.reports.templates import TemplateFault
-from pbem.store.database import set_setting, setting
 from pbem.store.tables import Game, Inbox, Seat
 
 log = logging.getLogger(__name__)
 MOST_TRIES = 4
+BATCH = 20  # mails that are opened ahead together, once as many again wait before them
+LARGEST_AHEAD = 500_000
 _OLDEST = (
     select(Inbox.digest, Inbox.raw, Inbox.size)
     .where(Inbox.status == "new")
     .order_by(col(Inbox.arrived_at), col(Inbox.id))
     .limit(1)
 )
+_LATER = _OLDEST.with_only_columns(col(Inbox.raw), col(Inbox.size)).where(col(Inbox.size) < LARGEST_AHEAD)
+_NEXT_BATCH = _LATER.offset(BATCH).limit(BATCH)
 _IF_NEW = select(Inbox).where(Inbox.digest == bindparam("digest"), Inbox.status == "new")
-
-
-class PlaceMoved(Exception):
-    """Another reader, or a restore, has changed the place in the mailbox, so the reading must start again."""
-
-
-def _is_ours(service: Service, letter: Letter, junk: bool) -> bool:
-    """In a mailbox that may be the GM's own, nothing else is even stored."""
-    if not addresses.service_pattern(service.config.service.address, tokens.PATTERN).search(letter.recipients):
-        return False
-    if not junk or tokens.find(f"{letter.recipients} {letter.header('In-Reply-To')} {letter.header('References')}"):
-        return True
-    try:
-        return BLANK in readable(letter)
-    except Exception:  # it cannot be shown to hold no password, so it is kept, and will be set aside
-        return True
-
-
-def store(service: Service, arrivals: Sequence[Arrival], shared: bool, old: Place, new: Place) -> int:
-    """Keep what is new of these, together with the new place. Says how many that was."""
-    rows: dict[str, Inbox] = {}
-    for arrival in arrivals:
-        letter = Letter(arrival.raw, arrival.size)
-        if not shared or _is_ours(service, letter, arrival.junk):
-            row = Inbox(
-                digest=letter.digest,
-                junk=arrival.junk,
-                arrived_at=arrival.at,
-                sender=letter.sender,
-                subject=blank_passwords(letter.subject),
-                size=arrival.size,
-                raw=arrival.raw,
-            )
-            rows.setdefault(row.digest, row)
-    with service.write() as work:
-        session = work.session
-        if (setting(session, PLACE) or {}) != old:
-            raise PlaceMoved
-        for known in session.exec(select(Inbox).where(col(Inbox.digest).in_(rows))).all() if rows else ():
-            again = rows.pop(known.digest)
-            if known.junk and known.status == "ignored" and not again.junk:  # the GM has moved it out of Junk
-                known.junk, known.status, known.tries, known.raw = False, "new", 0, again.raw
-        session.add_all(rows.values())
-        if new != old:
-            set_setting(session, PLACE, new)
-    return len(rows)
 
 
 def _note_bounce(work: Work, letter: Letter) -> None:
@@ -97,15 +52,15 @@ def _note_bounce(work: Work, letter: Letter) -> None:
         troubles.bounced(Table.of(work, seat.game_id), seat, bounce.cause)
 
 
-def _act(work: Work, mail: Inbox, letter: Letter, verdict: str | None, answers: dict[str, Any]) -> None:
-    own_id = next(iter(tokens.find(letter.message_id)), None)
+def _act(work: Work, mail: Inbox, letter: Letter, opened: Opened, answers: dict[str, Any]) -> None:
+    verdict, own_id = opened.verdict, next(iter(tokens.find(letter.message_id)), None)
     if letter.sender == work.config.service.address or (own_id and identity.sent_mail(work, own_id)):
         verdict = verdict or "our own mail"
     mail.status, mail.note = ("ignored", verdict) if verdict else ("done", "")
     if verdict == screening.BOUNCE:
         _note_bounce(work, letter)
     elif verdict is None:
-        incoming = Incoming(work, mail, letter, answers)
+        incoming = Incoming(work, mail, letter, opened, answers)
         # The digest knows a copy by its bytes; this knows one that a server has encoded anew on the way.
         turn = incoming.ticket and incoming.ticket.claim.round
         identity_of_mail = f"mail {letter.sender} {letter.message_id} {turn} {incoming.fingerprint()}"
@@ -129,13 +84,21 @@ class Intake:
         self.service = service
         self._counted: str | None = None
         self._is_first = True
+        self._opener = Opener()
+        self._in_a_row = 0
 
     def _next(self) -> tuple[str, Letter] | None:
         while True:
             with self.service.database.reading() as connection:
                 found = connection.execute(_OLDEST).first()
+                later = connection.execute(_NEXT_BATCH).all() if self._in_a_row % BATCH == 1 else []
             if found is None:
+                self._in_a_row = 0
+                self._opener.rest()
                 return None
+            self._in_a_row += 1
+            if len(later) == BATCH:
+                self._opener.expect([(raw, size) for raw, size in later])
             digest, raw, size = found
             if not self._is_first or digest == self._counted or self._count_try(digest):
                 return digest, Letter(raw, size)
@@ -160,10 +123,9 @@ class Intake:
         self.service.templates().preload(*mail, *(f"{ruleset}/forecast.j2" for ruleset in playing))
 
     def _handle(self, digest: str, letter: Letter) -> None:
-        verdict, blanked = screening.screen(letter), redacted(letter)
+        opened = self._opener.open(letter)  # before the write lock is held
         answers: dict[str, Any] = {}
         broken: TemplateFault | None = None
-        _ = verdict or letter.content  # taken apart before the write lock is held
         while True:
             try:
                 with self.service.write(overrides=broken is None) as work:
@@ -172,9 +134,9 @@ class Intake:
                     mail = work.session.scalar(_IF_NEW, {"digest": digest})
                     if mail is None:
                         return
-                    _act(work, mail, letter, verdict, answers)
-                    if blanked and mail.status != "waiting":
-                        mail.raw = blanked
+                    _act(work, mail, letter, opened, answers)
+                    if opened.blanked and mail.status != "waiting":
+                        mail.raw = opened.blanked
                     outcome = mail.id, mail.sender or "no address", mail.status, mail.note or "no note"
                 log.info("mail %s from %s: %s (%s)", *outcome)
                 return

@@ -1,6 +1,5 @@
 """What one line is, for one seat: an order, a command, a query, a fault or chat."""
 
-from functools import cache
 from typing import Any
 
 from sqlmodel import select
@@ -44,10 +43,12 @@ class Judge:
         self.table, self.seat, self.ruleset = table, seat, table.ruleset
         self.view = table.view(seat) if table.game.step_id and seat.role == "player" else None
         self.prose = self.ruleset.prose and seat.role == "player"
-        self.parse = cache(self._parse)
+        self._parsed: dict[str, Parsed[Any]] = {}
 
-    def _parse(self, text: str) -> Parsed[Any]:
-        return self.parse_lines([read_line(text)])
+    def parse(self, text: str) -> Parsed[Any]:
+        if text not in self._parsed:
+            self._parsed[text] = self.parse_lines([read_line(text)])
+        return self._parsed[text]
 
     def parse_lines(self, lines: list[Line]) -> Parsed[Any]:
         return Parsed(chat=lines) if self.view is None else self.ruleset.parse(self.view, lines)
@@ -73,9 +74,11 @@ class Judge:
         return not self.is_prose(text) and bool(self.parse(text).orders)
 
     def reads(self, text: str) -> Reads:
+        if self.is_order(text):
+            return Reads.ORDER
         line = read_line(text)
         query = self.query(line)
-        if self.is_order(text) or isinstance(query, Order):
+        if isinstance(query, Order):
             return Reads.ORDER
         if self.command(line):
             return Reads.COMMAND

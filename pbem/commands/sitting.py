@@ -106,8 +106,8 @@ class Sitting:
         if incoming.limit:
             limits = {"size": f"{LARGEST >> 20} MB", "parts": f"{MOST_PARTS} parts", "lines": f"{MOST_LINES} lines"}
             answer.say("over_limit", "not read", limit=limits[incoming.limit])
-        elif incoming.letter.content.unread:
-            answer.say("unread_files", names=incoming.letter.content.unread[:5])
+        elif incoming.opened.unread:
+            answer.say("unread_files", names=incoming.opened.unread[:5])
         if self.trust is Trust.FROM_ALONE:
             return
         if incoming.letter.sender == self.address:

@@ -6,14 +6,14 @@ from pbem.commands.request import read_request
 from pbem.errors import PbemError
 from pbem.hosting import sheets
 from pbem.hosting.table import Table
-from pbem.mail.replies import Origin, Piece, Reply, Sent
+from pbem.mail.replies import Origin, Piece, Reply, Sent, place
 from pbem.store.tables import Seat
 
 
 def submit(table: Table, seat: Seat, text: str) -> Answer:
     sheets.require_open(table, seat)
     pieces = [Piece(line, Origin.OWN) for line in text.split("\n")]
-    request = read_request(table, seat, pieces, Reply([], Sent(lambda: ("", ""))), wrapped=False)
+    request = read_request(table, seat, pieces, Reply(place([]), Sent(lambda: ("", ""))), wrapped=False)
     answer = Answer(table.work, None, table, seat, errors=request.errors, strays=request.strays, chat=request.chat)
     verbs = [command.verb for command in request.commands if command.verb in filing.VERBS]
     framing = (*filing.VERBS, "SIGNON", "SIGNOFF", "ORDERS")

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlmodel import col, func, select
 
-from pbem.commands import intake
+from pbem.commands import storing
 from pbem.errors import PbemError
 from pbem.hosting import troubles
 from pbem.hosting.service import Service
@@ -41,7 +41,7 @@ class Collector:
             try:
                 await self._read(thorough)
                 break
-            except intake.PlaceMoved:
+            except storing.PlaceMoved:
                 continue
         self.failures = 0
         if not self._sound:
@@ -54,7 +54,7 @@ class Collector:
 
         async def keep(arrivals: Sequence[Arrival], new: Place) -> None:
             nonlocal place
-            await to_thread(intake.store, self.service, arrivals, self.mailbox.shared, place, new)
+            await to_thread(storing.store, self.service, arrivals, self.mailbox.shared, place, new)
             place = new
 
         await self.mailbox.read(place, keep, thorough)

@@ -29,6 +29,7 @@ from pbem.store.tables import Game, Inbox
 log = logging.getLogger(__name__)
 TICK_SECONDS = 0.5
 LONGEST_IDLE_SECONDS = 20  # a push is only a hint, and Junk sends none
+SLICE_SECONDS = 0.1
 CHORE_SECONDS = 30
 LINGER_SECONDS = 5  # an SMTP connection is kept this long for the next mail
 GRACE_SECONDS = 10
@@ -66,12 +67,19 @@ class Daemon:
 
     async def drain(self) -> None:
         try:
-            while not self.stopping.is_set() and await to_thread(self.intake.handle_next):
+            while not self.stopping.is_set() and await to_thread(self._handle_some):
                 self._mail_out.set()
         except STORAGE_ERRORS:
             with suppress(*STORAGE_ERRORS):
                 await to_thread(self.intake.give_back_try)
             raise
+
+    def _handle_some(self) -> bool:
+        """Says whether there was any mail. Changing threads for each one would slow a backlog down."""
+        until, found = time.monotonic() + SLICE_SECONDS, self.intake.handle_next()
+        while found and time.monotonic() < until and self.intake.handle_next():
+            pass
+        return found
 
     async def close(self) -> None:
         await self.collector.mailbox.close()

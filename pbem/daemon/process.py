@@ -7,11 +7,11 @@ from asyncio import to_thread
 
 from pbem.daemon.courier import wait_for
 from pbem.daemon.loop import Daemon
-from pbem.daemon.runner import calm_garbage_collection
 from pbem.errors import PbemError
 from pbem.hosting.service import Service
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
 from pbem.store.leadership import Leadership, LeadLost
+from pbem.workers import calm_garbage_collection
 
 log = logging.getLogger(__name__)
 STANDBY_SECONDS = 2

@@ -1,12 +1,8 @@
 """Running the turns and reminders that are due; when there are many, on every core."""
 
 import asyncio
-import gc
 import logging
-import multiprocessing
 import os
-import signal
-import threading
 from asyncio import to_thread
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -23,6 +19,7 @@ from pbem.hosting.table import Table
 from pbem.reports import archive
 from pbem.reports.templates import TemplateFault
 from pbem.store.tables import Game, Outbox
+from pbem.workers import new_pool
 
 log = logging.getLogger(__name__)
 MANY = 40  # fewer are done before another process has started
@@ -50,24 +47,6 @@ def _run(service: Service, game_id: int, turn: int, cleared: datetime) -> bool:
     with suppress(OSError):  # the daemon's chores try again, and say why
         archive.write_pending(service, game_id)
     return ran
-
-
-def calm_garbage_collection() -> None:
-    """A mail or a turn makes thousands of short-lived objects, and the imported libraries need never be searched."""
-    gc.freeze()
-    gc.set_threshold(20_000)
-
-
-def _start_worker() -> None:
-    def follow_parent() -> None:
-        parent = multiprocessing.parent_process()
-        if parent:
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    calm_garbage_collection()
 
 
 @cache
@@ -98,7 +77,7 @@ async def run_due(service: Service, cleared: datetime) -> int:
 
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     if len(due) >= MANY and workers > 1 and service.clock is wall_clock:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+        pool = new_pool(workers)
         try:
             # Two for each worker, so that none waits for this process to hand it the next.
             await asyncio.gather(*(work_through(pool) for _ in range(2 * workers)))

@@ -12,7 +12,7 @@ from functools import cache
 from msgspec import Struct
 
 
-class BodyLine(Struct, frozen=True, gc=False):
+class BodyLine(Struct, frozen=True, gc=False, array_like=True):
     text: str
     depth: int = 0
     signature: bool = False

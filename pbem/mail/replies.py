@@ -42,7 +42,7 @@ class Origin(Enum):
     OUTSIDE = auto()  # the player's own, but before SIGNON or after SIGNOFF
 
 
-class Piece(Struct, frozen=True, gc=False):
+class Piece(Struct, frozen=True, gc=False, array_like=True):
     text: str
     origin: Origin
     place: int = -1  # among the mail's lines
@@ -92,51 +92,56 @@ class Sent:
         return run in self._text or (thorough and run in self._html)
 
 
-class Reply:
-    def __init__(self, lines: Sequence[BodyLine], sent: Sent) -> None:
-        self.sent = sent
-        self.lines = _markers_apart(lines)
-        self.pieces = self._without_echoes(_without_signatures(self._placed()))
-        self._find_citations()
+class Placed(Struct):
+    """A mail's lines, sorted as far as can be done without the mail that it answers."""
 
-    def _placed(self) -> list[Piece]:
-        lines = self.lines
-        marks = {
-            at: bool(m[1])
-            for at, line in enumerate(lines)
-            if "pbem:" in line.text and (m := _MARKERS.search(line.text))
-        }
-        self._marks = marks
-        headings = self._headings = find_headings(lines, {at for at, starts in marks.items() if starts})
-        last_marked = max((at for at, line in enumerate(lines) if line.depth), default=-1)
-        last_bare_marker = max((at for at, starts in marks.items() if starts and not lines[at].depth), default=-1)
-        pieces = []
-        layers = 0  # headings over quotes that have no marks
-        unmarked = False
-        ours_at: int | None = None  # the depth of our mail, while in it
-        direct = True  # no mail of the player's own stands between this one and ours
-        heading_end = 0
-        for at, line in enumerate(lines):
-            if at in headings:
-                joined = heading_end and not any(row.text.strip() for row in lines[heading_end:at][:3])
-                heading_end, is_header = headings[at]
-                quote = next(
-                    (row for row in lines[heading_end : heading_end + 5] if row.text.strip() or row.depth), None
-                )
-                if quote and not quote.depth and (is_header or at < last_bare_marker or at > last_marked):
-                    layers, unmarked = layers + (not (joined and unmarked)), True
-            if at in marks:
-                direct = direct and layers + line.depth <= 1
-                ours_at = line.depth if marks[at] and direct else None
-                if not line.depth:
-                    unmarked = marks[at] or not direct
-                direct = direct and marks[at]
-            elif at < heading_end or line.depth or unmarked:
-                inside = at >= heading_end and line.depth == ours_at
-                pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at, line.depth > 0))
-            else:
-                pieces.append(Piece(line.text, Origin.SIGNATURE if line.signature else Origin.OWN, at))
-        return pieces
+    lines: list[BodyLine]
+    pieces: list[Piece]
+    first_marker: int  # nothing above it is ours
+    first_quote: int
+
+
+def place(lines: Sequence[BodyLine]) -> Placed:
+    lines = _markers_apart(lines)
+    marks = {
+        at: bool(m[1]) for at, line in enumerate(lines) if "pbem:" in line.text and (m := _MARKERS.search(line.text))
+    }
+    headings = find_headings(lines, {at for at, starts in marks.items() if starts})
+    last_marked = max((at for at, line in enumerate(lines) if line.depth), default=-1)
+    last_bare_marker = max((at for at, starts in marks.items() if starts and not lines[at].depth), default=-1)
+    pieces = []
+    layers = 0  # headings over quotes that have no marks
+    unmarked = False
+    ours_at: int | None = None  # the depth of our mail, while in it
+    direct = True  # no mail of the player's own stands between this one and ours
+    heading_end = 0
+    for at, line in enumerate(lines):
+        if at in headings:
+            joined = heading_end and not any(row.text.strip() for row in lines[heading_end:at][:3])
+            heading_end, is_header = headings[at]
+            quote = next((row for row in lines[heading_end : heading_end + 5] if row.text.strip() or row.depth), None)
+            if quote and not quote.depth and (is_header or at < last_bare_marker or at > last_marked):
+                layers, unmarked = layers + (not (joined and unmarked)), True
+        if at in marks:
+            direct = direct and layers + line.depth <= 1
+            ours_at = line.depth if marks[at] and direct else None
+            if not line.depth:
+                unmarked = marks[at] or not direct
+            direct = direct and marks[at]
+        elif at < heading_end or line.depth or unmarked:
+            inside = at >= heading_end and line.depth == ours_at
+            pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at, line.depth > 0))
+        else:
+            pieces.append(Piece(line.text, Origin.SIGNATURE if line.signature else Origin.OWN, at))
+    first_marker = min((at for at, starts in marks.items() if starts), default=-1)
+    return Placed(lines, _without_signatures(pieces), first_marker, min([*marks, *headings], default=len(lines)))
+
+
+class Reply:
+    def __init__(self, placed: Placed, sent: Sent) -> None:
+        self.sent, self.lines = sent, placed.lines
+        self.pieces = self._without_echoes(placed.pieces, placed.first_marker)
+        self._find_citations(placed.first_quote)
 
     def _before(self, place: int, count: int) -> list[str]:
         words: list[str] = []
@@ -145,13 +150,12 @@ class Reply:
                 words = _tokens(line.text[-200:]) + words
         return words[-count:]
 
-    def _without_echoes(self, pieces: list[Piece]) -> list[Piece]:
+    def _without_echoes(self, pieces: list[Piece], first: int) -> list[Piece]:
         """Our own words can come back with no mark at all: trimmed, pasted, or broken off a quoted line."""
-        first = min((at for at, starts in self._marks.items() if starts), default=-1)  # nothing above it is ours
         below = (piece for piece in pieces if piece.origin is Origin.OWN and piece.place > first)
         own = [(piece, words) for piece in below if (words := _tokens(piece.text))]
         if len(own) > 5000 or not own or not self.sent.known:
-            return pieces
+            return list(pieces)
         thorough = len(own) > 30
         long = {piece.place for piece, words in own if len(words) > 7 and self.sent.has(words, thorough)}
         echoes, retyped_at = set(), -2
@@ -166,10 +170,9 @@ class Reply:
                 echoes.add(piece.place)
         return [replace(piece, origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
 
-    def _find_citations(self) -> None:
+    def _find_citations(self, first_quote: int) -> None:
         """Short runs of ">" lines that are not ours, under no heading, before the player's own last line."""
         last_own = max((at for at, p in enumerate(self.pieces) if p.origin is Origin.OWN and p.text.strip()), default=0)
-        first_quote = min([*self._marks, *self._headings], default=len(self.lines))
         for is_marked, group in groupby(range(last_own), lambda at: self.pieces[at].marked):
             run = list(group)
             if is_marked and len(run) <= _LONGEST_CITATION and self.pieces[run[-1]].place < first_quote:

@@ -108,6 +108,7 @@ def mail():
     with new_world() as world, stage.smtp_sink() as port:
         mails = list(islice(replies(world, 20), MANY))
         world.configure(f'[smtp]\nhost = "{HOST}"\nport = {port}\nsecurity = "none"')
+        before = yardsticks.floor(mails, world.folder / "before.sqlite", port)
         with Serve(world.config) as daemon:
             time.sleep(4)
             began = time.perf_counter()
@@ -116,14 +117,8 @@ def mail():
             eventually(lambda: daemon.log.count("sent receipt") == MANY)
             ours = (time.perf_counter() - began) / MANY
             eventually(lambda: receipts_sent(world) == MANY)
-        report(
-            "One order mail, in a stream of 1,000",
-            ours,
-            "ms",
-            "the floor",
-            3,
-            yardsticks.floor(mails, world.folder, port),
-        )
+        after = yardsticks.floor(mails, world.folder / "after.sqlite", port)
+    report("One order mail, in a stream of 1,000", ours, "ms", "the floor", 3, (before + after) / 2)
 
 
 def latency():

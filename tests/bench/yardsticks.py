@@ -39,9 +39,9 @@ def peer(phases=100):
     return statistics.mean(phase_times), statistics.mean(map_times)
 
 
-def floor(mails, folder, smtp_port):
+def floor(mails, file, smtp_port):
     """Seconds a mail to parse it, commit a row, build an answer and send it."""
-    database = sqlite3.connect(folder / "floor.sqlite")
+    database = sqlite3.connect(file)
     database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE mail (raw BLOB)")
     began = time.perf_counter()
     with smtplib.SMTP(HOST, smtp_port) as smtp:

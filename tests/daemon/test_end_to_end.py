@@ -5,7 +5,8 @@ import json
 import subprocess
 from datetime import UTC, datetime
 
-from pbem.commands.intake import Intake, store
+from pbem.commands.intake import Intake
+from pbem.commands.storing import store
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
 from pbem.mail.transport import Arrival

@@ -8,7 +8,7 @@ from pbem.commands.syntax import read_command
 from pbem.mail import screening
 from pbem.mail.letter import Letter
 from pbem.mail.redaction import readable, redacted
-from pbem.mail.replies import MARKER, Reply, Sent
+from pbem.mail.replies import MARKER, Reply, Sent, place
 from pbem.rulesets import load_ruleset, ruleset_names
 
 
@@ -17,7 +17,9 @@ def read_mail(raw):
     screening.screen(letter)
     screening.read_bounce(letter)
     letter.dmarc_failed("mx.example.org")
-    reply = Reply(letter.content.lines, Sent(lambda: (f"{MARKER}\nYour report\n; BUILD 1 Miners AT Mox", "<p>Hi</p>")))
+    reply = Reply(
+        place(letter.content.lines), Sent(lambda: (f"{MARKER}\nYour report\n; BUILD 1 Miners AT Mox", "<p>Hi</p>"))
+    )
     for piece in reply.pieces[:50]:
         reply.typed(piece)
     # Whatever is stored or sent on must be text that any database and any header can hold.
