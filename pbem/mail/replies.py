@@ -159,9 +159,14 @@ class Reply:
         thorough = len(own) > 30
         long = {piece.place for piece, words in own if len(words) > 7 and self.sent.has(words, thorough)}
         echoes, retyped_at = set(), -2
+        words_at = {piece.place: words for piece, words in own}
         for piece, words in own:
             before = self._before(piece.place, 3)
             follows_on = len(before) == 3 and self.sent.has(before + words, thorough)
+            # A line of the writer's own may wrap into words that we happen to have used too.
+            follows_on = follows_on and not (
+                piece.place - 1 in words_at and not self.sent.has(words_at[piece.place - 1])
+            )
             # We show an order after ":" or ";". Typing it again is no quote, and nor is the rest of it if it wraps.
             shown = not follows_on and any(self.sent.has([mark, *words], thorough) for mark in ":;")
             if shown or (follows_on and retyped_at == piece.place - 1):
@@ -183,6 +188,8 @@ class Reply:
     def typed(self, piece: Piece) -> bool | None:
         """Whether the player wrote a quoted line, or took the ";" off a line of the form. None if it is unclear."""
         words, before = _tokens(piece.text), self._before(piece.place, 1)
+        if not words:
+            return False
         if not self.sent.known:
             return None
         if not self.sent.has(words):
