@@ -187,6 +187,8 @@ class Grammar(Generic[A]):
         if words[-1].endswith("?"):
             return "A question is not an order. If you mean it, drop the question mark."
         words = (words[0].removesuffix(":"), *words[1:])
+        if self._runs_on(entries, words, view):
+            return "This is more than one order. Give each a line of its own."
         faults = [entry.pattern.best_fault(words, view) for entry in entries]
         rank, fault = max(faults, key=lambda found: found[0])
         if fault.sureness > 1:
@@ -194,6 +196,13 @@ class Grammar(Generic[A]):
         nearest = [entry for entry, found in zip(entries, faults, strict=True) if found[0] == rank]
         usage = "Write it as: " + "  or  ".join(entry.pattern.usage for entry in nearest[:4])
         return f"{fault.message} {usage}" if fault.sureness else usage
+
+    def _runs_on(self, entries: list[_Entry], words: Words, view: Any) -> bool:
+        small = [word.lower() for word in words]
+        second = next((at for at in range(2, len(words) - 1) if small[at] in self._by_verb), 0)
+        while second and small[second - 1] in (",", "and", "then"):
+            second -= 1
+        return second > 1 and any(entry.pattern.read(words[:second], view) for entry in entries)
 
     def _near_miss(self, words: Words, small: list[str], view: Any) -> str | None:
         word = small[0]

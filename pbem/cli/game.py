@@ -79,6 +79,8 @@ def _print(table: "Table", as_json: bool) -> None:
     shell.print_table(
         ["Seat", "Player", "Orders", "Notes"], rows + [[name, "open", "", ""] for name in data["open_seats"]]
     )
+    if data["players_wanted"]:
+        print(f"It has room for {data['players_wanted']} more.")
     for heading in ("observers", "invited", "troubles"):
         if data[heading]:
             print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))

@@ -52,7 +52,7 @@ class Answer:
     def _names(self) -> dict[str, Any]:
         if self.table:
             return names_for(self.table, self.seat)
-        return {"game": None, "ruleset": None, "seat": None, "deadline": None, "slash": ""}
+        return {"game": None, "ruleset": None, "seat": None, "deadline": None, "runs_early": None, "slash": ""}
 
     def say(self, note: str, /, outcome: str = "", **facts: Any) -> None:
         """Add one of the macros of mail/notes.j2, above the sheet."""

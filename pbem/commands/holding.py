@@ -24,8 +24,27 @@ def put_on_hold(table: Table, seat: Seat, answer: Answer, orders: list[str], com
         answer.held = hold(
             table.work, "request", table.address(seat) or "", {"orders": orders, "commands": stored}, seat
         )
-        lines = [*map(str, commands), *orders]
-        answer.say("held", "held, please confirm", why=why, lines=lines, has_orders=bool(orders))
+        _show(answer, answer.held, why)
+
+
+def _show(answer: Answer, held: Held, why: str) -> None:
+    orders = held.request["orders"]
+    lines = [*(text for _, _, text, _ in held.request["commands"]), *orders]
+    answer.say("held", "held, please confirm", why=why, lines=lines, has_orders=bool(orders))
+
+
+def ask_again(table: Table, answer: Answer, held: Held, adding: bool) -> None:
+    """After a reply that neither confirmed the request nor replaced it. `adding` means that it added to the sheet."""
+    if answer.held or not is_pending(table.work, held) or table.game.status == "ended":
+        return
+    answer.held = held
+    if held.kind != "request":
+        answer.say("confirm_again", "please confirm")
+        return
+    commands = held.request["commands"]
+    if adding and held.request["orders"] and all(verb != "ADD" for verb, *_ in commands):
+        held.request = held.request | {"commands": [["ADD", [], "ADD", ""], *commands]}
+    _show(answer, held, "still")
 
 
 def take_up(table: Table, seat: Seat, answer: Answer, held: Held | None) -> tuple[list[str], list[Command]]:

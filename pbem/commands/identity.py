@@ -76,6 +76,16 @@ def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
     return "", ""
 
 
+def once_played_here(work: Work, letter: Letter) -> bool:
+    """Whether it answers mail that its sender got as a player, for a seat that has since moved."""
+    for token, _ in _carried(work, letter):
+        ours = sent_mail(work, token)
+        seat = work.get(Seat, ours.seat_id) if ours and ours.seat_id and ours.recipient == letter.sender else None
+        if seat and seat.role == "player" and seat.address != letter.sender:
+            return True
+    return False
+
+
 def seats_of(work: Work, address: str) -> list[Seat]:
     """Where the address plays or watches, in games that have not ended."""
     mine = select(Seat).join(Game).where(Seat.address == address, Game.status != "ended")

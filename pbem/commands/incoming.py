@@ -22,6 +22,7 @@ from pbem.store.tables import Inbox, Seat
 
 MOST_LINES = 5000
 _TYPED = (Origin.OWN, Origin.TAIL)
+_REPLY_PREFIXES = re.compile(r"^(?:\w{1,4}: ?)+")
 
 
 class Incoming:
@@ -50,6 +51,10 @@ class Incoming:
         }
 
     @property
+    def subject(self) -> str:
+        return _REPLY_PREFIXES.sub("", self.letter.subject)
+
+    @property
     def own_text(self) -> str:
         own = Origin.OWN  # looked up once, for hundreds of quoted lines
         return "\n".join([piece.text.rstrip() for piece in self.pieces if piece.origin is own])
@@ -72,7 +77,7 @@ class Incoming:
         first_line = read_line(self.own_text.strip().partition("\n")[0])
         if table.ruleset.prose and self.ticket and self.ticket.held and first_line.text.upper() == "CONFIRM":
             return Request(commands=[Command("CONFIRM", (), first_line)])
-        return read_request(table, seat, self.pieces, self.reply, self.opened.wrapped)
+        return read_request(table, seat, self.pieces, self.reply, self.opened.wrapped, self.subject)
 
     def ignore(self, why: str) -> None:
         self.mail.status, self.mail.note = "ignored", why

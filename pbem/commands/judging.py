@@ -73,6 +73,12 @@ class Judge:
     def is_order(self, text: str) -> bool:
         return not self.is_prose(text) and bool(self.parse(text).orders)
 
+    def ends_in_order(self, text: str) -> bool:
+        """Whether a few words such as "Please" or "I will" are all that keep a line from being an order."""
+        words = text.split()
+        starts = [at for at, word in enumerate(words[:4]) if at and word.lower() in self.ruleset.grammar.verbs]
+        return any(self.is_order(" ".join(words[at:])) for at in starts)
+
     def reads(self, text: str) -> Reads:
         if self.is_order(text):
             return Reads.ORDER

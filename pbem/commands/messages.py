@@ -13,6 +13,8 @@ from pbem.hosting import press
 
 _OPENER = re.compile(r"(?i)/?(press|broadcast|announce)\b(?: to\b:?)? ?([^:]{0,200})(:.*)?")
 _CLOSER = re.compile(r"(?i)/?end[ _-]?(?:press?s?|broadcast|announce)")
+_INNER_CLOSER = re.compile(r"(?i)\bendpress\b[\s:,.]*(.*)")
+_ANONYMOUS = re.compile(r"(?i)\W*(?:anon|an+on[iy]m\w*)\W*")
 
 
 @dataclass
@@ -44,10 +46,11 @@ def opens(judge: Judge, text: str) -> Message | None:
             plain = plain and (is_emphatic(line) or line.text.lower().startswith("press to"))
     elif verb == "ANNOUNCE" and judge.seat.role != "gm":
         fault = "Only the GM may announce. BROADCAST writes to everyone."
-    elif names.lower() in ("", "anonymous", "anonymously"):
+    elif not names or _ANONYMOUS.fullmatch(names):
         plain = True
     else:
-        fault = f"Write {verb} on a line of its own, with the message under it."
+        forms = "BROADCAST or BROADCAST ANONYMOUS" if verb == "BROADCAST" else verb
+        fault = f"Write {forms} on a line of its own, with the message under it."
     if not plain:
         return None
     fault = "In this game a command starts with a slash, as in /press to." if judge.is_prose(text) else fault
@@ -63,12 +66,25 @@ def read_message(judge: Judge, lines: Sequence[str], at: int) -> Message | None:
     end = next((n for n in range(at + 1, len(lines)) if closes(lines[n]) or opens(judge, lines[n])), len(lines))
     closed = end < len(lines) and closes(lines[end])
     body = [*filter(None, [message.command.body]), *lines[at + 1 : end]]
-    message.command, message.length = message.command._replace(body="\n".join(body)), end - at + closed
+    command, first = message.command, next((n for n, text in enumerate(body) if text.strip()), 0)
+    if command.verb == "BROADCAST" and body and _ANONYMOUS.fullmatch(body[first]):
+        command, body = command._replace(arguments=("anonymous",)), body[first + 1 :]
+    message.command, message.length = command._replace(body="\n".join(body)), end - at + closed
     if message.fault or not closed:
-        message.withheld = [text.strip() for text in lines[at + 1 : end] if _gives_away(judge, text)]
-    if message.withheld and not message.fault:
-        message.fault = "There is no ENDPRESS, and orders follow, so nothing was sent. Send it again with ENDPRESS."
+        run_on = [found[1] for text in body if (found := _INNER_CLOSER.search(text))]
+        message.withheld = [text.strip() for text in (*run_on, *lines[at + 1 : end]) if _gives_away(judge, text)]
+    if not (message.fault or closed):
+        message.fault = _fault_of_open(message)
     return message
+
+
+def _fault_of_open(message: Message) -> str:
+    command, remedy = message.command, "so nothing was sent. Send it again with ENDPRESS on a line of its own."
+    if message.withheld:
+        return f"There is no ENDPRESS, and orders follow, {remedy}"
+    if command.verb == "BROADCAST" and command.arguments[0] and "\n\n" in command.body.strip():
+        return f"There is no ENDPRESS, and your signature might give you away, {remedy}"
+    return ""
 
 
 def _gives_away(judge: Judge, text: str) -> bool:

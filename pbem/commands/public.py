@@ -36,6 +36,9 @@ def _help(answer: Answer, address: str, arguments: Sequence[str]) -> None:
 
 def _rules(answer: Answer, address: str, arguments: Sequence[str]) -> None:
     first, _, rest = arguments[0].partition(" ")
+    second, _, after = rest.partition(" ")
+    if f"{first}-{second}".lower() in ruleset_names():
+        first, rest = f"{first}-{second}", after
     if answer.table and first.lower() not in ruleset_names():
         ruleset, topic = answer.table.ruleset, arguments[0]
     elif first:
@@ -56,6 +59,7 @@ def _list(answer: Answer, address: str, arguments: Sequence[str]) -> None:
         free = (["any name"] if table.seating.free_names else seats.open_names(table)) if joinable else []
         abandoned = [seat.name for seat in table.players if seat.for_takeover]
         rows.append({"game": game, "title": table.ruleset.title, "free": free, "abandoned": abandoned})
+        rows[-1]["wanted"] = seats.wanted(table)
     practice = [name for name in ruleset_names() if load_ruleset(name).has_bot] if work.config.service.practice else []
     answer.show("games", "games", rows=rows, practice=practice)
 

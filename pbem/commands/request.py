@@ -93,7 +93,9 @@ class _Sorter:
     def _keep(self, parsed: Parsed[Any]) -> None:
         self.request.orders += [order.text for order in parsed.orders]
         self.request.errors += [(problem.text, problem.message) for problem in parsed.problems]
-        self.request.chat += [line.text for line in parsed.chat if any(map(str.isalnum, line.text))]
+        for line in parsed.chat:
+            if any(map(str.isalnum, line.text)):
+                (self.request.strays if self.judge.ends_in_order(line.text) else self.request.chat).append(line.text)
 
     def _query(self, line: Line) -> bool:
         query = self.judge.query(line)
@@ -122,7 +124,9 @@ class _Sorter:
         return True
 
 
-def read_request(table: Table, seat: Seat, pieces: Sequence[Piece], reply: Reply, wrapped: bool) -> Request:
+def read_request(
+    table: Table, seat: Seat, pieces: Sequence[Piece], reply: Reply, wrapped: bool, subject: str = ""
+) -> Request:
     judge = Judge(table, seat)
     lines, strays = gather(judge, pieces, reply)
     request = _Sorter(judge, lines, wrapped).sort()
@@ -131,4 +135,6 @@ def read_request(table: Table, seat: Seat, pieces: Sequence[Piece], reply: Reply
             request.errors.append((text, "This stands inside the quote. Type it at the top of your reply."))
         else:
             request.strays.append(text)
+    if judge.is_order(subject) and not judge.prose and judge.parse(subject).orders[0].text not in request.orders:
+        request.strays.append(subject)
     return request

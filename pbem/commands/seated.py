@@ -70,6 +70,9 @@ def _press(call: Call) -> None:
     else:
         press.send(table, call.seat, recipients, command.body, anonymous)
     say_sent(call.answer, table, recipients)
+    sent = press.without_secrets(call.seat, command.body)
+    if changed := [line for line in sent.split("\n") if line not in command.body]:
+        call.answer.say("press_blanked", lines=changed[:10])
 
 
 def say_sent(answer: Answer, table: Table, recipients: list[Seat] | None) -> None:

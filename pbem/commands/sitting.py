@@ -83,6 +83,7 @@ class Sitting:
             self._obey(command)
         if not (posts and filing.post(table, seat, answer, orders)):
             self._explain_silence(request)
+            self._recall_held(request)
             if may_answer:
                 answer.send(self.address)
 
@@ -216,9 +217,17 @@ class Sitting:
         except PbemError as error:
             answer.errors.append((str(command), str(error)))
 
+    def _recall_held(self, request: Request) -> None:
+        ticket, verbs = self.incoming.ticket, {command.verb for command in request.commands}
+        replaces = bool(verbs & {"UNDO", "CLEAR", "PASS"} or (request.orders and "ADD" not in verbs))
+        if ticket and ticket.held and ticket.seat is self.seat and not replaces and "CONFIRM" not in verbs:
+            holding.ask_again(self.table, self.answer, ticket.held, adding=bool(request.orders))
+
     def _explain_silence(self, request: Request) -> None:
         answer, table = self.answer, self.table
         if answer.outcomes or (request.commands and not request.orders):
+            return
+        if self.seat.role != "player" and answer.errors:
             return
         answer.outcomes.append("nothing posted" if table.ruleset.on_each_mail else "nothing filed")
         if table.game.status in ("running", "paused") and self.seat.awaited and not table.ruleset.on_each_mail:

@@ -1,11 +1,9 @@
 """Mail from someone with no seat. It is answered only for a command, and never often."""
 
-import re
-
 from engine.lines import read_line
-from pbem.commands import public
+from pbem.commands import identity, public
 from pbem.commands.incoming import Incoming
-from pbem.commands.judging import is_chat
+from pbem.commands.judging import is_chat, is_emphatic
 from pbem.commands.sitting import MOST_QUERIES
 from pbem.commands.syntax import COMMANDS, read_command, split_verb
 from pbem.errors import PbemError
@@ -13,8 +11,6 @@ from pbem.hosting import seats, tallies
 from pbem.hosting.holds import is_pending
 from pbem.hosting.table import Table
 from pbem.store.tables import Held, Seat
-
-_REPLY_PREFIXES = re.compile(r"^(?:\w{1,4}: ?)+")
 
 
 def _may_answer(incoming: Incoming) -> bool:
@@ -35,19 +31,31 @@ def _tries_to_sign_on(text: str) -> bool:
     return text.upper().startswith(("SIGNON", "#")) and (split_verb(text) or ("",))[0] == "SIGNON"
 
 
+def _tries_to_enrol(text: str) -> str | None:
+    """The verb of a short line that is plainly meant as such a command."""
+    line = read_line(text)
+    verb, rest = split_verb(line.text) or ("", "")
+    return verb if verb in public.ENROLLING and (not rest or (is_emphatic(line) and len(rest.split()) < 6)) else None
+
+
 def serve(incoming: Incoming) -> None:
-    answer, sender = incoming.answer, incoming.letter.sender
-    subject = _REPLY_PREFIXES.sub("", incoming.letter.subject)
+    answer, sender, subject = incoming.answer, incoming.letter.sender, incoming.subject
+    typed = [subject, *incoming.own_text.split("\n")]
     commands = list(incoming.commands.values())
     in_subject = read_command(read_line(subject))
     if not commands and in_subject and in_subject.verb != "SIGNON" and not is_chat(incoming.work, in_subject):
         commands = [in_subject]
-    if any(map(_tries_to_sign_on, [subject, *incoming.own_text.split("\n")])):
+    if any(map(_tries_to_sign_on, typed)):
         remedy = f"Write it in the body, on a line of its own and with no semicolon, as {COMMANDS['SIGNON'].usage}."
         answer.errors.append(("SIGNON", remedy))
     elif not commands:
-        incoming.ignore("a stranger's, with no command")
-        return
+        if verb := next(filter(None, map(_tries_to_enrol, typed)), None):
+            answer.errors.append((verb, f"Write it as {COMMANDS[verb].usage}. LIST shows what there is to choose."))
+        elif not incoming.ticket and identity.once_played_here(incoming.work, incoming.letter):
+            answer.say("seat_has_moved", "nothing filed")
+        else:
+            incoming.ignore("a stranger's, with no command")
+            return
     if not _may_answer(incoming):
         return
     for command in list({(c.verb, c.arguments): c for c in commands}.values())[:MOST_QUERIES]:

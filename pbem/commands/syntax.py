@@ -27,6 +27,7 @@ class Command(NamedTuple):
 
 
 _WORD = r"([\w-]+)"
+_NAME = r"([\w-]+(?: [\w-]+)?)"  # such as a seat's or a ruleset's, which people write in two words
 COMMANDS = {
     "ADD": Syntax("ADD", "add this mail's orders to your sheet", "player"),
     "UNDO": Syntax("UNDO", "restore your previous sheet", "player"),
@@ -54,10 +55,10 @@ COMMANDS = {
     "SET TIMEZONE": Syntax("SET TIMEZONE zone", "such as Europe/Berlin", "player", r" (?:to )?(\S+(?: \S+)?)"),
     "SET FORMAT": Syntax("SET FORMAT form", "ALL, HTML, TEXT or JSON", "player", r" (?:to )?(\w+)"),
     "LIST": Syntax("LIST", "the games here", "anyone", r"(?: games)?"),
-    "JOIN": Syntax("JOIN game [seat]", "take an open seat", "anyone", rf" {_WORD}(?: (?:as )?{_WORD})?"),
+    "JOIN": Syntax("JOIN game [seat]", "take an open seat", "anyone", rf" {_WORD}(?: (?:as )?{_NAME})?"),
     "OBSERVE": Syntax("OBSERVE game", "get the public reports", "anyone", rf" {_WORD}"),
-    "TAKEOVER": Syntax("TAKEOVER game seat", "take an abandoned seat", "anyone", rf" {_WORD} {_WORD}"),
-    "PRACTICE": Syntax("PRACTICE ruleset", "play bots, with no waiting", "anyone", rf" {_WORD}"),
+    "TAKEOVER": Syntax("TAKEOVER game seat", "take an abandoned seat", "anyone", rf" {_WORD} {_NAME}"),
+    "PRACTICE": Syntax("PRACTICE ruleset", "play bots, with no waiting", "anyone", rf" {_NAME}"),
     "STOP": Syntax("STOP", "stop observing", "anyone"),
     "SIGNON": Syntax("SIGNON game seat password", "write from any address", "", r" (\S+) (\S+) (\S+)(?: (\d{1,6}))?"),
     "SIGNOFF": Syntax("SIGNOFF", "end what SIGNON began", ""),

@@ -96,6 +96,7 @@ def names_for(table: Table, seat: Seat | None) -> dict[str, Any]:
         "ruleset": table.ruleset,
         "seat": seat.name if seat and seat.role != "observer" else None,
         "deadline": table.deadline_for(seat),
+        "runs_early": table.early_run_for(seat),
         "slash": "/" if table.ruleset.prose else "",
     }
 

@@ -38,11 +38,16 @@ def has_room(table: Table) -> bool:
     return joinable and len(seated) < (table.game.size if status == "forming" else table.seating.most)
 
 
+def wanted(table: Table) -> int:
+    """How many more players would fill a game that is forming."""
+    return table.game.size - len(table.players) if table.game.status == "forming" else 0
+
+
 def seat_name(table: Table, wanted: str | None) -> str:
     """The name that a new seat would get."""
     seating, free = table.seating, open_names(table)
     if not has_room(table):
-        raise PbemError(f"{table.game.name} has no open seat; it can still be observed.")
+        raise PbemError(f"{table.game.name} has no open seat. It can be observed, or its GM can replace a player.")
     if seating.free_names and wanted and wanted.lower() not in map(str.lower, seating.names):
         if not (wanted.isalnum() and wanted[0].isalpha() and len(wanted) <= LONGEST_NAME):
             raise PbemError(f'"{wanted}" cannot name a seat; use one word of up to {LONGEST_NAME} letters and digits.')

@@ -135,6 +135,13 @@ class Table:
             return None
         return spell_moment(self.game.deadline, (seat and seat.timezone) or self.game.timezone)
 
+    def early_run_for(self, seat: Seat | None) -> str | None:
+        """Likewise when the turn runs, if everyone is in and that is sooner."""
+        game = self.game
+        if game.status != "running" or not (game.all_in_at and game.due_at) or game.due_at == game.deadline:
+            return None
+        return spell_moment(game.due_at, (seat and seat.timezone) or game.timezone)
+
     def require(self, *statuses: str) -> None:
         if self.game.status not in statuses:
             raise PbemError(f"{self.game.name} {_STATUSES[self.game.status]}")

@@ -50,7 +50,11 @@ def draw_text(board: Board) -> list[str]:
         lines.append(text)
 
     key = [f":{initial}\xa0{owner}" for owner, initial in initials.items()]
-    key += [f"{terrain.glyph}\xa0{terrain.name}" for terrain in board.terrains if terrain.name]
+    alike: dict[str, list[str]] = {}
+    for terrain in board.terrains:
+        if terrain.name:
+            alike.setdefault(terrain.glyph, []).append(terrain.name)
+    key += [f"{glyph}\xa0{' or '.join(names)}" for glyph, names in alike.items()]
     key += [f"+\xa0{board.force_label}"] * bool(board.forces) + ["*\xa0battle"] * bool(board.battles)
     key += [f"{code}\xa0{name}" for code, name in shortened.items()]
     lines += ["", *(line.replace("\xa0", " ") for line in textwrap.wrap("Key: " + ", ".join(key), 64))]

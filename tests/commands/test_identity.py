@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.world import BUILD, GM, GURATI, LORTRAN, SERVICE, fresh, password_in, reply, words_of
+from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, SERVICE, fresh, password_in, reply, words_of
 
 WORK = "work@example.net"
 
@@ -159,3 +159,32 @@ def test_the_gm_steers_by_mail_and_a_player_cannot(nova):
     assert "not the open one" in words_of(nova.exchange(fresh(WORK, top + "RUN 2")).one(GM))
     nova.exchange(fresh(WORK, top + "RUN 1"))
     assert nova.show()["turn"] == 2
+
+
+@pytest.mark.parametrize("slip", ["Yes, confirm", "CONFRIM", "STATUS"])
+def test_held_orders_outlast_a_reply_that_does_not_confirm_them(nova, slip):
+    held = nova.exchange(fresh(LORTRAN, BUILD)).one(LORTRAN)
+    again = nova.exchange(reply(held, slip)).one(LORTRAN)
+    assert f"held: {BUILD}" in words_of(again)
+    assert nova.orders() == []
+    nova.exchange(reply(again, "CONFIRM"))
+    assert nova.orders() == [BUILD]
+
+
+def test_held_orders_join_a_line_that_was_mended_meanwhile(nova):
+    held = nova.exchange(fresh(LORTRAN, f"{BUILD}\nbuild 1 dampr field at lortran")).one(LORTRAN)
+    again = nova.exchange(reply(held, f"ADD\n{DAMPER}")).one(LORTRAN)
+    assert f"held: {BUILD}" in words_of(again)
+    nova.exchange(reply(again, "CONFIRM"))
+    assert nova.orders() == [DAMPER, BUILD]
+
+
+def test_a_former_address_is_told_that_its_orders_were_not_filed(nova):
+    report = nova.latest()
+    nova.cli(f"seat address nova Lortran {WORK}")
+    nova.exchange()
+    answer = nova.exchange(reply(report, BUILD)).one(LORTRAN)
+    assert "no longer holds that seat" in words_of(answer)
+    assert WORK not in str(answer)
+    assert nova.orders() == []
+    assert nova.exchange(reply(answer, "Thanks")) == []

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.world import GURATI, LORTRAN, fresh, reply, text_of, words_of
 
 ANN, BO = "ann@example.net", "bo@example.net"
@@ -83,3 +85,25 @@ def test_a_newcomer_is_told_the_present_deadline_and_the_sheet_left_behind(nova)
     welcome, report = nova.exchange().to(ANN)
     assert "ok: NUKES FREE" in words_of(welcome)
     assert all("for Turn 1 is" in words_of(mail) and "Thu 11 Mar 2027" in words_of(mail) for mail in (welcome, report))
+
+
+def test_names_may_be_written_in_two_words(world):
+    world.configure("practice = true")
+    world.cli("game new war --ruleset emperor-wars")
+    enrol(world, ANN, "JOIN war Li Halan")
+    assert world.seat("LiHalan", "war")["address"] == ANN
+    assert enrol(world, BO, "practice dark sun").to(BO, "report")
+    assert {game["ruleset"] for game in world.json("game list")} == {"emperor-wars", "dark-sun"}
+    spaced, joined = (world.exchange(fresh(BO, f"RULES {name}")).one(BO) for name in ("Dark Sun", "dark-sun"))
+    assert text_of(spaced) == text_of(joined)
+
+
+@pytest.mark.parametrize("line", ["JOIN", "practice", "TAKEOVER nova", "JOIN nova as the House Kadesh"])
+def test_a_strangers_nearly_right_command_is_answered_with_its_form(world, line):
+    assert f"Write it as {line.split()[0].upper()} " in words_of(world.exchange(fresh(ANN, line)).one(ANN))
+
+
+def test_a_forming_game_says_how_many_it_still_takes(world):
+    world.cli(f"game new nova --ruleset emporex --seats 3 --player Kadesh={BO}")
+    assert "room for 2 more" in world.cli("game show nova")
+    assert "room for 2 more" in words_of(world.exchange(fresh(ANN, "LIST")).one(ANN))

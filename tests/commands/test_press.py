@@ -91,3 +91,31 @@ def test_no_heading_lets_a_message_file_orders(nova, heading):
 def test_closed_press_is_taken_whole_whatever_it_resembles(nova):
     lines = ["Terms:", "--", "Press to the north", "Sent from my iPhone", "> Meet at dawn", "Sign on with me, Gurati"]
     assert message_in(press(nova, "\n".join(["PRESS TO Gurati", *lines, "ENDPRESS"])).one(GURATI)) == lines
+
+
+@pytest.mark.parametrize("text", [f"hello\nENDPRESS {BUILD}", f"hello endpress, {BUILD}"])
+def test_an_order_on_the_line_of_endpress_reaches_no_rival(nova, text):
+    sent = press(nova, f"PRESS TO Gurati\n{text}")
+    assert sent.to(GURATI) == []
+    assert f"skipped: {BUILD}" in words_of(sent.one(LORTRAN))
+
+
+@pytest.mark.parametrize(
+    "opening", ["BROADCAST: anonymous", "BROADCAST\nANONYMOUS", "broadcast (anon)", "BROADCAST annonymous"]
+)
+def test_a_broadcast_is_anonymous_however_that_is_asked_for(nova, opening):
+    relayed = press(nova, f"{opening}\nBeware\nENDPRESS").one(GURATI)
+    assert message_in(relayed) == ["Beware"]
+    assert "Lortran" not in relayed["Subject"] + text_of(relayed)
+
+
+def test_an_open_anonymous_broadcast_does_not_carry_off_a_signature(nova):
+    sent = press(nova, "BROADCAST ANONYMOUS\nBeware\n\nAnn Smith\nAcme Ltd")
+    assert sent.to(GURATI) == []
+    assert "might give you away" in words_of(sent.one(LORTRAN))
+    assert message_in(press(nova, "BROADCAST ANONYMOUS\nBeware").one(GURATI)) == ["Beware"]
+
+
+def test_the_writer_is_shown_what_was_withheld_from_press(nova):
+    receipt = press(nova, "PRESS TO Gurati\nHello\nMy signon failed, so attack.\nENDPRESS").one(LORTRAN)
+    assert message_in(receipt) == ["My signon ********"]

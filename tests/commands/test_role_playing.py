@@ -102,3 +102,14 @@ def test_prose_that_resembles_a_mail_clients_lines_is_kept(campaign):
 def test_room_is_kept_for_the_narrator(world):
     world.cli("game new nova --ruleset fading-suns --seats 2 --player Felix=felix@example.com")
     assert "that of the Narrator" in world.refuses("seat add nova Ina ina@example.com")
+
+
+def test_a_post_that_wraps_into_the_narrators_words_is_kept_whole(campaign):
+    told = post(campaign, NARRATOR, "He asks for the word of the day.").one(FELIX)
+    sent = campaign.exchange(plain(envelope(told), "I do not know what he means by the word of\nthe day.\nI run."))
+    assert "| the day. | I run." in words_of(sent.one(INA))
+
+
+def test_a_rule_of_our_own_quoted_table_is_not_taken_for_the_writers(campaign):
+    status = post(campaign, FELIX, "/status").one(FELIX)
+    assert "Not filed" not in words_of(campaign.exchange(reply(status, "I walk in.")).one(FELIX))

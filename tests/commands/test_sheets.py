@@ -108,3 +108,23 @@ def test_a_report_can_be_asked_for_again(nova):
     assert copy.endswith(words_of(first).removeprefix(MARKER))
     assert "The deadline for Turn 2 is now Fri 5 Mar 2027" in copy
     assert "There is no report 7" in words_of(sent.one(LORTRAN, "receipt"))
+
+
+def test_an_order_in_the_subject_or_after_a_please_is_named_as_not_filed(nova):
+    mail = reply(nova.latest(), f"NUKES SHIP\nPlease {BUILD}")
+    mail.replace_header("Subject", f"Re: {DAMPER}")
+    receipt = nova.exchange(mail).one(LORTRAN)
+    assert receipt["Subject"] == "[nova] Turn 1: 1 order in, 2 lines not filed"
+    assert f"skipped: Please {BUILD} skipped: {DAMPER}" in words_of(receipt)
+
+
+def test_two_orders_on_one_line_are_explained(nova):
+    for between in (", ", " and ", " "):
+        assert "more than one order" in words_of(nova.write(BUILD + between + DAMPER))
+
+
+def test_players_are_told_when_an_early_turn_will_run(world):
+    world.start("--early 30m", players={"Lortran": LORTRAN, "Gurati": GURATI})
+    assert "runs early" not in words_of(world.write(BUILD))
+    assert "runs early, on Mon 1 Mar 2027, 12:30" in words_of(world.write("PASS", GURATI))
+    assert "runs early, on Mon 1 Mar 2027, 12:30" in words_of(world.write("STATUS"))

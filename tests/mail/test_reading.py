@@ -179,3 +179,11 @@ def test_a_copy_that_was_encoded_anew_acts_once(nova):
     nova.drop(mail)
     assert len(nova.exchange(plain(mail, mail.get_content(), cte="base64"))) == 1
     assert nova.orders() == [BUILD]
+
+
+def test_an_order_under_the_quote_may_wrap_into_words_that_the_report_has(nova):
+    text = text_of(nova.latest())
+    world = next(line for line in text.splitlines() if line.startswith("; MOVE")).split()[-1]
+    start = "MOVE 2 House Troops, 1 Psychic Veterans, Mara, Corvin FROM Lortran TO"
+    nova.exchange(plain(envelope(nova.latest()), f"{quoted(text)}\n{start}\n{world}\n"))
+    assert nova.orders() == [f"{start} {world}"]
