@@ -21,19 +21,20 @@ _VERBS = (*GRAMMAR.verbs, *QUERIES.verbs)
 _KNOWN = f"(?:{'|'.join(_VERBS)})\\b"
 # Phones put a space after the slash. Taking that for prose would publish a whisper.
 _COMMAND = re.compile(rf"/(?=[^\W\d_])|[/\\] ?(?={_KNOWN})", re.IGNORECASE)
-_STILL_MARKED = re.compile(rf"[;:] ?/{_KNOWN}", re.IGNORECASE)
+_STILL_MARKED = re.compile(rf"[;:(\[{{</] ?/{_KNOWN}", re.IGNORECASE)
 _WHISPER_WITH_WORDS = re.compile(r"(\W*whisper:? [^:]+):(.*)", re.IGNORECASE)
-_WHISPER_WITH_NO_SLASH = re.compile(r"whisper (?:to )?(\w+)(?::.*|,[\w ,]*)?", re.IGNORECASE)
+_WHISPER_WITH_NO_SLASH = re.compile(r"(?i)[(\[]?whisper:? (?:to )?(?:the )?(\w+)(?:[\w ,'-]{0,60}[:)\]].*|,[\w ,]*)?")
 _LIST = re.compile(r"\W*(?:secret /?)?(?:characteristic|stat|skill|power|weapon)s?\b", re.IGNORECASE)
 _FORMS = (*GRAMMAR.reference, *QUERIES.reference)
 _MOST_WRAPS = 10
 
 
-def read_mail(lines: Iterable[Line], seats: Iterable[str]) -> Parsed[Action]:
+def read_mail(lines: Iterable[Line], names: Iterable[str]) -> Parsed[Action]:
+    """`names` are those of the seats and characters that a whisper might be meant for."""
     parsed: Parsed[Action] = Parsed()
     prose: list[Line] = []
     queue = deque(lines)
-    listeners = {seat.lower() for seat in seats}
+    listeners = {word for name in names for word in re.findall(r"\w+", name.lower())}
     while queue:
         line = queue.popleft()
         if slip := _slip(line, listeners):
@@ -51,11 +52,11 @@ def read_mail(lines: Iterable[Line], seats: Iterable[str]) -> Parsed[Action]:
     return parsed
 
 
-def _slip(line: Line, seats: set[str]) -> str | None:
+def _slip(line: Line, listeners: set[str]) -> str | None:
     """A line that was surely meant as a command, and would otherwise be posted."""
     if _STILL_MARKED.match(fold(line.raw)):
         return "To use this command, remove the mark before its slash. To quote it, put a word before it."
-    if (found := _WHISPER_WITH_NO_SLASH.fullmatch(line.text)) and found[1].lower() in seats:
+    if (found := _WHISPER_WITH_NO_SLASH.fullmatch(line.text)) and found[1].lower() in listeners:
         return 'A whisper begins with a slash: "/whisper". If this line is prose, word it another way.'
     return None
 

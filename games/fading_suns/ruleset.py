@@ -62,7 +62,7 @@ class FadingSuns(Ruleset[Campaign, TableView, Action]):
 
     def parse(self, view: TableView, lines: Sequence[Line]) -> Parsed[Action]:
         """One fault stops the whole mail: nothing can be taken back, and a mistyped whisper would be read by all."""
-        parsed = read_mail(lines, (NARRATOR, *view.players))
+        parsed = read_mail(lines, (NARRATOR, *view.players, *(one.name for one in view.characters)))
         if view.seat is None or view.seat not in (NARRATOR, *view.players):
             message = "You have no seat at this table. Join it to post."
             return Parsed(problems=[Problem(line.number, line.text, message) for line in lines if line.text][:1])

@@ -154,3 +154,22 @@ def test_any_mail_that_parses_is_carried_out_and_shows_outsiders_nothing(seed):
             assert table.seen_by(one) or table.view(one) == view, (seat, text, one)
         assert "None" not in table.text("Narrator")
     assert posted > 15
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Whisper to Decados: hush",
+        "whisper to the Narrator: hush",
+        "[/whisper Ana]",
+        "(whisper Ana) hush",
+        "//whisper Ana",
+    ],
+)
+def test_a_whisper_that_is_nearly_right_is_not_posted(line):
+    assert "slash" in soiree().refusal("Gorgool", f"{line}\nI have the key.")
+
+
+def test_prose_may_speak_of_whispering():
+    text = "Whisper to Felix if you dare, he thinks.\nWhisper of silk: the Baroness is here."
+    assert [event.text for event in soiree().post("Gorgool", text)] == [text]
