@@ -73,7 +73,7 @@ def _suffer(now: Round, record: Combatant, hand: Hand, enemy: Hand, won: bool, p
         record.loss_roll = now.dice.stream(f"losses for {purpose}").roll()
         losses += record.loss_roll >= BATTLE.winner_loses_on
     record.fleets_lost = min(losses, side.fleets.count)
-    _sink(now, side, record.fleets_lost, own_first=hand.standing.losses == "OWN")
+    record.lent_lost = _sink(now, side, record.fleets_lost, own_first=hand.standing.losses == "OWN")
     if side.name in HOUSES:
         house = now.realm.houses[side.name]
         now.pay(side.name, sum(card.cost for card in hand.played), "mercenaries")
@@ -81,8 +81,11 @@ def _suffer(now: Round, record: Combatant, hand: Hand, enemy: Hand, won: bool, p
         house.nobles -= record.nobles_lost
 
 
-def _sink(now: Round, side: Side, count: int, own_first: bool) -> None:
-    own = [now.realm.houses[side.name] for _ in range(side.fleets.own)]
-    lent = [now.realm.ministries[name] for name, fleets in side.fleets.lent.items() for _ in range(fleets)]
-    for owner in (own + lent if own_first else lent + own)[:count]:
-        owner.fleets -= 1
+def _sink(now: Round, side: Side, count: int, own_first: bool) -> list[str]:
+    """Gives the ministry of each lent fleet that is lost."""
+    own = [""] * side.fleets.own
+    lent = [name for name, fleets in side.fleets.lent.items() for _ in range(fleets)]
+    sunk = (own + lent if own_first else lent + own)[:count]
+    for ministry in sunk:
+        (now.realm.ministries[ministry] if ministry else now.realm.houses[side.name]).fleets -= 1
+    return list(filter(None, sunk))

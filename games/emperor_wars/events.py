@@ -221,6 +221,7 @@ class Combatant(Struct, kw_only=True):
     total: int
     loss_roll: int | None = None
     fleets_lost: int = 0
+    lent_lost: list[str] = []  # the ministry of each of those that was lent
     nobles_lost: int = 0
 
 

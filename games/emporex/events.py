@@ -103,6 +103,7 @@ class Filed(Outcome):
     """A standing order is now in force."""
 
     actor: str = ""  # who has been given a noble action
+    replaced: bool = False  # at once, by a later line of its sheet
 
 
 class Bought(Outcome):

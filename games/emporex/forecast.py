@@ -28,10 +28,10 @@ from games.emporex.view import View
 class Caution(Struct, frozen=True):
     """Something lawful that the player may not have meant."""
 
-    about: Literal["undefended", "no army", "battle", "unescorted", "not your world", "guarded"]
+    about: Literal["undefended", "no army", "battle", "unescorted", "not your world", "guarded", "abandoning"]
     place: str
     rivals: tuple[str, ...] = ()
-    units: int = 0  # foreign ones there
+    units: int = 0  # foreign ones there; when abandoning, the House's own armies
 
 
 class Forecast(Struct, frozen=True):
@@ -100,8 +100,10 @@ def _cautions(view: View, turn: Turn, guarded: list[str]) -> list[Caution]:
         if seen.at in courted and seen.owner != seat and seen.at not in forces:
             cautions.append(Caution("guarded", seen.at, (seen.owner,), seen.size))
     for _, order in turn.all_orders(Abandon):
-        if state.owner(order.action.world) != seat and not forces.get(order.action.world, Force()).armies:
-            cautions.append(Caution("not your world", order.action.world))
+        world = order.action.world
+        armies = len(forces.get(world, Force()).armies)
+        held = state.owner(world) == seat or armies
+        cautions.append(Caution("abandoning", world, units=armies) if held else Caution("not your world", world))
     return cautions
 
 

@@ -58,7 +58,8 @@ def _check_distance(order: Move, view: View, units: list[str]) -> None:
     if all(unit in slow for unit in units):
         remedy = f"This turn they can get as far as {path[pace]}."
         raise OrderError(f"{way}, and these units move {pace} at most. {remedy}")
-    remedy = f"Stop at {path[pace]}, or leave them behind" + (" with MOVE ALL BUT." if order.everything else ".")
+    how = " with MOVE ALL BUT, even if another line moves them" if order.everything else ""
+    remedy = f"Stop at {path[pace]}, or leave them behind{how}."
     raise OrderError(f"{way}: too far for {either(slow, 'and')}. {remedy}")
 
 

@@ -22,6 +22,7 @@ Reason: TypeAlias = Literal[
     "no_gold",
     "not_held",
     "too_many",
+    "replaced",
     "out",
 ]
 

@@ -51,7 +51,8 @@ _FORMS = [
     Form(
         "MOVE ALL [BUT|EXCEPT <units:n unit>...] FROM <start:place> [VIA <via:place>...] TO <end:place>",
         partial(_move, everything=True),
-        "Move a stack, without its forts and any units that other lines move. It uses one move of a Move card.",
+        "Move a stack, without its forts and any units that other lines move; any that are too slow need BUT. "
+        "It uses one move of a Move card.",
         "MOVE ALL BUT 1 Soldiers FROM York TO Paris",
         check=checks.check_move,
     ),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from engine.ruleset import Origin
-from pbem.commands.answer import Answer
+from pbem.commands.answer import MOST_ECHOED, Answer
 from pbem.errors import PbemError
 from pbem.hosting import press, reporting, sheets, turns
 from pbem.hosting.table import Table
@@ -48,7 +48,8 @@ def apply(
             return
     except PbemError as error:
         answer.errors.append((orders[0] if orders else wholesale[0], str(error)))
-        answer.strays += orders[1:]
+        if orders[1:]:
+            answer.say("nor_these", lines=orders[1 : MOST_ECHOED + 1])
         return
     show_sheet(table, seat, answer)
     count = len(answer.sheet or ())

@@ -6,10 +6,20 @@ from games.emperor_wars.state import Standing
 from games.emperor_wars.tables import HOUSES
 
 
+def _subject(action: object) -> object:
+    """What a line decides. Only the last line on each subject counts."""
+    return action.verb if isinstance(action, Instruct) else action.ministry if isinstance(action, Appoint) else action
+
+
 def standing_orders(now: Round) -> None:
     for house in HOUSES:
         standing = now.standing(house)
-        for order in now.orders(house, Instruct, Appoint, Cancel):
+        orders = now.orders(house, Instruct, Appoint, Cancel)
+        last = {_subject(order.action): order for order in orders}
+        for order in orders:
+            if last[_subject(order.action)] is not order:
+                now.settle(house, order, "unused", "replaced")
+                continue
             match order.action:
                 case Instruct(verb, value):
                     setattr(standing, verb, value)

@@ -12,7 +12,8 @@ def standing_orders(turn: Turn) -> None:
     for house in turn.state.queue:
         standing = turn.state.houses[house].standing
         postures: list[Posture] = []  # of this sheet
-        for order in turn.orders(house, StandingOrder):
+        orders = turn.orders(house, StandingOrder)
+        for order in orders:
             match order.action:
                 case Assign(actor, duty):
                     standing.duties[actor] = duty
@@ -27,8 +28,20 @@ def standing_orders(turn: Turn) -> None:
                 case Posture() as posture:
                     postures.append(posture)
                     standing.nukes = (*(old for old in standing.nukes if _outlasts(old, posture, postures)), posture)
-            actor = order.action.actor if isinstance(order.action, Assign) else ""
-            turn.events.append(Filed((house,), order.text, order.line, actor))
+        last = {_subject(order.action): order.action for order in orders}
+        for order in orders:
+            action = order.action
+            holds = action in standing.nukes if isinstance(action, Posture) else last[_subject(action)] is action
+            actor = action.actor if isinstance(action, Assign) else ""
+            turn.events.append(Filed((house,), order.text, order.line, actor, not holds))
+
+
+def _subject(action: StandingOrder) -> object:
+    """What a line decides. Only the last line on each subject counts."""
+    match action:
+        case Assign(name) | Lead(name) | Setting(name):
+            return type(action), name
+    return action
 
 
 def _outlasts(old: Posture, new: Posture, this_sheet: list[Posture]) -> bool:

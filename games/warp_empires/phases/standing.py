@@ -9,6 +9,7 @@ MOST_STANDING_ORDERS = 30
 def file_standing_orders(turn: Turn) -> None:
     for seat, lines in turn.sheets.items():
         player = turn.players[seat]
+        last = {line.action.subject: line for line in lines if isinstance(line.action, Use | Rank | Extra)}
         for line in lines:
             action = line.action
             if isinstance(action, Cancel):
@@ -16,7 +17,9 @@ def file_standing_orders(turn: Turn) -> None:
                 line.done()
             elif isinstance(action, Use | Rank | Extra):
                 others = {text: old for text, old in player.standing.items() if old.subject != action.subject}
-                if len(others) < MOST_STANDING_ORDERS:
+                if last[action.subject] is not line:
+                    line.skip("replaced")
+                elif len(others) < MOST_STANDING_ORDERS:
                     player.standing = others | {line.text: action}
                     line.done()
                 else:

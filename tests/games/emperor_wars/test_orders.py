@@ -140,3 +140,8 @@ def test_each_example_in_the_rulebook_is_a_legal_order(form):
     table.realm.planets["Kish"].holder, table.realm.planets["Severus"].holder = "Symbiots", "Rebels"
     table["Hawkwood"].firebirds = table["Decados"].firebirds = 10
     assert [order.text for order in table.parse("Hawkwood", form.example).orders] == [form.example]
+
+
+def test_of_two_standing_orders_of_one_kind_the_first_is_told_that_it_is_replaced():
+    table = Table().run(Hawkwood="VOTE Hazat\nLOSSES OWN\nVOTE Decados")
+    assert table.outcomes("Hawkwood") == ["replaced", "standing", "standing"]

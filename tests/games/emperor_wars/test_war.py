@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from games.emperor_wars.events import Battle, Eliminated, SymbiotsRolled
+from pbem.reports.preview import preview
 from tests.games.emperor_wars.table import FEEBLE, HAND_54, HAND_62, HAND_74, Table, deal, loss, win
 
 
@@ -288,3 +289,9 @@ def test_the_last_planet_rule_holds_against_symbiots():
     table.leave_only("Hazat", "Delphi")
     assert swarm(3, 1, table=table).battle.last_planet_held
     assert table.holder("Delphi") == "Hazat"
+
+
+@pytest.mark.parametrize(("orders", "lost"), [("", "1 fleet of the Imperial Fleet"), ("\nLOSSES OWN", "1 fleet.")])
+def test_the_report_says_whose_fleet_was_lost(orders, lost):
+    table = attack(loss((10, 8)), "Hope", with_ministry("Imperial Fleet"), orders)
+    assert f"Hawkwood loses {lost}" in " ".join(preview(table, "Hawkwood").text.split())

@@ -153,3 +153,16 @@ def test_the_forecast_does_not_fire_one_nuke_twice():
     sector = Sector().put("Lortran", "Lortran", "1 Jumpship, 1 Nuclear Arsenal").own("Gurati", "Mox")
     text = forecast(sector, "MOVE ALL FROM Lortran TO Mox\nBOMBARD Mox\nBOMBARD Mox")
     assert re.findall(r"Order (\d), [^,]*, would be skipped", text) == ["3"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("LOSSES Amazonians", "LOSSES House Troops"), ("NUKES SHIP", "NUKES FREE")]
+)
+def test_a_standing_order_that_a_later_line_replaces_is_warned_of(first, second):
+    text = forecast(home(), f"{first}\nTARGET Gurati\n{second}")
+    assert f'Order 1, "{first}", would do nothing' in text
+    assert text.count("would do nothing") == 1
+
+
+def test_the_forecast_says_what_abandoning_a_world_costs():
+    assert "gives up Lortran, and with it the 4 armies" in forecast(home(), "ABANDON Lortran")

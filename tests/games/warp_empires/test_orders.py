@@ -124,3 +124,8 @@ def test_the_forecast_leaves_the_view_as_it_was(table):
     sheet = read_lines("MOVE Druid FROM York TO Kent\nPLAY Assassin ON Paris\nBUY Templars AT York\nKEEP March")
     DARK_SUN.forecast(view, DARK_SUN.parse(view, sheet).orders)
     assert (view, view.mine) == (table.view("Kalak"), table.view("Kalak").mine)
+
+
+def test_of_two_standing_orders_of_one_kind_the_first_is_told_that_it_is_replaced():
+    table = Table().turn_of(Kalak="KEEP Bold Ploy\nKEEP Wall of Fire")
+    assert table.outcomes() == ["replaced", "done"]
