@@ -91,7 +91,7 @@ class Intake:
         while True:
             with self.service.database.reading() as connection:
                 found = connection.execute(_OLDEST).first()
-                later = connection.execute(_NEXT_BATCH).all() if self._in_a_row % BATCH == 1 else []
+                later = connection.execute(_NEXT_BATCH).all() if found and self._in_a_row % BATCH == 1 else []
             if found is None:
                 self._in_a_row = 0
                 self._opener.rest()

@@ -58,8 +58,8 @@ def _list(answer: Answer, address: str, arguments: Sequence[str]) -> None:
         joinable = seats.has_room(table) and (not game.invited or address in game.invited)
         free = (["any name"] if table.seating.free_names else seats.open_names(table)) if joinable else []
         abandoned = [seat.name for seat in table.players if seat.for_takeover]
-        rows.append({"game": game, "title": table.ruleset.title, "free": free, "abandoned": abandoned})
-        rows[-1]["wanted"] = seats.wanted(table)
+        title, wanted = table.ruleset.title, seats.players_wanted(table)
+        rows.append({"game": game, "title": title, "free": free, "wanted": wanted, "abandoned": abandoned})
     practice = [name for name in ruleset_names() if load_ruleset(name).has_bot] if work.config.service.practice else []
     answer.show("games", "games", rows=rows, practice=practice)
 

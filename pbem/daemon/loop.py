@@ -225,7 +225,7 @@ class Daemon:
                 exists().where((due_at <= self._cleared) | (col(Game.remind_at) <= now)),
             )
             to_read, to_run = work.session.exec(signs).one()
-            return to_read, oldest is not None, to_run, outbox.first_due(work) is not None
+            return to_read, oldest is not None, to_run, outbox.any_due(work)
 
     async def _watch(self) -> None:
         """The database is the only truth, and the CLI writes to it too."""

@@ -4,8 +4,9 @@ import logging
 from dataclasses import dataclass
 from datetime import timedelta
 from html import escape
+from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import Select, bindparam
 from sqlmodel import col, select, update
 
 from pbem.hosting import deadlines, restored, troubles
@@ -33,6 +34,7 @@ _FIRST = (
     .order_by(col(Outbox.priority), col(Outbox.id))
     .limit(1)
 )
+_FIRST_ID = _FIRST.with_only_columns(col(Outbox.id))
 # By Message-ID, since a restore may have given the number to another mail.
 _THIS_ONE = col(Outbox.message_id) == bindparam("sent_as")
 _CHANGE = update(Outbox).where(_THIS_ONE)
@@ -44,15 +46,19 @@ class Parcel:
     mail: Outgoing
 
 
-def first_due(work: Work) -> Outbox | None:
+def _first_due(work: Work, first: Select[Any]) -> Any:
     free = restored.may_go(work)
-    first = _FIRST if free is None else _FIRST.where(free)
     # A retry far in the future means that the clock has gone back.
-    return work.session.scalar(first, {"now": work.now, "far": work.now + LONGEST_RETRY})
+    times = {"now": work.now, "far": work.now + LONGEST_RETRY}
+    return work.session.scalar(first if free is None else first.where(free), times)
+
+
+def any_due(work: Work) -> bool:
+    return _first_due(work, _FIRST_ID) is not None
 
 
 def next_parcel(work: Work) -> Parcel | None:
-    row = first_due(work)
+    row = _first_due(work, _FIRST)
     return Parcel(row, outgoing(work, row)) if row else None
 
 

@@ -55,7 +55,7 @@ def overview(table: Table) -> dict[str, Any]:
             for seat in table.players
         ],
         "open_seats": seats.open_names(table) if seats.has_room(table) else [],
-        "players_wanted": seats.wanted(table),
+        "players_wanted": seats.players_wanted(table),
         "observers": [seat.address for seat in table.audience if seat.role == "observer"],
         "invited": game.invited,
         "early_seconds": game.early,

@@ -21,7 +21,6 @@ from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
 from pbem.reports.markup import plain
 from pbem.reports.pages import lay_out, ruleset_parts, turn_names
-from pbem.schedule import spell_moment
 from pbem.store.tables import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
@@ -93,7 +92,7 @@ def finish_report(
     names = names_for(table, seat) | draft | {part: Markup(text) for part, text in draft["parts"].items()}
     names |= {"turn": report.turn, "waiting": waiting, "over": over, "asked": asked, "note": note}
     names["answer"] = Markup(answer)
-    names["deadline"] = deadline and spell_moment(deadline, (seat and seat.timezone) or game.timezone)
+    names["deadline"] = deadline and table.spell(deadline, seat)
     source = table.templates.render("mail/report.j2", **names)
     page = lay_out(table.templates, source, Guard(ruleset, view if seat else None), ruleset.board(view))
     report.subject, report.text, report.html, report.png = page.subject, page.text, page.html, page.png

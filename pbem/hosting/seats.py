@@ -31,16 +31,20 @@ def open_names(table: Table) -> list[str]:
     return [name for name in table.seating.names if name not in taken]
 
 
-def has_room(table: Table) -> bool:
+def _room(table: Table) -> int:
     status = table.game.status
     joinable = status == "forming" or (status in ("running", "paused") and table.seating.late_joining)
     seated = [seat for seat in table.players if seat.address or table.ruleset.has_bot]
-    return joinable and len(seated) < (table.game.size if status == "forming" else table.seating.most)
+    return (table.game.size if status == "forming" else table.seating.most) - len(seated) if joinable else 0
 
 
-def wanted(table: Table) -> int:
+def has_room(table: Table) -> bool:
+    return _room(table) > 0
+
+
+def players_wanted(table: Table) -> int:
     """How many more players would fill a game that is forming."""
-    return table.game.size - len(table.players) if table.game.status == "forming" else 0
+    return _room(table) if table.game.status == "forming" else 0
 
 
 def seat_name(table: Table, wanted: str | None) -> str:

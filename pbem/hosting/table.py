@@ -1,6 +1,7 @@
 """One game with its seats and position, loaded for a transaction."""
 
 import secrets
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -129,18 +130,21 @@ class Table:
         self.__dict__.pop("state", None)
         self._views, self.packed_record = {}, None
 
+    def spell(self, moment: datetime, seat: Seat | None) -> str:
+        """In words, in the seat's own time zone."""
+        return spell_moment(moment, (seat and seat.timezone) or self.game.timezone)
+
     def deadline_for(self, seat: Seat | None) -> str | None:
-        """The deadline in words, in the seat's own time zone."""
         if self.game.status != "running" or self.game.deadline is None:
             return None
-        return spell_moment(self.game.deadline, (seat and seat.timezone) or self.game.timezone)
+        return self.spell(self.game.deadline, seat)
 
     def early_run_for(self, seat: Seat | None) -> str | None:
-        """Likewise when the turn runs, if everyone is in and that is sooner."""
+        """When the turn runs, if everyone is in and that is before its deadline."""
         game = self.game
         if game.status != "running" or not (game.all_in_at and game.due_at) or game.due_at == game.deadline:
             return None
-        return spell_moment(game.due_at, (seat and seat.timezone) or game.timezone)
+        return self.spell(game.due_at, seat)
 
     def require(self, *statuses: str) -> None:
         if self.game.status not in statuses:

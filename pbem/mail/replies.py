@@ -162,10 +162,12 @@ class Reply:
         words_at = {piece.place: words for piece, words in own}
         for piece, words in own:
             before = self._before(piece.place, 3)
-            follows_on = len(before) == 3 and self.sent.has(before + words, thorough)
-            # A line of the writer's own may wrap into words that we happen to have used too.
-            follows_on = follows_on and not (
-                piece.place - 1 in words_at and not self.sent.has(words_at[piece.place - 1])
+            above = words_at.get(piece.place - 1)
+            follows_on = (
+                len(before) == 3
+                and self.sent.has(before + words, thorough)
+                # A line of the writer's own may wrap into words that we happen to have used too.
+                and (above is None or self.sent.has(above))
             )
             # We show an order after ":" or ";". Typing it again is no quote, and nor is the rest of it if it wraps.
             shown = not follows_on and any(self.sent.has([mark, *words], thorough) for mark in ":;")
