@@ -30,6 +30,8 @@ class Problem(Struct, frozen=True):
     line: int
     text: str
     message: str
+    fix: str = ""  # the line as it was most likely meant; never filed unasked
+    misspelt: bool = False  # a word is close to one that would have been understood
 
 
 class Parsed(Struct, Generic[A]):
@@ -142,7 +144,7 @@ class Grammar(Generic[A]):
             message = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         except OrderError as error:
             message = str(error)
-        return None if message is None else Problem(line.number, line.text, message)
+        return None if message is None else Problem(line.number, line.text, message, misspelt="Did you mean" in message)
 
     def accepts(self, view: Any, line: Line) -> bool:
         """Whether `read` gives an order. It is quicker, as it words no fault."""

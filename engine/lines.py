@@ -5,6 +5,8 @@ import unicodedata
 
 from msgspec import Struct
 
+LONGEST_LINE = 60_000  # more than any order or post may have; the rest of a line is not looked at
+_SLICE = 256
 _FOLD = str.maketrans(
     dict.fromkeys("‘’‚‛′`", "'")
     | dict.fromkeys("“”„‟″«»‹›「」", '"')
@@ -32,7 +34,9 @@ class Line(Struct, frozen=True):
 def fold(text: str) -> str:
     """Plain spaces, quotes and dashes, with nothing invisible."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.replace("´", "'"))
+        # In slices, because Python sorts a run of stacked accents in quadratic time.
+        slices = (text[start : start + _SLICE].replace("´", "'") for start in range(0, len(text), _SLICE))
+        text = "".join(unicodedata.normalize("NFKC", part) for part in slices)
     if not (text.isascii() and text.isprintable()):
         text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc", "Cs"))
     return " ".join(_LINK.sub("", text.translate(_FOLD)).split())
@@ -41,7 +45,7 @@ def fold(text: str) -> str:
 def read_line(raw: str, number: int = 1) -> Line:
     if _PLAIN.fullmatch(raw):
         return Line(number, raw, raw)
-    text, *comment = _COMMENT.split(fold(raw), maxsplit=1)
+    text, *comment = _COMMENT.split(fold(raw[:LONGEST_LINE]), maxsplit=1)
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
     text = " ".join(_DECORATION.sub("", _EMOJI.sub(" ", text)).split()).rstrip(".! ")

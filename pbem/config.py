@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
 from engine.names import Names
+from pbem import addresses
 from pbem.errors import PbemError
-from pbem.mail import addresses
 from pbem.textfiles import read_text
 
 

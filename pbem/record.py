@@ -90,7 +90,8 @@ def read_record(path: Path) -> Record:
         ) from None
 
 
-def _replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: RecordedStep | None) -> tuple[Any, Any]:
+def replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: RecordedStep | None) -> tuple[Any, Any]:
+    """The state and events that a setup, turn, join or leave gives."""
     if before is None:
         return ruleset.setup(step.given["seats"], ruleset.options(step.given["options"]), Dice(seed, 0))
     state = ruleset.load(msgspec.json.encode(before.state), before.state_version)
@@ -109,7 +110,7 @@ def _replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: Record
 
 def _difference(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: RecordedStep | None) -> str | None:
     try:
-        state, events = _replay(ruleset, seed, step, before)
+        state, events = replay(ruleset, seed, step, before)
     except Exception as error:
         return f"it cannot be played as recorded ({describe(error)})"
     if _canonical(msgspec.json.decode(msgspec.json.encode(events))) != _canonical(step.events):

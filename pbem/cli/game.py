@@ -7,21 +7,22 @@ from typer import Argument, Context, Option
 
 from pbem.cli import shell
 from pbem.cli.shell import AsJson, GameName, Note, Yes, example
+from pbem.hosting.lifecycle import OPEN, Status
 
 if TYPE_CHECKING:
-    from pbem.hosting.table import Table
+    from pbem.hosting.game_table import GameTable
 
 app = shell.group("Create, watch and steer games.")
 Many = list[str] | None
 
 
-def where_it_stands(table: "Table") -> str:
+def where_it_stands(table: "GameTable") -> str:
     from pbem.hosting import games, seats
     from pbem.schedule import spell_moment
 
     game = table.game
     match game.status:
-        case "forming":
+        case Status.FORMING:
             joining = (
                 f"Players join by mailing JOIN {game.name} to {table.work.config.service.address}. "
                 * seats.has_room(table)
@@ -29,15 +30,15 @@ def where_it_stands(table: "Table") -> str:
             return f"{game.name} is forming. {joining}" + (
                 "" if games.lacking(table) else f"`pbem game start {game.name}` starts it now."
             )
-        case "paused":
+        case Status.PAUSED:
             return (
                 f"{game.name} is paused at {game.label} ({game.pause_reason}); `pbem game resume {game.name}` goes on."
             )
-        case "held":
+        case Status.HELD:
             return f"{game.name}'s reports are held; `pbem turn release {game.name}` sends them."
-        case "ended":
+        case Status.ENDED:
             return f"{game.name} has ended ({game.ending}). Winners: {', '.join(game.winners or ()) or 'none'}."
-    if table.ruleset.on_each_mail:
+    if not table.pace.has_deadlines:
         return f"{game.name} is running, and acts on each mail as it comes."
     when = f"the deadline is {table.deadline_for(None)}" if game.deadline else f"`pbem turn run {game.name}` runs it"
     if game.due_at and game.due_at <= table.work.now:
@@ -60,7 +61,7 @@ def _state_of(seat: dict[str, Any], timed: bool) -> list[str]:
     return [orders, "; ".join(note for note, applies in notes.items() if applies)]
 
 
-def _print(table: "Table", as_json: bool) -> None:
+def _print(table: "GameTable", as_json: bool) -> None:
     from pbem.hosting.overview import overview
 
     data = overview(table)
@@ -72,7 +73,7 @@ def _print(table: "Table", as_json: bool) -> None:
         [
             seat["name"],
             seat["address"] or ("bot" if seat["bot"] else "no one"),
-            *_state_of(seat, not table.ruleset.on_each_mail),
+            *_state_of(seat, table.pace.has_sheets),
         ]
         for seat in data["seats"]
     ]
@@ -170,8 +171,8 @@ def list_games(context: Context, as_json: AsJson = False) -> None:
     """Every game, with its turn and deadline."""
     from sqlmodel import select
 
+    from pbem.hosting.game_table import GameTable
     from pbem.hosting.overview import summary
-    from pbem.hosting.table import Table
     from pbem.store.tables import Game
 
     with shell.opened(context) as service, service.read() as work:
@@ -179,7 +180,7 @@ def list_games(context: Context, as_json: AsJson = False) -> None:
         if as_json:
             shell.print_json([summary(game) for game in games])
         else:
-            rows = ([g.name, g.ruleset, g.status, g.label, Table(work, g).deadline_for(None)] for g in games)
+            rows = ([g.name, g.ruleset, g.status, g.label, GameTable(work, g).deadline_for(None)] for g in games)
             shell.print_table(
                 ["Game", "Ruleset", "Status", "Turn", "Deadline"], rows, "No games yet; see `pbem game new --help`."
             )
@@ -213,7 +214,7 @@ def deadline(
         deadlines.move_deadline(table, moved)
         if as_json:
             _print(table, as_json)
-        elif table.game.status == "paused":
+        elif table.game.status == Status.PAUSED:
             print(f"The deadline is {spell_moment(moved, table.game.timezone)}, if the game is resumed before then.")
         else:
             print(where_it_stands(table))
@@ -245,7 +246,7 @@ def end(context: Context, name: GameName, note: Note = "", yes: Yes = False) -> 
     from pbem.hosting import endings
 
     with shell.reading(context, name) as table:
-        table.require("forming", "running", "paused")
+        table.require(Status.FORMING, *OPEN)
     shell.confirm(f"End {name} for good?", yes)
     with shell.changing(context, name) as table:
         endings.end(table, note=note)
@@ -338,5 +339,5 @@ def export(context: Context, name: GameName, file: Path, yes: Yes = False) -> No
     with shell.reading(context, name) as table:
         shell.confirm_overwrite(table.work.service, file, b'{"format":"pbem-record"', yes)
         write_whole(file, steps.export(table))
-        running = table.game.status != "ended"
+        running = table.game.status != Status.ENDED
     print(f"Wrote {file}." + " It holds every seat's secrets, so keep it to yourself until the game ends." * running)

@@ -21,10 +21,10 @@ def list_mail(
     as_json: AsJson = False,
 ) -> None:
     """The latest mail in and out, with all that is set aside or has failed."""
-    from pbem.hosting import mailroom
+    from pbem.hosting import stored_mail
 
     with shell.opened(context) as service, service.read() as work:
-        rows = mailroom.listing(work, status, limit)
+        rows = stored_mail.listing(work, status, limit)
     if as_json:
         shell.print_json(rows)
     else:
@@ -37,10 +37,10 @@ def list_mail(
 @app.command(epilog=example("mail show 17", "mail show out-40"))
 def show(context: Context, name: Id, as_json: AsJson = False) -> None:
     """One mail's text, without passwords or tokens."""
-    from pbem.hosting import mailroom
+    from pbem.hosting import stored_mail
 
     with shell.opened(context) as service, service.read() as work:
-        details = mailroom.details(work, mailroom.find(work, name))
+        details = stored_mail.details(work, stored_mail.find(work, name))
     if as_json:
         shell.print_json(details)
     else:
@@ -55,11 +55,11 @@ def show(context: Context, name: Id, as_json: AsJson = False) -> None:
 @app.command(epilog=example("mail retry 17"))
 def retry(context: Context, name: Id) -> None:
     """Deal with a mail that was set aside or ignored, or send one that failed, once more."""
-    from pbem.hosting import mailroom
+    from pbem.hosting import stored_mail
 
     with shell.opened(context) as service:
         with service.write() as work:
-            mailroom.retry(work, mailroom.find(work, name))
+            stored_mail.retry(work, stored_mail.find(work, name))
         print("The daemon will try it again.")
         shell.follow_up(service)
 
@@ -71,11 +71,11 @@ def release(
     yes: Yes = False,
 ) -> None:
     """Let the outbox send again after a restore."""
-    from pbem.hosting import mailroom
+    from pbem.hosting import stored_mail
 
     shell.confirm("Cancel every mail that is queued?", yes or not drop)
     with shell.opened(context) as service:
         with service.write() as work:
-            mailroom.release(work, drop)
+            stored_mail.release(work, drop)
         print("The outbox is no longer held.")
         shell.follow_up(service)

@@ -8,7 +8,9 @@ from typer import Argument, Context
 from pbem.cli import shell
 from pbem.cli.shell import AsJson, GameName, SeatName, example
 
-app = shell.group("See or file a seat's orders.")
+app = shell.group("See, check or file a seat's orders.")
+
+OrdersFile = Annotated[Path, Argument(help="One order on each line, or - for standard input.")]
 
 
 @app.command(epilog=example("orders show nova Lortran"))
@@ -33,22 +35,40 @@ def submit(
     context: Context,
     name: GameName,
     seat: SeatName,
-    file: Annotated[Path, Argument(help="One order on each line, or - for standard input.")],
+    file: OrdersFile,
     as_json: AsJson = False,
 ) -> None:
     """File a sheet for a seat, whose player is told. Good lines are filed, and faulty ones explained."""
-    from pbem.commands.submission import submit as hand_in
+    from pbem.hosting import orders
     from pbem.textfiles import read_text
 
-    text = read_text(file)
+    with shell.reading(context, name) as table:
+        request = orders.read(table, table.seat(seat), read_text(file))
     with shell.changing(context, name) as table:
-        turn, answer = table.game.turn, hand_in(table, table.seat(seat), text)
+        receipt = orders.file(table, table.seat(seat), request, "gm")
+        orders.require_filed(receipt)
     if as_json:
-        errors = [{"line": line, "message": message} for line, message in answer.errors]
-        shell.print_json({"turn": turn, "orders": answer.sheet or [], "errors": errors, "ignored": answer.chat})
+        errors = [fault._asdict() | {"line": fault.text} for fault in receipt.errors]
+        shell.print_json(receipt.as_json() | {"errors": errors, "ignored": receipt.chat})
         return
-    print("\n".join([f"Filed for turn {turn}.", *(answer.sheet or ())]))
-    for line, message in answer.errors:
-        shell.warn(shell.printable(f'Not filed: "{line}". {message}'))
-    for line in answer.chat + answer.strays:
+    print("\n".join([f"Filed for turn {receipt.turn}.", *(receipt.sheet or ())]))
+    for fault in receipt.errors:
+        shell.warn(shell.printable(f'Not filed: "{fault.text}". {fault.message}'))
+    for line in receipt.chat + receipt.strays:
         shell.warn(shell.printable(f'Ignored: "{line}"'))
+
+
+@app.command(epilog=example("orders check nova Lortran orders.txt"))
+def check(context: Context, name: GameName, seat: SeatName, file: OrdersFile, as_json: AsJson = False) -> None:
+    """Print the receipt that a sheet would get. Nothing is filed or sent."""
+    from pbem.hosting import orders, receipt_mail
+    from pbem.textfiles import read_text
+
+    with shell.reading(context, name) as table:
+        chosen = table.seat(seat)
+        receipt = orders.check(table, chosen, read_text(file))
+        if as_json:
+            shell.print_json(receipt.as_json())
+        else:
+            print(shell.printable(receipt_mail.as_plain_text(table, chosen, receipt)), end="")
+            shell.warn("That was a check; nothing was filed or sent.")

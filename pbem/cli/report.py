@@ -53,7 +53,7 @@ def resend(context: Context, name: GameName, seat: SeatName, turn: Turn = None) 
 @archive.command(epilog=example("archive build site"))
 def build(context: Context, folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     """Write the static site, with only what may be public."""
-    from pbem.reports.site import build_site
+    from pbem.publishing.site import build_site
 
     with shell.opened(context) as service:
         print(f"Wrote {build_site(service, folder)} pages; open {folder / 'index.html'}.")
@@ -62,7 +62,7 @@ def build(context: Context, folder: Annotated[Path, Argument(metavar="DIR")]) ->
 @archive.command(epilog=example("archive rewrite"))
 def rewrite(context: Context) -> None:
     """Write the private report files under the data folder again."""
-    from pbem.reports.archive import rewrite as write_again
+    from pbem.publishing.archive import rewrite as write_again
 
     with shell.opened(context) as service:
         write_again(service)

@@ -129,11 +129,11 @@ def backup(context: Context, file: Path, yes: Yes = False) -> None:
 @app.command(epilog=example("restore pbem-backup.sqlite --yes"))
 def restore(context: Context, file: Path, yes: Yes = False) -> None:
     """Replace everything with a backup. Games are paused and the outbox is held until you have looked."""
-    from pbem.hosting import upkeep
+    from pbem.hosting import maintenance
 
     with shell.opened(context) as service:
         shell.confirm(f"Replace every game with those in {file}?", yes)
-        replaced = upkeep.restore(service, file)
+        replaced = maintenance.restore(service, file)
         print(
             f"Restored; what was there before is in {replaced}.\n"
             "Every game is paused, and mail since the backup will be read again. Check `pbem game show` and\n"

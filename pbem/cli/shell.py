@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from pbem.hosting.game_table import GameTable
     from pbem.hosting.service import Service
-    from pbem.hosting.table import Table
 
 
 def group(summary: str, completion: bool = False) -> typer.Typer:
@@ -76,20 +76,20 @@ def opened(context: typer.Context) -> Iterator["Service"]:
 
 
 @contextmanager
-def reading(context: typer.Context, name: str) -> Iterator["Table"]:
-    from pbem.hosting.table import Table
+def reading(context: typer.Context, name: str) -> Iterator["GameTable"]:
+    from pbem.hosting.game_table import GameTable
 
     with opened(context) as service, service.read() as work:
-        yield Table.named(work, name)
+        yield GameTable.named(work, name)
 
 
 @contextmanager
-def changing(context: typer.Context, name: str) -> Iterator["Table"]:
-    from pbem.hosting.table import Table
+def changing(context: typer.Context, name: str) -> Iterator["GameTable"]:
+    from pbem.hosting.game_table import GameTable
 
     with opened(context) as service:
         with service.write() as work:
-            yield Table.named(work, name)
+            yield GameTable.named(work, name)
         follow_up(service)
 
 
@@ -97,8 +97,8 @@ def follow_up(service: "Service") -> None:
     """After a change: write the archive, and warn of mail that nothing will send."""
     from sqlmodel import func, select
 
-    from pbem.hosting.restored import outbox_is_held
-    from pbem.reports import archive
+    from pbem.hosting.after_restore import outbox_is_held
+    from pbem.publishing import archive
     from pbem.store.leadership import Leadership
     from pbem.store.tables import Outbox
 

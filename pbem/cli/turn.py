@@ -25,7 +25,8 @@ def run(
     from pbem.daemon.loop import Daemon
     from pbem.errors import PbemError
     from pbem.hosting import deadlines, turns
-    from pbem.hosting.table import Table
+    from pbem.hosting.budget import Workers
+    from pbem.hosting.game_table import GameTable
 
     async def catch_up(daemon: Daemon) -> None:
         try:
@@ -41,19 +42,19 @@ def run(
 
     with shell.opened(context) as service:
         with service.read() as work:
-            table = Table.named(work, name)
+            table = GameTable.named(work, name)
             turns.require_runnable(table, turn)
             game_id, turn, label = table.game.id, table.game.turn, table.game.label
-        asyncio.run(catch_up(Daemon(service)))
+        asyncio.run(catch_up(Daemon(service, workers=Workers(service))))
         with service.read() as work:
-            missing = ", ".join(seat.name for seat in deadlines.missing(Table.of(work, game_id)))
+            missing = ", ".join(seat.name for seat in deadlines.missing(GameTable.of(work, game_id)))
         shell.confirm(f"Run {label} now{f', with no orders from {missing}' if missing else ''}?", yes)
         if not yes:
-            asyncio.run(catch_up(Daemon(service)))  # mail may have come while the GM thought
+            asyncio.run(catch_up(Daemon(service, workers=Workers(service))))  # mail may have come while the GM thought
         if not turns.run_turn(service, game_id, turn):
             raise PbemError(f"{label} is no longer open, so nothing was run; see `pbem game show {name}`.")
         with service.read() as work:
-            print(f"{label} ran. {where_it_stands(Table.of(work, game_id))}")
+            print(f"{label} ran. {where_it_stands(GameTable.of(work, game_id))}")
         shell.follow_up(service)
 
 

@@ -4,9 +4,9 @@ import logging
 import time
 from datetime import datetime, timedelta
 
-from pbem.hosting import troubles, upkeep
+from pbem.hosting import alerts, maintenance
 from pbem.hosting.service import Service
-from pbem.reports import archive
+from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
 from pbem.store.database import set_setting, setting
 
@@ -23,7 +23,7 @@ class Chores:
         self._times: tuple[datetime, float] | None = None
 
     def watch_templates(self) -> None:
-        service, stamp = self.service, upkeep.overrides_stamp(self.service)
+        service, stamp = self.service, maintenance.overrides_stamp(self.service)
         if stamp == self._stamp or service.config.service.templates is None:
             return
         service.reload_templates()
@@ -32,14 +32,14 @@ class Chores:
         fault = None
         try:
             if not checked:
-                upkeep.check_overrides(service)
+                maintenance.check_overrides(service)
         except TemplateFault as found:
             fault = found
         with service.write() as work:
             if fault:
-                troubles.broken_template(work, fault)
+                alerts.broken_template(work, fault)
             elif not checked:
-                troubles.resolve(work, "templates")
+                alerts.resolve(work, "templates")
             set_setting(work.session, _CHECKED, stamp)
         self._stamp = stamp
 
@@ -52,8 +52,8 @@ class Chores:
                 f"It went {way} by {minutes} minutes, or the machine slept. Check the deadlines with `pbem game list`."
             )
             with self.service.write() as work:
-                troubles.alert(work, "clock", "The clock jumped", text)
-                troubles.resolve(work, "clock")
+                alerts.alert(work, "clock", "The clock jumped", text)
+                alerts.resolve(work, "clock")
         self._times = now, tick
 
     def write_archive(self) -> None:
@@ -64,13 +64,13 @@ class Chores:
                 text = (
                     f"{error.filename}: {error.strerror}. The reports are safe in the database, and it is tried again."
                 )
-                troubles.alert(work, "archive", "The archive cannot be written", text)
+                alerts.alert(work, "archive", "The archive cannot be written", text)
 
     def tidy(self) -> None:
         with self.service.write() as work:
             last = setting(work.session, _PRUNED)
             if last is None or abs(work.now - datetime.fromisoformat(last)) > timedelta(hours=6):
-                upkeep.prune(work)
-                troubles.resolve(work, "archive")
+                maintenance.prune(work)
+                alerts.resolve(work, "archive")
                 set_setting(work.session, _PRUNED, work.now.isoformat())
         self.service.database.forget_old_pages()

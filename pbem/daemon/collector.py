@@ -7,10 +7,10 @@ from datetime import datetime
 
 from sqlmodel import col, func, select
 
-from pbem.commands import storing
 from pbem.errors import PbemError
-from pbem.hosting import troubles
+from pbem.hosting import alerts
 from pbem.hosting.service import Service
+from pbem.inbound import storing
 from pbem.mail.transport import PLACE, SINCE, Arrival, Mailbox, MailFault, Place
 from pbem.store.database import set_setting, setting
 from pbem.store.tables import Game, Inbox
@@ -61,8 +61,8 @@ class Collector:
 
     def _recovered(self) -> None:
         with self.service.write() as work:
-            troubles.resolve(work, "mailbox unreachable")
-            troubles.resolve(work, "mailbox refused")
+            alerts.resolve(work, "mailbox unreachable")
+            alerts.resolve(work, "mailbox refused")
 
     def note_failure(self, fault: PbemError, patient: bool) -> None:
         """Tell the GM, unless it may pass and nothing waits on it. `patient` means that another try comes soon."""
@@ -76,6 +76,6 @@ class Collector:
             if lasting or self.failures >= FAILURES_BEFORE_ALERT or (waiting and self.failures > patient):
                 due = f", as in {', '.join(waiting)}" if waiting else ""
                 text = f"{fault} No mail is lost, and turns wait until it can be read{due}."
-                troubles.alert(
+                alerts.alert(
                     work, f"mailbox {'refused' if lasting else 'unreachable'}", "The mailbox cannot be read", text
                 )

@@ -9,7 +9,7 @@ from asyncio import to_thread
 from sqlmodel import func, select
 
 from pbem.errors import PbemError
-from pbem.hosting import outbox, troubles
+from pbem.hosting import alerts, outbox
 from pbem.hosting.outbox import Parcel
 from pbem.hosting.service import Service
 from pbem.mail.compose import Outgoing, as_bytes
@@ -38,8 +38,8 @@ class Courier:
         with self.service.write() as work:
             outbox.record(work, *self._unrecorded)
             if not self._sound:
-                troubles.resolve(work, "sending unreachable")
-                troubles.resolve(work, "sending refused")
+                alerts.resolve(work, "sending unreachable")
+                alerts.resolve(work, "sending refused")
             parcel = outbox.next_parcel(work) if take else None
         self._unrecorded, self._sound, self.failures = None, True, 0
         return parcel
@@ -77,11 +77,11 @@ class Courier:
             old = select(Outbox.id).where(Outbox.status == "queued", Outbox.queued_at < work.now - outbox.LATE)
             if lasting or self.failures >= FAILURES_BEFORE_ALERT or work.session.exec(old.limit(1)).first():
                 key = f"sending {'refused' if lasting else 'unreachable'}"
-                troubles.alert(work, key, "Mail could not be sent", f"{fault} It is kept, and sent when that passes.")
+                alerts.alert(work, key, "Mail could not be sent", f"{fault} It is kept, and sent when that passes.")
 
     async def cry_out(self, title: str, text: str) -> None:
         """Alert the GM without the outbox, when the database itself is the trouble."""
-        config, page = self.service.config.service, troubles.alert_page(title, text)
+        config, page = self.service.config.service, alerts.alert_page(title, text)
         message_id = f"<{secrets.token_hex(12)}@{config.address.partition('@')[2]}>"
         headers = {"Auto-Submitted": "auto-generated", "X-PBEM-Kind": "alert"}
         mail = Outgoing(

@@ -8,18 +8,20 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from sqlalchemy import exists
 from sqlmodel import col, func, select
 
-from pbem.commands.intake import Intake
 from pbem.daemon import runner
 from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
 from pbem.errors import PbemError, describe
-from pbem.hosting import outbox
+from pbem.hosting import outbox, report_jobs
+from pbem.hosting.budget import Workers
 from pbem.hosting.service import Service
+from pbem.inbound.intake import Intake
 from pbem.mail.connect import open_mailbox, open_postman
 from pbem.mail.transport import Mailbox, MailFault, Postman
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
@@ -33,6 +35,7 @@ SLICE_SECONDS = 0.1
 CHORE_SECONDS = 30
 LINGER_SECONDS = 5  # an SMTP connection is kept this long for the next mail
 GRACE_SECONDS = 10
+TURN_WAITS_SECONDS = 30  # at the most, for a slow mail of the game's own players
 _MOST_PASSES = 50
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -43,11 +46,18 @@ def backoff(failures: int, fault: Exception | None = None) -> float:
 
 
 class Daemon:
-    def __init__(self, service: Service, mailbox: Mailbox | None = None, postman: Postman | None = None) -> None:
+    def __init__(
+        self,
+        service: Service,
+        mailbox: Mailbox | None = None,
+        postman: Postman | None = None,
+        workers: Workers | None = None,
+    ) -> None:
+        """With no `workers`, mail is read in this process, under no budget."""
         self.service = service
         self.collector = Collector(service, mailbox or open_mailbox(service.config, service.clock))
         self.courier = Courier(service, postman or open_postman(service.config))
-        self.intake = Intake(service)
+        self.intake = Intake(service, workers)
         self.chores = Chores(service)
         self.stopping = self.courier.stopping
         self._tick, self._read_now, self._mail_in, self._mail_out, self._has_tried, self._turns = (
@@ -55,8 +65,10 @@ class Daemon:
         )
         self._read = _NEVER  # when the last complete reading began
         self._readings: deque[tuple[datetime, int]] = deque()  # the same, with the last inbox row, of those not cleared
-        self._cleared = _NEVER  # when the last reading began whose mail has all been dealt with
+        self._cleared = _NEVER  # when the last reading began whose mail has all been dealt with, or overtaken
+        self._cleared_row = 0  # that reading's last inbox row
         self._sending = asyncio.Lock()
+        self._waiting_since: dict[int, float] = {}  # for each due game that waits for a slow mail
         self._cried_at: float | None = None
 
     async def catch_up(self) -> datetime:
@@ -84,6 +96,7 @@ class Daemon:
     async def close(self) -> None:
         await self.collector.mailbox.close()
         await self.courier.postman.close()
+        await to_thread(self.intake.workers.close)
 
     async def once(self) -> None:
         """Does all that it can, and then raises the first fault."""
@@ -99,6 +112,7 @@ class Daemon:
 
         try:
             await to_thread(self.chores.watch_templates)
+            await to_thread(report_jobs.do_all, self.service)
             for _ in range(_MOST_PASSES):
                 try:
                     cleared = await self.catch_up()
@@ -214,10 +228,11 @@ class Daemon:
         readings = len(self._readings)  # counted first, so that the snapshot below holds all their mail
         with self.service.read() as work:
             due_at, now = col(Game.due_at), work.now
-            oldest = work.session.exec(select(func.min(Inbox.id)).where(Inbox.status == "new")).one()
+            new = select(func.min(Inbox.id)).where(Inbox.status == "new")
+            oldest = work.session.exec(new.where(*self.intake.not_overtaken())).one()
             # Later mail need not be dealt with first, or a steady stream of it would hold a turn up for ever.
             while readings and (oldest is None or self._readings[0][1] < oldest):
-                self._cleared, readings = self._readings.popleft()[0], readings - 1
+                (self._cleared, self._cleared_row), readings = self._readings.popleft(), readings - 1
             if max(self._read, self._cleared) > now:  # the clock has gone back
                 self._read = self._cleared = _NEVER
             signs = select(
@@ -240,14 +255,25 @@ class Daemon:
         await self._turns.wait()
         self._turns.clear()
         await to_thread(self.chores.watch_templates)
-        await runner.run_due(self.service, self._cleared)
+        cleared = self._cleared
+        await runner.run_due(self.service, cleared, await to_thread(self._games_to_wait_for))
         await to_thread(runner.send_reminders, self.service)
         self._mail_out.set()
+
+    def _games_to_wait_for(self) -> set[int]:
+        """A due turn waits a little for a slow mail of its own players, which may hold their orders."""
+        with self.service.read() as work:
+            games = self.intake.games_with_mail_waiting(work, self._cleared_row)
+            due = work.session.exec(select(Game.id).where(col(Game.id).in_(games), col(Game.due_at) <= work.now)).all()
+        now = time.monotonic()
+        self._waiting_since = {game: self._waiting_since.get(game, now) for game in due}
+        return {game for game, since in self._waiting_since.items() if now - since < TURN_WAITS_SECONDS}
 
     async def _tidy(self) -> None:
         for chore in (
             self.chores.watch_clock,
             self.chores.watch_templates,
+            partial(report_jobs.do_all, self.service),
             self.intake.warm_up,
             self.chores.write_archive,
             self.chores.tidy,

@@ -8,6 +8,7 @@ from asyncio import to_thread
 from pbem.daemon.courier import wait_for
 from pbem.daemon.loop import Daemon
 from pbem.errors import PbemError
+from pbem.hosting.budget import Workers
 from pbem.hosting.service import Service
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
 from pbem.store.leadership import Leadership, LeadLost
@@ -26,7 +27,7 @@ def _introduce(service: Service) -> None:
 
 
 async def _lead(service: Service, lead: Leadership, stop: asyncio.Event, once: bool) -> None:
-    daemon = Daemon(service)
+    daemon = Daemon(service, workers=Workers(service))
 
     async def watch() -> None:
         while not (await wait_for(stop, 1) or lead.lost.is_set()):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 from asyncio import to_thread
+from collections.abc import Collection
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
@@ -13,11 +14,12 @@ from functools import cache
 from sqlmodel import col, select
 
 from pbem.config import Config
-from pbem.hosting import deadlines, outbox, troubles, turns
+from pbem.hosting import alerts, deadlines, outbox, turns
+from pbem.hosting.game_table import GameTable
 from pbem.hosting.service import Service, wall_clock
-from pbem.hosting.table import Table
-from pbem.reports import archive
+from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
+from pbem.store.leadership import PASSING
 from pbem.store.tables import Game, Outbox
 from pbem.workers import new_pool
 
@@ -58,9 +60,9 @@ def _run_in_worker(config: Config, game_id: int, turn: int, cleared: datetime) -
     return _run(_workers_service(config), game_id, turn, cleared)
 
 
-async def run_due(service: Service, cleared: datetime) -> int:
+async def run_due(service: Service, cleared: datetime, but: Collection[int] = ()) -> int:
     """Says how many turns ran."""
-    due = (await to_thread(due_games, service, cleared))[::-1]
+    due = [game for game in await to_thread(due_games, service, cleared) if game[0] not in but][::-1]
     ran = 0
 
     async def work_through(pool: ProcessPoolExecutor | None) -> None:
@@ -95,12 +97,12 @@ def send_reminders(service: Service) -> None:
     for game_id in due:
         try:
             with service.write() as work:
-                deadlines.remind(Table.of(work, game_id))
+                deadlines.remind(GameTable.of(work, game_id))
         except TemplateFault as fault:
             with service.write(overrides=False) as work:
-                troubles.broken_template(work, fault)
-                deadlines.remind(Table.of(work, game_id))
-        except turns.PASSING:
+                alerts.broken_template(work, fault)
+                deadlines.remind(GameTable.of(work, game_id))
+        except PASSING:
             raise
         except Exception:  # the turn will meet the same fault, and report it
             log.warning("game %s: its reminders could not be written", game_id)

@@ -22,8 +22,8 @@ from pbem.demo.servers import HOST, LoopbackMail
 from pbem.errors import PbemError
 from pbem.hosting import games
 from pbem.hosting.service import Service
-from pbem.reports import archive
-from pbem.reports.site import build_site
+from pbem.publishing import archive
+from pbem.publishing.site import build_site
 
 SERVICE, GM, USER = "judge@example.test", "gm@example.test", "you@example.test"
 TURNS = 3

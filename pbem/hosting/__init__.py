@@ -1,1 +1,1 @@
-"""What can happen to a game. The CLI and the mail commands both come here."""
+"""What can happen to a game, a sheet or a player. Mail, the CLI and the web all come here."""

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlmodel import col, select, update
+from sqlmodel import col, delete, select, update
 
 from engine.names import Names
 from engine.ruleset import GameOver, RuleError
 from pbem.errors import PbemError, describe
-from pbem.hosting import deadlines, sheets, steps, troubles, turns
-from pbem.hosting.post import tell
-from pbem.hosting.table import Table
-from pbem.store.tables import Outbox, Report, Step
+from pbem.hosting import alerts, deadlines, report_jobs, sheets, steps
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.outgoing import tell
+from pbem.store.tables import Outbox, Report, ReportJob, Step
 
 
-def last_turn(table: Table) -> Step:
+def last_turn(table: GameTable) -> Step:
     """The turn that a rollback would reopen."""
     game, session = table.game, table.work.session
-    if table.ruleset.on_each_mail:
+    if not table.pace.has_deadlines:
         raise PbemError(f"A roll in {table.ruleset.title} cannot be withdrawn; `pbem game edit` corrects a sheet.")
     turns_run = select(Step).where(Step.game_id == game.id, Step.kind == "turn", col(Step.void).is_(False))
     last = session.exec(turns_run.order_by(col(Step.turn).desc()).limit(1)).first()
@@ -27,10 +28,10 @@ def last_turn(table: Table) -> Step:
     return last
 
 
-def roll_back(table: Table, note: str = "") -> None:
+def roll_back(table: GameTable, note: str = "") -> None:
     game, session, last = table.game, table.work.session, last_turn(table)
     opened = session.get_one(Step, last.parent_id)
-    was_told, seed_known = game.status != "held", game.status == "ended"
+    was_told, seed_known = game.status != Status.HELD, game.status == Status.ENDED
     voided = {seat.name: sheets.lines_in_force(table, seat) for seat in table.players}
 
     session.exec(update(Step).where(col(Step.game_id) == game.id, col(Step.id) >= last.id).values(void=True))
@@ -39,6 +40,7 @@ def roll_back(table: Table, note: str = "") -> None:
     unsent = update(Outbox).where(col(Outbox.game_id) == game.id, col(Outbox.status).in_(("queued", "failed")))
     stale = col(Outbox.report_id).in_(select(Report.id).where(*of_turn)) | col(Outbox.record).is_not(None)
     session.exec(unsent.where(stale | (col(Outbox.kind) == "reminder")).values(status="cancelled"))
+    session.exec(delete(ReportJob).where(col(ReportJob.game_id) == game.id))
     steps.append(
         table, steps.stored_step(table, "rollback", last.turn, {"note": note}, opened.state, opened.state_version)
     )
@@ -52,17 +54,18 @@ def roll_back(table: Table, note: str = "") -> None:
             before.get("misses", 0) * (before.get("salt") == seat.salt),
             False,
         )
-    game.status, game.pause_reason, game.turn = "paused", f"turn {last.turn} was rolled back", last.turn
+    table.become(Status.PAUSED)
+    game.pause_reason, game.turn = f"turn {last.turn} was rolled back", last.turn
     game.winners, game.ending, game.deadline_fixed = None, "", False
     deadlines.reckon(table)
-    troubles.resolve(table.work, f"held {game.id}")
+    alerts.resolve(table.work, f"held {game.id}")
     table.log(f"The GM rolled back {last.label}. {note}".strip())
     for seat in table.audience:
         kept, lost = sheets.lines_in_force(table, seat), voided.get(seat.name, [])
         tell(table, seat, "rolled_back", note=note, was_told=was_told, seed_known=seed_known, sheet=kept, voided=lost)
 
 
-def position(table: Table) -> Any:
+def position(table: GameTable) -> Any:
     return msgspec.json.decode(table.ruleset.dump(table.state))
 
 
@@ -105,10 +108,10 @@ def _unread(given: Any, kept: Any, path: str = "") -> list[str]:
     return []
 
 
-def checked(table: Table, data: Any) -> tuple[Any, list[str]]:
+def checked(table: GameTable, data: Any) -> tuple[Any, list[str]]:
     """An edited position as a state, with a line for each change."""
     ruleset = table.ruleset
-    table.require("running", "paused")
+    table.require(*OPEN)
     try:
         state = ruleset.load(msgspec.json.encode(data))
         ruleset.validate(state)
@@ -129,13 +132,13 @@ def checked(table: Table, data: Any) -> tuple[Any, list[str]]:
     return state, changes
 
 
-def edit(table: Table, data: Any, note: str = "") -> None:
+def edit(table: GameTable, data: Any, note: str = "") -> None:
     """Players are told of the edit, but not of what it changed, which may be secret."""
     state, changes = checked(table, data)
     step = steps.new_step(table, "edit", table.game.turn, {"note": note}, state)
-    status = turns.conclude(table, step, state, []).status
     steps.append(table, step)
-    steps.await_seats(table, status)
+    steps.await_seats(table, table.ruleset.waiting(state))
+    report_jobs.order(table, report_jobs.Task())
     deadlines.reckon(table)
     table.log(f"The GM edited the position ({'; '.join(changes[:20])}). {note}".strip())
     for seat in table.audience:

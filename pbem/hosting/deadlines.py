@@ -4,8 +4,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.errors import PbemError
-from pbem.hosting.post import tell, tell_all
-from pbem.hosting.table import Table
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.outgoing import tell, tell_all
 from pbem.schedule import Schedule, parse_date, parse_moment, spell_moment
 from pbem.store.tables import Game, Seat
 
@@ -26,7 +27,7 @@ def next_deadline(game: Game, now: datetime) -> datetime | None:
     return _clear_of_absences(game, scheduled)
 
 
-def set_deadline(table: Table, deadline: datetime | None, fixed: bool = False) -> None:
+def set_deadline(table: GameTable, deadline: datetime | None, fixed: bool = False) -> None:
     game, now = table.game, table.work.now
     game.deadline, game.deadline_fixed = deadline, fixed
     # The last quarter of the turn, or its last day.
@@ -34,12 +35,12 @@ def set_deadline(table: Table, deadline: datetime | None, fixed: bool = False) -
     reckon(table)
 
 
-def missing(table: Table) -> list[Seat]:
+def missing(table: GameTable) -> list[Seat]:
     """The people whose orders the open turn still lacks."""
     return [seat for seat in table.players if seat.awaited and seat.address and table.sheet(seat) is None]
 
 
-def reckon(table: Table, changed: bool = False) -> None:
+def reckon(table: GameTable, changed: bool = False) -> None:
     """Work out when the turn is due. `changed` means that a sheet has just come, which restarts the early clock."""
     game, now = table.game, table.work.now
     due = [game.deadline, now if game.run_asked else None]
@@ -48,33 +49,33 @@ def reckon(table: Table, changed: bool = False) -> None:
         all_in = active and not any(seat.wait for seat in active) and all(map(table.in_care, missing(table)))
         game.all_in_at = None if not all_in else now if changed else game.all_in_at or now
         due.append(game.all_in_at and game.all_in_at + timedelta(seconds=game.early))
-    game.due_at = min(filter(None, due), default=None) if game.status == "running" else None
+    game.due_at = min(filter(None, due), default=None) if game.status == Status.RUNNING else None
 
 
-def proposed(table: Table, when: str, extend: bool = False) -> datetime:
+def proposed(table: GameTable, when: str, extend: bool = False) -> datetime:
     game = table.game
-    table.require("running", "paused")
-    if table.ruleset.on_each_mail:
+    table.require(*OPEN)
+    if not table.pace.has_deadlines:
         raise PbemError(f"{game.name} acts on each mail as it comes, so it has no deadline.")
     base = game.deadline if extend and game.deadline else table.work.now
     return parse_moment(when, base, ZoneInfo(game.timezone))
 
 
-def is_long_past(table: Table, moment: datetime) -> bool:
+def is_long_past(table: GameTable, moment: datetime) -> bool:
     """Such a deadline is more likely a slip than a wish to run the turn now."""
     return moment < table.work.now - timedelta(hours=1)
 
 
-def move_deadline(table: Table, deadline: datetime) -> None:
+def move_deadline(table: GameTable, deadline: datetime) -> None:
     game = table.game
-    table.require("running", "paused")
+    table.require(*OPEN)
     set_deadline(table, deadline, fixed=True)
     table.log(f"The GM set the deadline to {spell_moment(deadline, game.timezone)}.")
-    if game.status == "running":
+    if game.status == Status.RUNNING:
         tell_all(table, "deadline_moved", cause="gm")
 
 
-def add_absence(table: Table, seat: Seat, start: str, end: str) -> tuple[date, date]:
+def add_absence(table: GameTable, seat: Seat, start: str, end: str) -> tuple[date, date]:
     game, zone = table.game, ZoneInfo(seat.timezone or table.game.timezone)
     if game.schedule == "manual":
         raise PbemError("This game has no schedule to move. Tell the GM instead, with PRESS TO GM.")
@@ -99,16 +100,16 @@ def add_absence(table: Table, seat: Seat, start: str, end: str) -> tuple[date, d
     game.absences = [*absences, [seat.name, *map(datetime.isoformat, span)]]
     table.log(f"{seat.name} is absent from {first} to {last}.")
     moved = _clear_of_absences(game, game.deadline)
-    if moved != game.deadline and not game.deadline_fixed and game.status == "running":
+    if moved != game.deadline and not game.deadline_fixed and game.status == Status.RUNNING:
         set_deadline(table, moved)
         tell_all(table, "deadline_moved", but=seat, cause="absence")
     return first, last
 
 
-def allow_for_late_reports(table: Table) -> None:
+def allow_for_late_reports(table: GameTable) -> None:
     """Players lose no time to an outage of ours."""
     game, now = table.game, table.work.now
-    if game.status == "running" and game.deadline and not game.deadline_fixed:
+    if game.status == Status.RUNNING and game.deadline and not game.deadline_fixed:
         fair = next_deadline(game, now)
         if fair and fair > game.deadline:
             set_deadline(table, fair)
@@ -116,9 +117,9 @@ def allow_for_late_reports(table: Table) -> None:
             tell_all(table, "deadline_moved", cause="late")
 
 
-def remind(table: Table) -> None:
+def remind(table: GameTable) -> None:
     game = table.game
     game.remind_at = None
-    if game.status == "running" and game.deadline and game.deadline > table.work.now:
+    if game.status == Status.RUNNING and game.deadline and game.deadline > table.work.now:
         for seat in missing(table):
             tell(table, seat, "reminder", kind="reminder", in_care=table.in_care(seat))

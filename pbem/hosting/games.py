@@ -12,11 +12,13 @@ from sqlmodel import select
 from engine.dice import Dice, seed_from
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, endings, restored, seats, steps, troubles, turns
-from pbem.hosting.holds import hold
-from pbem.hosting.post import tell_address, tell_all
+from pbem.hosting import after_restore, alerts, deadlines, endings, seats, steps, turns
+from pbem.hosting.confirmations import hold
+from pbem.hosting.game_table import GM, GameTable
+from pbem.hosting.lifecycle import Status
+from pbem.hosting.outgoing import tell_address, tell_all
+from pbem.hosting.pace import pace_of
 from pbem.hosting.service import Work
-from pbem.hosting.table import GM, Table
 from pbem.rulesets import load_ruleset
 from pbem.schedule import Schedule, parse_duration, parse_zone
 from pbem.store.tables import Game, Seat
@@ -44,7 +46,7 @@ class Plan:
     practice: bool = False
 
 
-def create(work: Work, plan: Plan) -> Table:
+def create(work: Work, plan: Plan) -> GameTable:
     name, ruleset = plan.name.lower(), load_ruleset(plan.ruleset)
     if not re.fullmatch(r"[a-z0-9](?:[a-z0-9_-]{0,28}[a-z0-9])?", name):
         raise PbemError(
@@ -52,7 +54,8 @@ def create(work: Work, plan: Plan) -> Table:
         )
     if work.session.exec(select(Game.id).where(Game.name == name)).first():
         raise PbemError(f"There is already a game called {name}; choose another name.")
-    if ruleset.on_each_mail and plan.hold_reports:
+    timed = pace_of(ruleset).has_deadlines
+    if plan.hold_reports and not timed:
         raise PbemError(f"{ruleset.title} answers each mail at once, so its reports cannot be held.")
     try:
         options = ruleset.options(plan.options)
@@ -78,14 +81,14 @@ def create(work: Work, plan: Plan) -> Table:
         passwords_only=plan.passwords_only,
         hold_reports=plan.hold_reports,
         practice=plan.practice,
-        schedule="manual" if ruleset.on_each_mail else " ".join(plan.schedule.lower().split()),
+        schedule=" ".join(plan.schedule.lower().split()) if timed else "manual",
         timezone=parse_zone(plan.timezone),
-        early=None if plan.early is None or ruleset.on_each_mail else int(parse_duration(plan.early).total_seconds()),
+        early=None if plan.early is None or not timed else int(parse_duration(plan.early).total_seconds()),
         absence_days=plan.absence_days,
         created_at=work.now,
     )
     work.add(game)
-    table = Table(work, game)
+    table = GameTable.of(work, game.id)
     table.log(f"Created, for {ruleset.title}.")
     seats.add_row(table, GM, "gm", None)
     for seat, address in plan.players:
@@ -95,7 +98,7 @@ def create(work: Work, plan: Plan) -> Table:
     return table
 
 
-def invite(table: Table, address: str) -> None:
+def invite(table: GameTable, address: str) -> None:
     """Once anyone is invited, no one else may join."""
     address = seats.checked_address(table, address)
     if not seats.has_room(table):
@@ -106,7 +109,7 @@ def invite(table: Table, address: str) -> None:
     tell_address(table, address, "invitation", held=held, free_names=table.seating.free_names)
 
 
-def lacking(table: Table) -> str | None:
+def lacking(table: GameTable) -> str | None:
     """Why the game cannot start, if it cannot."""
     seating, names = table.seating, [seat.name for seat in table.players]
     if absent := [name for name in seating.required if name not in names]:
@@ -116,9 +119,9 @@ def lacking(table: Table) -> str | None:
     return None
 
 
-def start(table: Table) -> None:
+def start(table: GameTable) -> None:
     game, ruleset = table.game, table.ruleset
-    if game.status != "forming":
+    if game.status != Status.FORMING:
         raise PbemError(f"{game.name} has already started; `pbem game show` says where it stands.")
     if cause := lacking(table):
         raise PbemError(f"{game.name} cannot start: {cause}. Seat more players or bots first.")
@@ -133,58 +136,61 @@ def start(table: Table) -> None:
         raise PbemError(str(error)) from None
     step = steps.new_step(table, "setup", 0, {"seats": names, "options": game.options}, state, events)
     outcome = turns.conclude(table, step, state, events)
-    turns.write_reports(table, outcome)
-    game.status, game.deadline = "running", outcome.deadline
+    table.become(Status.RUNNING)
+    game.deadline = outcome.deadline
     steps.await_seats(table, outcome.status)
     for seat in table.players:
         seats.welcome(table, seat)
     turns.commit(table, outcome)
 
 
-def start_if_full(table: Table) -> None:
-    if table.game.status == "forming" and not seats.has_room(table) and not lacking(table):
+def start_if_full(table: GameTable) -> None:
+    if table.game.status == Status.FORMING and not seats.has_room(table) and not lacking(table):
         start(table)
 
 
-def pause(table: Table, reason: str = "") -> None:
-    if table.game.status == "paused":
+def pause(table: GameTable, reason: str = "") -> None:
+    if table.game.status == Status.PAUSED:
         raise PbemError(f"{table.game.name} is already paused.")
-    table.require("running")
-    table.game.status, table.game.pause_reason, table.game.run_asked = "paused", reason or "by the GM", False
+    table.require(Status.RUNNING)
+    table.become(Status.PAUSED)
+    table.game.pause_reason, table.game.run_asked = reason or "by the GM", False
     deadlines.reckon(table)
     table.log(f"Paused by the GM. {reason}".strip())
     tell_all(table, "paused", reason=reason, fault=False)
 
 
-def resume(table: Table) -> None:
+def resume(table: GameTable) -> None:
     game, work = table.game, table.work
-    table.require("paused")
-    game.status, game.pause_reason, game.all_in_at = "running", "", None
+    table.require(Status.PAUSED)
+    table.become(Status.RUNNING)
+    game.pause_reason, game.all_in_at = "", None
     if game.deadline_fixed and game.deadline and game.deadline > work.now:
         deadlines.set_deadline(table, game.deadline, fixed=True)
     else:
         fair = deadlines.next_deadline(game, work.now)
         deadlines.set_deadline(table, fair and max(fair, game.deadline or fair))
-    troubles.resolve(work, f"paused {game.id}")
+    alerts.resolve(work, f"paused {game.id}")
     steps.wake_waiting_mail(table)
     table.log("Resumed.")
-    tell_all(table, "resumed", restored=restored.looked_at(table))
+    tell_all(table, "resumed", restored=after_restore.looked_at(table))
 
 
-def ask_to_run(table: Table, turn: int) -> None:
+def ask_to_run(table: GameTable, turn: int) -> None:
     """It runs as at a deadline, once the mailbox has been read."""
     turns.require_runnable(table, turn)
-    table.game.status, table.game.run_asked = "running", True
+    table.become(Status.RUNNING)
+    table.game.run_asked = True
     deadlines.reckon(table)
 
 
-def resign(table: Table, seat: Seat) -> None:
+def resign(table: GameTable, seat: Seat) -> None:
     if table.game.practice:
         endings.end(table, "resigned")
-    elif table.game.status == "forming":
+    elif table.game.status == Status.FORMING:
         seats.reopen(table, seat)
     else:
         seats.remove_player(table, seat)
         text = f"`pbem seat replace {table.game.name} {seat.name} ADDRESS` gives the seat to someone else."
-        troubles.alert(table.work, f"resigned {seat.id} {seat.salt}", f"{seat.name} has resigned", text, table)
+        alerts.alert(table.work, f"resigned {seat.id} {seat.salt}", f"{seat.name} has resigned", text, table)
         endings.end_if_settled(table)

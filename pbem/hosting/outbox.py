@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import Select, bindparam
 from sqlmodel import col, select, update
 
-from pbem.hosting import deadlines, restored, troubles
-from pbem.hosting.post import PASSWORD_PLACE
+from pbem.hosting import after_restore, alerts, deadlines
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.outgoing import PASSWORD_PLACE
 from pbem.hosting.service import Work
-from pbem.hosting.table import Table
 from pbem.mail.compose import Attachment, Outgoing
 from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
@@ -47,7 +47,7 @@ class Parcel:
 
 
 def _first_due(work: Work, first: Select[Any]) -> Any:
-    free = restored.may_go(work)
+    free = after_restore.may_go(work)
     # A retry far in the future means that the clock has gone back.
     times = {"now": work.now, "far": work.now + LONGEST_RETRY}
     return work.session.scalar(first if free is None else first.where(free), times)
@@ -110,9 +110,9 @@ def record(work: Work, parcel: Parcel, failure: Undelivered | None) -> None:
 def _sent(work: Work, row: Outbox) -> None:
     log.info("sent %s %s to %s", row.kind, row.id, row.recipient)
     if row.attempts >= TRIES_BEFORE_ALERT:
-        troubles.resolve(work, f"undelivered {row.recipient}")
+        alerts.resolve(work, f"undelivered {row.recipient}")
     if row.kind == "report" and row.game_id and not row.attempts and work.now - row.queued_at > LATE:
-        table = Table.of(work, row.game_id)
+        table = GameTable.of(work, row.game_id)
         if row.turn == table.game.turn - 1:
             deadlines.allow_for_late_reports(table)
 
@@ -123,16 +123,16 @@ def _failed(work: Work, row: Outbox, failure: Undelivered) -> None:
     if failure.verdict == "too large" and row.format != _BARE:
         row.format = _BARE
         text = f"The server refused a {row.kind} as too large ({failure}), so such mail goes as plain text alone."
-        troubles.alert(work, "too large", "A mail was too large", text)
+        alerts.alert(work, "too large", "A mail was too large", text)
     elif failure.verdict == "later" and (work.now - row.queued_at < GIVE_UP_AFTER or row.attempts < TRIES_BEFORE_ALERT):
         row.retry_at = work.now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(row.attempts - 1, 20))
         if row.attempts == TRIES_BEFORE_ALERT and row.kind != "alert":
             text = (
                 f"Mail to {row.recipient} has been put off {row.attempts} times ({failure}). It is tried for five days."
             )
-            troubles.alert(work, f"undelivered {row.recipient}", "Mail is delayed", text)
+            alerts.alert(work, f"undelivered {row.recipient}", "Mail is delayed", text)
     else:
         row.status = "failed"
         seat = work.session.get(Seat, row.seat_id) if row.seat_id else None
         if seat and seat.address == row.recipient:
-            troubles.bounced(Table.of(work, seat.game_id), seat, str(failure))
+            alerts.bounced(GameTable.of(work, seat.game_id), seat, str(failure))

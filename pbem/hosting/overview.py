@@ -8,7 +8,8 @@ from sqlmodel import col, select
 
 from engine.dice import commitment
 from pbem.hosting import seats
-from pbem.hosting.table import Table
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
 from pbem.store.tables import Game, Trouble
 
 
@@ -17,7 +18,7 @@ def iso(moment: datetime | None, zone: str = "UTC") -> str | None:
 
 
 def summary(game: Game) -> dict[str, Any]:
-    running = game.status == "running"
+    running = game.status == Status.RUNNING
     return {
         "name": game.name,
         "ruleset": game.ruleset,
@@ -34,7 +35,7 @@ def summary(game: Game) -> dict[str, Any]:
     }
 
 
-def overview(table: Table) -> dict[str, Any]:
+def overview(table: GameTable) -> dict[str, Any]:
     game = table.game
     of_the_service = col(Trouble.key).startswith("mailbox") | col(Trouble.key).startswith("sending")
     return summary(game) | {

@@ -4,11 +4,12 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from engine.names import Names
+from pbem.addresses import ANY_ADDRESS
 from pbem.errors import PbemError
-from pbem.hosting import tallies
-from pbem.hosting.post import compose, names_for, queue
-from pbem.hosting.table import GM, Table
-from pbem.mail.addresses import ANY_ADDRESS
+from pbem.hosting import rate_limits
+from pbem.hosting.game_table import GM, GameTable
+from pbem.hosting.outgoing import compose, names_for, queue
 from pbem.mail.tokens import blank_tokens
 from pbem.passwords import blank_passwords
 from pbem.store.tables import Seat
@@ -24,26 +25,35 @@ def without_secrets(sender: Seat, text: str) -> str:
     return ANY_ADDRESS.sub("(address withheld)", text) if sender.role == "player" else text
 
 
-def admit(table: Table, sender: Seat, text: str, readers: str = "", repeatable: bool = False) -> None:
+def admit(table: GameTable, sender: Seat, text: str, readers: str = "", repeatable: bool = False) -> None:
     """The caps on whatever one seat has us mail to others. They end a loop between two robots."""
     size = len(text.encode())
     if size > LONGEST:
         raise PbemError(f"A message may have {LONGEST // 1000} KB, and this has {-(-size // 1000)}. Shorten it.")
-    if tallies.count(table.work, f"press {sender.id}") > MESSAGES_AN_HOUR * (1 + repeatable):
+    if rate_limits.count(table.work, f"press {sender.id}") > MESSAGES_AN_HOUR * (1 + repeatable):
         raise PbemError("You have sent too many messages within an hour. Send this one again later.")
     words = re.sub(r"\d+", "", text) if len(text) > 30 else text  # a robot numbers its answers
     same = f"press {sender.id} {readers} {hashlib.sha256(words.encode()).hexdigest()[:16]}"
-    if not repeatable and tallies.count(table.work, same, tallies.DAY) > REPEATS_A_DAY:
+    if not repeatable and rate_limits.count(table.work, same, rate_limits.DAY) > REPEATS_A_DAY:
         raise PbemError(f"You have sent these very words {REPEATS_A_DAY} times within a day. Send others.")
 
 
-def recipients_named(table: Table, names: str) -> list[Seat]:
-    parts = [part for part in re.split(r"\s*(?:,|&|\band\b)\s*", names, flags=re.IGNORECASE) if part]
-    return list({seat.id: seat for seat in (table.seat(part, gm=True) for part in parts or [names])}.values())
+def _parts(names: str) -> list[str]:
+    return [part for part in re.split(r"\s*(?:,|&|\band\b)\s*", names, flags=re.IGNORECASE) if part] or [names]
+
+
+def recipients_named(table: GameTable, names: str) -> list[Seat]:
+    return list({seat.id: seat for seat in (table.seat(part, gm=True) for part in _parts(names))}.values())
+
+
+def is_near_a_seat(table: GameTable, names: str) -> bool:
+    """Whether one of the names is a misspelling."""
+    known = Names([GM, *(seat.name for seat in table.players)])
+    return any(known.suggest(part) for part in _parts(names) if not known.matches(part))
 
 
 def send(
-    table: Table, sender: Seat, recipients: Sequence[Seat] | None, text: str, anonymous: bool = False
+    table: GameTable, sender: Seat, recipients: Sequence[Seat] | None, text: str, anonymous: bool = False
 ) -> list[Seat]:
     """With no recipients, to everyone. Gives the seats that have someone to read it."""
     private_to_gm = recipients is not None and all(seat.role == "gm" for seat in recipients)
@@ -68,7 +78,7 @@ def send(
     return readers
 
 
-def announce(table: Table, text: str) -> list[Seat]:
+def announce(table: GameTable, text: str) -> list[Seat]:
     readers = send(table, table.seat(GM, gm=True), None, text)
     table.log(f"The GM announced: {' '.join(blank_passwords(text).split())[:200]}")
     return readers

@@ -13,9 +13,10 @@ from engine.events import Event, seen_by
 from engine.grammar import Problem
 from engine.ruleset import GameOver, Wait
 from pbem.errors import PbemError
-from pbem.hosting.post import Reply, names_for, queue
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
+from pbem.hosting.outgoing import InReplyTo, names_for, queue
 from pbem.hosting.steps import record_to_attach
-from pbem.hosting.table import Table
 from pbem.record import SEAL_LENGTH
 from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
@@ -41,18 +42,20 @@ class Outcome:
     reports: list[Report] = field(default_factory=list)
 
 
-def describe_in_public(table: Table, outcome: Outcome) -> None:
+def describe_in_public(table: GameTable, outcome: Outcome) -> None:
     """Keep what a spectator sees with the step, so that the archive never has to run old rules."""
     ruleset, step = table.ruleset, outcome.step
     view = ruleset.view(outcome.state, None)
     names = turn_names(None, step.turn, view, seen_by(outcome.events, None), [], outcome.status)
     step.public = "\n\n".join(ruleset_parts(table.templates, ruleset, names).values())
+    if step.kind in ("join", "leave") and not names["events"]:
+        step.public = ""
     step.scores = dict(ruleset.scores(view))
     board = ruleset.board(view)
     step.board = msgspec.json.encode(board).decode() if board else None
 
 
-def write_report(table: Table, outcome: Outcome, seat: Seat | None) -> Report:
+def write_report(table: GameTable, outcome: Outcome, seat: Seat | None) -> Report:
     """With no seat, the observers' copy."""
     step, name = outcome.step, seat.name if seat else None
     view, events = table.ruleset.view(outcome.state, name), seen_by(outcome.events, name)
@@ -64,7 +67,7 @@ def write_report(table: Table, outcome: Outcome, seat: Seat | None) -> Report:
         "seal": step.digest[:SEAL_LENGTH],
         "replaces": outcome.replaces,
         "origin": sheet["origin"] if sheet else None,
-        "silent": bool(seat and seat.awaited and step.kind == "turn" and not sheet and not table.ruleset.on_each_mail),
+        "silent": bool(seat and seat.awaited and step.kind == "turn" and not sheet and table.pace.has_deadlines),
         "orders": names["sheet"],
         "faults": msgspec.to_builtins(outcome.faults.get(name or "", [])),
         "events": msgspec.to_builtins(events),
@@ -76,7 +79,7 @@ def write_report(table: Table, outcome: Outcome, seat: Seat | None) -> Report:
 
 
 def finish_report(
-    table: Table,
+    table: GameTable,
     report: Report,
     seat: Seat | None,
     view: Any,
@@ -123,42 +126,41 @@ def finish_report(
 
 
 def send_report(
-    table: Table, seat: Seat, report: Report, kind: str = "report", reply: Reply | None = None, held: Held | None = None
+    table: GameTable,
+    seat: Seat,
+    report: Report,
+    kind: str = "report",
+    reply: InReplyTo | None = None,
+    held: Held | None = None,
 ) -> Outbox:
     address = table.address(seat)
     if address is None:
         raise PbemError(f"{seat.name} has no player to send to; `pbem report show` prints its report.")
     mail = queue(table.work, kind, address, report, table=table, seat=seat, reply=reply, held=held)
-    if table.game.status == "ended" and report.turn == table.game.turn:
+    if table.game.status == Status.ENDED and report.turn == table.game.turn:
         attach_record(table, seat, mail)
     return mail
 
 
-def send_again(table: Table, seat: Seat, report: Report) -> None:
+def send_again(table: GameTable, seat: Seat, report: Report) -> None:
     """An old report names an old deadline, so the present one is put above it."""
     mail, deadline = send_report(table, seat, report), table.deadline_for(seat)
-    if table.game.status != "ended" and report.calendar and (deadline or "?") not in " ".join(report.text.split()):
+    if table.game.status != Status.ENDED and report.calendar and (deadline or "?") not in " ".join(report.text.split()):
         mail.text = plain(table.templates.macro("mail/notes.j2", "sent_again", names_for(table, seat), {}))
 
 
-def send_public_page(table: Table, observer: Seat) -> None:
-    """Bring a new observer up to date."""
-    if table.game.status in ("running", "paused") and not table.ruleset.on_each_mail:
-        step = table.work.session.get_one(Step, table.game.step_id)
-        outcome = Outcome(step, table.state, [], table.ruleset.waiting(table.state), table.game.deadline)
-        report = write_report(table, outcome, None)
-        report.turn, report.draft = table.game.turn - 1, None
-        table.work.add(report)
-        send_report(table, observer, report)
+def held_reports(table: GameTable) -> list[Report]:
+    held = select(Report).where(Report.game_id == table.game.id, col(Report.draft).is_not(None))
+    return list(table.work.session.exec(held.where(col(Report.void).is_(False))))
 
 
-def attach_record(table: Table, seat: Seat, mail: Outbox) -> None:
+def attach_record(table: GameTable, seat: Seat, mail: Outbox) -> None:
     """Where secrets outlast the game, only the seats that know them all get the record."""
     if table.ruleset.opens_at_end or seat.name in table.seating.required or seat.role == "gm":
         mail.record = record_to_attach(table)
 
 
-def publish(table: Table, reports: Sequence[Report], but: Seat | None = None) -> None:
+def publish(table: GameTable, reports: Sequence[Report], but: Seat | None = None) -> None:
     by_seat = {report.seat: report for report in reports}
     for report in reports:
         report.draft = None
@@ -169,7 +171,7 @@ def publish(table: Table, reports: Sequence[Report], but: Seat | None = None) ->
             send_report(table, seat, own)
 
 
-def find_report(table: Table, seat: Seat, turn: int | None = None, held_too: bool = False) -> Report:
+def find_report(table: GameTable, seat: Seat, turn: int | None = None, held_too: bool = False) -> Report:
     name = seat.name if seat.role == "player" else ""
     query = select(Report).where(Report.game_id == table.game.id, Report.seat == name, col(Report.void).is_(False))
     if not held_too:

@@ -2,52 +2,59 @@
 
 from typing import Any
 
-from sqlmodel import col, update
+from sqlmodel import col, select, update
 
 from engine.dice import commitment
 from engine.events import seen_by
 from engine.names import Names
 from engine.ruleset import RuleError
-from pbem import passwords
+from pbem import addresses, passwords
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, reporting, sheets, steps, troubles, turns
-from pbem.hosting.post import PASSWORD_PLACE, tell, tell_address, tell_all
-from pbem.hosting.table import GM, Table, new_salt
-from pbem.mail import addresses
-from pbem.store.tables import Outbox, Seat
+from pbem.hosting import alerts, deadlines, report_jobs, reporting, sheets, steps
+from pbem.hosting.game_table import GM, GameTable, new_salt
+from pbem.hosting.lifecycle import OPEN, STARTED, UNFINISHED, Status
+from pbem.hosting.outgoing import PASSWORD_PLACE, tell, tell_address, tell_all
+from pbem.hosting.service import Work
+from pbem.store.tables import Game, Outbox, Seat
 
 LONGEST_NAME = 20
 
 
-def checked_address(table: Table, text: str) -> str:
+def checked_address(table: GameTable, text: str) -> str:
     address = addresses.checked(text)
     if address == table.work.config.service.address:
         raise PbemError(f"{address} is the service's own address; a player needs another.")
     return address
 
 
-def open_names(table: Table) -> list[str]:
+def seats_of(work: Work, address: str) -> list[Seat]:
+    """Where the address plays or watches, in games that have not ended."""
+    mine = select(Seat).join(Game).where(Seat.address == address, Game.status != Status.ENDED)
+    return list(work.session.exec(mine.order_by(col(Seat.id).desc())))
+
+
+def open_names(table: GameTable) -> list[str]:
     taken = {seat.name for seat in table.players}
     return [name for name in table.seating.names if name not in taken]
 
 
-def _room(table: Table) -> int:
+def _room(table: GameTable) -> int:
     status = table.game.status
-    joinable = status == "forming" or (status in ("running", "paused") and table.seating.late_joining)
+    joinable = status == Status.FORMING or (status in OPEN and table.seating.late_joining)
     seated = [seat for seat in table.players if seat.address or table.ruleset.has_bot]
-    return (table.game.size if status == "forming" else table.seating.most) - len(seated) if joinable else 0
+    return (table.game.size if status == Status.FORMING else table.seating.most) - len(seated) if joinable else 0
 
 
-def has_room(table: Table) -> bool:
+def has_room(table: GameTable) -> bool:
     return _room(table) > 0
 
 
-def players_wanted(table: Table) -> int:
+def players_wanted(table: GameTable) -> int:
     """How many more players would fill a game that is forming."""
-    return _room(table) if table.game.status == "forming" else 0
+    return _room(table) if table.game.status == Status.FORMING else 0
 
 
-def seat_name(table: Table, wanted: str | None) -> str:
+def seat_name(table: GameTable, wanted: str | None) -> str:
     """The name that a new seat would get."""
     seating, free = table.seating, open_names(table)
     if not has_room(table):
@@ -74,13 +81,13 @@ def seat_name(table: Table, wanted: str | None) -> str:
     return name
 
 
-def _keep_room(table: Table, free: list[str]) -> None:
+def _keep_room(table: GameTable, free: list[str]) -> None:
     needed = [name for name in table.seating.required if name in free]
     if needed and len(table.players) + len(needed) >= table.game.size:
         raise PbemError(f"The only seat left in {table.game.name} is that of the {needed[0]}.")
 
 
-def add_row(table: Table, name: str, role: str, address: str | None) -> Seat:
+def add_row(table: GameTable, name: str, role: str, address: str | None) -> Seat:
     seats = table.seats
     seat = Seat(game_id=table.game.id, name=name, role=role, address=address, salt=new_salt())
     table.work.add(seat)
@@ -88,12 +95,12 @@ def add_row(table: Table, name: str, role: str, address: str | None) -> Seat:
     return seat
 
 
-def _require_bot(table: Table) -> None:
+def _require_bot(table: GameTable) -> None:
     if not table.ruleset.has_bot:
         raise PbemError(f"{table.ruleset.title} has no bot; every seat needs a player.")
 
 
-def add_seat(table: Table, wanted: str | None, address: str | None) -> Seat:
+def add_seat(table: GameTable, wanted: str | None, address: str | None) -> Seat:
     """With no address, for a bot."""
     if address is None:
         _require_bot(table)
@@ -105,7 +112,7 @@ def add_seat(table: Table, wanted: str | None, address: str | None) -> Seat:
     return seat
 
 
-def _record(table: Table, seat: Seat, kind: str) -> None:
+def _record(table: GameTable, seat: Seat, kind: str) -> None:
     """A join or a leave, in a ruleset that is told of them."""
     ruleset = table.ruleset
     try:
@@ -113,17 +120,15 @@ def _record(table: Table, seat: Seat, kind: str) -> None:
     except RuleError as error:
         raise PbemError(str(error)) from None
     step = steps.new_step(table, kind, table.game.turn - 1, {"seat": seat.name}, state, events)
-    outcome = turns.conclude(table, step, state, events)
-    outcome.deadline = table.game.deadline
-    if not seen_by(events, None):
-        step.public = ""
     steps.append(table, step)
-    steps.await_seats(table, outcome.status)
-    readers = [other for other in table.players if other.address and (other is seat or seen_by(events, other.name))]
-    reporting.publish(table, [reporting.write_report(table, outcome, reader) for reader in readers])
+    steps.await_seats(table, ruleset.waiting(state))
+    readers = [
+        other.name for other in table.players if other.address and (other is seat or seen_by(events, other.name))
+    ]
+    report_jobs.order(table, report_jobs.Task(readers=readers, deadline=table.game.deadline), events)
 
 
-def _issue_password(table: Table, seat: Seat, notice: str) -> str:
+def _issue_password(table: GameTable, seat: Seat, notice: str) -> str:
     password = passwords.new_password()
     seat.password_hash = passwords.hash_password(password, table.work.service.password_cost)
     seat.password_chosen = False
@@ -135,12 +140,12 @@ def _issue_password(table: Table, seat: Seat, notice: str) -> str:
     return password
 
 
-def welcome(table: Table, seat: Seat) -> None:
+def welcome(table: GameTable, seat: Seat) -> None:
     if seat.address:
         _issue_password(table, seat, "welcome")
 
 
-def new_password(table: Table, seat: Seat) -> str:
+def new_password(table: GameTable, seat: Seat) -> str:
     if table.address(seat) is None:
         raise PbemError(f"{seat.name} has no player; give it one with `pbem seat replace`.")
     table.log(f"{seat.name} was issued a new password.")
@@ -148,42 +153,42 @@ def new_password(table: Table, seat: Seat) -> str:
     return _issue_password(table, seat, "new_password")
 
 
-def choose_password(table: Table, seat: Seat, password_hash: str) -> None:
+def choose_password(table: GameTable, seat: Seat, password_hash: str) -> None:
     seat.password_hash, seat.password_chosen = password_hash, True
     _credentials_changed(table, seat)
     table.log(f"{seat.name} chose a new password.")
 
 
-def _credentials_changed(table: Table, seat: Seat) -> None:
+def _credentials_changed(table: GameTable, seat: Seat) -> None:
     # Elsewhere tokens expire at the deadline, and a player who asks for a password can still reply to the report.
-    if table.ruleset.on_each_mail or seat.role == "gm":
+    if not table.pace.has_deadlines or seat.role == "gm":
         seat.salt = new_salt()
 
 
-def _cut_off(table: Table, seat: Seat) -> None:
+def _cut_off(table: GameTable, seat: Seat) -> None:
     """Void the seat's tokens, and stop what was on its way to the old address."""
     seat.salt = new_salt()
-    troubles.reachable(table, seat)
+    alerts.reachable(table, seat)
     unsent = update(Outbox).where(col(Outbox.seat_id) == seat.id, col(Outbox.status).in_(("queued", "failed")))
     table.work.session.exec(unsent.values(status="cancelled", password=None))
 
 
-def _vacate(table: Table, seat: Seat, successor: str | None) -> None:
+def _vacate(table: GameTable, seat: Seat, successor: str | None) -> None:
     _cut_off(table, seat)
     seat.address, seat.player_name, seat.password_hash, seat.bounce = successor, "", "", ""
     seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
     seat.timezone, seat.format = None, "all"
 
 
-def _bring_up_to_date(table: Table, seat: Seat, new_password: bool = True) -> None:
+def _bring_up_to_date(table: GameTable, seat: Seat, new_password: bool = True) -> None:
     if table.game.step_id:
         if new_password:
             welcome(table, seat)
         reporting.send_again(table, seat, reporting.find_report(table, seat))
 
 
-def replace_player(table: Table, seat: Seat, address: str) -> None:
-    table.require("forming", "running", "paused", "held")
+def replace_player(table: GameTable, seat: Seat, address: str) -> None:
+    table.require(*UNFINISHED)
     old, address = seat.address, checked_address(table, address)
     _vacate(table, seat, address)
     table.log(f"{seat.name} passed from {old or 'no player'} to {address}.")
@@ -198,7 +203,7 @@ def replace_player(table: Table, seat: Seat, address: str) -> None:
         deadlines.reckon(table)
 
 
-def change_address(table: Table, seat: Seat, address: str, new_password: bool = True) -> None:
+def change_address(table: GameTable, seat: Seat, address: str, new_password: bool = True) -> None:
     """The same player, elsewhere. When the GM does it the password is new, as the old may have gone astray."""
     if seat.address is None:
         raise PbemError(f"{seat.name} has no player; give it one with `pbem seat replace`.")
@@ -212,7 +217,7 @@ def change_address(table: Table, seat: Seat, address: str, new_password: bool = 
     _bring_up_to_date(table, seat, new_password)
 
 
-def hand_to_bot(table: Table, seat: Seat) -> None:
+def hand_to_bot(table: GameTable, seat: Seat) -> None:
     _require_bot(table)
     if old := seat.address:
         remove_player(table, seat)
@@ -220,9 +225,9 @@ def hand_to_bot(table: Table, seat: Seat) -> None:
     seat.for_takeover = False
 
 
-def remove_player(table: Table, seat: Seat) -> None:
+def remove_player(table: GameTable, seat: Seat) -> None:
     """The bot plays on, and the seat is open for takeover; with no bot, the ruleset is told."""
-    table.require("forming", "running", "paused", "held")
+    table.require(*UNFINISHED)
     _vacate(table, seat, None)
     seat.sheet_id = None
     seat.for_takeover = not seat.out and table.ruleset.has_bot
@@ -235,7 +240,7 @@ def remove_player(table: Table, seat: Seat) -> None:
         deadlines.reckon(table)
 
 
-def reopen(table: Table, seat: Seat) -> None:
+def reopen(table: GameTable, seat: Seat) -> None:
     """Before the start, a seat that is given up is simply open again."""
     _vacate(table, seat, None)
     table.log(f"{seat.name} is open again.")
@@ -243,21 +248,28 @@ def reopen(table: Table, seat: Seat) -> None:
     table.work.session.delete(seat)
 
 
-def offer(table: Table, seat: Seat, is_open: bool = True) -> None:
-    table.require("running", "paused", "held")
+def offer(table: GameTable, seat: Seat, is_open: bool = True) -> None:
+    table.require(*STARTED)
     if seat.out and is_open:
         raise PbemError(f"{seat.name} is out of the game, so there is nothing to take over.")
     seat.for_takeover = is_open
     table.log(f"{seat.name} is {'open' if is_open else 'closed'} for takeover.")
 
 
-def add_observer(table: Table, address: str) -> Seat:
+def add_observer(table: GameTable, address: str) -> Seat:
     known = next((seat for seat in table.seats if seat.role == "observer" and seat.address == address), None)
     if known is None:
         table.log(f"{address} observes.")
     return known or add_row(table, f"observer {len(table.seats)}", "observer", address)
 
 
-def remove_observer(table: Table, seat: Seat) -> None:
+def send_public_page(table: GameTable, observer: Seat) -> None:
+    """Bring a new observer up to date."""
+    if table.game.status in OPEN and not table.pace.is_story:
+        task = report_jobs.Task(readers=[""], deadline=table.game.deadline, is_news=False, only_to=observer.id)
+        report_jobs.order(table, task)
+
+
+def remove_observer(table: GameTable, seat: Seat) -> None:
     table.log(f"{seat.address} stopped observing.")
     _vacate(table, seat, None)

@@ -80,7 +80,10 @@ class Service:
     @contextmanager
     def write(self, overrides: bool = True) -> Iterator["Work"]:
         with self.database.session(write=True) as session:
-            yield Work(self, session, self.clock(), writes=True, overrides=overrides)
+            work = Work(self, session, self.clock(), writes=True, overrides=overrides)
+            yield work
+        for follow_up in work.after_commit:
+            follow_up(self)
 
     def templates(self, game: str | None = None) -> Templates:
         shared = self.config.service.templates
@@ -106,6 +109,8 @@ class Work:
     now: datetime
     writes: bool
     overrides: bool = True  # whether the GM's templates are used
+    after_commit: list[Callable[[Service], object]] = field(default_factory=list)  # run with the write lock let go
+    tables: dict[int, Any] = field(default_factory=dict)  # the games that are loaded
     _rows: dict[tuple[type, int], Any] = field(default_factory=dict)
 
     @property

@@ -3,42 +3,56 @@
 from datetime import datetime
 from typing import Any
 
-from markupsafe import Markup
-
 from engine.grammar import Parsed
 from engine.lines import read_lines
 from pbem.errors import PbemError
 from pbem.hosting import deadlines
-from pbem.hosting.table import Table
-from pbem.store.tables import Seat, Sheet
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import OPEN
+from pbem.hosting.receipts import Forecast
+from pbem.store.tables import FiledSheet, Seat
 
 MOST_ORDERS = 500
 
 
-def parse_sheet(table: Table, seat: Seat, lines: list[str]) -> Parsed[Any]:
+def parse_sheet(table: GameTable, seat: Seat, lines: list[str]) -> Parsed[Any]:
     return table.ruleset.parse(table.view(seat), read_lines("\n".join(lines)))
 
 
-def lines_in_force(table: Table, seat: Seat) -> list[str]:
+def lines_in_force(table: GameTable, seat: Seat) -> list[str]:
     sheet = table.sheet(seat)
     return (sheet and sheet.lines) or []
 
 
-def require_open(table: Table, seat: Seat) -> None:
-    table.require("running", "paused")
+def require_open(table: GameTable, seat: Seat) -> None:
+    table.require(*OPEN)
+    if table.is_closed:
+        raise PbemError(f"{table.game.label} is being played, so its orders can no longer change.")
     if seat.out:
         raise PbemError(f"{seat.name} is out of the game, and gives no more orders.")
     if not seat.awaited:
         raise PbemError(f"{table.game.label} takes no orders from {seat.name}. Wait for the next report.")
 
 
-def file_sheet(table: Table, seat: Seat, lines: list[str] | None, origin: str, arrived: datetime) -> None:
+def require_room(lines: list[str]) -> None:
+    if len(lines) > MOST_ORDERS:
+        raise PbemError(f"A sheet may have {MOST_ORDERS} orders, and this would have {len(lines)}. Send fewer.")
+
+
+def previous(table: GameTable, seat: Seat) -> FiledSheet | None:
+    """The sheet that UNDO would bring back."""
+    if seat.sheet_id is None:
+        raise PbemError("There is nothing to undo: you have filed no sheet this turn.")
+    previous_id = table.work.session.get_one(FiledSheet, seat.sheet_id).previous_id
+    return table.work.get(FiledSheet, previous_id) if previous_id else None
+
+
+def file_sheet(table: GameTable, seat: Seat, lines: list[str] | None, origin: str, arrived: datetime) -> None:
     """No lines at all (None) withdraws the sheet, and gives up its place in the order of arrival."""
     require_open(table, seat)
-    if lines and len(lines) > MOST_ORDERS:
-        raise PbemError(f"A sheet may have {MOST_ORDERS} orders, and this would have {len(lines)}. Send fewer.")
+    require_room(lines or [])
     old = table.sheet(seat)
-    sheet = Sheet(
+    sheet = FiledSheet(
         seat_id=seat.id,
         turn=table.game.turn,
         previous_id=seat.sheet_id,
@@ -55,21 +69,13 @@ def file_sheet(table: Table, seat: Seat, lines: list[str] | None, origin: str, a
     deadlines.reckon(table, changed=True)
 
 
-def undo(table: Table, seat: Seat) -> None:
+def undo(table: GameTable, seat: Seat) -> None:
     require_open(table, seat)
-    if seat.sheet_id is None:
-        raise PbemError("There is nothing to undo: you have filed no sheet this turn.")
-    seat.sheet_id = table.work.session.get_one(Sheet, seat.sheet_id).previous_id
+    sheet = previous(table, seat)
+    seat.sheet_id = sheet.id if sheet else None
     table.log(f"{seat.name} restored its previous sheet.")
     deadlines.reckon(table, changed=True)
 
 
-def forecast(table: Table, seat: Seat) -> Markup:
-    """What the sheet in force would do, as markup."""
-    if table.sheet(seat) is None:
-        return Markup()
-    view = table.view(seat)
-    expected = table.ruleset.forecast(view, parse_sheet(table, seat, lines_in_force(table, seat)).orders)
-    if expected is None:
-        return Markup()
-    return table.templates.part(table.ruleset, "forecast.j2", forecast=expected, view=view, seat=seat.name)
+def forecast_of(table: GameTable, seat: Seat, lines: list[str]) -> Forecast:
+    return Forecast(lines, table.ruleset.forecast(table.view(seat), parse_sheet(table, seat, lines).orders))

@@ -10,7 +10,8 @@ from sqlmodel import col, func, select, update
 from engine.dice import commitment
 from engine.events import Event
 from engine.ruleset import GameOver, Wait
-from pbem.hosting.table import Table
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
 from pbem.record import Record, RecordedStep, seal
 from pbem.store.tables import Inbox, Step
 
@@ -18,7 +19,7 @@ LARGEST_PLAIN_RECORD = 3_000_000
 
 
 def new_step(
-    table: Table, kind: str, turn: int, given: dict[str, Any], state: Any, events: Sequence[Event] = ()
+    table: GameTable, kind: str, turn: int, given: dict[str, Any], state: Any, events: Sequence[Event] = ()
 ) -> Step:
     return stored_step(
         table, kind, turn, given, table.ruleset.dump(state).decode(), table.ruleset.state_version, events
@@ -26,7 +27,13 @@ def new_step(
 
 
 def stored_step(
-    table: Table, kind: str, turn: int, given: dict[str, Any], state: str, version: int, events: Sequence[Event] = ()
+    table: GameTable,
+    kind: str,
+    turn: int,
+    given: dict[str, Any],
+    state: str,
+    version: int,
+    events: Sequence[Event] = (),
 ) -> Step:
     """A step that follows the one in force, not yet added. `state` is JSON of that state version."""
     game, rules = table.game, table.ruleset.rules_version
@@ -48,12 +55,12 @@ def stored_step(
     )
 
 
-def append(table: Table, step: Step) -> None:
+def append(table: GameTable, step: Step) -> None:
     table.work.add(step)
     table.move_to(step)
 
 
-def await_seats(table: Table, status: Wait | GameOver) -> None:
+def await_seats(table: GameTable, status: Wait | GameOver) -> None:
     for seat in table.players:
         seat.awaited = isinstance(status, Wait) and seat.name in status.seats
         seat.out = seat.name in status.out if isinstance(status, Wait) else seat.out
@@ -62,7 +69,7 @@ def await_seats(table: Table, status: Wait | GameOver) -> None:
         table.game.label = status.label
 
 
-def close_sheets(table: Table, everyone: bool = False) -> None:
+def close_sheets(table: GameTable, everyone: bool = False) -> None:
     """The open turn is over: its sheets are spent, and replies to its mail no longer file orders."""
     for seat in table.players:
         if seat.awaited or everyone:
@@ -73,42 +80,42 @@ def close_sheets(table: Table, everyone: bool = False) -> None:
     game.mail_mark = table.work.session.exec(select(func.max(Inbox.id))).one() or 0
 
 
-def wake_waiting_mail(table: Table) -> None:
+def wake_waiting_mail(table: GameTable) -> None:
     """Mail that came too soon, for a paused game or a turn that a restore took back, is read again."""
     waiting = update(Inbox).where(col(Inbox.status) == "waiting", col(Inbox.game_id) == table.game.id)
     table.work.session.exec(waiting.values(status="new", tries=0))
 
 
-def export(table: Table) -> bytes:
+def as_recorded(step: Step) -> RecordedStep:
+    return RecordedStep(
+        step.kind,  # type: ignore[arg-type]
+        step.turn,
+        step.at.isoformat(),
+        step.rules_version,
+        step.state_version,
+        step.given,
+        msgspec.Raw(step.events),
+        msgspec.Raw(step.state),
+        step.digest,
+    )
+
+
+def export(table: GameTable) -> bytes:
     game = table.game
     steps = table.work.session.exec(select(Step).where(Step.game_id == game.id).order_by(col(Step.id)))
-    recorded = [
-        RecordedStep(
-            step.kind,  # type: ignore[arg-type]
-            step.turn,
-            step.at.isoformat(),
-            step.rules_version,
-            step.state_version,
-            step.given,
-            msgspec.Raw(step.events),
-            msgspec.Raw(step.state),
-            step.digest,
-        )
-        for step in steps
-    ]
     record = Record(
         game=game.name,
         ruleset=game.ruleset,
         seed_hash=commitment(bytes.fromhex(game.seed)),
-        seed=game.seed if game.status == "ended" else None,
+        seed=game.seed if game.status == Status.ENDED else None,
         seed_typed=game.seed_typed,
         winners=game.winners,
-        steps=recorded,
+        steps=list(map(as_recorded, steps)),
     )
     return msgspec.json.encode(record)
 
 
-def record_to_attach(table: Table) -> bytes:
+def record_to_attach(table: GameTable) -> bytes:
     """Packed once for all the seats, and not too tightly, since every other writer waits meanwhile."""
     if table.packed_record is None:
         record = export(table)

@@ -4,32 +4,33 @@ import logging
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 import msgspec
-from sqlmodel import col, select
+from sqlmodel import select
 
 from engine.dice import Dice
 from engine.events import seen_by
 from engine.lines import read_lines
 from engine.ruleset import GameOver, Sheet, Wait
 from pbem.errors import PbemError, describe
-from pbem.hosting import deadlines, endings, reporting, restored, steps, troubles
-from pbem.hosting.post import tell_all
+from pbem.hosting import after_restore, alerts, deadlines, endings, report_jobs, reporting, steps
+from pbem.hosting.game_table import LONGEST_CLOSED, MISSES_BEFORE_CARETAKER, GameTable
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.outgoing import tell_all
 from pbem.hosting.reporting import Outcome
 from pbem.hosting.service import Service
-from pbem.hosting.table import MISSES_BEFORE_CARETAKER, Table
 from pbem.record import Written
 from pbem.store.database import STORAGE_ERRORS
-from pbem.store.leadership import LeadLost
-from pbem.store.tables import Report, Seat, Step
+from pbem.store.leadership import PASSING
+from pbem.store.tables import ReportJob, Seat, Step
 
 log = logging.getLogger(__name__)
-PASSING = (*STORAGE_ERRORS, LeadLost)  # faults that are no game's and no mail's
-_TRIES_WITHOUT_LOCK = 3
+_TRIES_WHILE_OPEN = 3
 
 
-def _sheets(table: Table, dice: Dice) -> list[Written]:
+def _sheets(table: GameTable, dice: Dice) -> list[Written]:
     """People's sheets in order of arrival, then the bots'."""
     awaited = [seat for seat in table.players if seat.awaited]
     filed = [(sheet, seat) for seat in awaited if (sheet := table.sheet(seat))]
@@ -42,8 +43,8 @@ def _sheets(table: Table, dice: Dice) -> list[Written]:
     return written
 
 
-def play(table: Table, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
-    """Resolve the open turn and write its reports, changing nothing."""
+def resolve(table: GameTable, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
+    """Resolve the open turn, changing nothing."""
     game, ruleset = table.game, table.ruleset
     dice = Dice(secrets.token_bytes(32) if throwaway else bytes.fromhex(game.seed), game.turn)
     written = _sheets(table, dice) if written is None else written
@@ -60,37 +61,44 @@ def play(table: Table, written: Sequence[Written] | None = None, throwaway: bool
     outcome = conclude(table, step, state, events)
     outcome.replaces = table.work.session.exec(earlier).first() is not None
     outcome.faults = {seat: result.problems for seat, result in parsed.items()}
+    return outcome
+
+
+def play(table: GameTable, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
+    """The same, with its reports written."""
+    outcome = resolve(table, written, throwaway)
     write_reports(table, outcome)
     return outcome
 
 
-def preview(table: Table) -> Outcome:
+def preview(table: GameTable) -> Outcome:
     """The open turn as it might go, on dice that tell nothing of the real ones."""
     return play(table, throwaway=True)
 
 
-def conclude(table: Table, step: Step, state: Any, events: Sequence[Any]) -> Outcome:
+def conclude(table: GameTable, step: Step, state: Any, events: Sequence[Any]) -> Outcome:
     status = table.ruleset.waiting(state)
-    timed = isinstance(status, Wait) and not table.ruleset.on_each_mail
-    outcome = Outcome(
-        step, state, events, status, deadlines.next_deadline(table.game, table.work.now) if timed else None
-    )
-    reporting.describe_in_public(table, outcome)
-    return outcome
+    timed = isinstance(status, Wait) and table.pace.has_deadlines
+    return Outcome(step, state, events, status, deadlines.next_deadline(table.game, table.work.now) if timed else None)
 
 
-def write_reports(table: Table, outcome: Outcome) -> None:
-    """Bots get reports too, for the archive and for whoever takes their seat."""
+def _readers(table: GameTable, outcome: Outcome) -> list[Seat | None]:
+    """Bots get reports too, for the archive and for whoever takes their seat. None stands for the observers."""
     readers: list[Seat | None] = [*table.players]
     if any(seat.role == "observer" for seat in table.audience):
         readers.append(None)
-    if table.ruleset.on_each_mail and outcome.step.kind == "turn" and isinstance(outcome.status, Wait):
+    if table.pace.is_story and outcome.step.kind == "turn" and isinstance(outcome.status, Wait):
         writers = {sheet["seat"] for sheet in outcome.step.given["sheets"]}
         readers = [r for r in readers if seen_by(outcome.events, r.name if r else None) or (r and r.name in writers)]
-    outcome.reports = [reporting.write_report(table, outcome, reader) for reader in readers]
+    return readers
 
 
-def _count_misses(table: Table) -> None:
+def write_reports(table: GameTable, outcome: Outcome) -> None:
+    reporting.describe_in_public(table, outcome)
+    outcome.reports = [reporting.write_report(table, outcome, reader) for reader in _readers(table, outcome)]
+
+
+def _count_misses(table: GameTable) -> None:
     for seat in table.players:
         if seat.awaited and seat.address:
             seat.misses = 0 if table.sheet(seat) else seat.misses + 1
@@ -99,13 +107,15 @@ def _count_misses(table: Table) -> None:
                 remedy = f"`pbem seat open {table.game.name} {seat.name}` offers it for takeover."
                 table.log(f"{seat.name} has missed two turns in a row.")
                 key = f"missed {seat.id} {table.game.turn}"
-                troubles.alert(table.work, key, f"{seat.name} has missed two turns", carer + remedy, table)
+                alerts.alert(table.work, key, f"{seat.name} has missed two turns", carer + remedy, table)
 
 
-def commit(table: Table, outcome: Outcome, but: Seat | None = None) -> None:
-    """`but` is a seat whose report is sent some other way."""
+def commit(
+    table: GameTable, outcome: Outcome, but: Seat | None = None, answer: report_jobs.Answer | None = None
+) -> None:
+    """Reports that are not written yet follow. `but` is a seat whose report is sent some other way."""
     game, step = table.game, outcome.step
-    if step.kind == "turn" and not table.ruleset.on_each_mail:
+    if step.kind == "turn" and table.pace.has_deadlines:
         _count_misses(table)
         steps.close_sheets(table)
         steps.wake_waiting_mail(table)
@@ -114,53 +124,54 @@ def commit(table: Table, outcome: Outcome, but: Seat | None = None) -> None:
     game.turn = step.turn + isinstance(outcome.status, Wait)
     if game.pause_reason:
         game.pause_reason = ""
-        troubles.resolve(table.work, f"paused {game.id}")
-        restored.looked_at(table)
+        alerts.resolve(table.work, f"paused {game.id}")
+        after_restore.looked_at(table)
     table.log("The game began." if step.kind == "setup" else f"{step.label} ran.")
     if game.hold_reports and step.kind == "turn":
-        game.status, game.due_at, game.remind_at = "held", None, None
+        table.become(Status.HELD)
+        game.due_at, game.remind_at = None, None
         table.work.session.add_all(outcome.reports)
         text = f"Read them with `pbem report show`, and send them with `pbem turn release {game.name}`."
-        troubles.alert(table.work, f"held {game.id}", f"{step.label} ran; its reports are held", text, table)
+        alerts.alert(table.work, f"held {game.id}", f"{step.label} ran; its reports are held", text, table)
     else:
         _open(table, outcome.status, outcome.deadline)
-        reporting.publish(table, outcome.reports, but)
+        if outcome.reports:
+            reporting.publish(table, outcome.reports, but)
+        else:
+            readers = report_jobs.names_of(_readers(table, outcome))
+            task = report_jobs.Task(readers=readers, deadline=outcome.deadline, answer=answer)
+            report_jobs.order(table, task, outcome.events)
         endings.end_if_settled(table)
 
 
-def _open(table: Table, status: Wait | GameOver, deadline: datetime | None) -> None:
+def _open(table: GameTable, status: Wait | GameOver, deadline: datetime | None) -> None:
     game = table.game
-    game.status = "running"
+    table.become(Status.ENDED if isinstance(status, GameOver) else Status.RUNNING)
     if isinstance(status, GameOver):
-        game.status, game.winners, game.ending = "ended", list(status.winners), status.reason
+        game.winners, game.ending = list(status.winners), status.reason
         table.log(f"The game ended ({status.reason}). Winners: {', '.join(status.winners) or 'none'}.")
     deadlines.set_deadline(table, deadline)
 
 
-def release(table: Table, note: str = "") -> None:
+def release(table: GameTable, note: str = "") -> None:
     """Send held reports, with the GM's note and a deadline counted from now."""
     game = table.game
-    if game.status != "held":
+    if game.status != Status.HELD:
         raise PbemError(f"{game.name} has no reports on hold; games made with --hold-reports do after each turn.")
     status = table.ruleset.waiting(table.state)
     deadline = deadlines.next_deadline(game, table.work.now) if isinstance(status, Wait) else None
-    held = select(Report).where(Report.game_id == game.id, col(Report.draft).is_not(None), col(Report.void).is_(False))
-    reports = table.work.session.exec(held).all()
-    for report in reports:
-        seat = table.seat(report.seat) if report.seat else None
-        reporting.finish_report(table, report, seat, table.view(seat), status, deadline, note)
-    troubles.resolve(table.work, f"held {game.id}")
+    alerts.resolve(table.work, f"held {game.id}")
     table.log("The GM released the reports.")
     _open(table, status, deadline)
-    reporting.publish(table, reports)
-    restored.looked_at(table)
+    report_jobs.order(table, report_jobs.Task(deadline=deadline, is_news=False, releases=True, note=note))
+    after_restore.looked_at(table)
     steps.wake_waiting_mail(table)
     endings.end_if_settled(table)
 
 
-def require_runnable(table: Table, turn: int | None = None) -> None:
-    table.require("running", "paused")
-    if table.ruleset.on_each_mail:
+def require_runnable(table: GameTable, turn: int | None = None) -> None:
+    table.require(*OPEN)
+    if not table.pace.has_deadlines:
         raise PbemError(f"{table.game.name} acts on each mail as it comes, so it has no turn to run.")
     if turn is not None and turn != table.game.turn:
         raise PbemError(f"Turn {turn} is not the open one; {table.game.name} is at turn {table.game.turn}.")
@@ -169,29 +180,30 @@ def require_runnable(table: Table, turn: int | None = None) -> None:
 def run_turn(service: Service, game_id: int, turn: int, due_by: datetime | None = None) -> bool:
     """Run that turn if it is still open and, where `due_by` is given, still due. Says whether it ran."""
 
-    def ready(table: Table) -> bool:
+    def ready(table: GameTable) -> bool:
         game = table.game
-        if game.turn != turn or game.status not in ("running", "paused"):
+        if game.turn != turn or game.status not in OPEN:
+            return False
+        if table.work.session.exec(select(ReportJob.id).where(ReportJob.game_id == game_id)).first():
             return False
         return due_by is None or (game.due_at is not None and game.due_at <= due_by)
 
-    for _ in range(_TRIES_WITHOUT_LOCK):
+    report_jobs.do_all(service)
+    for tries in count(1):
         with service.read() as work:
-            table = Table.of(work, game_id)
+            table = GameTable.of(work, game_id)
             if not ready(table):
                 return False
             read_at, outcome = (table.game.revision, table.game.step_id), play(table)
         with service.write() as work:
-            table = Table.of(work, game_id)
-            if (table.game.revision - 1, table.game.step_id) == read_at and ready(table):
+            table = GameTable.of(work, game_id)
+            if (table.game.revision, table.game.step_id) == read_at and ready(table):
+                table.game.closed_until = None
                 commit(table, outcome)
-                return True
-    # Mail keeps changing the game, so it must wait this once.
-    with service.write() as work:
-        table = Table.of(work, game_id)
-        if ran := ready(table):
-            commit(table, play(table))
-        return ran
+                break
+            if tries >= _TRIES_WHILE_OPEN:  # mail keeps changing the game, so it must wait this once
+                table.game.closed_until = work.now + LONGEST_CLOSED
+    return True
 
 
 def run_or_pause(service: Service, game_id: int, turn: int, due_by: datetime) -> bool:
@@ -203,16 +215,15 @@ def run_or_pause(service: Service, game_id: int, turn: int, due_by: datetime) ->
     except Exception as error:
         log.debug("turn %s of game %s failed", turn, game_id, exc_info=True)
         with service.write() as work:
-            table = Table.of(work, game_id)
+            table = GameTable.of(work, game_id)
             game = table.game
-            game.status, game.pause_reason, game.due_at = "paused", f"turn {turn} failed: {describe(error)}", None
+            table.become(Status.PAUSED)
+            game.pause_reason, game.due_at = f"turn {turn} failed: {describe(error)}", None
             table.log(f"Paused, because {game.pause_reason}")
             remedy = (
                 f"Nothing changed, and the sheets are kept. Once it is mended, `pbem turn run {game.name}` runs it."
             )
-            troubles.alert(
-                work, f"paused {game.id}", f"Paused: turn {turn} failed", f"{describe(error)} {remedy}", table
-            )
+            alerts.alert(work, f"paused {game.id}", f"Paused: turn {turn} failed", f"{describe(error)} {remedy}", table)
             try:
                 tell_all(table, "paused", reason="", fault=True)
             except STORAGE_ERRORS:

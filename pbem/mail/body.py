@@ -1,15 +1,13 @@
-"""A mail's text, plain or HTML, as lines that know how deeply they are quoted.
-
-The HTML walk has its own tokenizer because it must take linear time on anything: `html.parser` and HTML5 tree builders
-are quadratic on some input, and converters that recurse drop deeply nested text.
-"""
+"""A mail's text, plain or HTML, as lines that know how deeply they are quoted."""
 
 import html
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 
 class BodyLine(Struct, frozen=True, gc=False, array_like=True):
@@ -19,21 +17,15 @@ class BodyLine(Struct, frozen=True, gc=False, array_like=True):
 
 
 _QUOTE_MARKS = re.compile(r"[ \t]{0,3}(>(?:[ \t]{0,2}>)*+) ?")
-_TAG = re.compile(r"""<(?:!--|([/!?]?)([a-zA-Z\[][^\s<>/]*+)((?:[^<>"']++|"[^"<]*+"|'[^'<]*+'|["'])*+)>)""")
-# Most tags of a quoted report need no more than this, and a regular expression does it far faster than the walk.
-_ATTRIBUTES = r"""(?=[\s/>])(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>"""
-_NEEDLESS = re.compile(rf"<(?:/?(?:b|i|u|a|em|strong|code|o:p|tbody)|/t[dh]){_ATTRIBUTES}")
-_CELL = re.compile(rf"<t[dh]{_ATTRIBUTES}")
-_UNSEEN = {name: re.compile(f"</{name}", re.IGNORECASE) for name in ("style", "script", "title", "xml")}
+_UNSEEN = frozenset(("style", "script", "title", "xml", "s", "strike", "del"))
 _BLOCKS = frozenset(
     "address article aside blockquote body center dd div dl dt footer h1 h2 h3 h4 h5 h6 header hr li ol p pre section "  # noqa: SIM905
     "table tr ul".split()
 )
-_TRACKED = frozenset(("div", "p", "blockquote", "pre", "span", "font", "li", "s", "strike", "del"))
 _QUOTE_BOX = re.compile(r"""yahoo_quoted|zmail_extra|tutanota_quote|name=["']?quote""")
 _SIGNATURE_BOX = re.compile(r"""gmail_signature\b|moz-signature|protonmail_signature_block|id=["']?signature\b""")
 _INDENT = re.compile(r"border: ?(?:none|medium)")
-_HIDDEN = re.compile(r"display: ?none")
+_HIDDEN = re.compile(r"display: ?none|line-through")
 _KEEPS_BREAKS = re.compile(r"white-space(?:-collapse)?: ?pre")
 _TIGHT = re.compile(r"msonormal|msoplain|msolist|margin(?:-bottom)?: ?0")
 _HUGE_REFERENCE = re.compile(r"&#\d{20,};?")
@@ -69,86 +61,79 @@ def _single_spaced(text: str) -> str:
     return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
-def _tokens(markup: str) -> Iterator[tuple[str, str, str]]:
-    """(text before a tag, the tag's name with any slash, its attributes)."""
-    at = 0
-    while tag := _TAG.search(markup, at):
-        slash, name, attributes = tag.groups("")
-        name = name.lower()
-        text, at = markup[at : tag.start()], tag.end()
-        if not name:
-            end = markup.find("-->", at - 2)
-            at = len(markup) if end < 0 else end + 3
-        elif name in _UNSEEN and not slash and not attributes.endswith("/"):
-            closing = _UNSEEN[name].search(markup, at)
-            at = closing.start() if closing else len(markup)
-        elif "@" in name:  # an address that the client forgot to escape
-            text += tag.group()
-        yield text, slash + name, attributes
-    yield markup[at:], "/body", ""
+class _Style(NamedTuple):
+    """What an element hands down to those inside it."""
+
+    depth: int = 0
+    keeps_breaks: bool = False
+    signature: bool = False
+
+    def inside(self, tag: str, attributes: str) -> "_Style":
+        quotes = (tag == "blockquote" and ("cite" in attributes or not _INDENT.search(attributes))) or (
+            tag == "div" and _QUOTE_BOX.search(attributes)
+        )
+        return _Style(
+            self.depth + bool(quotes),
+            self.keeps_breaks or tag == "pre" or bool(_KEEPS_BREAKS.search(attributes)),
+            self.signature or (tag != "span" and bool(_SIGNATURE_BOX.search(attributes))),
+        )
 
 
-def _effects(name: str, attributes: str) -> list[str]:
-    if not attributes and name in ("div", "li", "span"):
-        return []
-    if name in ("s", "strike", "del") or "line-through" in attributes:
-        return ["struck"]
-    effects = []
-    if (name == "blockquote" and ("cite" in attributes or not _INDENT.search(attributes))) or (
-        name == "div" and _QUOTE_BOX.search(attributes)
-    ):
-        effects.append("quote")
-    if name == "pre" or ("white-space" in attributes and _KEEPS_BREAKS.search(attributes)):
-        effects.append("pre")
-    if "signature" in attributes and name != "span" and _SIGNATURE_BOX.search(attributes):
-        effects.append("signature")
-    if "display" in attributes and _HIDDEN.search(attributes):
-        effects.append("hidden")
-    if name == "p" and not _TIGHT.search(attributes):
-        effects.append("spaced")
-    return effects
+def _walk(root: LexborNode) -> Iterator[tuple[str | bool, _Style]]:
+    """Text, and the ends of lines: True for one that counts even if the line is empty. It does not recurse."""
+    todo: list[tuple[LexborNode | bool, _Style]] = [(root, _Style())]
+    while todo:
+        node, style = todo.pop()
+        if isinstance(node, bool):
+            yield node, style
+            continue
+        tag = node.tag or ""
+        if tag == "-text":
+            yield node.text_content or "", style
+        elif tag == "br":
+            yield True, style
+        elif node.is_element_node and tag not in _UNSEEN:
+            attributes = " ".join([f"{name}={value}" for name, value in node.attributes.items()]).lower()
+            if _HIDDEN.search(attributes):
+                continue
+            inner = _inside(style, tag, attributes)
+            if tag in _BLOCKS:
+                yield False, style
+                if tag == "p" and not _TIGHT.search(attributes):
+                    todo.append((True, inner))
+                todo.append((False, inner))
+            elif tag in ("td", "th"):
+                yield " ", style
+            elif "@" in tag:  # an address that the client forgot to escape
+                yield f"<{tag}>", style
+            todo += [(child, inner) for child in node.iter(include_text=True)][::-1]
+
+
+_inside = lru_cache(maxsize=256)(_Style.inside)  # a mail repeats a few styles many times
 
 
 def html_lines(markup: str) -> list[BodyLine]:
     """Text that is hidden or struck out is left out: its writer does not mean it."""
     lines: list[BodyLine] = []
     words: list[str] = []
-    inside = dict.fromkeys(("quote", "pre", "signature", "hidden", "struck", "spaced"), 0)
-    opened: dict[str, list[list[str]]] = {name: [] for name in _TRACKED}
-    effects_of = cache(_effects)  # a mail repeats a few styles many times
 
-    def end_line(even_if_empty: bool = False) -> None:
+    def end_line(style: _Style, even_if_empty: bool) -> None:
         text = "".join(words)
         words.clear()
         if even_if_empty or text.strip(" "):
-            text, depth = _unquoted(text.rstrip() if inside["pre"] else _single_spaced(text).strip())
-            lines.append(BodyLine(text, inside["quote"] + depth, inside["signature"] > 0))
+            text, depth = _unquoted(text.rstrip() if style.keeps_breaks else _single_spaced(text).strip())
+            lines.append(BodyLine(text, style.depth + depth, style.signature))
 
-    for text, tag, attributes in _tokens(_CELL.sub(" ", _NEEDLESS.sub("", markup))):
-        if text and not (inside["hidden"] or inside["struck"]):
-            if inside["pre"]:
-                first, *rest = text.split("\n")
-                words.append(unescaped(first))
-                for part in rest:
-                    end_line(True)
-                    words.append(unescaped(part))
-            elif words or text != "\n":
-                words.append(unescaped(_single_spaced(text)))
-        name = tag.removeprefix("/")
-        if name == "br":
-            end_line(True)
-        elif name in ("td", "th"):
-            words.append(" ")
-        elif name in _BLOCKS and words:
-            end_line()
-        if name in _TRACKED:
-            if opened[name] and (tag != name or name == "p"):
-                for effect in opened[name].pop():
-                    inside[effect] -= 1
-                    if effect == "spaced":
-                        end_line(True)
-            if tag == name and not attributes.endswith("/"):
-                opened[name].append(effects_of(name, attributes.lower()))
-                for effect in opened[name][-1]:
-                    inside[effect] += 1
+    body = LexborHTMLParser(markup).body
+    for item, style in _walk(body) if body else ():
+        if isinstance(item, bool):
+            end_line(style, item)
+        elif style.keeps_breaks:
+            *whole, rest = item.split("\n")
+            for part in whole:
+                words.append(part)
+                end_line(style, True)
+            words.append(rest)
+        else:
+            words.append(_single_spaced(item))
     return lines

@@ -85,16 +85,15 @@ class ImapMailbox:
             if status.result == "OK" and place.get(self._key(self.junk)) != mark:
                 await self._read_folder(connection, self.junk, place, keep, first_time)
         # A search misses mail that has come since the last command, and selecting again cures that on every server.
-        while await self._read_folder(connection, inbox, place, keep, first_time):
-            first_time = False
+        # What comes after that is for the next reading, or a steady stream of mail would never let this one end.
+        await self._read_folder(connection, inbox, place, keep, first_time)
 
     def _key(self, folder: str) -> str:
         return f"{self.config.user} at {self.config.host} {folder}"
 
     async def _read_folder(
         self, connection: Connection, folder: str, place: Place, keep: Keep, first_time: bool
-    ) -> bool:
-        """Says whether there was anything new."""
+    ) -> None:
         selected = await connection.call(connection.protocol.select(folder))
         if selected.result != "OK":
             raise MailFault(f"{connection.name} cannot open {folder} ({said(selected)}); check folder under [imap].")
@@ -107,7 +106,7 @@ class ImapMailbox:
             last = top if first_time and top >= 0 else 0
             place["again until " + key] = top
         elif last == top:
-            return False
+            return
         again_until = place.get("again until " + key, 0)
         criteria = [f"UID {last + 1}:*"]
         if last == 0 and again_until:
@@ -136,7 +135,6 @@ class ImapMailbox:
         if place.get(key) != mark:
             place[key] = mark
             await keep([], dict(place))
-        return bool(uids)
 
     async def _fetch(
         self, connection: Connection, uids: list[int], junk: bool, whole: bool = False

@@ -12,12 +12,14 @@ from email.parser import BytesParser
 from email.policy import Compat32
 from functools import cached_property
 
-from pbem.mail import addresses
+from pbem import addresses
 from pbem.mail.body import BodyLine, html_lines, plain_lines
 from pbem.textfiles import decode
 
 LARGEST = 10 * 1024 * 1024
 MOST_PARTS = 200
+MOST_LINES_WITH_QUOTES = 50_000
+MOST_TAGS = 200_000
 HEAD_BYTES = 128 * 1024  # kept of a mail that is too large
 _LONGEST_HEADER = 4000
 _ID = re.compile(r"<[!-;=?-~]{1,250}>")
@@ -88,6 +90,13 @@ class Content:
     wrapped: bool = False  # plain text, which a client may have broken at some width
     files: list[str] = field(default_factory=list)  # the text of each attached text file
     unread: list[str] = field(default_factory=list)  # attachments that may hold orders, but are not text
+    too_long: bool = False  # a part had more lines or tags than any mail needs, and was not read
+
+    def text_of(self, part: Message) -> str:
+        """Its size is checked before it is split up."""
+        text = part_text(part)
+        self.too_long |= text.count("\n") + len(self.lines) > MOST_LINES_WITH_QUOTES or text.count("<") > MOST_TAGS
+        return "" if self.too_long else text
 
 
 class Letter:
@@ -185,12 +194,14 @@ def _read(part: Message, content: Content) -> None:
             for child in children[:1] if kind == "multipart/signed" else children:
                 _read(child, content)
     elif name.lower().endswith(_TEXT_FILES) or (attached and kind == "text/plain" and not name.endswith(".asc")):
-        content.files.append(part_text(part))
+        content.files.append(content.text_of(part))
     elif kind == "text/html" and not attached:
-        content.lines += html_lines(part_text(part))
+        content.lines += html_lines(content.text_of(part))
     elif (kind == "text/plain" or kind.startswith("multipart/")) and not attached:
         flowed = _parameter(part, "format").lower() == "flowed"
-        content.lines += plain_lines(_unsigned(part_text(part)), flowed, _parameter(part, "delsp").lower() == "yes")
+        content.lines += plain_lines(
+            _unsigned(content.text_of(part)), flowed, _parameter(part, "delsp").lower() == "yes"
+        )
         content.wrapped |= not flowed
     elif name and not _NEVER_ORDERS.search(kind):
         content.unread.append(name)
@@ -205,6 +216,7 @@ def _read_best(alternatives: list[Message], content: Content) -> None:
             _read(part, found)
         content.files += found.files
         content.unread += found.unread
+        content.too_long |= found.too_long
         if any(line.text.strip() for line in found.lines):
             content.lines += found.lines
             content.wrapped |= found.wrapped

@@ -21,7 +21,8 @@ def _folded(line: str) -> str:
     return line if line.isascii() else fold(line)
 
 
-def _holds_password(letter: Letter) -> bool:
+def holds_password(letter: Letter) -> bool:
+    """A quick test that errs towards yes."""
     texts = [letter.subject]
     for part in letter.parts():
         if not part.is_multipart() and part.get_content_maintype() not in ("image", "video", "audio"):
@@ -32,7 +33,7 @@ def _holds_password(letter: Letter) -> bool:
 
 def redacted(letter: Letter) -> bytes | None:
     """None if it holds no password. Otherwise its headers and text alone, since encodings hide one from a search."""
-    if not _holds_password(letter):
+    if not holds_password(letter):
         return None
     kept = [
         (name, value)

@@ -32,7 +32,7 @@ _TOKEN = re.compile(r"\w+|[;|:]")
 _BETWEEN_TOKENS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
 
 
-class Origin(Enum):
+class Source(Enum):
     OWN = auto()
     TAIL = auto()  # under a bare "--", which may start a signature or only part two lists
     SIGNATURE = auto()
@@ -44,7 +44,7 @@ class Origin(Enum):
 
 class Piece(Struct, frozen=True, gc=False, array_like=True):
     text: str
-    origin: Origin
+    origin: Source
     place: int = -1  # among the mail's lines
     marked: bool = False  # as a quote
 
@@ -130,9 +130,9 @@ def place(lines: Sequence[BodyLine]) -> Placed:
             direct = direct and marks[at]
         elif at < heading_end or line.depth or unmarked:
             inside = at >= heading_end and line.depth == ours_at
-            pieces.append(Piece(line.text, Origin.INSIDE if inside else Origin.QUOTED, at, line.depth > 0))
+            pieces.append(Piece(line.text, Source.INSIDE if inside else Source.QUOTED, at, line.depth > 0))
         else:
-            pieces.append(Piece(line.text, Origin.SIGNATURE if line.signature else Origin.OWN, at))
+            pieces.append(Piece(line.text, Source.SIGNATURE if line.signature else Source.OWN, at))
     first_marker = min((at for at, starts in marks.items() if starts), default=-1)
     return Placed(lines, _without_signatures(pieces), first_marker, min([*marks, *headings], default=len(lines)))
 
@@ -152,7 +152,7 @@ class Reply:
 
     def _without_echoes(self, pieces: list[Piece], first: int) -> list[Piece]:
         """Our own words can come back with no mark at all: trimmed, pasted, or broken off a quoted line."""
-        below = (piece for piece in pieces if piece.origin is Origin.OWN and piece.place > first)
+        below = (piece for piece in pieces if piece.origin is Source.OWN and piece.place > first)
         own = [(piece, words) for piece in below if (words := _tokens(piece.text))]
         if len(own) > 5000 or not own or not self.sent.known:
             return list(pieces)
@@ -175,17 +175,17 @@ class Reply:
                 retyped_at = piece.place
             elif follows_on or (piece.place in long and len(long) > 2):
                 echoes.add(piece.place)
-        return [replace(piece, origin=Origin.QUOTED) if piece.place in echoes else piece for piece in pieces]
+        return [replace(piece, origin=Source.QUOTED) if piece.place in echoes else piece for piece in pieces]
 
     def _find_citations(self, first_quote: int) -> None:
         """Short runs of ">" lines that are not ours, under no heading, before the player's own last line."""
-        last_own = max((at for at, p in enumerate(self.pieces) if p.origin is Origin.OWN and p.text.strip()), default=0)
+        last_own = max((at for at, p in enumerate(self.pieces) if p.origin is Source.OWN and p.text.strip()), default=0)
         for is_marked, group in groupby(range(last_own), lambda at: self.pieces[at].marked):
             run = list(group)
             if is_marked and len(run) <= _LONGEST_CITATION and self.pieces[run[-1]].place < first_quote:
                 texts = [words for at in run if (words := _tokens(self.pieces[at].text))]
                 if self.sent.known and not any(map(self.sent.has, texts)):
-                    self.pieces[run[0] : run[-1] + 1] = [replace(self.pieces[at], origin=Origin.CITED) for at in run]
+                    self.pieces[run[0] : run[-1] + 1] = [replace(self.pieces[at], origin=Source.CITED) for at in run]
 
     def typed(self, piece: Piece) -> bool | None:
         """Whether the player wrote a quoted line, or took the ";" off a line of the form. None if it is unclear."""
@@ -215,26 +215,26 @@ def _markers_apart(lines: Sequence[BodyLine]) -> list[BodyLine]:
 def _without_signatures(pieces: list[Piece]) -> list[Piece]:
     """A signature runs to the next quote; a banner or disclaimer to the end of its paragraph, at the most."""
     marked = []
-    until_quote: Origin | None = None
+    until_quote: Source | None = None
     in_boilerplate = False
-    quotes = Origin.INSIDE, Origin.QUOTED
+    quotes = Source.INSIDE, Source.QUOTED
     for at, piece in enumerate(pieces):
         text, origin = piece.text.strip(), piece.origin
         if origin in quotes:
             until_quote, in_boilerplate = None, False
-        elif text == "--" and until_quote is not Origin.SIGNATURE:
-            rest = [row.text for row in pieces[at + 1 : at + 12] if row.origin is Origin.OWN and row.text.strip()]
+        elif text == "--" and until_quote is not Source.SIGNATURE:
+            rest = [row.text for row in pieces[at + 1 : at + 12] if row.origin is Source.OWN and row.text.strip()]
             brief = len(rest) <= 5 and all(len(row) <= 60 for row in rest)
             until_quote = (
-                Origin.SIGNATURE if piece.text.startswith(("-- ", "--\xa0")) else Origin.TAIL if brief else None
+                Source.SIGNATURE if piece.text.startswith(("-- ", "--\xa0")) else Source.TAIL if brief else None
             )
             origin = until_quote or origin
         elif until_quote:
             origin = until_quote
-        elif text and origin is Origin.OWN:
+        elif text and origin is Source.OWN:
             starts = bool(_BOILERPLATE.match(text))
             if starts or in_boilerplate or _FOOTER.fullmatch(text):
-                origin = Origin.SIGNATURE
+                origin = Source.SIGNATURE
             in_boilerplate = (starts or in_boilerplate) and 50 < len(text) < 100 and not text.endswith((".", "!", "]"))
         else:
             in_boilerplate = False

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pbem.mail import addresses, tokens
+from pbem import addresses
+from pbem.mail import tokens
 from pbem.mail.letter import Letter, part_text
 
 _ROBOTS = re.compile(

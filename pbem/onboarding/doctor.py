@@ -9,11 +9,13 @@ from typing import Literal, NamedTuple
 
 from sqlmodel import col, select
 
+from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting import upkeep
-from pbem.hosting.restored import outbox_is_held
+from pbem.hosting import maintenance
+from pbem.hosting.after_restore import outbox_is_held
+from pbem.hosting.lifecycle import Status
 from pbem.hosting.service import Service
-from pbem.mail import addresses, tokens
+from pbem.mail import tokens
 from pbem.mail.compose import Outgoing, as_bytes
 from pbem.mail.connect import credential, open_mailbox
 from pbem.mail.letter import Letter
@@ -48,7 +50,7 @@ def _at_home(service: Service) -> Iterator[Finding]:
             else "ok"
         )
         latest = work.session.exec(select(Step.at).order_by(col(Step.id).desc()).limit(1)).first()
-        in_play = set(work.session.exec(select(Game.ruleset).where(Game.status != "ended")))
+        in_play = set(work.session.exec(select(Game.ruleset).where(Game.status != Status.ENDED)))
         troubles = [trouble.text for trouble in work.session.exec(select(Trouble)) if trouble.key.startswith(_LASTING)]
         held = outbox_is_held(work)
     free = shutil.disk_usage(service.data_dir).free
@@ -63,7 +65,7 @@ def _at_home(service: Service) -> Iterator[Finding]:
     try:
         for name in sorted({*ruleset_names(), *in_play}):
             load_ruleset(name)
-        upkeep.check_overrides(service)
+        maintenance.check_overrides(service)
         yield Finding(
             "templates", "ok", "The rulesets load" + (", and your overrides work." if config.templates else ".")
         )

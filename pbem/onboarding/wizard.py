@@ -10,10 +10,10 @@ from typing import Any
 import jinja2
 import typer
 
+from pbem import addresses
 from pbem.config import is_loopback, parse_config
 from pbem.errors import PbemError
 from pbem.files import write_whole
-from pbem.mail import addresses
 from pbem.onboarding.providers import PROVIDERS, Provider
 
 PASSWORD_VARIABLE = "PBEM_PASSWORD"

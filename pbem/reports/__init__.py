@@ -1,1 +1,1 @@
-"""From templates to text, HTML, pictures and the archive."""
+"""From templates to text, HTML and pictures. It knows no database."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.lines import fold, read_line
 from engine.ruleset import AnyRuleset
-from pbem.commands.syntax import VERBS, read_command
+from pbem.mail_commands import VERBS, read_command
 
 PREFIX = ": "  # no order or command starts with this, and the parser never strips it
 

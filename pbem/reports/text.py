@@ -1,5 +1,6 @@
 """Blocks laid out as plain text."""
 
+import textwrap
 from itertools import zip_longest
 
 from engine.board import Board
@@ -14,13 +15,7 @@ _UNDERLINES = {"title": "=", "section": "-"}
 
 
 def wrap(text: str, width: int) -> list[str]:
-    lines = []
-    start = 0
-    while len(text) - start > width:
-        cut = text.rfind(" ", start + 1, start + width + 1)
-        lines.append(text[start : cut if cut > 0 else start + width])
-        start = cut + 1 if cut > 0 else start + width
-    return [*lines, text[start:]]
+    return [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=False) or [""]
 
 
 def _hang(text: str, first: str, width: int, guard: Guard) -> list[str]:

@@ -12,12 +12,20 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, Operationa
 from sqlmodel import Session, select
 
 from pbem.errors import PbemError
+from pbem.store.revisions import count_changes
 from pbem.store.tables import Setting
 
 # The machine's fault, not the mail's or the game's: the work is left to be tried again.
 STORAGE_ERRORS = (OperationalError, InterfaceError)
 _WRITE_LOCK = 0x7062656D01
 _SETTING = select(Setting.value).where(Setting.key == bindparam("key"))
+
+
+class CountingSession(Session):
+    """A session that keeps each game's revision."""
+
+
+event.listen(CountingSession, "before_flush", count_changes)
 
 
 def storage_trouble(error: DBAPIError) -> str:
@@ -99,7 +107,8 @@ class Database:
 
     @contextmanager
     def session(self, write: bool) -> Iterator[Session]:
-        with self.writing() if write else self.reading() as connection, Session(connection, autoflush=write) as session:
+        transaction = self.writing() if write else self.reading()
+        with transaction as connection, CountingSession(connection, autoflush=write) as session:
             yield session
             if write:
                 session.flush()

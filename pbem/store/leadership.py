@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection, text
 from sqlalchemy.exc import SQLAlchemyError
 
-from pbem.store.database import Database
+from pbem.store.database import STORAGE_ERRORS, Database
 
 _KEY = 0x7062656D
 _HOLDER = text(
@@ -21,6 +21,9 @@ SILENCE_SECONDS = 30  # after which the server drops a frozen or unreachable lea
 
 class LeadLost(Exception):
     pass
+
+
+PASSING = (*STORAGE_ERRORS, LeadLost)  # faults that are no game's and no mail's
 
 
 class Leadership:

@@ -24,9 +24,10 @@ class Game(Row, table=True):
     options: dict[str, Any] = Field(sa_type=JSON)
     seed: str
     seed_typed: bool = False
-    status: str = "forming"  # then running, paused, held (its reports await the GM) or ended
+    status: str = "forming"  # one of hosting.lifecycle.Status
     pause_reason: str = ""
-    revision: int = 0  # a turn commits only if this is as it was when the turn was read
+    revision: int = 0  # counts changes to the game and its seats; a turn commits only if there was none meanwhile
+    closed_until: datetime | None = None  # no sheet changes before then, so that its turn can be played
     step_id: int | None = None  # the position in force
     turn: int = 0  # the one open for orders; the last one, once the game has ended
     label: str = ""
@@ -82,8 +83,10 @@ class Seat(Row, table=True):
     bounce: str = ""
 
 
-class Sheet(Row, table=True):
+class FiledSheet(Row, table=True):
     """Every version of a seat's orders. Seat.sheet_id names the one in force."""
+
+    __tablename__ = "sheet"
 
     seat_id: int = Field(foreign_key="seat.id")
     turn: int
@@ -134,6 +137,14 @@ class Report(Row, table=True):
     html: str
     data: str
     png: bytes | None = None
+
+
+class ReportJob(Row, table=True):
+    """Reports that a step calls for. They are written once it has committed, so that no writer waits for them."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    step_id: int
+    task: dict[str, Any] = Field(sa_type=JSON)  # a hosting.report_jobs.Task
 
 
 class Inbox(Row, table=True):

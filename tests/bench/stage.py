@@ -12,11 +12,11 @@ from itertools import count, cycle, islice
 from engine.lines import read_lines
 from engine.playtest import Playtest
 from pbem.hosting import deadlines, games, sheets, steps
-from pbem.hosting.table import Table
+from pbem.hosting.game_table import GameTable
 from pbem.rulesets import load_ruleset
 from tests.mail.clients import inner, rich
 from tests.support.network import Smtp
-from tests.support.world import PLAYERS, envelope, html_of, quoted, reply, text_of
+from tests.support.world import PLAYERS, envelope, fresh, html_of, quoted, recipient, reply, text_of
 
 EMPOREX = load_ruleset("emporex")
 TURN = 15
@@ -60,7 +60,7 @@ def new_games(service, how_many, prefix="g"):
 
 def replant(service, game_id, number, turn):
     with service.write() as work:
-        plant(Table.of(work, game_id), number, turn)
+        plant(GameTable.of(work, game_id), number, turn)
 
 
 def order_mails(asked):
@@ -77,6 +77,18 @@ def _order_mail(report, orders, number):
     markup = f"{typed}<div>On Mon, 2 Nov 2026, pbem wrote:</div><blockquote>{inner(html_of(report))}</blockquote>"
     text = f"{orders}\n\nOn Mon, 2 Nov 2026, pbem wrote:\n{quoted(text_of(report))}"
     return rich(envelope(report), markup, text).as_bytes()
+
+
+def costly_mails(report):
+    """Stacked accents and empty lines from a stranger, and faulty orders and large queries from a player."""
+    side = "{} Psychic Veterans, 12 Prisoners, 12 {}, 13 House Troops"
+    queries = [f"ODDS {side.format(13 - n, 'Transhumans')} VS {side.format(13, 'Technomessiahs')}" for n in range(10)]
+    return [
+        fresh("zed@example.com", "a" + "\u0301" * 100_000 + "\u0316" * 100_000),
+        envelope(None, "zed@example.net").as_bytes() + b"hi" + b"\n" * 9_000_000,
+        fresh(recipient(report), "".join(f"MOVE a {'from x to ' * 90}{n}\n" for n in range(2000))),
+        reply(report, "\n".join(queries)),
+    ]
 
 
 class _Sink(Smtp):

@@ -5,10 +5,10 @@ import json
 import subprocess
 from datetime import UTC, datetime
 
-from pbem.commands.intake import Intake
-from pbem.commands.storing import store
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
+from pbem.inbound.intake import Intake
+from pbem.inbound.storing import store
 from pbem.mail.transport import Arrival
 from pbem.rulesets import load_ruleset
 from tests.support.programs import PBEM, Serve, eventually

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pbem.commands import intake
 from pbem.daemon.chores import Chores
+from pbem.inbound import intake
 from pbem.rulesets import load_ruleset
 from tests.support.programs import PBEM, Serve, eventually
 from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, World, reply, words_of
@@ -40,8 +40,9 @@ def test_a_mail_that_raises_is_set_aside_whole_and_can_be_retried(nova, monkeypa
 
 def test_a_mail_that_kills_the_process_is_set_aside(nova):
     killer = (
-        "import os, signal; from pbem.commands import intake; from pbem.cli import main; real = intake.route\n"
-        "intake.route = lambda m: os.kill(os.getpid(), signal.SIGKILL) if 'poison' in m.own_text else real(m)\n"
+        "import os, signal; from pbem.inbound import intake; from pbem.cli import main; real = intake.execute\n"
+        "intake.execute = lambda work, mail, prepared: "
+        "os.kill(os.getpid(), signal.SIGKILL) if b'poison' in mail.raw else real(work, mail, prepared)\n"
         "main()"
     )
     nova.drop(reply(nova.latest(GURATI), "poison"))

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from pbem.daemon.loop import Daemon
+from pbem.inbound import storing
 from pbem.mail.transport import MailFault
 from tests.support.network import Relay
 from tests.support.programs import Serve, eventually
@@ -152,3 +153,15 @@ def test_a_certificate_that_is_not_trusted_is_refused(hosted, dovecot):
     hosted.configure(dovecot.settings(SERVICE).replace("ca_file", "# ca_file"))
     with pytest.raises(MailFault, match="not trusted"):
         hosted.exchange()
+
+
+def test_a_reading_ends_however_much_mail_keeps_coming(hosted, dovecot, monkeypatch):
+    store = storing.store
+
+    def one_more_comes(*given):
+        dovecot.deliver(SERVICE, fresh("chatty@example.net", "hello"))
+        return store(*given)
+
+    monkeypatch.setattr(storing, "store", one_more_comes)
+    dovecot.deliver(SERVICE, add(hosted))
+    assert f"done: {BUILD}" in words_of(hosted.to_deadline().one(LORTRAN, "report"))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pbem.commands.syntax import COMMANDS
+from pbem.mail_commands import COMMANDS
 from tests.support.programs import PBEM
 from tests.support.world import LORTRAN, fresh, password_in, reply, words_of
 

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from engine.lines import read_line, read_lines
 from engine.playtest import Playtest
 from engine.ruleset import GameOver, Wait
-from pbem.commands.syntax import VERBS, read_command
 from pbem.mail.body import html_lines
+from pbem.mail_commands import VERBS, read_command
 from pbem.reports.preview import preview
 from pbem.reports.rulebook import rulebook
 from pbem.rulesets import load_ruleset, ruleset_names

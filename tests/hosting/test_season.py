@@ -1,4 +1,4 @@
-from tests.commands.test_joining import enrol
+from tests.inbound.test_joining import enrol
 from tests.support.world import GM, attachment, reply, words_of
 
 ANN, BO, CY, DI = (f"{name}@example.net" for name in ("ann", "bo", "cy", "di"))

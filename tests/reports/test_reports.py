@@ -9,9 +9,9 @@ from PIL import Image
 
 from engine.lines import read_line, read_lines
 from engine.playtest import Playtest, default_seats
-from pbem.commands.syntax import read_command
 from pbem.demo.players import bot_orders
 from pbem.mail.body import html_lines
+from pbem.mail_commands import read_command
 from pbem.rulesets import load_ruleset, ruleset_names
 from tests.support.world import (
     BUILD,

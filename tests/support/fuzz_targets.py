@@ -4,11 +4,11 @@ from functools import cache
 
 from engine.lines import read_lines
 from engine.playtest import Playtest
-from pbem.commands.syntax import read_command
 from pbem.mail import screening
 from pbem.mail.letter import Letter
 from pbem.mail.redaction import readable, redacted
 from pbem.mail.replies import MARKER, Reply, Sent, place
+from pbem.mail_commands import read_command
 from pbem.rulesets import load_ruleset, ruleset_names
 
 

@@ -1,1 +1,0 @@
-"""What a mail can ask for. Thin, like the CLI: both only call `pbem.hosting`."""

@@ -1,0 +1,123 @@
+"""Queueing mail. It commits with whatever caused it, and the daemon sends it."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from pbem import addresses
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.service import Work
+from pbem.mail import tokens
+from pbem.mail.tokens import Claim, Purpose
+from pbem.reports.guard import Guard
+from pbem.reports.pages import Page, lay_out
+from pbem.store.tables import Held, Outbox, Report, Seat
+
+PASSWORD_PLACE = "(password-not-kept-here)"  # as long as an issued one, so that lines wrap alike
+_PRIORITIES = {"receipt": 0, "alert": 1, "press": 1}  # the rest follow, in the order in which they were queued
+
+
+@dataclass(frozen=True)
+class InReplyTo:
+    """Makes a mail the answer to another, in its thread."""
+
+    message_id: str
+
+
+def token_key(work: Work, seat: Seat | None, held: Held | None) -> bytes:
+    return f"{work.secret}:{seat.salt if seat else ''}:{held.salt if held else ''}".encode()
+
+
+def queue(
+    work: Work,
+    kind: str,
+    recipient: str,
+    page: Page | Report,
+    *,
+    table: GameTable | None = None,
+    seat: Seat | None = None,
+    held: Held | None = None,
+    press_from: int | None = None,
+    reply: InReplyTo | None = None,
+) -> Outbox:
+    """Mail to a seat carries its orders token, unless it is press or asks for a confirmation."""
+    service = work.config.service
+    purpose = Purpose.CONFIRM if held else Purpose.NONE if not seat else Purpose.ORDERS
+    claim = Claim(purpose, seat.id if seat else 0, seat.round if seat else 0, held.id if held else 0)
+    if press_from is not None:
+        claim = claim._replace(purpose=Purpose.PRESS, subject=press_from)
+    token = tokens.issue(claim, token_key(work, seat, held))
+    domain = service.address.partition("@")[2]
+    headers = {"Auto-Submitted": "auto-replied" if reply else "auto-generated", "X-PBEM-Kind": kind}
+    tagged = addresses.with_tag(service.address, token) if service.plus_addresses and claim.purpose else None
+    headers["Reply-To"] = tagged or service.address
+    thread = [reply.message_id] if reply and reply.message_id else []
+    mail = Outbox(
+        message_id=f"<{token}@{domain}>",
+        priority=_PRIORITIES.get(kind, 2),
+        queued_at=work.now,
+        kind=kind,
+        recipient=recipient,
+        subject=page.subject,
+        seat_id=seat.id if seat else None,
+        format=seat.format if seat else "all",
+    )
+    if isinstance(page, Report):
+        mail.report_id, mail.turn = page.id, page.turn
+    else:
+        mail.text, mail.html = page.text, page.html
+    if table:
+        game = table.game
+        mail.game_id = game.id
+        mail.subject = f"[{game.name}] {page.subject}"
+        headers["X-PBEM-Game"] = game.name
+        if game.step_id:
+            mail.turn = game.turn if mail.turn is None else mail.turn
+            headers["X-PBEM-Turn"] = str(mail.turn)
+        if isinstance(page, Report) and table.pace.is_story:
+            root = hashlib.sha256(f"{game.name} {game.created_at}".encode()).hexdigest()[:16]
+            thread.insert(0, f"<thread.{root}@{domain}>")
+    if thread:
+        headers |= {"In-Reply-To": thread[-1], "References": " ".join(thread)}
+    mail.headers = headers
+    work.session.add(mail)
+    return mail
+
+
+def compose(table: GameTable, seat: Seat, source: str) -> Page:
+    """Markup laid out for one seat."""
+    view = table.view(seat) if table.game.step_id and seat.role == "player" else None
+    return lay_out(table.templates, source, Guard(table.ruleset, view))
+
+
+def names_for(table: GameTable, seat: Seat | None) -> dict[str, Any]:
+    """What every host template may use."""
+    return {
+        "game": table.game,
+        "ruleset": table.ruleset,
+        "seat": seat.name if seat and seat.role != "observer" else None,
+        "deadline": table.deadline_for(seat),
+        "runs_early": table.early_run_for(seat),
+        "slash": "/" if table.ruleset.prose else "",
+    }
+
+
+def tell(table: GameTable, seat: Seat, notice: str, /, kind: str = "notice", **facts: Any) -> Outbox | None:
+    """Send a seat one of the macros of mail/notices.j2. A bot gets nothing."""
+    address = table.address(seat)
+    if address is None:
+        return None
+    source = table.templates.macro("mail/notices.j2", notice, names_for(table, seat), facts)
+    return queue(table.work, kind, address, compose(table, seat, source), table=table, seat=seat)
+
+
+def tell_all(table: GameTable, notice: str, /, but: Seat | None = None, **facts: Any) -> None:
+    for seat in table.audience:
+        if seat is not but:
+            tell(table, seat, notice, **facts)
+
+
+def tell_address(table: GameTable, address: str, notice: str, /, held: Held | None = None, **facts: Any) -> None:
+    """The same, for someone who has no seat."""
+    source = table.templates.macro("mail/notices.j2", notice, names_for(table, None), facts)
+    queue(table.work, "notice", address, lay_out(table.templates, source, Guard(table.ruleset)), table=table, held=held)

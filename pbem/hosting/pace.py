@@ -1,0 +1,19 @@
+"""All that differs between a game with deadlines and one that acts on each mail."""
+
+from typing import NamedTuple
+
+from engine.ruleset import AnyRuleset
+
+
+class Pace(NamedTuple):
+    has_sheets: bool  # orders wait on a sheet; otherwise each mail is played as it comes
+    has_deadlines: bool  # and with them misses, early turns, expiring tokens, held reports and rollbacks
+    is_story: bool  # a step is mailed only to those who see it, in a thread, and the site is one page
+
+
+DEADLINES = Pace(has_sheets=True, has_deadlines=True, is_story=False)
+EACH_MAIL = Pace(has_sheets=False, has_deadlines=False, is_story=True)
+
+
+def pace_of(ruleset: AnyRuleset) -> Pace:
+    return EACH_MAIL if ruleset.on_each_mail else DEADLINES

@@ -1,0 +1,92 @@
+"""Choosing the lines of a mail to act on, and naming whatever else its writer may have meant."""
+
+from collections.abc import Sequence
+
+from engine.lines import read_line
+from pbem.hosting.parsing.classify import Classifier
+from pbem.hosting.parsing.press import closes, opens
+from pbem.hosting.parsing.wraps import Reads, rejoin
+from pbem.mail.replies import Piece, Reply, Source
+from pbem.reports.guard import Guard
+
+MOST_LOOKED_AT = 600
+_QUOTES = (Source.INSIDE, Source.QUOTED, Source.CITED)
+
+
+def _with_whole_messages(judge: Classifier, pieces: Sequence[Piece]) -> list[Piece]:
+    """Between PRESS and ENDPRESS everything is the player's own, whatever it resembles, unless a real quote cuts in."""
+    pieces, start = list(pieces), None
+    for at, piece in enumerate(pieces):
+        if piece.origin is Source.INSIDE or (piece.origin is Source.QUOTED and piece.marked):
+            start = None
+        elif piece.origin is Source.OWN and opens(judge, piece.text):
+            start = at
+        elif start is not None and closes(piece.text):
+            pieces[start : at + 1] = [Piece(inner.as_typed, Source.OWN) for inner in pieces[start : at + 1]]
+            start = None
+    return pieces
+
+
+def gather_prose(pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list[str]]:
+    """The lines of a post or of a reply to press, and what was typed into the quote."""
+    lines: list[str] = []
+    strays: list[str] = []
+    last_own = max((at for at, piece in enumerate(pieces) if piece.origin is Source.OWN and piece.text), default=0)
+    for at, piece in enumerate(pieces):
+        if piece.origin in (Source.OWN, Source.TAIL, Source.CITED):
+            lines.append(piece.as_typed.rstrip())
+            continue
+        lines += [""] * bool(lines and lines[-1])
+        text = piece.text.strip()
+        is_sentence = piece.origin is Source.INSIDE and (text.count(" ") > 1 or text.endswith((".", "!")))
+        is_command = text.startswith("/") and (piece.origin is Source.INSIDE or (piece.marked and at < last_own))
+        typed = piece.origin is Source.OUTSIDE or ((is_sentence or is_command) and reply.typed(piece))
+        if text and typed and len(strays) < MOST_LOOKED_AT:
+            strays.append(text)
+    return lines, strays
+
+
+def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list[str]]:
+    """The lines to act on, and the strays: those that look like orders, but stand where they may not be meant."""
+    pieces = _with_whole_messages(judge, pieces)
+    if judge.prose:
+        return gather_prose(pieces, reply)
+    lines: list[str] = []
+    strays: list[str] = []
+    guard, hints, looked_at = Guard(judge.ruleset, judge.view), judge.ruleset.grammar.hints, 0
+    for at, piece in enumerate(pieces):
+        if piece.origin is Source.OWN:
+            lines.append(piece.text)
+            continue
+        if lines and lines[-1]:
+            lines.append("")
+        if piece.marked and piece.text.strip() in reply.sent.lines:
+            continue
+        quoted, word = piece.origin in _QUOTES, piece.text.lstrip().partition(" ")[0]
+        unusual = (len(word) > 3 and word.isupper() and word.isalpha()) or word in hints
+        if not word or looked_at > MOST_LOOKED_AT or (quoted and not (unusual or guard.could_be_order(piece.text))):
+            continue
+        looked_at += 1
+        typed = reply.typed(piece) if quoted else True
+        if typed is False:
+            continue
+        run = [other.text for other in pieces[at : at + 9] if other.origin is piece.origin]
+        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run, 0, judge.reads)[0]
+        reads = judge.reads(text)
+        in_our_mail = bool(typed) and piece.origin is Source.INSIDE
+        if (reads is Reads.ORDER and in_our_mail) or (
+            reads in (Reads.ORDER, Reads.COMMAND) and piece.origin is Source.TAIL
+        ):
+            lines.append(text)
+        elif reads is Reads.ORDER or (typed and _is_worth_naming(judge, piece, text, reads)):
+            strays.append(text.strip())
+    return lines, strays
+
+
+def _is_worth_naming(judge: Classifier, piece: Piece, text: str, reads: Reads) -> bool:
+    """Signatures say "Lead Engineer", disclaimers end in "stop", and older mail is full of sentences."""
+    if reads is Reads.COMMAND:
+        return piece.origin is not Source.SIGNATURE or not read_line(text).text[:1].islower()
+    return reads is Reads.FAULTY and (
+        piece.origin in (Source.INSIDE, Source.OUTSIDE, Source.TAIL) or judge.is_meant(text)
+    )

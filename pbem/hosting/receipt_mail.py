@@ -1,0 +1,103 @@
+"""A receipt in words, and as a mail."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup
+
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.outgoing import InReplyTo, compose, names_for, queue
+from pbem.hosting.receipts import Note, Receipt
+from pbem.hosting.service import Work
+from pbem.mail.tokens import blank_tokens
+from pbem.passwords import BLANK, blank_passwords
+from pbem.reports import markup
+from pbem.reports.guard import Guard
+from pbem.reports.pages import lay_out
+from pbem.reports.templates import Templates
+from pbem.reports.text import as_text
+from pbem.store.tables import Seat
+
+MOST_ECHOED = 40
+_NO_GAME = {"game": None, "ruleset": None, "seat": None, "deadline": None, "runs_early": None, "slash": ""}
+
+
+def _echo(text: str) -> str:
+    text = blank_passwords(blank_tokens(text[:1000]))
+    return text if len(text) <= 300 else text[:300] + "..."
+
+
+def _explain(line: str, message: str) -> str:
+    """A message may quote words from its line."""
+    return re.sub(r'"[^"]*"', f'"{BLANK}"', message) if blank_passwords(line) != line else message
+
+
+def _outcomes(templates: Templates, names: dict[str, Any], receipt: Receipt) -> list[str]:
+    """A few words for each thing that was done."""
+    notes = [Note("filed", {"sheet": receipt.sheet}, True)] if receipt.changed else []
+    notes += [note for note in receipt.notes if note.outcome]
+    source = templates.render("mail/outcomes.j2", **names, notes=notes)
+    return list(dict.fromkeys(markup.plain(line.strip()) for line in str(source).split("\n") if line.strip()))
+
+
+def forecast_source(table: GameTable, seat: Seat, receipt: Receipt) -> Markup:
+    if receipt.forecast is None or receipt.forecast.expected is None:
+        return Markup()
+    facts = {"forecast": receipt.forecast.expected, "view": table.view(seat), "seat": seat.name}
+    return table.templates.part(table.ruleset, "forecast.j2", **facts)
+
+
+def _names(table: GameTable | None, seat: Seat | None) -> dict[str, Any]:
+    return names_for(table, seat) if table else _NO_GAME
+
+
+def words_of(work: Work, receipt: Receipt, table: GameTable | None, seat: Seat | None) -> dict[str, Any]:
+    """The pieces that are worded by templates of their own."""
+    templates, names = table.templates if table else work.templates(), _names(table, seat)
+    worded = [(note, templates.macro("mail/notes.j2", note.name, names, note.facts)) for note in receipt.notes]
+    return {
+        "outcomes": _outcomes(templates, names, receipt),
+        "notes": [text for note, text in worded if not note.below],
+        "sections": [text for note, text in worded if note.below],
+        "forecast": forecast_source(table, seat, receipt) if table and seat else Markup(),
+    }
+
+
+def source(
+    work: Work, receipt: Receipt, table: GameTable | None = None, seat: Seat | None = None, whole: bool = True
+) -> Markup:
+    """As markup. Unless `whole`, without the title and the closing lines, to stand inside a report."""
+    return (table.templates if table else work.templates()).render(
+        "mail/receipt.j2",
+        **_names(table, seat),
+        **words_of(work, receipt, table, seat),
+        whole=whole,
+        errors=[(_echo(fault.text), _explain(fault.text, fault.message)) for fault in receipt.errors[:MOST_ECHOED]],
+        error_count=len(receipt.errors),
+        strays=list(map(_echo, receipt.strays[:MOST_ECHOED])),
+        stray_count=len(receipt.strays),
+        chat=list(map(_echo, receipt.chat[:MOST_ECHOED])),
+        chat_count=len(receipt.chat),
+        sheet=receipt.sheet,
+        awaited=bool(seat and seat.awaited and seat.address),
+    )
+
+
+def as_plain_text(table: GameTable, seat: Seat, receipt: Receipt) -> str:
+    """For a reader who cannot reply to it."""
+    return as_text(markup.parse(source(table.work, receipt, table, seat, whole=False)), Guard())
+
+
+def send(
+    work: Work,
+    receipt: Receipt,
+    address: str,
+    reply: InReplyTo | None,
+    table: GameTable | None = None,
+    seat: Seat | None = None,
+) -> None:
+    text = source(work, receipt, table, seat)
+    page = compose(table, seat, text) if table and seat else lay_out(work.templates(), text, Guard())
+    # A player who has just left must not be handed a token for the seat.
+    holder = seat if table and seat and table.address(seat) == address else None
+    queue(work, "receipt", address, page, table=table, seat=holder, held=receipt.held, reply=reply)

@@ -1,0 +1,77 @@
+"""What became of a mail or a sheet, as data. Mail, the CLI and the web each only present it."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.grammar import Problem
+from pbem.store.tables import Held
+
+
+class Fault(NamedTuple):
+    """A line that was not acted on."""
+
+    text: str
+    message: str
+    line: int | None = None  # among the writer's own lines
+    fix: str | None = None  # the line as it was most likely meant
+
+    @classmethod
+    def of(cls, problem: Problem, line: int | None = None) -> "Fault":
+        return cls(problem.text, problem.message, line, problem.fix or None)
+
+
+class Note(NamedTuple):
+    """A macro of mail/notes.j2, with its arguments."""
+
+    name: str
+    facts: dict[str, Any]
+    outcome: bool | str = False  # it goes into the subject too, in the words of mail/outcomes.j2 unless it has its own
+    below: bool = False  # under the sheet
+
+
+class Forecast(NamedTuple):
+    """What a sheet would do."""
+
+    lines: list[str]
+    expected: Any  # the ruleset's own account, or None
+
+
+@dataclass
+class Receipt:
+    turn: int = 0
+    changed: bool = False  # the sheet was changed, or the post was played
+    sheet: list[str] | None = None  # in force, where it is to be shown
+    forecast: Forecast | None = None
+    notes: list[Note] = field(default_factory=list)
+    errors: list[Fault] = field(default_factory=list)
+    strays: list[str] = field(default_factory=list)  # like orders, but where they may not be meant
+    chat: list[str] = field(default_factory=list)
+    held: Held | None = None  # what a CONFIRM in reply would carry out
+
+    def say(self, name: str, /, **facts: Any) -> None:
+        self.notes.append(Note(name, facts))
+
+    def done(self, name: str, /, **facts: Any) -> None:
+        """Say it, in the subject too."""
+        self.notes.append(Note(name, facts, outcome=True))
+
+    def show(self, name: str, /, **facts: Any) -> None:
+        """The same, for a section under the sheet."""
+        self.notes.append(Note(name, facts, outcome=True, below=True))
+
+    def refuse(self, text: str, why: object) -> None:
+        self.errors.append(Fault(text, str(why)))
+
+    @property
+    def has_outcome(self) -> bool:
+        return self.changed or any(note.outcome for note in self.notes)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "turn": self.turn,
+            "orders": self.sheet or [],
+            "errors": [fault._asdict() for fault in self.errors],
+            "warnings": [],
+            "chat": self.chat,
+            "skipped": self.strays,
+        }

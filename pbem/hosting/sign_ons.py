@@ -1,0 +1,45 @@
+"""Checking a seat's password, and slowing those who guess at it."""
+
+from typing import NamedTuple
+
+from pbem import addresses, passwords
+from pbem.hosting import rate_limits
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.outgoing import tell
+from pbem.store.tables import Seat
+
+FAILURES_BEFORE_NOTICE = 3
+FAILURES_FROM_ONE_ADDRESS = 5
+FAILURES_ON_ONE_SEAT = 10
+
+
+class Attempt(NamedTuple):
+    accepted: bool
+    slowed: bool  # it was not even tried
+
+
+def _keys(seat: Seat, sender: str) -> tuple[str, str]:
+    return f"failures {seat.id} {addresses.mailbox_of(sender)}", f"failures {seat.id}"
+
+
+def attempt(table: GameTable, seat: Seat, password: str, sender: str, has_token: bool = False) -> Attempt:
+    """It is slow, and only reads. One that fails must then be counted."""
+    from_owner, (by_sender, by_anyone) = table.is_owner(seat, sender), _keys(seat, sender)
+    # An issued password cannot be guessed and a reply's token cannot be forged, so neither is ever turned away:
+    # a guesser, who can forge any From, slows only guessing.
+    unguessable = passwords.looks_issued(password) and not seat.password_chosen
+    slowed = not (from_owner and has_token) and (
+        (not from_owner and rate_limits.so_far(table.work, by_sender) >= FAILURES_FROM_ONE_ADDRESS)
+        or (not unguessable and rate_limits.so_far(table.work, by_anyone) >= FAILURES_ON_ONE_SEAT)
+    )
+    return Attempt(not slowed and passwords.password_matches(password, seat.password_hash), slowed)
+
+
+def count_failure(table: GameTable, seat: Seat, sender: str) -> None:
+    work, (by_sender, by_anyone) = table.work, _keys(seat, sender)
+    rate_limits.count(work, by_sender)
+    failures = rate_limits.count(work, by_anyone)
+    is_news = failures >= FAILURES_BEFORE_NOTICE and not table.is_owner(seat, sender)
+    if is_news and rate_limits.count(work, f"warned {seat.id}", rate_limits.DAY) == 1:
+        table.log(f"{failures} sign-ons to {seat.name} failed within an hour.")
+        tell(table, seat, "failed_sign_ons", count=failures)

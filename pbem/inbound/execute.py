@@ -1,0 +1,63 @@
+"""Stages 5 to 7 in one short transaction: a prepared mail is authorised, carried out and answered."""
+
+from pbem.hosting import alerts, rate_limits, seats, sign_ons
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.service import Work
+from pbem.inbound import seat_mail, sent_mail, stranger_mail
+from pbem.inbound.prepare import OVER_BUDGET, Prepared
+from pbem.mail.screening import Bounce
+from pbem.passwords import blank_passwords
+from pbem.store.tables import Inbox, Seat
+
+ALERTS_AN_HOUR = 10  # of mail set aside
+
+
+def execute(work: Work, mail: Inbox, prepared: Prepared) -> None:
+    """Leaves the mail's status and note as they are to stay."""
+    writer, request, sender = prepared.writer, prepared.request, prepared.sender.address
+    mail.status, mail.note = "done", ""
+    if writer is None or request is None:
+        mail.status, mail.note = "ignored", prepared.verdict or ""
+        if prepared.bounce:
+            _note_bounce(work, prepared.bounce)
+    elif _is_a_copy(work, mail, prepared):
+        mail.status, mail.note = "ignored", "a copy of an earlier mail"
+    else:
+        if writer.failed_sign_on and writer.failed_sign_on.seat_id:
+            sign_ons.count_failure(*GameTable.with_seat(work, writer.failed_sign_on.seat_id), sender)
+        if writer.seat_ids:
+            seat_mail.execute(*GameTable.with_seat(work, writer.seat_ids[0]), mail, prepared, writer, request)
+        else:
+            stranger_mail.execute(work, mail, prepared, writer, request)
+    if prepared.limit == OVER_BUDGET:
+        set_aside(work, mail, "it took too much time or memory to read")
+    elif prepared.blanked and mail.status != "waiting":
+        mail.raw = prepared.blanked
+
+
+def _is_a_copy(work: Work, mail: Inbox, prepared: Prepared) -> bool:
+    """The digest knows a copy by its bytes; this knows one that a server has encoded anew on the way."""
+    claim = prepared.writer and prepared.writer.claim
+    key = f"mail {prepared.sender.address} {prepared.message_id} {claim and claim.round} {prepared.fingerprint}"
+    return bool(prepared.message_id) and not rate_limits.claim(work, key, mail.id)
+
+
+def _note_bounce(work: Work, bounce: Bounce) -> None:
+    ours = next(filter(None, (sent_mail.sent_mail(work, token) for token in bounce.tokens)), None)
+    if ours is None:
+        bouncing = [seat for address in bounce.addresses for seat in seats.seats_of(work, address)]
+    else:
+        seat = work.session.get(Seat, ours.seat_id) if ours.seat_id else None
+        bouncing = [seat] if seat and seat.address == ours.recipient else []
+    for seat in bouncing:
+        alerts.bounced(GameTable.of(work, seat.game_id), seat, bounce.cause)
+
+
+def set_aside(work: Work, mail: Inbox, cause: str) -> None:
+    mail.status, mail.note = "aside", blank_passwords(cause)[:500]
+    text = (
+        f"Mail {mail.id}, from {mail.sender or 'no address'}, could not be dealt with ({mail.note}). It is kept: "
+        f"`pbem mail show {mail.id}` shows it, and `pbem mail retry {mail.id}` tries it again."
+    )
+    if rate_limits.count(work, "alerts of mail set aside") <= ALERTS_AN_HOUR:
+        alerts.alert(work, f"aside {mail.id}", "A mail was set aside", text)

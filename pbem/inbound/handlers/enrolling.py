@@ -1,0 +1,28 @@
+"""JOIN, OBSERVE, TAKEOVER and PRACTICE, each of which its address confirms by reply."""
+
+from pbem.errors import PbemError
+from pbem.hosting import lobby
+from pbem.hosting.confirmations import hold
+from pbem.hosting.receipts import Receipt
+from pbem.hosting.service import Work
+from pbem.inbound.handlers.calls import Call
+from pbem.mail_commands import Command
+from pbem.store.tables import Held
+
+
+def ask(call: Call) -> None:
+    verb, arguments, receipt = call.command.verb, call.command.arguments, call.receipt
+    if receipt.held:
+        raise PbemError("Only one request in a mail can wait for confirmation. Send this one by itself.")
+    lobby.enrolment(call.work, verb, arguments, call.address)
+    receipt.held = hold(call.work, "enrol", call.address, {"verb": verb, "arguments": arguments})
+    receipt.done("confirm_enrolment", request=" ".join([verb, *arguments]))
+
+
+def enrol(work: Work, receipt: Receipt, held: Held, command: Command | None = None) -> None:
+    """Carry out a confirmed request. Whoever was invited may answer with a JOIN of their own, to choose a seat."""
+    verb, arguments = command[:2] if command else (held.request["verb"], held.request["arguments"])
+    table = lobby.enrolment(work, verb, arguments, held.address)()
+    held.done = True
+    seat = next(seat for seat in reversed(table.seats) if seat.address == held.address)
+    receipt.done("enrolled", joined=table.game, name=seat.name if verb != "OBSERVE" else None)

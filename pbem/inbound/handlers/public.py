@@ -1,0 +1,53 @@
+"""HELP, RULES, LIST and STOP, which need no seat."""
+
+from markupsafe import Markup
+
+from pbem.errors import PbemError
+from pbem.hosting import lobby, seats
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.receipts import Note
+from pbem.inbound.handlers.calls import Call, SeatCall
+from pbem.mail_commands import COMMANDS, Trait
+from pbem.reports.rulebook import rules_source
+from pbem.rulesets import load_ruleset, ruleset_names
+
+
+def show_help(call: Call) -> None:
+    role = call.seat.role if isinstance(call, SeatCall) else "anyone"
+    commands, forms = [syntax for syntax in COMMANDS.values() if syntax.who in ("anyone", role)], []
+    if isinstance(call, SeatCall) and role == "player":
+        ruleset = call.table.ruleset
+        forms = [*ruleset.grammar.reference, *(ruleset.queries.reference if ruleset.queries else ())]
+        if not call.table.pace.has_deadlines:
+            commands = [syntax for syntax in commands if Trait.TIMED not in syntax.traits]
+    call.receipt.show("help", commands=commands, forms=forms)
+
+
+def rules(call: Call) -> None:
+    first, _, rest = call.command.arguments[0].partition(" ")
+    second, _, after = rest.partition(" ")
+    if f"{first}-{second}".lower() in ruleset_names():
+        first, rest = f"{first}-{second}", after
+    templates = call.table.templates if isinstance(call, SeatCall) else call.work.templates()
+    if isinstance(call, SeatCall) and first.lower() not in ruleset_names():
+        ruleset, topic = call.table.ruleset, call.command.arguments[0]
+    elif first:
+        ruleset, topic = load_ruleset(first), rest
+    else:
+        raise PbemError(f"Name the game too, as in RULES {ruleset_names()[0]}. Here are: {', '.join(ruleset_names())}.")
+    call.receipt.show("rules", text=Markup(rules_source(templates, ruleset, topic)))
+
+
+def list_games(call: Call) -> None:
+    call.receipt.show("games", rows=lobby.listing(call.work, call.address), practice=lobby.practice_rulesets(call.work))
+
+
+def stop(call: Call) -> None:
+    """From alone is enough, since the worst that a forger can do is to stop mail."""
+    observes_here = isinstance(call, SeatCall) and call.seat.role == "observer"
+    mine = [call.seat] if isinstance(call, SeatCall) and observes_here else seats.seats_of(call.work, call.address)
+    watched = [(GameTable.of(call.work, seat.game_id), seat) for seat in mine if seat.role == "observer"]
+    for table, seat in watched:
+        seats.remove_observer(table, seat)
+    names = [table.game.name for table, _ in watched]
+    call.receipt.notes.append(Note("stopped", {"games": names, "plays": len(watched) < len(mine)}, outcome=bool(names)))

@@ -1,0 +1,69 @@
+"""Putting a seat's orders and commands on hold, and taking them up again at its CONFIRM."""
+
+from engine.lines import read_line
+from pbem.errors import PbemError
+from pbem.hosting import press, sheets
+from pbem.hosting.confirmations import hold, is_pending
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.receipts import Fault, Receipt
+from pbem.inbound.handlers import enrolling
+from pbem.mail_commands import Command
+from pbem.passwords import blank_passwords
+from pbem.store.tables import Held, Seat
+
+
+def put_on_hold(table: GameTable, seat: Seat, receipt: Receipt, request: Request, why: str) -> None:
+    """`why` is a case of the note `held`."""
+    orders = request.orders
+    if table.game.status == Status.ENDED and orders:
+        receipt.refuse(orders[0], "The game has ended, so it takes no more orders.")
+    elif len(orders) > sheets.MOST_ORDERS:
+        receipt.refuse(orders[0], f"A sheet may have {sheets.MOST_ORDERS} orders. Send fewer.")
+    else:
+        commands = [[c.verb, c.arguments, str(c), press.without_secrets(seat, c.body)] for c in request.commands]
+        stored = {"orders": list(map(blank_passwords, orders)), "commands": commands}
+        receipt.held = hold(table.work, "request", table.address(seat) or "", stored, seat)
+        _show(receipt, receipt.held, why)
+
+
+def _show(receipt: Receipt, held: Held, why: str) -> None:
+    orders = held.request["orders"]
+    lines = [*(text for _, _, text, _ in held.request["commands"]), *orders]
+    receipt.done("held", why=why, lines=lines, has_orders=bool(orders))
+
+
+def ask_again(table: GameTable, receipt: Receipt, held: Held, adding: bool) -> None:
+    """After a reply that neither confirmed the request nor replaced it. `adding` means that it added to the sheet."""
+    if receipt.held or not is_pending(table.work, held) or table.game.status == Status.ENDED:
+        return
+    receipt.held = held
+    if held.kind != "request":
+        receipt.done("confirm_again")
+        return
+    commands = held.request["commands"]
+    if adding and held.request["orders"] and all(verb != "ADD" for verb, *_ in commands):
+        held.request = held.request | {"commands": [["ADD", [], "ADD", ""], *commands]}
+    _show(receipt, held, "still")
+
+
+def take_up(table: GameTable, seat: Seat, receipt: Receipt, held: Held | None) -> Request:
+    try:
+        if held is None:
+            raise PbemError("There is nothing to confirm. Reply with it to the very mail that asked for it.")
+        if not is_pending(table.work, held):
+            raise PbemError("There is nothing to confirm. That has been dealt with, or has lapsed.")
+        if held.kind == "enrol":
+            enrolling.enrol(table.work, receipt, held)
+            return Request()
+    except PbemError as error:
+        receipt.refuse("CONFIRM", error)
+        return Request()
+    held.done = True
+    orders, stored = held.request["orders"], held.request["commands"]
+    if orders and not table.ruleset.prose:
+        parsed = sheets.parse_sheet(table, seat, orders)
+        receipt.errors += map(Fault.of, parsed.problems)
+        orders = [order.text for order in parsed.orders]
+    return Request(orders, [Command(verb, tuple(words), read_line(text), body) for verb, words, text, body in stored])

@@ -1,0 +1,153 @@
+"""Stage 2: whose a mail is, and how surely we know it. From alone proves nothing."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pbem.errors import PbemError
+from pbem.hosting import seats, sign_ons
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.service import Work
+from pbem.inbound.extract import Body
+from pbem.inbound.sent_mail import Ticket, find_ticket
+from pbem.mail.letter import Letter
+from pbem.mail.replies import Piece, Source
+from pbem.mail.tokens import Claim, Purpose
+from pbem.mail_commands import Command, Trait, Trust
+from pbem.store.tables import Seat
+
+_MOST_SEATS_TRIED = 20
+
+
+class Credential(Enum):
+    PASSWORD = auto()
+    REPLY = auto()  # a seat's token, from its own address
+    PRESS_REPLY = auto()  # the same, with the token of a press
+    OTHER_ADDRESS = auto()  # a seat's token, from elsewhere or with a forged From
+    ADDRESS = auto()  # a registered From, and nothing else
+    CONFIRMATION = auto()  # the token of a request that someone with no seat was asked to confirm
+    NONE = auto()
+
+
+class FailedSignOn(NamedTuple):
+    seat_id: int | None  # None if there is no such seat
+    slowed: bool = False
+
+
+@dataclass(frozen=True)
+class Writer:
+    credential: Credential
+    seat_ids: tuple[int, ...] = ()  # several only for an address that has several, until the mail is parsed
+    trust: Trust = Trust.FROM_ALONE
+    doubt: str = ""  # why its orders must be held, as a case of the note `held`
+    claim: Claim | None = None  # of its token, if that is this seat's or a confirmation's
+    threaded: bool = False  # the token came in a header that only a reply has
+    too_early: bool = False  # it answers a turn that a restore has taken back
+    failed_sign_on: FailedSignOn | None = None
+
+    @property
+    def held_id(self) -> int | None:
+        """The request that it answers."""
+        return self.claim.subject if self.claim and self.claim.purpose is Purpose.CONFIRM else None
+
+
+class Sender(NamedTuple):
+    address: str
+    name: str
+    forged: bool  # it failed DMARC
+
+    @classmethod
+    def of(cls, work: Work, letter: Letter) -> "Sender":
+        return cls(letter.sender, letter.sender_name, letter.dmarc_failed(work.config.service.authserv_id))
+
+    def holds(self, table: GameTable, seat: Seat) -> bool:
+        return not self.forged and table.is_owner(seat, self.address)
+
+
+def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -> tuple[Writer, Body]:
+    """The body comes back with only the lines that the credential covers."""
+    sender, ticket = Sender.of(work, letter), find_ticket(work, letter)
+    if starts := body.places_of("SIGNON"):
+        command, body = body.commands[starts[0]], _signed_part(body, *starts[:2])
+        writer = _by_password(work, sender, ticket, command, mail_id, junk)
+    elif ticket and ticket.seat:
+        writer = _by_token(GameTable.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
+    elif ticket and ticket.held and ticket.held.address == sender.address and not sender.forged:
+        writer = Writer(Credential.CONFIRMATION, claim=ticket.claim)
+    else:
+        writer = Writer(Credential.NONE) if junk else _by_address(work, sender.address, body)
+    if writer.credential is Credential.REPLY:
+        return _under_passwords_only(work, writer, body)
+    return writer, body
+
+
+def _signed_part(body: Body, start: int, second: int | None = None) -> Body:
+    """What follows a second sign-on is another seat's secret, so it is not even named."""
+    pieces = body.pieces[:second]
+    end = next((at for at in body.places_of("SIGNOFF") if start < at < len(pieces)), len(pieces))
+    pieces = [Piece("", Source.OWN) if at in (start, end) else piece for at, piece in enumerate(pieces)]
+    return replace(body, pieces=pieces).only(start, end + 1)
+
+
+def _by_password(
+    work: Work, sender: Sender, ticket: Ticket | None, command: Command, mail_id: int, junk: bool
+) -> Writer:
+    game, name, password, turn = command.arguments
+    try:
+        table = GameTable.named(work, game)
+        seat = table.seat(name, gm=True)
+    except PbemError:
+        return Writer(Credential.NONE, failed_sign_on=FailedSignOn(None))
+    ticket = ticket if ticket and ticket.seat is seat else None
+    claim = ticket.claim if ticket else None
+    attempt = sign_ons.attempt(table, seat, password, sender.address, has_token=bool(ticket))
+    if attempt.accepted:
+        if turn:
+            late = int(turn) != table.game.turn
+        else:
+            late = claim.round != seat.round if claim else mail_id <= table.game.mail_mark
+        doubt = "closed" if late and table.pace.has_deadlines else ""
+        return Writer(Credential.PASSWORD, (seat.id,), Trust.PASSWORD, doubt, claim)
+    if ticket and ticket.claim.purpose is not Purpose.PRESS and sender.holds(table, seat):
+        writer = _by_token(table, seat, sender, ticket)
+    elif table.is_owner(seat, sender.address) and not junk:
+        writer = Writer(Credential.ADDRESS, (seat.id,), doubt="password", claim=claim)
+    else:
+        writer = Writer(Credential.NONE)
+    return replace(writer, failed_sign_on=FailedSignOn(seat.id, attempt.slowed))
+
+
+def _by_token(table: GameTable, seat: Seat, sender: Sender, ticket: Ticket) -> Writer:
+    claim = ticket.claim
+    writer = Writer(Credential.REPLY, (seat.id,), Trust.REPLY, claim=claim, threaded=ticket.threaded)
+    if not sender.holds(table, seat):
+        doubt = "forged" if sender.forged else "elsewhere"
+        return replace(writer, credential=Credential.OTHER_ADDRESS, trust=Trust.FROM_ALONE, doubt=doubt)
+    if claim.purpose is Purpose.PRESS and seat.role != "observer":
+        trust = Trust.FROM_ALONE if table.game.passwords_only else Trust.EXPIRED
+        return replace(writer, credential=Credential.PRESS_REPLY, trust=trust)
+    if claim.round < seat.round:
+        return replace(writer, trust=Trust.EXPIRED, doubt="closed")
+    return replace(writer, too_early=claim.round > seat.round)
+
+
+def _under_passwords_only(work: Work, writer: Writer, body: Body) -> tuple[Writer, Body]:
+    """There a reply may confirm what was asked with the password, and no more."""
+    table, seat = GameTable.with_seat(work, writer.seat_ids[0])
+    if not table.game.passwords_only or seat.role == "observer":
+        return writer, body
+    if writer.held_id and (confirms := body.places_of("CONFIRM")):
+        return writer, body.only(confirms[0], confirms[0] + 1)
+    return replace(writer, trust=Trust.FROM_ALONE, doubt="unproven", too_early=False), body
+
+
+def _by_address(work: Work, address: str, body: Body) -> Writer:
+    commands = body.commands.values()
+    if commands and all(command.has(Trait.ENROLS | Trait.NO_GAME) for command in commands):
+        return Writer(Credential.NONE)
+    playing = [seat for seat in seats.seats_of(work, address) if seat.role == "player"][:_MOST_SEATS_TRIED]
+    words = re.findall(r"[\w-]+", body.subject.lower())
+    named = [seat for seat in playing if GameTable.of(work, seat.game_id).game.name in words]
+    seat_ids = tuple(seat.id for seat in named or playing)
+    return Writer(Credential.ADDRESS, seat_ids, doubt="unproven") if seat_ids else Writer(Credential.NONE)

@@ -1,0 +1,149 @@
+"""Stage 3: what a mail asks for. It also settles whose it is, where only its words can tell."""
+
+import re
+from dataclasses import replace
+
+from engine.lines import read_line
+from pbem import passwords
+from pbem.errors import PbemError
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.parsing.classify import is_chat, is_emphatic
+from pbem.hosting.parsing.own_lines import gather_prose
+from pbem.hosting.parsing.press import closes
+from pbem.hosting.parsing.request import Request, read_request
+from pbem.hosting.receipts import Fault, Note
+from pbem.hosting.service import Work
+from pbem.inbound.extract import Body
+from pbem.inbound.identify import Credential, Writer
+from pbem.inbound.sent_mail import once_played_here
+from pbem.mail.letter import Letter
+from pbem.mail.tokens import Purpose
+from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, split_verb
+from pbem.store.tables import Seat
+
+MOST_COMMANDS = 40
+MOST_QUERIES = 10
+_STRANGER = Writer(Credential.NONE)
+
+
+def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Writer, Request]:
+    if not writer.seat_ids:
+        return writer, Request() if writer.failed_sign_on else _of_a_stranger(work, letter, writer, body)
+    readings = [(seat_id, for_seat(*GameTable.with_seat(work, seat_id), writer, body)) for seat_id in writer.seat_ids]
+    if len(readings) > 1:
+        return _of_several_seats(work, letter, writer, body, readings)
+    request = readings[0][1]
+    if writer.credential is Credential.PRESS_REPLY:
+        return _of_a_press_reply(work, writer, body, request)
+    if writer.credential is Credential.OTHER_ADDRESS:
+        request = _from_elsewhere(writer, body, request)
+        if not (request.asks_anything or body.limit):
+            return _STRANGER, _of_a_stranger(work, letter, writer, body)
+    return writer, request
+
+
+def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Request:
+    if body.limit:
+        return Request()
+    first_line = read_line(body.own_text.strip().partition("\n")[0])
+    if table.ruleset.prose and writer.held_id and first_line.text.upper() == "CONFIRM":
+        return Request(commands=[Command("CONFIRM", (), first_line)])
+    request = read_request(table, seat, body.pieces, body.reply, body.wrapped, body.subject)
+    if len(body.places_of("SIGNON")) > 1:
+        why = "A mail can sign on once. Nothing under the second was read; send it by itself."
+        request.errors.insert(0, Fault("SIGNON", why))
+    for command in request.commands[MOST_COMMANDS : MOST_COMMANDS + 1]:
+        request.errors.append(
+            Fault(str(command), f"A mail may have {MOST_COMMANDS} commands. From here none was done.")
+        )
+    commands, request.commands = request.commands[:MOST_COMMANDS], []
+    for command in commands:
+        try:
+            request.commands.append(_hashed(table.work, command) if command.verb == "SET PASSWORD" else command)
+        except PbemError as error:
+            request.errors.append(Fault(command.verb, str(error)))
+    return request
+
+
+def _hashed(work: Work, command: Command) -> Command:
+    hashed = passwords.hash_password(passwords.checked_password(command.arguments[0]), work.service.password_cost)
+    return Command(command.verb, (hashed,), read_line(command.verb))
+
+
+def _of_several_seats(
+    work: Work, letter: Letter, writer: Writer, body: Body, readings: list[tuple[int, Request]]
+) -> tuple[Writer, Request]:
+    """The seat for which it holds most orders."""
+
+    def score(seat_id: int, request: Request) -> float:
+        # Any text at all is a post, so a game in prose is the likeliest only when no other finds an order.
+        prose = GameTable.with_seat(work, seat_id)[0].ruleset.prose
+        return min(0.5, len(request.orders)) if prose else len(request.orders)
+
+    best = max(score(*reading) for reading in readings)
+    likeliest = [reading for reading in readings if score(*reading) == best]
+    seat_id, request = likeliest[0]
+    if len(likeliest) == 1:
+        return replace(writer, seat_ids=(seat_id,)), request
+    if request.orders or request.errors or not all(command.is_public for command in request.commands):
+        seats = [GameTable.with_seat(work, seat_id) for seat_id, _ in likeliest]
+        facts = {"choices": [f"{table.game.name} ({seat.name})" for table, seat in seats], "lines": request.orders}
+        return _STRANGER, Request(notes=[Note("which_game", facts, outcome=True)])
+    return _STRANGER, _of_a_stranger(work, letter, writer, body)
+
+
+def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
+    """Most often it is the player's other address, so the seat's owner is asked."""
+    if writer.claim and writer.claim.purpose is Purpose.PRESS and body.own_text.strip():
+        cause = "It did not come from your registered address, or failed DMARC, so it was not passed on."
+        return Request(errors=[Fault("your reply to press", cause)])
+    return Request(read.orders, [command for command in read.commands if not command.is_public], errors=read.errors)
+
+
+def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> tuple[Writer, Request]:
+    table, _ = GameTable.with_seat(work, writer.seat_ids[0])
+    like_orders = bool(read.commands or (read.orders and not table.ruleset.prose))
+    is_reply = writer.threaded or re.search(r"(?i)press from|announcement from", body.subject)
+    if body.limit or (not is_reply and (like_orders or read.errors)):
+        # A new mail, to a press address that the client's address book offered.
+        return replace(writer, trust=Trust.FROM_ALONE, doubt="unproven"), read
+    sender = next((seat for seat in table.seats if writer.claim and seat.id == writer.claim.subject), None)
+    if sender is None:
+        cause = "That message was anonymous, so a reply cannot reach its writer. BROADCAST writes to everyone."
+        return writer, Request(errors=[Fault("your reply", cause)])
+    lines, strays = gather_prose(body.pieces, body.reply)
+    text = "\n".join(line for line in lines if not closes(line))
+    press = Command("PRESS", (sender.name,), read_line(f"PRESS TO {sender.name}"), text)
+    return writer, Request(commands=[press], strays=strays, notes=[Note("press_not_orders", {})] if like_orders else [])
+
+
+def _tries_to_sign_on(text: str) -> bool:
+    line = read_line(text)
+    text = line.text or line.comment
+    return text.upper().startswith(("SIGNON", "#")) and (split_verb(text) or ("",))[0] == "SIGNON"
+
+
+def _tries_to_enrol(text: str) -> str | None:
+    """The verb of a short line that is plainly meant as such a command."""
+    line = read_line(text)
+    verb, rest = split_verb(line.text) or ("", "")
+    plain = not rest or (is_emphatic(line) and len(rest.split()) < 6)
+    return verb if verb and Trait.ENROLS in COMMANDS[verb].traits and plain else None
+
+
+def _of_a_stranger(work: Work, letter: Letter, writer: Writer, body: Body) -> Request:
+    typed, commands = [body.subject, *body.own_text.split("\n")], list(body.commands.values())
+    in_subject = read_command(read_line(body.subject))
+    if not commands and in_subject and in_subject.verb != "SIGNON" and not is_chat(work, in_subject):
+        commands = [in_subject]
+    request = Request(commands=list({(c.verb, c.arguments): c for c in commands}.values())[:MOST_QUERIES])
+    if any(map(_tries_to_sign_on, typed)):
+        remedy = f"Write it in the body, on a line of its own and with no semicolon, as {COMMANDS['SIGNON'].usage}."
+        request.errors.append(Fault("SIGNON", remedy))
+    elif commands:
+        return request
+    elif verb := next(filter(None, map(_tries_to_enrol, typed)), None):
+        request.errors.append(Fault(verb, f"Write it as {COMMANDS[verb].usage}. LIST shows what there is to choose."))
+    elif not writer.claim and once_played_here(work, letter):
+        request.notes.append(Note("seat_has_moved", {}, outcome=True))
+    return request

@@ -1,0 +1,94 @@
+"""The stages that only read, one after another. They run in a worker, on a snapshot, under a budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from msgspec import structs
+from sqlalchemy import bindparam
+from sqlmodel import select
+
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.service import Work
+from pbem.inbound import queries, sent_mail
+from pbem.inbound.extract import Opened, extract, open_mail
+from pbem.inbound.identify import Sender, Writer, identify
+from pbem.inbound.parse import parse
+from pbem.mail import screening, tokens
+from pbem.mail.letter import Letter
+from pbem.store.tables import Inbox, Seat
+
+OVER_BUDGET = "budget"  # a limit, beside those of a mail's size
+_MAIL = select(Inbox).where(Inbox.digest == bindparam("digest"))
+
+
+@dataclass
+class Prepared:
+    """All that the transaction needs to know of a mail. The later fields are filled in stage by stage."""
+
+    sender: Sender
+    message_id: str
+    verdict: str | None  # why it is not a person's mail
+    blanked: bytes | None  # what to keep in its place, if it holds a password
+    unread: list[str]
+    bounce: screening.Bounce | None = None
+    limit: str | None = None
+    fingerprint: str = ""
+    loose_fingerprint: str = ""
+    writer: Writer | None = None
+    stamps: dict[int, Any] = field(default_factory=dict)  # of each seat that it was read for
+    request: Request | None = None
+    answers: list[queries.Answered] = field(default_factory=list)
+
+    def is_stale(self, work: Work) -> bool:
+        """Whether a credential or a position has changed since it was read."""
+        return any(_stamp(work, seat_id) != stamp for seat_id, stamp in self.stamps.items())
+
+
+def _stamp(work: Work, seat_id: int) -> Any:
+    if work.get(Seat, seat_id) is None:
+        return None
+    table, seat = GameTable.with_seat(work, seat_id)
+    game = table.game
+    return seat.salt, seat.password_hash, seat.round, seat.address, game.step_id, game.status, game.passwords_only
+
+
+def _is_ours(work: Work, letter: Letter) -> bool:
+    own_id = next(iter(tokens.find(letter.message_id)), None)
+    return letter.sender == work.config.service.address or bool(own_id and sent_mail.sent_mail(work, own_id))
+
+
+def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Prepared]:
+    """Yields after each stage, so that what has been learnt outlasts a worker that is stopped."""
+    if mail := work.session.scalar(_MAIL, {"digest": digest}):
+        letter = Letter(mail.raw, mail.size)
+        if headers_only:
+            letter.over_limit = OVER_BUDGET
+        yield from stages(work, mail, letter, open_mail(letter))
+
+
+def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[Prepared]:
+    verdict = opened.verdict or ("our own mail" if _is_ours(work, letter) else None)
+    prepared = Prepared(Sender.of(work, letter), letter.message_id, verdict, opened.blanked, opened.unread)
+    if verdict:
+        yield replace(prepared, bounce=screening.read_bounce(letter) if verdict == screening.BOUNCE else None)
+        return
+
+    body = extract(work, letter, opened)
+    prepared.limit = body.limit
+    prepared.fingerprint, prepared.loose_fingerprint = body.fingerprint(), body.fingerprint(loose=True)
+    writer, body = identify(work, letter, body, mail.id, mail.junk)
+    prepared.writer, prepared.stamps = writer, {seat_id: _stamp(work, seat_id) for seat_id in writer.seat_ids}
+    yield prepared
+
+    prepared.writer, request = parse(work, letter, writer, body)
+    seated = GameTable.with_seat(work, prepared.writer.seat_ids[0]) if prepared.writer.seat_ids else None
+    request.forecast = queries.forecast(*seated, request) if seated else None
+    # The queries' actions are the ruleset's own objects, and stay in this process.
+    prepared.request = replace(request, queries=[structs.replace(query, action=None) for query in request.queries])
+    yield prepared
+
+    for answered in queries.answers(*seated, request) if seated else ():
+        prepared.answers.append(answered)
+        yield prepared

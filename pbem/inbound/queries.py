@@ -1,0 +1,36 @@
+"""Stage 4: the forecast of a mail's sheet, and the answers to its queries."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from engine.ruleset import RuleError
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import OPEN
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.receipts import Forecast, Receipt
+from pbem.hosting.revising import revise
+from pbem.hosting.sheets import forecast_of
+from pbem.inbound.parse import MOST_QUERIES
+from pbem.store.tables import Seat
+
+TOO_MANY = f"A mail may have {MOST_QUERIES} queries. Send this in another."
+
+
+class Answered(NamedTuple):
+    text: str
+    answer: Any = None
+    refusal: str = ""
+
+
+def forecast(table: GameTable, seat: Seat, request: Request) -> Forecast | None:
+    revision = revise(table, seat, request, Receipt()) if table.pace.has_sheets else None
+    return forecast_of(table, seat, revision.lines) if revision and revision.lines is not None else None
+
+
+def answers(table: GameTable, seat: Seat, request: Request) -> Iterator[Answered]:
+    view = table.view(seat) if request.queries and table.game.status in OPEN else None
+    for query in request.queries[:MOST_QUERIES]:
+        try:
+            yield Answered(query.text, table.ruleset.ask(view, query.action))
+        except RuleError as error:
+            yield Answered(query.text, refusal=str(error))

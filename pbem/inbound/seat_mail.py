@@ -1,0 +1,151 @@
+"""Carrying out the mail of a seat."""
+
+from pbem.hosting import alerts, deadlines, orders, rate_limits, receipt_mail, sheets
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.outgoing import InReplyTo
+from pbem.hosting.parsing.request import MOST_LINES, Request
+from pbem.hosting.receipts import Receipt
+from pbem.hosting.revising import WHOLESALE
+from pbem.inbound import held_requests, queries
+from pbem.inbound.authorise import Decision, authorise
+from pbem.inbound.handlers.calls import SeatCall, obey
+from pbem.inbound.identify import Credential, Writer
+from pbem.inbound.parse import MOST_QUERIES
+from pbem.inbound.prepare import OVER_BUDGET, Prepared
+from pbem.mail.letter import LARGEST, MOST_PARTS
+from pbem.mail_commands import Trait, Trust
+from pbem.store.tables import Held, Inbox, Seat
+
+RECEIPTS_AN_HOUR = 1000  # for mail that files orders
+ANSWERS_AN_HOUR = 200
+SAME_ANSWERS_A_DAY = 30
+EMPTY_ANSWERS_A_DAY = 20
+_LIMITS = {"size": f"{LARGEST >> 20} MB", "parts": f"{MOST_PARTS} parts", "lines": f"{MOST_LINES} lines"}
+
+
+def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, writer: Writer, request: Request) -> None:
+    work, address = table.work, table.address(seat) or ""
+    mail.game_id, mail.note = table.game.id, f"for {table.game.name}, {seat.name}"
+    if writer.too_early:
+        mail.status, mail.note = "waiting", "for a turn that has not come again since the restore"
+        return
+    may_answer = _may_answer(table, seat, writer, request, prepared.loose_fingerprint)
+    if not may_answer and writer.trust is Trust.FROM_ALONE:
+        mail.status, mail.note = "ignored", "over the cap on mail with no credential"
+        return
+    reply = None if writer.credential is Credential.OTHER_ADDRESS else InReplyTo(prepared.message_id)
+    receipt = _first_words(table, prepared, writer, request)
+    if writer.trust > Trust.FROM_ALONE:
+        _welcome_back(table, seat, prepared, receipt)
+
+    asked = work.get(Held, writer.held_id) if writer.held_id else None
+    confirmed = Request()
+    if "CONFIRM" in request.verbs:
+        confirmed = held_requests.take_up(table, seat, receipt, asked if writer.trust > Trust.FROM_ALONE else None)
+    decision = authorise(table, seat, writer, request, confirmed, mail.arrived_at)
+    _hold(table, seat, writer, decision, receipt)
+
+    now = decision.now
+    posts = bool(now.orders) and not table.pace.has_sheets
+    if posts and table.game.status == Status.PAUSED:
+        mail.status = "waiting"
+        receipt.done("post_waits")
+        receipt_mail.send(work, receipt, address, reply, table, seat)
+        return
+    _show_answers(table, request, prepared.answers, receipt)
+    if table.pace.has_sheets:
+        orders.change_sheet(table, seat, now, receipt, mail.arrived_at)
+    _obey_commands(table, seat, address, now, receipt)
+    if posts:
+        orders.post(table, seat, now.orders, receipt, reply)
+        if receipt.changed:
+            return
+
+    _explain_silence(table, seat, request, receipt)
+    if asked and not _settles_held(request):
+        held_requests.ask_again(table, receipt, asked, adding=bool(request.orders))
+    if may_answer:
+        receipt_mail.send(work, receipt, address, reply, table, seat)
+
+
+def _may_answer(table: GameTable, seat: Seat, writer: Writer, request: Request, fingerprint: str) -> bool:
+    """The caps that end a loop with a robot. A seat's own mail is acted on even when it is not answered."""
+    work = table.work
+    if writer.trust is Trust.FROM_ALONE:
+        return rate_limits.may_answer_unproven(work, table.address(seat) or "")
+    if request.orders and not table.ruleset.prose:
+        return rate_limits.count(work, f"receipts {seat.id}") <= RECEIPTS_AN_HOUR
+    same = rate_limits.count(work, f"same {seat.id} {fingerprint}", rate_limits.DAY)
+    if request.asks_anything:
+        return same <= SAME_ANSWERS_A_DAY and rate_limits.count(work, f"answers {seat.id}") <= ANSWERS_AN_HOUR
+    return rate_limits.count(work, f"empty {seat.id}", rate_limits.DAY) <= EMPTY_ANSWERS_A_DAY
+
+
+def _first_words(table: GameTable, prepared: Prepared, writer: Writer, request: Request) -> Receipt:
+    receipt = orders.receipt_for(table, request)
+    if writer.failed_sign_on:
+        receipt.done("sign_on_failed", slowed=writer.failed_sign_on.slowed)
+    if prepared.limit == OVER_BUDGET:
+        receipt.done("over_budget")
+    elif prepared.limit:
+        receipt.done("over_limit", limit=_LIMITS[prepared.limit])
+    elif prepared.unread:
+        receipt.say("unread_files", names=prepared.unread[:5])
+    return receipt
+
+
+def _welcome_back(table: GameTable, seat: Seat, prepared: Prepared, receipt: Receipt) -> None:
+    if prepared.sender.address == table.address(seat):
+        alerts.reachable(table, seat)
+        seat.player_name = prepared.sender.name or seat.player_name
+    if table.in_care(seat):
+        seat.misses, seat.for_takeover = 0, False
+        deadlines.reckon(table)
+        receipt.say("back_in_charge")
+
+
+def _hold(table: GameTable, seat: Seat, writer: Writer, decision: Decision, receipt: Receipt) -> None:
+    later, receipt.strays = decision.later, decision.now.strays
+    if not (later.orders or later.commands):
+        return
+    if table.game.passwords_only and writer.trust is Trust.FROM_ALONE:
+        receipt.done("password_needed", lines=[*map(str, later.commands), *later.orders][: sheets.MOST_ORDERS])
+    else:
+        held_requests.put_on_hold(table, seat, receipt, later, decision.why)
+
+
+def _show_answers(table: GameTable, request: Request, answers: list[queries.Answered], receipt: Receipt) -> None:
+    for text, answer, refusal in answers:
+        if refusal:
+            receipt.refuse(text, refusal)
+        else:
+            receipt.show("query", line=text, text=table.templates.part(table.ruleset, "answer.j2", answer=answer))
+    for query in request.queries[len(answers) : MOST_QUERIES]:
+        receipt.refuse(query.text, "The queries of this mail took too long. Send this one by itself.")
+    for query in request.queries[MOST_QUERIES:]:
+        receipt.refuse(query.text, queries.TOO_MANY)
+
+
+def _obey_commands(table: GameTable, seat: Seat, address: str, request: Request, receipt: Receipt) -> None:
+    asked = len(request.queries)
+    for command in sorted(request.commands, key=lambda command: command.has(Trait.LAST)):
+        asked += command.has(Trait.COSTLY)
+        if command.has(Trait.COSTLY) and asked > MOST_QUERIES:
+            receipt.refuse(str(command), queries.TOO_MANY)
+        else:
+            obey(SeatCall(table.work, address, receipt, command, table, seat))
+
+
+def _settles_held(request: Request) -> bool:
+    """Whether it confirms the request that it answers, or replaces it."""
+    verbs = request.verbs
+    return any(verb in verbs for verb in ("CONFIRM", *WHOLESALE)) or bool(request.orders and "ADD" not in verbs)
+
+
+def _explain_silence(table: GameTable, seat: Seat, request: Request, receipt: Receipt) -> None:
+    if receipt.has_outcome or (request.commands and not request.orders) or (seat.role != "player" and receipt.errors):
+        return
+    if table.game.status in OPEN and seat.awaited and table.pace.has_sheets and table.sheet(seat):
+        receipt.sheet = sheets.lines_in_force(table, seat)
+    receipt.done("nothing_filed", has_sheet=receipt.sheet is not None, commented=request.commented)

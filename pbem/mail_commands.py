@@ -1,0 +1,231 @@
+"""The host's own commands, each declared once: for the parser, HELP, the guard, and the mail's way in."""
+
+import re
+from enum import Flag, IntEnum, auto
+from functools import partial
+from typing import NamedTuple
+
+from engine.lines import Line, fold
+from pbem.rulesets import ruleset_names
+
+
+class Trust(IntEnum):
+    """How surely a mail is its seat's. A command that needs more is held for a CONFIRM."""
+
+    FROM_ALONE = 0
+    EXPIRED = 1  # a reply to a turn that has closed
+    REPLY = 2
+    PASSWORD = 3
+    CONFIRMED = 4
+
+
+class Trait(Flag):
+    NONE = 0
+    SHEET = auto()  # it says what becomes of the sheet, and is carried out with the orders
+    TIMED = auto()  # only for games with deadlines
+    COSTLY = auto()  # it counts as a query
+    MESSAGE = auto()  # the lines below it, down to ENDPRESS, belong to it
+    ENROLS = auto()  # it gives an address a seat, once that address has confirmed
+    NO_GAME = auto()  # it is about none of the writer's own games
+    NOT_ENGLISH = auto()  # a line that starts so is never chat
+    SECRET = auto()  # its arguments are never echoed
+    LAST = auto()  # it is carried out after the mail's other commands
+
+
+class Syntax(NamedTuple):
+    usage: str
+    help: str
+    who: str  # "player", "anyone", "gm", or "" for a line that only frames others
+    pattern: str = ""  # what follows the verb
+    # A function under pbem.inbound.handlers. It is named, not imported, as the guard on our own mail reads this table.
+    handler: str = ""
+    needs: Trust = Trust.REPLY
+    also: tuple[str, ...] = ()  # other roles that may give it
+    traits: Trait = Trait.NONE
+
+    def is_open_to(self, role: str) -> bool:
+        return self.who in ("anyone", "", role) or role in self.also
+
+
+class Command(NamedTuple):
+    verb: str
+    arguments: tuple[str, ...]
+    line: Line
+    body: str = ""  # of press
+
+    @property
+    def syntax(self) -> Syntax:
+        return COMMANDS[self.verb]
+
+    def has(self, trait: Trait) -> bool:
+        """Whether it has any of them."""
+        return bool(trait & self.syntax.traits)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it needs no seat."""
+        return self.syntax.who == "anyone" and bool(self.syntax.handler)
+
+    def __str__(self) -> str:
+        """Safe to echo and to log."""
+        return self.verb if self.has(Trait.SECRET) else self.line.text
+
+
+_WORD = r"([\w-]+)"
+_NAME = r"([\w-]+(?: [\w-]+)?)"  # such as a seat's or a ruleset's, which people write in two words
+_player = partial(Syntax, who="player")
+_sheet = partial(_player, traits=Trait.SHEET | Trait.TIMED)
+_timed = partial(_player, traits=Trait.TIMED)
+_question = partial(_player, needs=Trust.FROM_ALONE)
+_message = partial(_player, needs=Trust.EXPIRED, also=("gm",), traits=Trait.MESSAGE)
+_setting = partial(_player, traits=Trait.NOT_ENGLISH)
+_anyone = partial(Syntax, who="anyone", needs=Trust.FROM_ALONE)
+_enrolling = partial(_anyone, handler="enrolling.ask", traits=Trait.ENROLS)
+_frame = partial(Syntax, who="", needs=Trust.FROM_ALONE)
+_gm = partial(Syntax, who="gm")
+
+COMMANDS: dict[str, Syntax] = {
+    "ADD": _sheet("ADD", "add this mail's orders to your sheet"),
+    "UNDO": _sheet("UNDO", "restore your previous sheet"),
+    "CLEAR": _sheet("CLEAR", "withdraw your sheet"),
+    "PASS": _sheet("PASS", "file an empty sheet"),
+    "CONFIRM": _anyone("CONFIRM", "carry out a request that was held"),
+    "ORDERS": _question("ORDERS", "show your sheet", handler="questions.orders", traits=Trait.TIMED),
+    "STATUS": _question("STATUS", "the deadline, and who is in", handler="questions.status", also=("gm", "observer")),
+    "REPORT": _question(
+        "REPORT [n]",
+        "send a report again",
+        pattern=r"(?: (\d{1,6}))?",
+        handler="questions.report",
+        also=("observer",),
+        traits=Trait.COSTLY,
+    ),
+    "RULES": _anyone(
+        "RULES [topic]",
+        "the rulebook, or one part",
+        pattern=r"(?: ([\w' -]{1,40}))?",
+        handler="public.rules",
+        traits=Trait.COSTLY,
+    ),
+    "HELP": _anyone("HELP", "this list", handler="public.show_help", traits=Trait.COSTLY),
+    "PRESS": _message(
+        "PRESS TO seat, ...", "a message, down to ENDPRESS", pattern=r" to:? (.+?):?", handler="messages.send"
+    ),
+    "BROADCAST": _message(
+        "BROADCAST [ANONYMOUS]",
+        "to all, down to ENDPRESS",
+        pattern=r"( anonymous(?:ly)?)?",
+        handler="messages.broadcast",
+    ),
+    "ENDPRESS": _frame("ENDPRESS", "end a message"),
+    "WAIT": _timed("WAIT", "do not run this turn early", handler="play.wait"),
+    "NOWAIT": _timed("NOWAIT", "take back WAIT", handler="play.wait"),
+    "ABSENCE": _player(
+        "ABSENCE date TO date",
+        "no deadline on these days",
+        pattern=r" (?:from )?(.+?) (?:to|until) (.+)",
+        handler="play.absence",
+        traits=Trait.TIMED | Trait.NOT_ENGLISH,
+    ),
+    "DRAW": _timed("DRAW", "vote in secret to end in a draw", handler="play.draw"),
+    "NODRAW": _timed("NODRAW", "take back that vote", handler="play.draw"),
+    "RESIGN": _player("RESIGN", "leave the game", handler="play.resign", needs=Trust.CONFIRMED, traits=Trait.LAST),
+    "SET ADDRESS": _setting(
+        "SET ADDRESS address",
+        "play from another address",
+        pattern=r" (?:to )?(\S+)",
+        handler="settings.address",
+        needs=Trust.PASSWORD,
+    ),
+    "SET PASSWORD": _player(
+        "SET PASSWORD word",
+        "choose your password",
+        pattern=r" (?:to )?(.+)",
+        handler="settings.password",
+        needs=Trust.PASSWORD,
+        also=("gm",),
+        traits=Trait.NOT_ENGLISH | Trait.SECRET,
+    ),
+    "SET TIMEZONE": _setting(
+        "SET TIMEZONE zone", "such as Europe/Berlin", pattern=r" (?:to )?(\S+(?: \S+)?)", handler="settings.timezone"
+    ),
+    "SET FORMAT": _setting(
+        "SET FORMAT form",
+        "ALL, HTML, TEXT or JSON",
+        pattern=r" (?:to )?(\w+)",
+        handler="settings.report_format",
+        also=("observer",),
+    ),
+    "LIST": _anyone(
+        "LIST",
+        "the games here",
+        pattern=r"(?: games)?",
+        handler="public.list_games",
+        traits=Trait.COSTLY | Trait.NO_GAME,
+    ),
+    "JOIN": _enrolling("JOIN game [seat]", "take an open seat", pattern=rf" {_WORD}(?: (?:as )?{_NAME})?"),
+    "OBSERVE": _enrolling("OBSERVE game", "get the public reports", pattern=rf" {_WORD}"),
+    "TAKEOVER": _enrolling("TAKEOVER game seat", "take an abandoned seat", pattern=rf" {_WORD} {_NAME}"),
+    "PRACTICE": _enrolling("PRACTICE ruleset", "play bots, with no waiting", pattern=rf" {_NAME}"),
+    "STOP": _anyone("STOP", "stop observing", handler="public.stop", traits=Trait.NO_GAME),
+    "SIGNON": _frame(
+        "SIGNON game seat password",
+        "write from any address",
+        pattern=r" (\S+) (\S+) (\S+)(?: (\d{1,6}))?",
+        traits=Trait.SECRET,
+    ),
+    "SIGNOFF": _frame("SIGNOFF", "end what SIGNON began"),
+    "PAUSE": _gm("PAUSE", "stop the clock", handler="gm.pause"),
+    "RESUME": _gm("RESUME", "start the clock again", handler="gm.resume"),
+    "DEADLINE": _gm("DEADLINE when", "such as 2027-01-09 21:00, or +2d", pattern=r" (\+?\d.*)", handler="gm.deadline"),
+    "RUN": _gm("RUN turn", "run that turn now", pattern=r" (?:turn )?(\d{1,6})", handler="gm.run"),
+    "RELEASE": _gm("RELEASE", "send reports that are held", handler="gm.release"),
+    "ANNOUNCE": _message("ANNOUNCE", "to all, down to ENDPRESS", who="gm", handler="messages.announce"),
+}
+
+
+def verbs_with(trait: Trait) -> tuple[str, ...]:
+    return tuple(verb for verb, syntax in COMMANDS.items() if trait in syntax.traits)
+
+
+OPENS_PRESS = verbs_with(Trait.MESSAGE)
+
+_SPELLINGS = {
+    "END PRESS": "ENDPRESS",
+    "#END": "SIGNOFF",
+    "SIGN OFF": "SIGNOFF",
+    "SIGN ON": "SIGNON",
+    "NO WAIT": "NOWAIT",
+    "NO DRAW": "NODRAW",
+    "TAKE OVER": "TAKEOVER",
+    "PRACTISE": "PRACTICE",
+    "UNSUBSCRIBE": "STOP",
+    "SET TIME ZONE": "SET TIMEZONE",
+} | {verb: verb for verb in COMMANDS}
+VERBS = frozenset(spelling.split()[0] for spelling in _SPELLINGS)
+_VERB = re.compile("(?:{})(?![\\w'])".format("|".join(sorted(_SPELLINGS, key=len, reverse=True))), re.I | re.A)
+_PATTERNS = {verb: re.compile(syntax.pattern + ":?", re.I) for verb, syntax in COMMANDS.items()}
+
+
+def split_verb(text: str) -> tuple[str, str] | None:
+    """The command that the text starts with, if any, and the rest."""
+    text = text.removeprefix("/")
+    if found := _VERB.match(text):
+        return _SPELLINGS[found.group().upper()], text[found.end() :]
+    word, space, rest = text.partition(" ")
+    if word[:1] == "#" and word[1:].lower() in ruleset_names():
+        return "SIGNON", space + rest
+    return None
+
+
+def read_command(line: Line) -> Command | None:
+    """A command is a whole line, and never a question."""
+    split = split_verb(line.text) if len(line.text) < 300 else None
+    if split is None or (line.text.endswith("?") and Trait.SECRET not in COMMANDS[split[0]].traits):
+        return None
+    verb, rest = split
+    if verb == "SET PASSWORD":
+        # As typed, so that a password with a mark that lines lose is refused, not silently changed.
+        rest = " " + fold(line.raw)[fold(line.raw).upper().find("PASSWORD") + len("PASSWORD") :].strip()
+    found = _PATTERNS[verb].fullmatch(rest)
+    return Command(verb, tuple((part or "").strip() for part in found.groups()), line) if found else None

@@ -1,0 +1,1 @@
+"""The archive's files and the public site, from stored rows."""
