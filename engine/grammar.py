@@ -1,54 +1,31 @@
 """A game's order forms, and the parser, help and reference that come from them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec.structs import replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.forms import Form as Form
+from engine.forms import Order as Order
+from engine.forms import OrderError as OrderError
+from engine.forms import Parsed as Parsed
+from engine.forms import Problem as Problem
+from engine.forms import Redundant
 from engine.lines import Line, read_line
 from engine.paths import Field, Keyword, Path
 from engine.patterns import Pattern
-from engine.slots import Name, Slot, Words, words_of
+from engine.reading.diagnosis import diagnose
+from engine.reading.frames import frames_of
+from engine.reading.reader import Lexicon, Reader, is_number
+from engine.slots import Fault, Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
-
-
-class OrderError(Exception):
-    """Raised by a form's `check` to refuse a line, with the cause and the remedy."""
-
-
-class Order(Struct, Generic[A], frozen=True):
-    action: A  # what the form's `make` returned
-    text: str  # the canonical spelling; the turn parses this again
-    line: int = 0
-
-
-class Problem(Struct, frozen=True):
-    line: int
-    text: str
-    message: str
-    fix: str = ""  # the line as it was most likely meant; never filed unasked
-    misspelt: bool = False  # a word is close to one that would have been understood
-
-
-class Parsed(Struct, Generic[A]):
-    orders: list[Order[A]] = []
-    problems: list[Problem] = []
-    chat: list[Line] = []
-
-
-class Form(Struct, frozen=True):
-    """One kind of order. engine.patterns describes `pattern`."""
-
-    pattern: str
-    make: Callable[..., Any]
-    help: str
-    example: str
-    defaults: Mapping[str, Any] = {}
-    check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
+_RUNS_ON = "This is more than one order. Give each a line of its own."
 
 
 class Reference(NamedTuple):
@@ -67,16 +44,31 @@ class _Entry(NamedTuple):
 
 
 class Grammar(Generic[A]):
-    """`hints` maps words that players will try, such as "attack", to what they should write."""
+    """Reads a line in its form's own order first, and then as people write (engine.reading), unless `free` is off.
+
+    `hints` maps words that players will try to what they should write. `synonyms` maps a keyword to other ways of
+    saying it, parted by commas. `nicknames` gives, from a view, the names that words such as "home" stand for.
+    """
 
     def __init__(
-        self, forms: Sequence[Form], slots: Mapping[str, Slot], hints: Mapping[str, str] | None = None
+        self,
+        forms: Sequence[Form],
+        slots: Mapping[str, Slot],
+        hints: Mapping[str, str] | None = None,
+        *,
+        synonyms: Mapping[str, str] | None = None,
+        nicknames: Callable[[Any], Mapping[str, str]] | None = None,
+        free: bool = True,
     ) -> None:
         self.hints = dict(hints or {})
+        self.free = free
+        self._synonyms, self._nicknames = dict(synonyms or {}), nicknames
+        self._forms: list[tuple[Form, Pattern]] = []
         self.reference: list[Reference] = []
         self._by_verb: dict[str, list[_Entry]] = {}  # "" holds the paths that start with a slot
         for form in forms:
             pattern = Pattern(form.pattern, form.make, slots, form.defaults)
+            self._forms.append((form, pattern))
             starts: dict[str, list[Path]] = {}
             for path in pattern.paths:
                 for verb in path[0].spellings if isinstance(path[0], Keyword) else ("",):
@@ -91,9 +83,9 @@ class Grammar(Generic[A]):
     def parse(self, view: Any, lines: Iterable[Line]) -> Parsed[A]:
         parsed: Parsed[A] = Parsed()
         for line in lines:
-            result = self.read(view, line)
-            if isinstance(result, Order):
-                parsed.orders.append(result)
+            result = self.read_all(view, line)
+            if isinstance(result, list):
+                parsed.orders += result
             elif isinstance(result, Problem):
                 parsed.problems.append(result)
             elif line.text:
@@ -105,11 +97,61 @@ class Grammar(Generic[A]):
     def _orders_in_comment(self, view: Any, line: Line) -> list[Problem]:
         message = "This stands after a comment mark, so it was not filed. Give each order a line of its own."
         parts = [read_line(part) for part in line.comment.split(";", 20)]
-        return [Problem(line.number, part.text, message) for part in parts if isinstance(self.read(view, part), Order)]
+        found = ((part, self.read_all(view, part)) for part in parts)
+        return [
+            Problem(line.number, part.text, message, "\n".join(order.text for order in orders))
+            for part, orders in found
+            if isinstance(orders, list)
+        ]
 
     def read(self, view: Any, line: Line) -> Order[A] | Problem | None:
         """An order, a fault with its remedy, or None for chat."""
-        return self.read_back(view, line) or self.read_freely(view, line)
+        result = self.read_all(view, line)
+        if not isinstance(result, list):
+            return result
+        return Problem(line.number, line.text, _RUNS_ON) if result[1:] else result[0]
+
+    def read_all(self, view: Any, line: Line) -> list[Order[A]] | Problem | None:
+        """The same for a line that may hold several orders."""
+        if order := self.read_back(view, line):
+            return [order]
+        strict = self.read_freely(view, line)
+        is_free = self.free and 0 < len(line.text) <= LONGEST_ORDER
+        if isinstance(strict, Order) and not (is_free and self._has_assumed_a_count(strict, line)):
+            return [strict]
+        if not is_free:
+            return strict if isinstance(strict, Problem) else None
+        reader = self.reader(view)
+        try:
+            if orders := reader.read(line.text):
+                return [replace(order, line=line.number) for order in orders]
+        except OrderError as error:
+            return Problem(line.number, line.text, str(error))
+        return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
+
+    def _has_assumed_a_count(self, order: Order[A], line: Line) -> bool:
+        """Read in order, "move the veterans" moves one of them, which the position may contradict."""
+        verb = order.text.partition(" ")[0].lower()
+        if verb != "move" and not any(entry.form.supply for entry in self._by_verb.get(verb, ())):
+            return False
+        spelt, typed = (sum(map(is_number, words_of(text))) for text in (order.text, line.text))
+        return spelt > typed
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        frames = (frame for form, pattern in self._forms for frame in frames_of(form, pattern, self._synonyms))
+        return Lexicon(frames if self.free else (), self._synonyms)
+
+    def reader(self, view: Any) -> Reader:
+        """It remembers what it has looked up, so keep it for many lines of one view."""
+
+        def strict(text: str) -> Order[A] | None:
+            try:
+                return self._in_order(view, Line(0, text, text))
+            except Redundant as redundant:
+                return strict(redundant.same_as)
+
+        return Reader(self._lexicon, view, self._nicknames(view) if self._nicknames and view else {}, strict)
 
     def read_back(self, view: Any, line: Line) -> Order[A] | None:
         """A short cut for a line in canonical spelling, as all of a stored sheet's are. It needs no search."""
@@ -125,6 +167,7 @@ class Grammar(Generic[A]):
         return None
 
     def read_freely(self, view: Any, line: Line) -> Order[A] | Problem | None:
+        """A line in its form's own order, though with any spelling of its names."""
         words = words_of(line.text[:LONGEST_ORDER])
         if not words:
             return None
@@ -136,27 +179,30 @@ class Grammar(Generic[A]):
                 if entries:
                     raise OrderError(f"An order may have {LONGEST_ORDER} characters at most. Split it in two.")
                 return None
-            if order := self._order(entries, words, small, view, line.number):
+            if order := self._in_order(view, line):
                 return order
-            if self._verbless and (order := self._order(self._verbless, words, small, view, line.number)):
-                return order
-            entries = entries or self._led_by_a_name(words, view)
-            message = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         except OrderError as error:
-            message = str(error)
-        return None if message is None else Problem(line.number, line.text, message, misspelt="Did you mean" in message)
+            return Problem(line.number, line.text, str(error))
+        entries = entries or self._led_by_a_name(words, view)
+        fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
+        return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
 
-    def accepts(self, view: Any, line: Line) -> bool:
-        """Whether `read` gives an order. It is quicker, as it words no fault."""
+    def accepts(self, view: Any, line: Line, reader: Reader | None = None) -> bool:
+        """Whether the line gives any order. It is quicker than reading it, as it words no fault."""
+        if not line.text or len(line.text) > LONGEST_ORDER:
+            return False
+        with suppress(OrderError):
+            if self._in_order(view, line):
+                return True
+        with suppress(OrderError):
+            return bool((reader or self.reader(view)).read(line.text))
+        return False
+
+    def _in_order(self, view: Any, line: Line) -> Order[A] | None:
         words = words_of(line.text)
         small = [word.lower() for word in words]
-        if not words or len(line.text) > LONGEST_ORDER:
-            return False
         small[0] = small[0].removesuffix(":")
-        try:
-            return bool(self._order(self._by_verb.get(small[0], []) + self._verbless, words, small, view, line.number))
-        except OrderError:
-            return False
+        return self._order(self._by_verb.get(small[0], []) + self._verbless, words, small, view, line.number)
 
     def starts(self, view: Any) -> Callable[[str], bool]:
         """A quick test of whether any order can begin with a word."""
@@ -185,19 +231,19 @@ class Grammar(Generic[A]):
             and reading[1].lower() == words[0].lower()
         ]
 
-    def _fault(self, entries: list[_Entry], words: Words, view: Any) -> str:
+    def _fault(self, entries: list[_Entry], words: Words, view: Any) -> Fault:
         if words[-1].endswith("?"):
-            return "A question is not an order. If you mean it, drop the question mark."
+            return Fault(3, "A question is not an order. If you mean it, drop the question mark.")
         words = (words[0].removesuffix(":"), *words[1:])
         if self._runs_on(entries, words, view):
-            return "This is more than one order. Give each a line of its own."
+            return Fault(3, _RUNS_ON)
         faults = [entry.pattern.best_fault(words, view) for entry in entries]
         rank, fault = max(faults, key=lambda found: found[0])
         if fault.sureness > 1:
-            return fault.message
+            return fault
         nearest = [entry for entry, found in zip(entries, faults, strict=True) if found[0] == rank]
         usage = "Write it as: " + "  or  ".join(entry.pattern.usage for entry in nearest[:4])
-        return f"{fault.message} {usage}" if fault.sureness else usage
+        return Fault(fault.sureness, f"{fault.message} {usage}" if fault.sureness else usage)
 
     def _runs_on(self, entries: list[_Entry], words: Words, view: Any) -> bool:
         small = [word.lower() for word in words]
@@ -206,10 +252,10 @@ class Grammar(Generic[A]):
             second -= 1
         return second > 1 and any(entry.pattern.read(words[:second], view) for entry in entries)
 
-    def _near_miss(self, words: Words, small: list[str], view: Any) -> str | None:
+    def _near_miss(self, words: Words, small: list[str], view: Any) -> Fault | None:
         word = small[0]
         if word in self.hints:
-            return self.hints[word]
+            return Fault(1, self.hints[word])
         if len(word) < 3 or len(words) < 2:
             return None
         slips = 1 if len(word) < 8 else 2
@@ -217,5 +263,5 @@ class Grammar(Generic[A]):
             # "Love, Ann" is no slip for MOVE: a short word or a new first letter counts only if the rest fits.
             rest_fits = any(e.pattern.read((verb, *words[1:]), view) for e in self._by_verb[verb])
             if rest_fits or (len(word) > 4 and verb[0] == word[0]) or sorted(word) == sorted(verb):
-                return f'There is no order "{words[0]}". Did you mean {verb.upper()}?'
+                return Fault(2, f'There is no order "{words[0]}". Did you mean {verb.upper()}?', misspelt=True)
         return None

@@ -8,7 +8,10 @@ from functools import cached_property, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.english import FUNCTION_WORDS
+
 SHORTEST_PREFIX = 3
+_LONGEST_SHORT_FORM = 6
 _FILLERS = frozenset({"the", "of", "and"})
 _SEPARATORS = re.compile(r"[\s\-_()]+")
 
@@ -26,6 +29,10 @@ def _singular(word: str) -> str:
     if word.endswith("ie"):
         return word[:-2] + "y"
     return word[:-1] if word.endswith("s") and not word.endswith("ss") else word
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith(("s", "men")) and not word.endswith(("ss", "us"))
 
 
 def _words(text: str) -> list[str]:
@@ -51,7 +58,10 @@ def either(names: Sequence[str], word: str = "or") -> str:
 
 
 class Names:
-    """Canonical names, found by any case, plural, alias, unique run of words or unique prefix of three letters."""
+    """Canonical names, found by any case, plural, alias, unique run of words or unique prefix of three letters.
+
+    Failing those, by a short form: "vets" for Psychic Veterans, or "HT" for House Troops.
+    """
 
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         self.names = tuple(dict.fromkeys(names))
@@ -89,7 +99,42 @@ class Names:
         key, prefix = _keys(text)
         if text[:4].lower() == "the " and key not in whole:
             key, prefix = _keys(text[4:])
-        return whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix) or ()
+        found = whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix)
+        return found or self._shortened(prefix)
+
+    @cached_property
+    def _initials(self) -> dict[str, list[str]]:
+        initials: dict[str, list[str]] = {}
+        for name in self.names:
+            letters = "".join(word[0] for word in _words(name) if word not in _FILLERS)
+            if len(letters) > 1 and letters not in FUNCTION_WORDS:
+                initials.setdefault(letters, []).append(name)
+        return initials
+
+    def _shortened(self, text: str) -> Sequence[str]:
+        if text in self._initials or not text.endswith("s") or text[:-1] in self.words:
+            return self._initials.get(text, ())
+        _, _, prefixes, run_prefixes = self._tiers
+        begun = (
+            (prefixes.get(text[:-1]) or run_prefixes.get(text[:-1]) or ()) if len(text) <= _LONGEST_SHORT_FORM else ()
+        )
+        return self._initials.get(text[:-1]) or [name for name in begun if is_plural(name) or " " in name]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Of all its names and aliases, in small letters."""
+        return frozenset(word for spelling in self._spellings for word in _words(spelling))
+
+    def has_word(self, word: str) -> bool:
+        """Whether it is a whole word of some name, give or take a plural."""
+        return _key(_words(word)) in self._tiers[1]
+
+    def is_near(self, word: str) -> bool:
+        """Whether it is a slip of the finger away from a word of some name."""
+        slips = 1 if len(word) < 8 else 2
+        return len(word) > 2 and bool(
+            process.extractOne(word.lower(), self.words, scorer=OSA.distance, score_cutoff=slips)
+        )
 
     def is_whole(self, text: str) -> bool:
         """Whether the text is one of the names in full, give or take case, accents and a plural."""

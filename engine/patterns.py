@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
+from engine.names import Names, names_of
 from engine.paths import Field, Keyword, Part, Path, Shape, match, misfits, shape_of
-from engine.slots import Choice, Fault, Reading, Several, Slot, Words
+from engine.slots import Choice, Fault, Reading, Several, Slot, Words, vocabulary_of
 
 _TOKEN = re.compile(r"[\[\],]|<[^>]+>(?:\.\.\.)?|[^\s\[\],<]+")
 
@@ -94,6 +95,14 @@ class Pattern(Slot):
 
     def read(self, words: Words, view: Any) -> Reading | None:
         return self.read_along(self.paths, words, [word.lower() for word in words], view)
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        inner = vocabulary_of((part.slot for part in self.paths[0] if isinstance(part, Field)), view)
+        keywords = tuple(word for part in self.paths[0] if isinstance(part, Keyword) for word in part.spellings)
+        return None if inner is None else [*inner, names_of(keywords)]
+
+    def patterns_inside(self) -> Sequence["Pattern"]:
+        return (self,)
 
     @cached_property
     def _shapes(self) -> list[Shape]:

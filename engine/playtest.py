@@ -7,7 +7,7 @@ from engine.dice import Dice, seed_from
 from engine.events import Event, Refusal, seen_by
 from engine.grammar import Parsed, Problem
 from engine.lines import read_lines
-from engine.ruleset import AnyRuleset, GameOver, Origin, Sheet, Wait
+from engine.ruleset import STEADY, AnyRuleset, GameOver, Origin, RuleError, Sheet, Wait
 from engine.validation import require
 
 E = TypeVar("E", bound=Event)
@@ -17,6 +17,8 @@ def default_seats(ruleset: AnyRuleset, options: Any, count: int | None = None) -
     if ruleset.sample_play:
         return list(dict.fromkeys(seat for seat, _ in ruleset.sample_play))
     seating = ruleset.seating(options)
+    if count is not None and not seating.least <= count <= seating.most:
+        raise RuleError(f"{ruleset.title} takes from {seating.least} to {seating.most} seats; change their number.")
     return list(seating.names[: count or max(seating.least, min(seating.most, 4))])
 
 
@@ -31,11 +33,12 @@ class Playtest:
         options: Mapping[str, Any] | None = None,
     ) -> None:
         typed = ruleset.options(options or {})
-        self.ruleset = ruleset
+        self.ruleset = ruleset = ruleset.for_game(typed)
+        self.levels: dict[str, str] = {}  # of the seats whose bot is not the steady one
         self.seats = list(seats or default_seats(ruleset, typed))
         self.seed = seed_from(seed)
-        self.turn = 0  # the last one resolved
         self.state, self.events = ruleset.setup(self.seats, typed, Dice(self.seed, 0))
+        self.turn = ruleset.first_turn(self.state) - 1  # the last one resolved
         self.sheets: list[Sheet[Any]] = []  # of the last turn
         self.refused: list[Problem | Event] = []  # over the whole game
 
@@ -65,7 +68,8 @@ class Playtest:
         return [problem.message for problem in self.parse(seat, text).problems]
 
     def bot_text(self, seat: str) -> str:
-        return self.ruleset.bot(self.view(seat), Dice(self.seed, self.turn + 1).aside(f"bot {seat}"))
+        dice = Dice(self.seed, self.turn + 1).aside(f"bot {seat}")
+        return self.ruleset.bot_at(self.levels.get(seat, STEADY), self.view(seat), dice)
 
     def play(self, texts: Mapping[str, str], dice: Dice | None = None, bots: Sequence[str] = ()) -> list[Event]:
         """Resolve a turn from each seat's order text, in this order of arrival, and then the bots'."""

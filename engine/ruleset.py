@@ -7,16 +7,19 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from engine.board import Board
+from engine.board import Board, Move
+from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
 from engine.grammar import Grammar, Order, Parsed
-from engine.lines import Line
+from engine.lines import Line, read_lines
 
 State = TypeVar("State", bound=Struct)
 View = TypeVar("View", bound=Struct)
 Action = TypeVar("Action")
 Origin: TypeAlias = Literal["player", "gm", "bot"]
+
+STEADY, STRONG = "steady", "strong"
 
 
 class RuleError(Exception):
@@ -54,6 +57,14 @@ class Sheet(Struct, Generic[Action], frozen=True):
     origin: Origin = "player"
 
 
+class Mailing(Struct, frozen=True):
+    """One of the mails in which a reader is told of a post."""
+
+    events: Sequence[Event]
+    thread: str = ""  # mails with the same one are threaded together
+    reply_starts: str = ""  # a command that the host puts above any reply to it, as a whisper's "/whisper Ina"
+
+
 class Ruleset(ABC, Generic[State, View, Action]):
     """A kind of game. Every method is pure, except that one which returns a state may change the state it was given."""
 
@@ -74,6 +85,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
     on_each_mail: bool = False  # each mail is a turn, at once, in place of deadlines
     prose: bool = False  # commands start with "/", and other lines are kept verbatim
     opens_at_end: bool = True  # every seat's reports and orders become public when the game ends
+    bot_levels: tuple[str, ...] = (STEADY,)  # add STRONG with `strong_bot`
     sample_play: tuple[tuple[str, str], ...] = ()  # (seat, mail) in turn: the demo of a game with no bot
 
     @abstractmethod
@@ -113,6 +125,55 @@ class Ruleset(ABC, Generic[State, View, Action]):
         """What the sheet would do, for forecast.j2 to word in the receipt."""
         return None
 
+    def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Any) -> Sequence[Caveat]:
+        """The lines that the forecast shows must fail, or may not be meant. The receipt marks each."""
+        return ()
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:
+        """The orders that still make sense after these. By default, each form's example that would be accepted."""
+        examples = read_lines("\n".join(form.example for form in self.grammar.reference))
+        found = self.parse(view, examples).orders
+        return [OrderChoice(group=order.text.split()[0].title(), text=order.text) for order in found]
+
+    def arrows(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[Move]:
+        """The sheet's moves, to be drawn on the board."""
+        return ()
+
+    def imagine(self, view: View, dice: Dice) -> State:
+        """A whole, valid state that gives this view, with what is hidden from it sampled."""
+        raise NotImplementedError
+
+    def strong_bot(self, view: View, dice: Dice) -> str:
+        """Order text from a bot that may think for a second; see engine.search."""
+        raise NotImplementedError
+
+    def for_game(self, options: Any) -> "Ruleset[State, View, Action]":
+        """This ruleset with the `title`, `tables`, `grammar` and `queries` of a game under house rules or a module.
+
+        The rules themselves take a game's tables from its state or view, so any instance can play any game.
+        """
+        return self
+
+    def first_turn(self, state: State) -> int:
+        """The number of the first turn to be played from a state that `setup` gave. A scenario may set it."""
+        return 1
+
+    def scenario(self, state: State) -> Mapping[str, Any]:
+        """The position in the players' own words, as the data of a TOML file that the option `scenario` reads."""
+        raise RuleError(f"{self.title} has no scenarios.")
+
+    def edited(self, state: State, scenario: str) -> State:
+        """The state with all that a scenario's text gives, and the rest as it was."""
+        raise RuleError(f"{self.title} has no scenarios; edit the JSON that --dump prints.")
+
+    def mailings(self, view: View, events: Sequence[Event]) -> Sequence[Mailing]:
+        """In a game that acts on each mail: a reader's events, parted into mails."""
+        return [Mailing(events)]
+
+    def owing(self, state: State) -> Sequence[str]:
+        """In such a game, the seats that others are waiting for. They are reminded, with reminder.j2."""
+        return ()
+
     def board(self, view: View) -> Board | None:
         return None
 
@@ -135,6 +196,18 @@ class Ruleset(ABC, Generic[State, View, Action]):
     @property
     def has_bot(self) -> bool:
         return type(self).bot is not Ruleset.bot
+
+    @property
+    def can_imagine(self) -> bool:
+        return type(self).imagine is not Ruleset.imagine
+
+    def bot_at(self, level: str, view: View, dice: Dice) -> str:
+        return self.strong_bot(view, dice) if level == STRONG else self.bot(view, dice)
+
+    def bot_level(self, typed: str) -> str:
+        if typed.lower() not in self.bot_levels:
+            raise RuleError(f'{self.title} has no bot "{typed}"; choose {" or ".join(self.bot_levels)}.')
+        return typed.lower()
 
     def dump(self, state: State) -> bytes:
         return msgspec.json.encode(state)

@@ -2,20 +2,20 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from engine.english import NUMBER_WORDS
 from engine.names import Names, either, names_of
+
+if TYPE_CHECKING:
+    from engine.patterns import Pattern
 
 Words: TypeAlias = tuple[str, ...]  # as typed; a comma is a word of its own
 Reading: TypeAlias = tuple[Any, str]
 
 _WORD = re.compile(r"[^\s,]+|,")
 _NUMBER = re.compile(r"[-+]?\d[\d.]*x?|x\d+", re.ASCII | re.IGNORECASE)
-_NUMBER_WORDS = {
-    word: n
-    for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
-}
 _NUMERALS = {str(n): n for n in range(100)}
 
 
@@ -24,6 +24,7 @@ class Fault(NamedTuple):
 
     sureness: int  # 0: no idea what was meant; 1: unknown name; 2: near miss or ambiguous; 3: plainly this slot
     message: str
+    misspelt: bool = False  # the message names what was probably meant
 
 
 def words_of(text: str) -> Words:
@@ -37,6 +38,7 @@ def phrase(words: Words) -> str:
 class Slot(ABC):
     widest = 1000  # the most words it can take
     outline = ""  # a regular expression that its spellings fit, where that helps to cut a line up
+    noun = ""  # what it holds. Players may add the word: "the planet Mox", "2 nukes"
 
     def __init_subclass__(cls) -> None:
         # A slot that reads in its own way must not inherit its parent's short cut.
@@ -51,6 +53,14 @@ class Slot(ABC):
     def fault(self, words: Words, view: Any) -> Fault:
         """Asked only after `read` gave None."""
 
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        """The words that it takes besides numbers, if it can say. Lines with other words are then passed over fast."""
+        return None
+
+    def patterns_inside(self) -> Sequence["Pattern"]:
+        """If it is a choice of patterns, so that their parts too can be written in any order."""
+        return ()
+
     def read_back(self, spelling: str, view: Any) -> Any:
         """The value that `read` spells just so. A quicker override may give None for some, which `read` then gets."""
         words = words_of(spelling)
@@ -62,15 +72,19 @@ class Number(Slot):
     widest = 1
     outline = r"\d+"
 
-    def __init__(self, least: int = 1, most: int = 999) -> None:
+    def __init__(self, least: int = 1, most: int = 999, noun: str = "") -> None:
         self.least = least
         self.most = most
+        self.noun = noun
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of((self.noun,))] if self.noun else []
 
     def read(self, words: Words, view: Any) -> Reading | None:
         if len(words) != 1:
             return None
         word = words[0].lower()
-        value = _NUMBER_WORDS.get(word)
+        value = NUMBER_WORDS.get(word)
         if value is None and len(word) < 12 and "." not in word and _NUMBER.fullmatch(word):
             value = int(word.strip("x"))
         return (value, str(value)) if value is not None and self.least <= value <= self.most else None
@@ -80,17 +94,22 @@ class Number(Slot):
         return value if value is not None and self.least <= value <= self.most else None
 
     def fault(self, words: Words, view: Any) -> Fault:
-        plain = len(words) == 1 and (_NUMBER.fullmatch(words[0]) or words[0].lower() in _NUMBER_WORDS)
+        plain = len(words) == 1 and (_NUMBER.fullmatch(words[0]) or words[0].lower() in NUMBER_WORDS)
         return Fault(3 if plain else 0, f'"{phrase(words)}" must be a whole number from {self.least} to {self.most}.')
 
 
 class Name(Slot):
-    """One of some names: fixed ones, or a function from the view to those that the seat knows."""
+    """One of some names: fixed ones, or a function from the view to those that the seat knows.
+
+    `acts` means that they are the seat's own and can be told what to do, so they may stand before a verb.
+    """
 
     widest = 8
+    acts = False
 
-    def __init__(self, noun: str, names: Names | Callable[[Any], Names | Iterable[str]]) -> None:
+    def __init__(self, noun: str, names: Names | Callable[[Any], Names | Iterable[str]], acts: bool = False) -> None:
         self.noun = noun
+        self.acts = acts
         self._names = names
 
     def names(self, view: Any) -> Names:
@@ -98,6 +117,9 @@ class Name(Slot):
             return self._names
         names = self._names(view)
         return names if isinstance(names, Names) else names_of(tuple(names))
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [self.names(view), names_of(tuple(self.noun.split()[:1]))]
 
     def read(self, words: Words, view: Any) -> Reading | None:
         name = self.names(view).find(" ".join(words))
@@ -109,7 +131,8 @@ class Name(Slot):
 
     def fault(self, words: Words, view: Any) -> Fault:
         names, text = self.names(view), phrase(words)
-        return Fault(2 if names.matches(text) or names.suggest(text) else 1, names.explain(text, self.noun))
+        misspelt = not names.matches(text) and bool(names.suggest(text))
+        return Fault(2 if misspelt or names.matches(text) else 1, names.explain(text, self.noun), misspelt)
 
 
 class Choice(Slot):
@@ -120,6 +143,9 @@ class Choice(Slot):
     def __init__(self, *keywords: str) -> None:
         self.keywords = keywords
         self.outline = "|".join(map(re.escape, keywords))
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of(self.keywords)]
 
     def read(self, words: Words, view: Any) -> Reading | None:
         word = words[0].upper()
@@ -153,6 +179,9 @@ class Counted(Slot):
         self.number = Number(1, most)
         self.widest = item.widest + 1
 
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return self.item.vocabulary(view)
+
     def spell(self, count: int, value: Any, spelling: str) -> str:
         return f"{count} {spelling}"
 
@@ -177,6 +206,9 @@ class Several(Slot):
     def __init__(self, item: Slot, most: int = 60) -> None:
         self.item = item
         self.most = most
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return self.item.vocabulary(view)
 
     def _parts(self, words: Words, view: Any) -> list[Words]:
         parts: list[Words] = []
@@ -229,12 +261,20 @@ def _split(words: Words, separator: str) -> list[Words]:
     return [*parts, words[start:]]
 
 
+def vocabulary_of(slots: Iterable[Slot], view: Any) -> Sequence[Names] | None:
+    found = [slot.vocabulary(view) for slot in slots]
+    return None if None in found else [names for some in found for names in some or ()]
+
+
 class OneOf(Slot):
     """The first of several slots that reads the words."""
 
     def __init__(self, *slots: Slot) -> None:
         self.slots = slots
         self.widest = max(slot.widest for slot in slots)
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return vocabulary_of(self.slots, view)
 
     def read(self, words: Words, view: Any) -> Reading | None:
         for slot in self.slots:

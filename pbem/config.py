@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
 from engine.names import Names
+from engine.toml_files import tidy
 from pbem import addresses
 from pbem.errors import PbemError
 from pbem.textfiles import read_text
@@ -148,22 +149,6 @@ _SECTIONS: dict[str, type[Section]] = {
     "smtp": SmtpConfig,
     "oauth2": OAuthConfig,
 }
-_ODD_SPACE = r"[\s\u200b-\u200d\u2060\ufeff]"
-_ASSIGNMENT = re.compile(rf"{_ODD_SPACE}*([\w-]+){_ODD_SPACE}*={_ODD_SPACE}*(.*)")
-_SMART_STRING = re.compile(r'[“”„"]([^“”"]*)[“”"]|[‘’]([^‘’]*)[‘’]')
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""")
-
-
-def _tidy(line: str) -> str:
-    """Undo what word processors and web pages do to a line, leaving the inside of its string alone."""
-    key, value, rest = "", "", line
-    if assignment := _ASSIGNMENT.fullmatch(line):
-        key, rest = f"{assignment[1]} = ", assignment[2]
-        if string := _STRING.match(rest):
-            value, rest = string.group(), rest[string.end() :]
-        elif string := _SMART_STRING.match(rest):
-            value, rest = f'"{string[1] or string[2] or ""}"', rest[string.end() :]
-    return key + value + re.sub(_ODD_SPACE, " ", rest)
 
 
 def _explain(error: Any) -> str:
@@ -196,7 +181,7 @@ def load_config(path: Path) -> Config:
 
 def parse_config(text: str, path: Path) -> Config:
     try:
-        data = tomllib.loads("\n".join(map(_tidy, text.split("\n"))))
+        data = tomllib.loads(tidy(text))
     except tomllib.TOMLDecodeError as error:
         raise PbemError(f'{path} is not valid TOML: {error}; write each line as key = "value".') from None
     for section in data.values():

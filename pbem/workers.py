@@ -5,7 +5,12 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from engine.simulation import Match, Result, play
+from pbem.rulesets import load_ruleset
 
 
 def calm_garbage_collection() -> None:
@@ -28,3 +33,19 @@ def _start() -> None:
 
 def new_pool(workers: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start)
+
+
+def _play(ruleset: str, match: Match) -> Result:
+    return play(load_ruleset(ruleset), match)
+
+
+def play_all(ruleset: str, matches: Sequence[Match]) -> Iterator[Result]:
+    """A simulation's games, on every core unless they are too few to be worth it."""
+    if len(matches) < 4:
+        yield from map(partial(_play, ruleset), matches)
+        return
+    pool = new_pool(min(os.cpu_count() or 1, len(matches)))
+    try:
+        yield from pool.map(partial(_play, ruleset), matches)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -215,4 +215,9 @@ HINTS = {
     "odds": "Your report gives the odds of each attack, and so does the receipt for an ATTACK order.",
 }
 
-GRAMMAR: Grammar[Action] = Grammar(CAMPAIGN + COURT + STANDING, SLOTS | {"goods": GoodsSlot()}, HINTS)
+GRAMMAR: Grammar[Action] = Grammar(
+    CAMPAIGN + COURT + STANDING,
+    SLOTS | {"goods": GoodsSlot()},
+    HINTS,
+    synonyms={"DONATE": "pay, give", "BRIBE": "pay, give"},
+)

@@ -1,5 +1,8 @@
 """What makes a line an error: only that which no turn of events could mend. The forecast warns of the rest."""
 
+from msgspec.structs import replace
+
+from engine.forms import Redundant
 from engine.grammar import OrderError
 from engine.names import either
 from games.emporex.actions import (
@@ -41,7 +44,10 @@ def check_noble(order: Assign, view: View) -> None:
     if order.duty.action == "RECRUIT":
         raise OrderError("Nobles do not recruit; your House rolls for that by itself. For troops, use BUILD.")
     if order.duty.at and order.duty.action in ("INCOME", "GOVERN", "FOCUS"):
-        raise OrderError(f"A noble's {order.duty.action} works where the noble is. Leave out AT {order.duty.at}.")
+        message = f"A noble's {order.duty.action} works where the noble is. Leave out AT {order.duty.at}."
+        if any(force.at == order.duty.at and order.actor in (force.nobles or ()) for force in view.own_forces):
+            raise Redundant(message, f"NOBLE {order.actor} {replace(order.duty, at='')}")
+        raise OrderError(message)
     _check_duty(order, view)
 
 

@@ -2,9 +2,10 @@
 
 from typing import get_args
 
+from engine.forms import Supply
 from engine.grammar import LONGEST_ORDER, Form, Grammar, Order, Problem
 from engine.lines import Line
-from games.emporex import checks
+from games.emporex import checks, supplies
 from games.emporex.actions import (
     Abandon,
     Action,
@@ -31,6 +32,7 @@ FORMS = (
         "Buy units. A homeworld makes two a turn and any other world one. They can move at once.",
         "BUILD 2 House Troops AT Lortran",
         {"n": 1},
+        supply=Supply("world", supplies.for_sale),
     ),
     Form(
         "MOVE ALL|EVERYTHING FROM <origin:place> TO <to:place>",
@@ -38,6 +40,7 @@ FORMS = (
         "Send every ship there, with the best armies, and nukes if there is room. It leaves nobles on their world.",
         "MOVE ALL FROM Lortran TO Mox",
         check=checks.check_move,
+        supply=Supply("origin", supplies.forces),
     ),
     Form(
         "MOVE <cargo:n unit | noble>... FROM <origin:place> TO <to:place>",
@@ -45,6 +48,7 @@ FORMS = (
         "Jump up to 3 hexes, to settle or to attack. The ships that are needed go along.",
         "MOVE 2 House Troops, Mara FROM Lortran TO Mox",
         check=checks.check_move,
+        supply=Supply("origin", supplies.forces),
     ),
     Form(
         "[NOBLE] <actor:noble> <duty:action>",
@@ -88,6 +92,7 @@ FORMS = (
         "UPGRADE 1 House Troops AT Lortran",
         {"n": 1},
         check=checks.check_upgrade,
+        supply=Supply("world", supplies.forces),
     ),
     Form(
         "ABANDON <world> [<troops:DISBAND|NEUTRAL>]",
@@ -102,6 +107,7 @@ FORMS = (
         "Dismiss units before upkeep is paid.",
         "DISBAND 1 House Troops AT Lortran",
         {"n": 1},
+        supply=Supply("place", supplies.forces),
     ),
     Form(
         "LOSSES <unit>...",
@@ -171,6 +177,15 @@ _HINTS = {
 }
 
 
+_SYNONYMS = {
+    "NUKES": "nukes fire, fire nukes",
+    "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income",
+    "DIPLOMACY": "negotiate, conduct diplomacy",
+    "INTRIGUE": "woo, court",
+    "GOVERN": "rule",
+}
+
+
 class _Orders(Grammar[Action]):
     def read_freely(self, view: View, line: Line) -> Order[Action] | Problem | None:
         return super().read_freely(view, line) or self._misnamed_actor(view, line)
@@ -192,4 +207,10 @@ class _Orders(Grammar[Action]):
         return None
 
 
-GRAMMAR = _Orders(FORMS, SLOTS, {word: hint for words, hint in _HINTS.items() for word in words.split()})
+GRAMMAR = _Orders(
+    FORMS,
+    SLOTS,
+    {word: hint for words, hint in _HINTS.items() for word in words.split()},
+    synonyms=_SYNONYMS,
+    nicknames=supplies.nicknames,
+)

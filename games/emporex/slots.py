@@ -118,6 +118,9 @@ class ByKeyword(Slot):
         self.keywords = Choice(*dict.fromkeys(text.split()[0].split("|")[0] for text, _ in patterns))
         self.outline = f"(?:{self.keywords.outline})(?: .+)?"
 
+    def patterns_inside(self) -> list[Pattern]:
+        return list(dict.fromkeys(pattern for patterns in self.patterns.values() for pattern in patterns))
+
     def read(self, words: Words, view: Any) -> Reading | None:
         for pattern in self.patterns.get(words[0].upper(), ()):
             if reading := pattern.read(words, view):
@@ -162,7 +165,7 @@ class AnyNoble(Name):
 
 _UNITS = kind_names("army", "ship", "nuke", "damper")
 _UNIT = Picked("unit", _UNITS)
-_OWN_NOBLE = Name("noble of yours", lambda view: view.nobles)
+_OWN_NOBLE = Name("noble of yours", lambda view: view.nobles, acts=True)
 _ALLY = Dealt("ally", Names(ALLIES, {"Fifth Sector Rebels": "5th Sector Rebels"}))
 _PYREEN = Name("world with an action", Names([WORLD_WITH["diplomacy"]]))
 NOBLE_NAMES = Names(name for names in TABLES.nobles.values() for name in names)

@@ -150,5 +150,5 @@ _HINTS = {
 }
 
 GRAMMAR: Grammar[do.Action] = Grammar(
-    [*_AUDIENCES, *_DEEDS], _SLOTS | {"command": slots.Command(Grammar(_DEEDS, _SLOTS))}, _HINTS
+    [*_AUDIENCES, *_DEEDS], _SLOTS | {"command": slots.Command(Grammar(_DEEDS, _SLOTS, free=False))}, _HINTS, free=False
 )

@@ -50,6 +50,7 @@ QUERIES: Grammar[Query] = Grammar(
         Form("SHEETS|SHEET [<character>]", AskSheets, "every sheet that you may read, or one", "sheets"),
     ],
     {"goal": Number(-999, 999), "roll": Number(1, SIDES), "character": OneName()},
+    free=False,
 )
 
 

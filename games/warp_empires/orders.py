@@ -1,8 +1,10 @@
 """The order forms. The parser, HELP and the rulebook's reference all come from this list."""
 
+from collections import Counter
 from functools import partial
 from itertools import chain
 
+from engine.forms import Supply
 from engine.grammar import Form, Grammar
 from engine.names import Names
 from engine.slots import Choice, Counted, Name, Number, OneOf, Slot
@@ -47,6 +49,9 @@ _SLOTS: dict[str, Slot] = {
     "verb": Choice("USE", "TARGET", "LOSSES", "RETREAT", "SHOW", "EXTRA", "KEEP", "CUTS"),
 }
 
+_STACKS = Supply("start", lambda view: {place: Counter(units) for place, units in view.mine.items()})
+_OFFER = Supply("place", lambda view: {place: Counter(view.offer) for place in view.musters})
+
 _FORMS = [
     Form(
         "MOVE ALL [BUT|EXCEPT <units:n unit>...] FROM <start:place> [VIA <via:place>...] TO <end:place>",
@@ -55,6 +60,7 @@ _FORMS = [
         "It uses one move of a Move card.",
         "MOVE ALL BUT 1 Soldiers FROM York TO Paris",
         check=checks.check_move,
+        supply=_STACKS,
     ),
     Form(
         "MOVE <units:n unit>... FROM <start:place> [VIA <via:place>...] TO <end:place>",
@@ -62,6 +68,7 @@ _FORMS = [
         "Move part of a stack. Without VIA it takes a shortest way, round enemy stacks if it can.",
         "MOVE 2 Outriders, Druid FROM York VIA Kent TO Paris",
         check=checks.check_move,
+        supply=_STACKS,
     ),
     Form(
         "PLAY|CAST <card> [ON|AT|AGAINST|IN <target>]",
@@ -77,6 +84,7 @@ _FORMS = [
         "Buy all that is left of your offer, or none of it if you cannot pay.",
         "BUY ALL AT York",
         check=checks.check_buy,
+        supply=_OFFER,
     ),
     Form(
         "BUY|BUILD|RECRUIT <units:n unit>... AT|IN <place>",
@@ -84,6 +92,7 @@ _FORMS = [
         "Buy recruits from your offer, after this turn's revenue is in. They can move next turn.",
         "BUY 1 Templars AT York",
         check=checks.check_buy,
+        supply=_OFFER,
     ),
     Form(
         "DISCARD <cards:n card>...",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 from pbem.cli import shell
+from pbem.cli.options import HouseRules, Many, Options, Scenario, read_options
 from pbem.cli.shell import AsJson, GameName, Note, Yes, example
 from pbem.hosting.lifecycle import OPEN, Status
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from pbem.hosting.game_table import GameTable
 
 app = shell.group("Create, watch and steer games.")
-Many = list[str] | None
 
 
 def where_it_stands(table: "GameTable") -> str:
@@ -87,15 +87,6 @@ def _print(table: "GameTable", as_json: bool) -> None:
             print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))
 
 
-def read_options(ruleset: str, given: Many) -> dict[str, str]:
-    from pbem.rulesets import load_ruleset
-    from pbem.textfiles import read_text
-
-    files = load_ruleset(ruleset).file_options
-    typed = {key.lower().replace("-", "_"): value for key, value in shell.pairs(given or (), "--option", "KEY=VALUE")}
-    return {key: read_text(Path(value).expanduser()) if key in files else value for key, value in typed.items()}
-
-
 @app.command(
     epilog=example(
         'game new nova --ruleset emporex --schedule "mon,thu 20:00" --timezone Europe/Berlin',
@@ -113,7 +104,7 @@ def new(
     ] = "every 48h",
     timezone: Annotated[str, Option(metavar="Z", help="Of the schedule.")] = "UTC",
     early: Annotated[str | None, Option(metavar="30m", help="Run a turn this long after the last sheet is in.")] = None,
-    option: Annotated[Many, Option(metavar="K=V", help="One of the ruleset's options. Repeat it.")] = None,
+    option: Options = None,
     seed: Annotated[str | None, Option(metavar="TEXT", help="Fix the dice. Players are told.")] = None,
     seats: Annotated[int | None, Option(metavar="N", help="It starts by itself when this many have joined.")] = None,
     invite: Annotated[Many, Option(metavar="ADDRESS", help="Invite by mail; only the invited may join.")] = None,
@@ -126,6 +117,8 @@ def new(
     absence_days: Annotated[int, Option(min=0, max=999, metavar="N", help="Days of absence for each player.")] = 14,
     start: Annotated[bool, Option("--start", help="Start now, with the seats given.")] = False,
     as_json: AsJson = False,
+    house_rules: HouseRules = None,
+    scenario: Scenario = None,
 ) -> None:
     """Create a game. Seats left open are joined by mail."""
     from pbem.hosting import games
@@ -137,7 +130,7 @@ def new(
         schedule,
         timezone,
         early,
-        read_options(ruleset, option),
+        read_options(ruleset, option, house_rules, scenario),
         seed,
         seats,
         invite or (),

@@ -1,16 +1,26 @@
 """The commands that need no config."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from pbem.cli import shell
-from pbem.cli.game import Many, read_options
+from pbem.cli.options import HouseRules, Many, Options, Scenario, read_options
 from pbem.cli.shell import AsJson, RulesetName, example
 
+if TYPE_CHECKING:
+    from engine.ruleset import AnyRuleset
+
 app = shell.group("")
+
+
+def _under(name: str, option: Many, house_rules: Path | None) -> "AnyRuleset":
+    from pbem.rulesets import load_ruleset
+
+    ruleset = load_ruleset(name)
+    return ruleset.for_game(ruleset.options(read_options(name, option, house_rules)))
 
 
 @app.command(epilog=example("rulesets --json"))
@@ -49,13 +59,22 @@ def rules(
     topic: Annotated[str, Argument(help="One section alone.")] = "",
     markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
     as_json: AsJson = False,
+    tables: Annotated[bool, Option("--tables", help="Print its tables as TOML, to copy house rules from.")] = False,
+    house_rules: HouseRules = None,
+    option: Options = None,
 ) -> None:
     """A rulebook."""
+    from engine.house_rules import printable
+    from engine.toml_files import as_toml
+    from pbem.errors import PbemError
     from pbem.reports.rulebook import rulebook
-    from pbem.rulesets import load_ruleset
 
-    ruleset = load_ruleset(name)
-    text = rulebook(ruleset, "markdown" if markdown else "text", topic)
+    ruleset = _under(name, option, house_rules)
+    if tables and "house_rules" not in ruleset.file_options:
+        raise PbemError(f"{ruleset.title} takes no house rules, so it has no tables to print.")
+    text = (
+        as_toml(printable(ruleset.tables)) if tables else rulebook(ruleset, "markdown" if markdown else "text", topic)
+    )
     if as_json:
         shell.print_json({"ruleset": ruleset.name, "text": text})
     else:
@@ -72,17 +91,19 @@ def schema(name: RulesetName, as_json: AsJson = True) -> None:
 
 
 @app.command(epilog=example('ask emporex "ODDS 2 House Troops VS 1 House Troops"'))
-def ask(name: RulesetName, query: str, as_json: AsJson = False) -> None:
+def ask(
+    name: RulesetName, query: str, as_json: AsJson = False, house_rules: HouseRules = None, option: Options = None
+) -> None:
     """Put a query to a ruleset, such as the odds of a battle."""
     import msgspec
 
     from pbem.reports import preview
-    from pbem.rulesets import load_ruleset
 
+    ruleset = _under(name, option, house_rules)
     if as_json:
-        shell.print_json(msgspec.to_builtins(preview.ask(load_ruleset(name), None, query)))
+        shell.print_json(msgspec.to_builtins(preview.ask(ruleset, None, query)))
     else:
-        print(preview.answer_text(load_ruleset(name), None, query), end="")
+        print(preview.answer_text(ruleset, None, query), end="")
 
 
 @app.command(epilog=example("simulate emporex --games 100 --seats 3"))
@@ -91,16 +112,30 @@ def simulate(
     games: Annotated[int, Option(min=1, metavar="N")] = 20,
     seats: Annotated[int | None, Option(metavar="N", help="By default four, or the nearest that it allows.")] = None,
     seed: Annotated[str, Option(metavar="TEXT")] = "simulate",
-    option: Annotated[Many, Option(metavar="K=V", help="One of the ruleset's options. Repeat it.")] = None,
+    option: Options = None,
     as_json: AsJson = False,
+    bot: Annotated[Many, Option(metavar="SEAT=LEVEL", help="steady, the default, or strong. Repeat it.")] = None,
+    rotate: Annotated[bool, Option("--rotate", help="Play each deal with those bots in every seat.")] = False,
+    replays: Annotated[int, Option(min=1, metavar="N", help="Play each deal so often, on other dice.")] = 1,
+    house_rules: HouseRules = None,
+    scenario: Scenario = None,
 ) -> None:
     """Let bots play whole games, and sum them up."""
     import msgspec
+    from rich.console import Console
+    from rich.progress import track
 
     from engine import simulation
     from pbem.rulesets import load_ruleset
+    from pbem.workers import play_all
 
-    result = simulation.simulate(load_ruleset(name), games, seats, seed, read_options(name, option))
+    options, levels = read_options(name, option, house_rules, scenario), shell.pairs(bot or (), "--bot", "SEAT=LEVEL")
+    matches = simulation.matches(load_ruleset(name), games, seats, seed, options, dict(levels), rotate, replays)
+    console = Console(stderr=True)
+    results = track(
+        play_all(name, matches), "Playing", games, console=console, transient=True, disable=not console.is_terminal
+    )
+    result = simulation.summary(list(zip(matches, results, strict=True)))
     if as_json:
         shell.print_json(msgspec.to_builtins(result))
         return
@@ -112,6 +147,37 @@ def simulate(
     shell.print_table(
         ["Seat", "Wins", "Share"], ([seat, won, f"{won / games:.0%}"] for seat, won in result.wins.items())
     )
+    for level, won in result.wins_by_level.items():
+        print(f"The {level} bot won {won}, or {won / games:.0%}.")
+    if result.favoured_wins is not None:
+        print(f"The side that each deal favoured won {result.favoured_wins / games:.0%}.")
+
+
+@app.command(epilog=example("scenario emporex --seats 2 > duel.toml", "scenario emporex --game nova"))
+def scenario(
+    context: typer.Context,
+    name: RulesetName,
+    seats: Annotated[int | None, Option(metavar="N", help="By default four, or the nearest that it allows.")] = None,
+    seed: Annotated[str, Option(metavar="TEXT")] = "scenario",
+    game: Annotated[str | None, Option(metavar="NAME", help="A hosted game's position, secrets and all.")] = None,
+    option: Options = None,
+    house_rules: HouseRules = None,
+) -> None:
+    """Print a position as a short file to edit, for `game new --scenario` or `game edit`."""
+    from engine.playtest import Playtest, default_seats
+    from engine.toml_files import as_toml
+    from pbem.errors import PbemError
+    from pbem.rulesets import load_ruleset
+
+    ruleset, options = load_ruleset(name), read_options(name, option, house_rules)
+    if game:
+        with shell.reading(context, game) as table:
+            if table.game.ruleset != ruleset.name:
+                raise PbemError(f"{table.game.name} is a game of {table.game.ruleset}; name that ruleset.")
+            state = table.state
+    else:
+        state = Playtest(ruleset, default_seats(ruleset, ruleset.options(options), seats), seed, options).state
+    print(as_toml(ruleset.scenario(state)), end="")
 
 
 @app.command(epilog=example('schedule "mon,thu 20:00" --timezone Europe/Berlin'))

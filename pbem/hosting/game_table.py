@@ -60,9 +60,10 @@ class GameTable:
         seat = work.get(Seat, seat_id) or work.session.get_one(Seat, seat_id)
         return cls.of(work, seat.game_id), seat
 
-    @property
+    @cached_property
     def ruleset(self) -> AnyRuleset:
-        return load_ruleset(self.game.ruleset)
+        """With this game's own tables."""
+        return load_ruleset(self.game.ruleset).for_game(self.options)
 
     @property
     def pace(self) -> Pace:
@@ -74,7 +75,7 @@ class GameTable:
 
     @cached_property
     def options(self) -> Options:
-        return self.ruleset.options(self.game.options)
+        return load_ruleset(self.game.ruleset).options(self.game.options)
 
     @cached_property
     def seating(self) -> Seating:

@@ -1,6 +1,7 @@
 """Keeps the promise that no line of ours is an order, should a mail client hand it back unmarked."""
 
 import re
+from itertools import zip_longest
 from typing import Any
 
 from engine.lines import fold, read_line
@@ -21,10 +22,14 @@ class Guard:
             self._grammars += [ruleset.queries] if ruleset.queries else []
         self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
         self._tests = [grammar.starts(view) for grammar in self._grammars]
+        self._readers = [grammar.reader(view) for grammar in self._grammars[: view is not None] if grammar.free]
         self._starters: dict[str, bool] = {}
 
     def could_be_order(self, text: str) -> bool:
-        """Judged quickly, by the first word after any bullet."""
+        """Judged quickly, by its words alone."""
+        return self._starts_like_one(text) or any(reader.might_read(text) for reader in self._readers)
+
+    def _starts_like_one(self, text: str) -> bool:
         found = _FIRST_WORD.match(text if text.isascii() else fold(text[:200]))
         if found is None:
             return False
@@ -48,7 +53,10 @@ class Guard:
             word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
             or (word[:1] == "/" and word[1:2].isalpha())
             or read_command(line) is not None
-            or any(grammar.accepts(self._view, line) for grammar in self._grammars)
+            or any(
+                grammar.accepts(self._view, line, reader)
+                for grammar, reader in zip_longest(self._grammars, self._readers)
+            )
         )
 
     def __call__(self, text: str) -> str:

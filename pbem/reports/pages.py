@@ -51,10 +51,14 @@ def turn_names(
 
 
 def ruleset_parts(templates: Templates, ruleset: AnyRuleset, names: dict[str, Any]) -> dict[str, Markup]:
-    """The ruleset's share of a report."""
-    asked = names["waiting"] and names["seat"] in names["waiting"].seats
+    """The ruleset's share of a report. `form` is the order form, if the reader is to give orders, and the details."""
+    form = Markup()
+    if names["waiting"] and names["seat"] in names["waiting"].seats:
+        choices = [] if ruleset.prose else ruleset.choices(names["view"], ())
+        lines = templates.part(ruleset, "form.j2", **names, choices=[choice for choice in choices if choice.suggested])
+        form = lines if ruleset.prose else templates.render("mail/form.j2", lines=lines)
     return {
         "headlines": templates.part(ruleset, "headlines.j2", **names),
         "body": templates.part(ruleset, "report.j2", **names),
-        "form": templates.part(ruleset, "form.j2", **names) if asked else Markup(),
+        "form": Markup("\n\n").join([form, templates.part(ruleset, "details.j2", **names)]),
     }

@@ -87,7 +87,7 @@ def test_the_names_of_byzantium(name):
         ("Campaign", "TARGET Hawkwood", "other than your own"),
         ("Campaign", "NEGATE NOTHING, Peace", "NOTHING alone"),
         ("Campaign", "DONATE 3", "this is Campaign 1"),
-        ("Campaign", "invade Delphi", "ATTACK <planet>"),
+        ("Campaign", "invade Delphi twice", "ATTACK <planet>"),
         ("Court", "ATTACK Delphi", "this is Court 1"),
         ("Court", "DONATE 4 TO THE GUILD", "BRIBE pays the Guild"),
         ("Court", "DECLARE A COUP", "Only the sitting Regent"),

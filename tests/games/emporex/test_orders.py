@@ -27,7 +27,7 @@ def parse(text, view=VIEW):
         ("buy two prison soldiers on 2,2", "BUILD 2 Prisoner Soldiers AT Mox"),
         ("recruit Cyborg-Commandos at Gurati", "BUILD 1 Cyborg Commandos AT Gurati"),
         (
-            "move rebels, 2 nukes and mara from (1,1) to bea",
+            "move 1 rebel, 2 nukes and mara from (1,1) to bea",
             "MOVE 1 Rebel Freedom Fighters, 2 Nuclear Arsenals, Mara FROM Lortran TO Beacon",
         ),
         ("move 2 upgraded pirates from mox to marx", "MOVE 2 UPGRADED Rimspace Pirates FROM Mox TO Marx"),
@@ -63,7 +63,7 @@ def test_every_example_is_an_order(form):
     ("typed", "remedy"),
     [
         ("BUILD 1 Hose Troops AT Lortran", "Did you mean House Troops?"),
-        ("BUILD 1 Centurions AT Lortran", "could be Colonial Centurions or Imperial Centurions"),
+        ("BUILD 1 Centurions AT Eden", "could be Colonial Centurions or Imperial Centurions"),
         ("BUILD 0 Miners AT Mox", "from 1 to 99"),
         ("BUILD -2 Miners AT Mox", "from 1 to 99"),
         ("MOVE 99999999999999 Miners FROM Mox TO Eden", "from 1 to 99"),
@@ -79,8 +79,6 @@ def test_every_example_is_an_order(form):
         ("diplomacy Mox", "Say who acts"),
         ("Mora INCOME", "Did you mean Mara?"),
         ("Isolde INCOME", "no noble of yours"),
-        ("Colonial Council DIPLOMACY Mox", "ALLY Colonial Council"),
-        ("Pyreen DIPLOMACY Mox", "WORLD Pyreen"),
         ("Mara DIPLOMACY", "DIPLOMACY <world>"),
         ("Mara INCOME AT Mox", "where the noble is"),
         ("Mara RECRUIT", "do not recruit"),

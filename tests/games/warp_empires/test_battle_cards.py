@@ -127,7 +127,7 @@ def test_an_order_for_a_territory_outranks_a_general_one():
 def test_play_commits_one_copy_and_saves_it_from_an_earlier_battle():
     stacks = {"Kent": "Kalak: 2 Soldiers", "Frisia": "Hamanu: Gladiators", "Paris": "Hamanu: Slave Soldiers"}
     table = Table(stacks, {"Kalak": "March Orders, Bold Ploy"})
-    table.turn_of(Kalak="MOVE Soldiers FROM Kent TO Frisia\nMOVE Soldiers FROM Kent TO Paris\nPLAY Bold Ploy AT Paris")
+    table.turn_of(Kalak="MOVE Soldier FROM Kent TO Frisia\nMOVE Soldier FROM Kent TO Paris\nPLAY Bold Ploy AT Paris")
     assert [battle.attacker.total for battle in table.of("Battle")] == [4, 14]
 
 

@@ -107,7 +107,7 @@ def test_the_forecast_gives_routes_gains_battles_and_gold(table):
 @pytest.mark.parametrize(
     ("sheet", "warning"),
     [
-        ("MOVE Outriders FROM York TO Kent\n" * 2 + "MOVE Druid FROM York TO Eire", "Move cards run out"),
+        ("MOVE 1 Outriders FROM York TO Kent\n" * 2 + "MOVE Druid FROM York TO Eire", "Move cards run out"),
         ("MOVE Druid FROM York TO Kent\nMOVE Druid FROM York TO Eire", "a unit moves once"),
         ("BUY ALL AT York", "gold runs out"),
         ("PLAY Elven Traders\nPLAY Elven Traders", "uses up that card"),

@@ -1,0 +1,118 @@
+"""The English around an order, the same for every game."""
+
+import re
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def phrases(listed: str) -> list[tuple[str, ...]]:
+    """From "send, send out"."""
+    return [tuple(phrase.lower().split()) for phrase in listed.split(",") if phrase.strip()]
+
+
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
+        "seventeen eighteen nineteen twenty".split()
+    )
+}
+
+# What players write for a keyword that a game may have. A grammar adds its own.
+SYNONYMS = {
+    "ALL": "everything, everyone, everybody, all units, all my units, all our units, all forces, all my forces, "
+    "all of them, them all, the lot, the whole stack, my whole stack, the stack, my stack, everything i have",
+    "MOVE": "send, go, march, fly, jump, sail, transport, transfer, bring, dispatch, deploy, advance, shift, relocate, "
+    "head, travel, ferry, return, mv",
+    "BUILD": "buy, hire, recruit, train, produce, purchase, make, construct, raise, muster, get, order, create, enlist",
+    "ATTACK": "invade, assault, conquer, capture, strike, hit, take",
+    "PLAY": "use, cast",
+    "GIVE": "send, pay, gift, hand, transfer",
+    "TRADE": "offer, swap, exchange, sell",
+    "VOTE": "elect",
+    "DISCARD": "dump, ditch, throw away, toss",
+    "DISBAND": "dismiss, scrap, demobilise, demobilize",
+    "ABANDON": "give up",
+    "BOMBARD": "bomb",
+    "LEARN": "study",
+    "LEAD": "command",
+    "ASSASSINATE": "kill, murder",
+    "BUT": "except, except for, but not, apart from, other than, leaving, without, excluding",
+    "VIA": "through, by way of",
+}
+SYNONYMS["BUY"] = f"build, {SYNONYMS['BUILD']}"
+# Verbs for MOVE whose object is the destination: "attack Mox with 2 House Troops".
+AIMED = "attack, invade, assault, conquer, capture, take, settle, colonise, colonize, occupy, seize, reinforce, enter"
+
+_PLACE = _set("at on in")
+# The prepositions that a pattern may have, with those that players put in their place.
+PREPOSITIONS = {
+    "AT": _PLACE,
+    "IN": _PLACE,
+    "ON": _PLACE | {"upon", "against"},
+    "FROM": _PLACE | {"off"},
+    "TO": _set("into onto"),
+    "WITH": _set("using"),
+    "AGAINST": _set("vs versus"),
+    "FOR": frozenset[str](),
+    "AS": frozenset[str](),
+}
+IMPLIABLE = _set("AT IN ON FROM")  # the position may settle where, but never where to
+
+DEFINITE = _set("the my our those these")
+INDEFINITE = _set("a an")
+SEPARATORS = _set(", and then .")
+# They say nothing, wherever they stand between the parts of an order.
+FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers") | {","}
+# Between someone and what they do: "Mara will try to govern".
+AUXILIARIES = _set("will shall should must to please try tries attempt attempts do does use uses perform performs")
+LEAD_INS = phrases(
+    "i, we, i'll, we'll, i will, we will, i shall, we shall, i'd like to, i would like to, we'd like to, "
+    "we would like to, id like to, ill, i want to, we want to, i wish to, i'm, i am, im, we're, we are, i'm going to, "
+    "i am going to, we're going to, we are going to, let's, lets, let us, let me, could you, can you, would you, "
+    "have, let, get, tell, use, send, set, i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
+    "firstly, second, secondly, next, finally, lastly, plus, so, ok, okay, after that, afterwards, this turn, "
+    "for this turn, order :, orders :, my orders :, my order :, hi, hello, hey, hi all, hi gm"
+)
+SIGN_OFFS = phrases("thank you, many thanks, thanks a lot, thank you very much, this turn, as well, if you please")
+# Said another way, before a line is cut into words.
+REWORDINGS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"\ba (?:couple|pair)(?: of)?\b", "2"),
+        (r"\b(?:another|a single)\b", "a"),
+        (rf"\b(\d+|a|{'|'.join(NUMBER_WORDS)}) (?:more|new|additional)\b", r"\1"),
+        (r"\b(\d+) ?[x×](?= )", r"\1"),
+        (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
+        (r"\bout of\b", "from"),
+        (r"\b(?:along|together) with\b|\bw/(?= )", "with"),
+        (r"\bas well as\b", "and"),
+    )
+]
+REWORDED = _set("couple pair another single more new additional out along together well as")
+
+_NOT_MEANT = re.compile(
+    r"\?|n't\b|\b(?:not|no|never|dont|wont|cannot|nor|if|unless|when|once|until|whether|otherwise|or|instead|maybe|"
+    r"perhaps|might|may|could|would|probably|possibly|think|thinking|guess|expect|suspect|hope|bet|wonder|considering|"
+    r"is|are|was|were|has|had|did|been|moved|sent|built|bought|attacked|played|voted|gave|took|went|paid|"
+    r"(?:next|last|previous|later|another) (?:turn|round|time|week)|yesterday|tomorrow|already|kidding|joke)\b",
+    re.IGNORECASE,
+)
+# Never the start of a name, however a game's names begin.
+FUNCTION_WORDS = (
+    DEFINITE | INDEFINITE | SEPARATORS | FILLERS | AUXILIARIES | {word.lower() for word in PREPOSITIONS}
+) | _set("all both but of it is be by do he if me no not or so up us we i am are was has had may can one off out you")
+COLLECTIVES = _set("infantry cavalry militia artillery guard people")  # plural without an s
+
+
+def is_not_meant(text: str) -> bool:
+    """Whether it denies, supposes, asks, recalls or guesses, and so gives no order."""
+    return _NOT_MEANT.search(text) is not None
+
+
+def present_forms(verb: str) -> set[str]:
+    """ "move", "moves" and "moving". The past is left out on purpose."""
+    third = verb[:-1] + "ies" if re.search(r"[^aeiou]y$", verb) else verb + ("es" if verb[-1] in "hosx" else "s")
+    return {verb, third, verb.removesuffix("e") + "ing", verb + verb[-1] + "ing"}

@@ -1,0 +1,61 @@
+"""An order's declaration, and what reading a line gives."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from engine.lines import Line
+
+A = TypeVar("A")
+
+
+class OrderError(Exception):
+    """Raised by a form's `check` to refuse a line, with the cause and the remedy."""
+
+
+class Redundant(OrderError):
+    """The line says more than its form allows, but in this position it means the same as `same_as`."""
+
+    def __init__(self, message: str, same_as: str) -> None:
+        super().__init__(message)
+        self.same_as = same_as
+
+
+class Order(Struct, Generic[A], frozen=True):
+    action: A  # what the form's `make` returned
+    text: str  # the canonical spelling; the turn parses this again
+    line: int = 0
+
+
+class Problem(Struct, frozen=True):
+    line: int
+    text: str
+    message: str
+    fix: str = ""  # the order, or a line for each order, that was most likely meant; never filed unasked
+    misspelt: bool = False  # a word is close to one that would have been understood
+
+
+class Parsed(Struct, Generic[A]):
+    orders: list[Order[A]] = []
+    problems: list[Problem] = []
+    chat: list[Line] = []
+
+
+class Supply(NamedTuple):
+    """Where a form's things come from. It settles what a player leaves out: the place, the kind and the number."""
+
+    place: str  # the field that names the place; "" if there is none, and `holdings` has "" as its one key
+    holdings: Callable[[Any], Mapping[str, Mapping[str, int | None]]]  # view -> place -> name -> how many, or no limit
+
+
+class Form(Struct, frozen=True):
+    """One kind of order. engine.patterns describes `pattern`."""
+
+    pattern: str
+    make: Callable[..., Any]
+    help: str
+    example: str
+    defaults: Mapping[str, Any] = {}
+    check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
+    supply: Supply | None = None

@@ -1,0 +1,129 @@
+"""Fitting one clause to a frame, its parts in any order. Every word must be a part's, or mean nothing."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from engine import english
+from engine.reading.frames import Frame, Part, Spellings
+from engine.reading.mentions import Mention, Mentions
+from engine.slots import Choice, Counted, Name, Number, OneOf, Several, Words
+
+_AIMED = {form for (verb,) in english.phrases(english.AIMED) for form in english.present_forms(verb)}
+_WIDEST_FIELD = 30
+_BARE = 2  # the cost of leaving a preposition out
+
+
+class Fit(NamedTuple):
+    """A clause read so far."""
+
+    at: int = 0
+    filled: Mapping[int, tuple[Mention, ...]] = {}
+    cost: int = 0  # how far-fetched it is
+    verb: str = ""  # as it was written
+    lacks_a_label: bool = False
+    after_list: bool = False
+
+    def took(self, index: int, end: int, cost: int, mentions: tuple[Mention, ...] = ()) -> "Fit":
+        filled = {**self.filled, index: self.filled.get(index, ()) + mentions}
+        return self._replace(at=end, filled=filled, cost=self.cost + cost, after_list=False)
+
+
+class Fitter:
+    def __init__(self, frame: Frame, words: Words, mentions: Mentions) -> None:
+        self.frame, self.words, self.mentions = frame, words, mentions
+        self.small = tuple(word.lower() for word in words)
+
+    def fits(self, fit: Fit) -> Iterator[Fit]:
+        """Each way to account for the rest of the words. Parts may still be missing."""
+        if fit.at == len(self.words):
+            yield fit
+            return
+        if self._means_nothing(fit):
+            yield from self.fits(fit._replace(at=fit.at + 1))
+        for index, part in enumerate(self.frame.parts):
+            for step in self._field(fit, index, part) if part.slot else self._keyword(fit, index, part):
+                yield from self.fits(step)
+
+    def _means_nothing(self, fit: Fit) -> bool:
+        word = self.small[fit.at]
+        if word == ",":
+            return not fit.after_list  # "2 Miners, to Mox" has lost part of its list
+        has_subject = not fit.verb and self.frame.first_field in fit.filled
+        return (
+            word in english.FILLERS
+            or (word in english.AUXILIARIES and has_subject)
+            or (word in (":", "-") and bool(fit.filled))
+        )
+
+    def _spelt(self, spellings: Spellings, at: int) -> Iterator[tuple[int, int]]:
+        for end in range(at + 1, min(at + 4, len(self.small)) + 1):
+            if (cost := spellings.get(self.small[at:end])) is not None:
+                yield end, cost
+
+    def _keyword(self, fit: Fit, index: int, part: Part) -> Iterator[Fit]:
+        if index in fit.filled or (part.kind == "title" and fit.filled):
+            return
+        starts = [fit.at]
+        if part.kind == "word" and self.small[fit.at] in ("with", "using", "the", "a") and fit.verb:
+            starts.append(fit.at + 1)  # "attack Mox with everything"
+        for start in starts:
+            for end, cost in self._spelt(part.spellings, start):
+                step = fit.took(index, end, cost)
+                yield step._replace(verb=self.small[start]) if part.kind == "verb" else step
+
+    def _field(self, fit: Fit, index: int, part: Part) -> Iterator[Fit]:
+        is_list, word = isinstance(part.slot, Several), self.small[fit.at]
+        brings_along = self.frame.is_move and is_list and not part.keyword and word in ("with", "using")
+        if brings_along and fit.verb:
+            yield from self._values(fit, index, part, fit.at + 1, 0)
+        elif index in fit.filled:
+            return
+        elif part.keyword:
+            yield from self._labelled(fit, index, part)
+        elif fit.verb or self._may_be_subject(index, part):
+            yield from self._values(fit, index, part, fit.at, 0)
+            if fit.verb and word in self._loose_prepositions(part):
+                yield from self._values(fit, index, part, fit.at + 1, 1)
+
+    def _labelled(self, fit: Fit, index: int, part: Part) -> Iterator[Fit]:
+        for start, cost in self._spelt(part.spellings, fit.at):
+            yield from self._values(fit, index, part, start, cost)
+        if part.keyword == "WITH" and self.small[fit.at] == "to" and self.frame.verb.keyword == "TRADE":
+            yield from self._values(fit, index, part, fit.at + 1, 1)
+        if part.keyword not in english.PREPOSITIONS:
+            return
+        for step in self._values(fit, index, part, fit.at, 0):
+            following = self.small[step.at : step.at + 1]
+            is_aimed_at = fit.verb in _AIMED and self.small[fit.at - 1] == fit.verb
+            if part.keyword == "TO" and (is_aimed_at or (fit.verb and self.small[step.at - 1] == "home")):
+                yield step
+            elif not fit.filled and following == (":",) and part.keyword in english.IMPLIABLE:
+                yield step._replace(cost=step.cost + 1)  # "Lortran: build"
+            elif (fit.verb and not is_aimed_at) or (part.keyword == "FROM" and following == ("to",)):
+                yield step._replace(cost=step.cost + _BARE, lacks_a_label=True)
+
+    def _may_be_subject(self, index: int, part: Part) -> bool:
+        """Only what is the writer's own may come before the verb. "Hazat votes" is news of a rival, and no order."""
+        frame = self.frame
+        is_mine = frame.has_actor or frame.is_move or (isinstance(part.slot, Name) and part.slot.acts)
+        return index == frame.first_field and is_mine
+
+    def _loose_prepositions(self, part: Part) -> tuple[str, ...]:
+        """Those that change nothing before a field that has none. "Vote against" is not "vote"."""
+        if self.frame.has_actor:
+            return "at", "on", "in", "with", "against", "to"
+        if self.frame.is_move or isinstance(part.slot, Number):
+            return ()
+        is_setting = isinstance(part.slot, Choice) or len(self.frame.parts) == 2
+        return ("at", "on", "in", "to") if is_setting else ("at", "on", "in")
+
+    def _values(self, fit: Fit, index: int, part: Part, start: int, cost: int) -> Iterator[Fit]:
+        # Several actors, or several things to buy, make an order each.
+        may_list = (
+            index == self.frame.first_field and not part.keyword and isinstance(part.slot, Name | Counted | OneOf)
+        )
+        for end in range(start + 1, min(start + _WIDEST_FIELD, len(self.words)) + 1):
+            if self.small[end - 1] in (":", "."):
+                return
+            if mentions := self.mentions.read(part, self.words[start:end], may_list):
+                yield fit.took(index, end, cost, mentions)._replace(after_list=isinstance(part.slot, Several))

@@ -1,0 +1,271 @@
+"""A line as clauses, each of which must fit one form in one way."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from engine import english
+from engine.forms import Order, OrderError
+from engine.names import Names, either
+from engine.reading import settling
+from engine.reading.fitting import Fit, Fitter
+from engine.reading.frames import Frame
+from engine.reading.mentions import Mention, Mentions
+from engine.reading.tokens import REMARK, tokens
+from engine.slots import Number, Words
+
+MOST_WORDS = 70  # a longer line is read only in its form's own order
+_MOST_CLAUSES = 16
+_UNSUPPLIED = 3  # the cost of a reading that takes things from where there are none
+_NUMBER = Number(0, 9999)
+_LETTERS = re.compile(r"[^\W\d_]+")
+_WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
+_COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS) for word in phrase}
+_PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
+_PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
+_PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
+
+
+class Lexicon:
+    """All that can be known of a grammar's words without a view."""
+
+    def __init__(self, frames: Iterable[Frame], synonyms: Mapping[str, str]) -> None:
+        self.frames, self.synonyms = list(frames), synonyms
+        self.by_verb: dict[str, list[Frame]] = defaultdict(list)
+        for frame in self.frames:
+            for word in {spelling[0] for spelling in frame.verb.spellings}:
+                self.by_verb[word].append(frame)
+        parts = [part for frame in self.frames for part in frame.parts]
+        self.slots = list(dict.fromkeys(part.slot for part in parts if part.slot))
+        self.keywords = {word for part in parts for spelling in part.spellings for word in spelling}
+        self.keywords |= {word for listed in synonyms.values() for phrase in english.phrases(listed) for word in phrase}
+
+
+class Clause(NamedTuple):
+    orders: list[Order[Any]]
+    frame: Frame
+    fit: Fit
+    implied: str = ""  # what was left to the position, such as "AT <world>"
+
+
+class Reader:
+    """Reads lines for one view. `strict` gives the order that a canonical line spells, or raises OrderError."""
+
+    def __init__(
+        self, lexicon: Lexicon, view: Any, nicknames: Mapping[str, str], strict: Callable[[str], Order[Any] | None]
+    ) -> None:
+        self.lexicon, self.view, self.strict = lexicon, view, strict
+        self.seat = str(getattr(view, "seat", None) or "").lower()
+        self.nicknames = dict.fromkeys(("me", "myself", "us"), self.seat) | dict(nicknames)
+        self.mentions = Mentions(view, self.nicknames, lexicon.synonyms)
+        self._known: dict[str, bool] = {}
+
+    @cached_property
+    def vocabulary(self) -> list[Names]:
+        return list(dict.fromkeys(names for slot in self.lexicon.slots for names in slot.vocabulary(self.view) or ()))
+
+    @cached_property
+    def _is_open(self) -> bool:
+        """Whether some slot does not say which words it takes."""
+        return any(slot.vocabulary(self.view) is None for slot in self.lexicon.slots)
+
+    def is_name(self, word: str) -> bool:
+        return word not in english.FUNCTION_WORDS and any(names.matches(word) for names in self.vocabulary)
+
+    def knows(self, word: str) -> bool:
+        if word not in self._known:
+            self._known[word] = (
+                word in _PLAIN_WORDS
+                or word in self.lexicon.keywords
+                or word == self.seat
+                or any(word in nickname.split() for nickname in self.nicknames)
+                or is_number(word)
+                or self.is_name(word)
+            )
+        return self._known[word]
+
+    def might_read(self, text: str) -> bool:
+        """A quicker test still, for the hundreds of lines of a report. It errs towards yes."""
+        small = re.sub(r"<[^<>\s]*>", "", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
+        if self.lexicon.by_verb.keys().isdisjoint(_LETTERS.findall(text.lower())):
+            return False
+        # What `tokens` rewrites, or a bullet, may hide a word.
+        return (
+            self._is_open
+            or not small.isascii()
+            or all(self.knows(word) or word in english.REWORDED or len(word) == 1 for word in _WORDS.findall(small))
+        )
+
+    def could_read(self, words: Words) -> bool:
+        """A quick test, by its words alone."""
+        small = [word.lower() for word in words]
+        if len(words) > MOST_WORDS or "?" in small or not any(word in self.lexicon.by_verb for word in small):
+            return False
+        return all(map(self.knows, small)) or self._is_open
+
+    def read(self, text: str) -> list[Order[Any]]:
+        """No orders if it is not understood. Raises OrderError if it is, but is unclear or not allowed."""
+        if orders := self.read_words(tokens(text)):
+            return orders
+        remarks = [tokens(remark) for remark in REMARK.findall(text)]
+        if remarks and all(map(self._is_only_a_remark, remarks)):
+            return self.read_words(tokens(REMARK.sub(" ", text).strip()))
+        return []
+
+    def _is_only_a_remark(self, words: Words) -> bool:
+        """It is dropped, so it must be no condition, and no part of an order."""
+        says_something = any(is_number(word) or self.is_name(word.lower()) for word in words)
+        is_order_like = says_something and all(self.knows(word.lower()) for word in words)
+        return not (is_order_like and words[0].lower() != "for") and not english.is_not_meant(" ".join(words))
+
+    def read_words(self, words: Words) -> list[Order[Any]]:
+        if not self.could_read(words) or words[0] in (":", "-"):
+            return []
+        cuts = [at for at, word in enumerate(words) if word.lower() in english.SEPARATORS]
+        questions: list[OrderError] = []
+        dead_ends: set[int] = set()
+
+        def read_from(start: int, before: Clause | None) -> list[Order[Any]] | None:
+            """The longest clause first, so that "and" joins things before it joins orders."""
+            if _is_courtesy(words[start:]):
+                return []
+            for end in [len(words), *reversed(cuts)]:
+                if end <= start or end + 1 in dead_ends:
+                    continue
+                try:
+                    clause = self.clause(words[start:end], before)
+                except OrderError as question:
+                    if end == len(words) or read_from(end + 1, before) is not None:
+                        questions.append(question)
+                        break
+                    continue
+                if clause and (rest := read_from(end + 1, clause)) is not None:
+                    return clause.orders + rest
+            dead_ends.add(start)
+            return None
+
+        orders = read_from(0, None) if len(cuts) <= _MOST_CLAUSES else None
+        if orders is None and questions:
+            raise questions[0]
+        return orders or []
+
+    def clause(self, words: Words, before: Clause | None = None) -> Clause | None:
+        for bare in self._without_courtesy(words):
+            verbs = dict.fromkeys(word.lower() for word in bare if word.lower() in self.lexicon.by_verb)
+            frames = {id(frame): frame for verb in verbs for frame in self.lexicon.by_verb[verb]}
+            heading = _place_of(before) if before and before.fit.verb and _has_heading(before) else None
+            found = self._best([(frame, Fit()) for frame in frames.values()], bare, heading)
+            if found or (before and (found := self._elliptical(bare, before))):
+                return found
+        return None
+
+    def with_any_verb(self, words: Words) -> Clause | None:
+        """For a line that has none."""
+        return self._best([(frame, _with_verb(frame)) for frame in self.lexicon.frames if frame.is_move], words, None)
+
+    def _elliptical(self, words: Words, before: Clause) -> Clause | None:
+        """ "... and 1 to Pyreen" has the verb, and perhaps the thing and the place, of the clause before it."""
+        first = before.frame.first_field
+        things = before.fit.filled.get(first, ()) if first is not None else ()
+        if (
+            len(things) == 1
+            and things[0].is_thing
+            and is_number(words[0])
+            and not self.is_name("".join(words[1:2]).lower())
+        ):
+            words = (words[0], *things[0].typed.split(), *words[1:])
+        if sum(part.slot is not None for part in before.frame.parts) < 2:
+            return None  # "Mara governs, Corvin" may only be signed
+        frames = [frame for frame in self.lexicon.frames if frame.verb.keyword == before.frame.verb.keyword]
+        return self._best([(frame, _with_verb(frame, before.fit.verb)) for frame in frames], words, _place_of(before))
+
+    def _without_courtesy(self, words: Words) -> Iterator[Words]:
+        """As it stands first, and then with more and more of its opening words left out."""
+        small = tuple(word.lower() for word in words)
+        ends = [len(words) - len(phrase) for phrase in english.SIGN_OFFS if small[-len(phrase) :] == phrase]
+        end, starts = min(ends, default=len(words)), [0]
+        lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",), (self.seat,), (self.seat, ":"), (self.seat, "will")]
+        for start in starts:
+            if start < end:
+                yield words[start:end]
+            after = (start + len(phrase) for phrase in lead_ins if small[start : start + len(phrase)] == phrase)
+            starts += [at for at in after if at not in starts]
+
+    def _best(self, starts: Sequence[tuple[Frame, Fit]], words: Words, inherited: str | None) -> Clause | None:
+        """The least far-fetched reading. Raises OrderError if that is unclear or not allowed, or if there are two."""
+        found: dict[int, list[Clause | OrderError]] = defaultdict(list)
+        for frame, start in starts:
+            for fit in Fitter(frame, words, self.mentions).fits(start):
+                for cost, result in self._settled(frame, fit, inherited):
+                    found[cost].append(result)
+        if not found:
+            return None
+        best = found[min(found)]
+        clauses = {tuple(order.text for order in c.orders): c for c in best if isinstance(c, Clause)}
+        unclear = [result for result in best if isinstance(result, OrderError)]
+        if len(clauses) > 1:
+            meanings = either([f'"{" and ".join(texts)}"' for texts in list(clauses)[:3]])
+            first = next(iter(clauses.values()))
+            lacks = f", since it has no {first.implied}" if first.implied else ""
+            raise OrderError(f"This could mean {meanings}{lacks}. Write it as: {first.frame.usage}")
+        if question := next((error for error in unclear if not clauses or isinstance(error, _Question)), None):
+            raise question
+        return next(iter(clauses.values()))
+
+    def _settled(self, frame: Frame, fit: Fit, inherited: str | None) -> Iterator[tuple[int, Clause | OrderError]]:
+        try:
+            index = settling.missing_place(frame, fit)
+        except LookupError:
+            return
+        fits, implied = [fit], ""
+        if index is not None:
+            part = frame.parts[index]
+            implied = f"{part.keyword} <{part.slot.noun if part.slot else part.name}>"
+            places = settling.places_for(frame, fit, index, self.view, inherited)
+            fits = [fit.took(index, fit.at, 1, (Mention((place,)),)) for place in places]
+            if not fits:
+                yield fit.cost + 1 + _UNSUPPLIED, OrderError(f"Say where. Write it as: {frame.usage}")
+        for whole in fits:
+            held = settling.held_for(frame, whole, self.view)
+            cost = whole.cost + (0 if settling.is_supplied(frame, whole, held) else _UNSUPPLIED)
+            try:
+                lines = settling.lines_of(frame, whole, held)
+            except OrderError as question:
+                yield cost, _Question(str(question))
+                continue
+            try:
+                orders = [order for line in lines if (order := self.strict(line))]
+            except OrderError as refusal:
+                yield cost, refusal
+            else:
+                if len(orders) == len(lines):
+                    yield cost, Clause(orders, frame, whole, implied)
+
+
+class _Question(OrderError):
+    """Unlike a refusal, it does not rule its reading out, so no other reading may be taken in its place."""
+
+
+def is_number(word: str) -> bool:
+    return _NUMBER.read((word,), None) is not None
+
+
+def _is_courtesy(words: Words) -> bool:
+    small = " ".join(word.lower() for word in words if word.lower() not in english.FILLERS | english.SEPARATORS)
+    return not small or tuple(small.split()) in english.SIGN_OFFS
+
+
+def _with_verb(frame: Frame, verb: str = "") -> Fit:
+    return Fit(filled={frame.parts.index(frame.verb): ()}, verb=verb or frame.verb.keyword)
+
+
+def _has_heading(clause: Clause) -> bool:
+    """Whether it began with its place, as in "At Lortran build", which then holds for the next clause too."""
+    return clause.frame.parts[next(iter(clause.fit.filled))].keyword in english.IMPLIABLE
+
+
+def _place_of(clause: Clause) -> str | None:
+    places = (at for at, part in enumerate(clause.frame.parts) if part.keyword in english.IMPLIABLE)
+    return next((clause.fit.filled[at][0].names[0] for at in places), None)
