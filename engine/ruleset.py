@@ -185,6 +185,10 @@ class Ruleset(ABC, Generic[State, View, Action]):
         """Answer an action of `queries`, for answer.j2 to word. May raise RuleError."""
         raise NotImplementedError
 
+    def ask_with_sheet(self, view: View, query: Any, orders: Sequence[Order[Action]]) -> Struct:
+        """Answer a query whose action has `uses_sheet = True`, given the seat's sheet."""
+        return self.ask(view, query)
+
     def join(self, state: State, seat: str) -> tuple[State, list[Event]]:
         """Add a seat to a running game."""
         raise NotImplementedError

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from engine.ruleset import RuleError
+from pbem.hosting import sheets
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN
 from pbem.hosting.parsing.request import Request
@@ -31,6 +32,11 @@ def answers(table: GameTable, seat: Seat, request: Request) -> Iterator[Answered
     view = table.view(seat) if request.queries and table.game.status in OPEN else None
     for query in request.queries[:MOST_QUERIES]:
         try:
-            yield Answered(query.text, table.ruleset.ask(view, query.action))
+            if view is not None and getattr(query.action, "uses_sheet", False):
+                lines = request.forecast.lines if request.forecast else sheets.lines_in_force(table, seat)
+                orders = sheets.parse_sheet(table, seat, lines).orders
+                yield Answered(query.text, table.ruleset.ask_with_sheet(view, query.action, orders))
+            else:
+                yield Answered(query.text, table.ruleset.ask(view, query.action))
         except RuleError as error:
             yield Answered(query.text, refusal=str(error))
