@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from games.fading_suns.state import Kind
 
+ANY_WEAPON = "weapon"
+
 
 class Goal(Struct, frozen=True):
     names: tuple[str, ...]  # traits, or in an attack a weapon
@@ -45,6 +47,18 @@ class Whisper(Action, frozen=True):
 
 class EndWhisper(Action, frozen=True):
     pass
+
+
+class OutOfCharacter(Action, frozen=True):
+    text: str | None  # None: all the prose that follows
+
+
+class InCharacter(Action, frozen=True):
+    pass
+
+
+class Nudge(Action, frozen=True):
+    seats: tuple[str, ...] | None  # None is all for whom the table waits
 
 
 class BeginScene(Action, frozen=True):
@@ -106,6 +120,7 @@ class SetCost(Action, frozen=True):
 class Award(Action, frozen=True):
     character: str
     points: int
+    by: str | None = None
 
 
 class CallFor(Action, frozen=True):
@@ -138,7 +153,7 @@ class RollAid(Action, frozen=True):
 
 class Attack(Action, frozen=True):
     target: str | None
-    weapon: Goal
+    weapon: Goal  # ANY_WEAPON is the only one carried
     goal: Goal | None
     pull: int | None
     character: str | None
@@ -152,8 +167,22 @@ class RollDamage(Action, frozen=True):
 class Wound(Action, frozen=True):
     character: str
     points: int
+    by: str | None = None  # a word that parts the name from the number
 
 
 class Heal(Action, frozen=True):
     character: str
     points: int
+    by: str | None = None
+
+
+class OpenRound(Action, frozen=True):
+    characters: tuple[str, ...] | None  # None: those of the last round, or at first the players'
+
+
+class EndCombat(Action, frozen=True):
+    pass
+
+
+class Done(Action, frozen=True):
+    character: str | None

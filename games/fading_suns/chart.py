@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from games.fading_suns.tables import TABLES
+from games.fading_suns.tables import TABLES, Tables
 
 SIDES = 20
 AUTOMATIC_SUCCESS = 1
 CRITICAL_FAILURE = 20
-DAMAGE_GOAL = 13
+DAMAGE_GOAL = TABLES.damage_goal
 # Ruling: a 19 always fails, so without this cap a higher goal would lose its critical and be the worse one.
 HIGHEST_GOAL = 18
 
@@ -24,17 +24,17 @@ class Result(Struct, frozen=True):
     accomplishment: str
 
 
-def read_roll(roll: int, goal: int) -> Result:
+def read_roll(roll: int, goal: int, tables: Tables = TABLES) -> Result:
     goal = min(goal, HIGHEST_GOAL)
     if roll > max(goal, AUTOMATIC_SUCCESS):
         critical = roll == CRITICAL_FAILURE
         return Result(roll, goal, False, critical, 0, 0, "Critical failure" if critical else "Failure")
-    row = next(row for row in TABLES.chart if row.least <= roll <= row.most)
+    row = tables.row(roll)
     critical = roll == goal
     times = 2 if critical else 1
     return Result(roll, goal, True, critical, row.victory_points * times, row.bonus_dice * times, row.accomplishment)
 
 
-def damage_points(faces: Iterable[int]) -> int:
-    """Ruling: damage dice have no criticals, so a 13 counts once and a 20 costs nothing."""
-    return sum(face <= DAMAGE_GOAL for face in faces)
+def damage_points(faces: Iterable[int], goal: int = DAMAGE_GOAL) -> int:
+    """Ruling: damage dice have no criticals, so the goal itself counts once and a 20 costs nothing."""
+    return sum(face <= goal for face in faces)

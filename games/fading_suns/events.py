@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.events import Event, Refusal
-from games.fading_suns.chart import Result
+from games.fading_suns.chart import DAMAGE_GOAL, Result
 from games.fading_suns.state import HUMAN_RANGE, CharacterSheet, Kind, Prices
 
 WRAPPED_LINE = range(60, 81)  # the lengths at which mail clients break a line
@@ -39,6 +39,7 @@ class Posted(Event):
 
 class Said(Posted):
     text: str  # one paragraph, as written
+    ooc: Literal["table", "whisper"] | None = None  # where it was said, if out of character
 
     @property
     def unwrapped(self) -> str:
@@ -54,6 +55,27 @@ class Said(Posted):
 class SceneBegan(Posted):
     number: int
     title: str
+
+
+class Nudged(Posted):
+    seat: str
+    remark: str
+
+
+class RoundBegan(Posted):
+    round: int
+    characters: tuple[str, ...]
+
+
+class CombatEnded(Posted):
+    pass
+
+
+class TurnEnded(Posted):
+    """A character has had its turn in the round, with no roll."""
+
+    character: str
+    remark: str
 
 
 class PricesSet(Posted):
@@ -123,9 +145,14 @@ class Damage(Struct, frozen=True):
     bonus_dice: int  # after any pulling of the punch
     faces: list[int]
     points: int
+    goal: int = DAMAGE_GOAL
 
 
-class Rolled(Posted):
+class _Answer(Posted, kw_only=True):
+    remark_of_call: bool = False  # the words are the narrator's, from an earlier post
+
+
+class Rolled(_Answer):
     number: int  # counted apart for each audience
     remark: str
 

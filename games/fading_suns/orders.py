@@ -1,6 +1,6 @@
 """Every command's form. Players write a slash before each."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import get_args
 
 from msgspec.structs import replace
@@ -11,32 +11,37 @@ from engine.slots import Name, Number, Several, Slot, Text
 from games.fading_suns import actions as do
 from games.fading_suns import slots
 from games.fading_suns.state import MOST_COST, MOST_POINTS, Kind
-from games.fading_suns.tables import LIMITS
+from games.fading_suns.tables import Tables, tables_of
 
 _FOR = "[FOR <character>]"
-_SLOTS: dict[str, Slot] = {
-    "character": slots.CharacterName(),
-    "target": slots.OneName(),
-    "name": slots.OneName(),
-    "characters": slots.NameList(),
-    "seats": slots.NameList(),
-    "new name": slots.NewName(),
-    "levels": Several(slots.TraitLevel()),
-    "weapons": Several(slots.WeaponDice()),
-    "traits": slots.Sum('a sum of traits, such as "Wits + Perform (lute) -4"'),
-    "weapon": slots.Sum("a weapon on the sheet"),
-    "goal": slots.BareGoal(),
-    "dice": slots.PlainDice(),
-    "kind": Name("kind of trait", Names(get_args(Kind))),
-    "title": Text(80),
-    "n": Number(1, LIMITS.damage_dice),
-    "level": Number(0, LIMITS.level),
-    "total": Number(1, 999),
-    "points": Number(1, 999),
-    "award": Number(-999, 999),
-    "budget": Number(0, MOST_POINTS),
-    "cost": Number(0, MOST_COST),
-}
+
+
+def _slots(tables: Tables) -> dict[str, Slot]:
+    return {
+        "character": slots.CharacterName(tables),
+        "target": slots.OneName(),
+        "name": slots.OneName(),
+        "characters": slots.NameList(),
+        "seats": slots.NameList(),
+        "new name": slots.NewName(),
+        "levels": Several(slots.TraitLevel(tables)),
+        "weapons": Several(slots.WeaponDice(tables)),
+        "traits": slots.Sum(tables.example('a sum of traits, such as "Wits + Perform (lute) -4"')),
+        "weapon": slots.Sum("a weapon on the sheet"),
+        "goal": slots.BareGoal(),
+        "dice": slots.PlainDice(tables),
+        "kind": Name("kind of trait", Names(get_args(Kind))),
+        "title": Text(80),
+        "words": Text(tables.limits.letters),
+        "n": Number(1, tables.limits.damage_dice),
+        "level": Number(0, tables.limits.level),
+        "total": Number(1, 999),
+        "points": Number(1, 999),
+        "award": Number(-999, 999),
+        "budget": Number(0, MOST_POINTS),
+        "cost": Number(0, MOST_COST),
+    }
+
 
 _SHEETS = [
     Form(
@@ -48,7 +53,7 @@ _SHEETS = [
     Form(
         f"CHARACTERISTICS|CHARACTERISTIC|STATS <traits:levels> {_FOR}",
         partial(do.SetTraits, "characteristic"),
-        "buy characteristics, Psi among them",
+        "buy characteristics",
         "characteristics Dexterity 6, Wits 5",
     ),
     Form(
@@ -83,9 +88,10 @@ _ROLLS = [
     Form(
         f"ATTACK [<target>] WITH <weapon> [USING <goal:traits>] [PULL <pull:n>] {_FOR}",
         do.Attack,
-        "roll to hit, and then damage",
+        "roll to hit, and then damage; if you carry one weapon, you need not name it",
         "attack Estaban with rapier",
     ),
+    Form(f"DONE {_FOR}", do.Done, "in a round, take your turn with no roll", "done"),
 ]
 _NARRATING = [
     Form(
@@ -98,13 +104,16 @@ _NARRATING = [
     Form(
         "DAMAGE <n> [DICE|DIE] [TO <character>]", do.RollDamage, "narrator: roll damage dice", "damage 4 dice to Felix"
     ),
-    Form("WOUND <character> <points>", do.Wound, "narrator: take Vitality, past any armour", "wound Felix 2"),
-    Form("HEAL <character> <points>", do.Heal, "narrator: give Vitality back", "heal Felix 2"),
+    Form("WOUND <character> [<by:BY>] <points>", do.Wound, "narrator: take Vitality, past any armour", "wound Felix 2"),
+    Form("HEAL <character> [<by:BY>] <points>", do.Heal, "narrator: give Vitality back", "heal Felix 2"),
     Form("NPC <persona:new name>", do.MakeNpc, "narrator: make a non-player character", "npc Brother Ode, a spy"),
     Form("RENAME <character> TO <persona:new name>", do.Rename, "narrator: rename anyone", "rename Estaban to Esteban"),
     Form("REVEAL <character>", do.Reveal, "narrator: open a sheet to everyone", "reveal Estaban"),
-    Form("REMOVE <character>", do.Remove, "narrator: strike a character from the cast", "remove Estaban"),
+    Form("REMOVE <character>", do.Remove, "narrator: take a character out of the cast", "remove Estaban"),
     Form("SCENE <title>", do.BeginScene, "narrator: begin a scene", "scene The Hawkwood soiree"),
+    Form("ROUND [<characters>]", do.OpenRound, "narrator: open a round of combat", "round everyone, Estaban"),
+    Form("ENDCOMBAT", do.EndCombat, "narrator, in a round: end the fight", "endcombat"),
+    Form("NUDGE [<seats>]", do.Nudge, "narrator: remind these players, or all who are awaited", "nudge Felix"),
     Form("BUDGET <points:budget>", do.SetBudget, "narrator: set every player's points", "budget 140"),
     Form(
         "COST <kind> <points:cost>",
@@ -112,7 +121,12 @@ _NARRATING = [
         "narrator: price a level of characteristics, skills or powers",
         "cost skills 2",
     ),
-    Form("AWARD <character> <points:award>", do.Award, "narrator: give one character more points", "award Felix 5"),
+    Form(
+        "AWARD <character> [<by:BY>] <points:award>",
+        do.Award,
+        "narrator: give one character more points",
+        "award Felix 5",
+    ),
 ]
 _DEEDS = [*_SHEETS, *_ROLLS, *_NARRATING]
 
@@ -130,25 +144,43 @@ _AUDIENCES = [
         "keep one command, or all that follows, between you and the narrator",
         "secret roll 1d20",
     ),
+    Form(
+        "OOC [<text:words>]",
+        do.OutOfCharacter,
+        "say this, or the prose that follows, to the table and not in the story",
+        "ooc I am away until Monday",
+    ),
+    Form("IC", do.InCharacter, "the prose that follows is in character again", "ic"),
 ]
+WHISPER_VERBS = ("w", "tell", "msg", "pm", "dm", "private")  # offered as a correction, and never assumed
 _HINTS = {
     word: hint
     for words, hint in {
-        "me say emote ooc post": "Prose needs no command: write it as you want it read, with no slash.",
-        "w tell msg pm dm private": 'To write in private, put "/whisper" and a seat on a line above your words.',
-        "r dice check test": 'Write a roll as "/roll Wits + Perform" or "/roll 3d6+2".',
-        "gmroll sroll hidden": 'Write a secret roll as "/secret roll Wits + Perform".',
-        "hit shoot fire strike stab": 'Write an attack as "/attack Estaban with rapier".',
-        "assist": 'Write it as "/aid Felix with Wits + Perform".',
+        "me say emote post": "Prose needs no command: write it as you want it read, with no slash.",
+        " ".join(WHISPER_VERBS): 'To write in private, put "/whisper" and a seat on a line above your words.',
+        "hidden": 'Write a secret roll as "/secret roll Wits + Perform".',
         "create new name": 'Make a character with "/character" and a name.',
         "trait traits buy": 'Buy traits with "/characteristics", "/skills" and "/powers", as in "/skills Melee 7".',
-        "psi": 'Psi is a characteristic: write "/characteristics Psi 4".',
+        "psi": 'Buy it as a characteristic, as in "/characteristics Psi 4".',
         "as for": 'The narrator acts for a character by ending a command with "for" and the name.',
         "reroll retract": "A roll stands once it is made. Ask the narrator if you may try again.",
     }.items()
     for word in words.split()
 }
 
-GRAMMAR: Grammar[do.Action] = Grammar(
-    [*_AUDIENCES, *_DEEDS], _SLOTS | {"command": slots.Command(Grammar(_DEEDS, _SLOTS, free=False))}, _HINTS, free=False
-)
+
+@lru_cache(maxsize=64)
+def grammar_of(house_rules: str) -> Grammar[do.Action]:
+    """Free reading is off, as the slots take any words; phrasing.py does that job."""
+    tables = tables_of(house_rules)
+    blanks = _slots(tables)
+    audiences, deeds = (
+        [replace(form, help=tables.example(form.help), example=tables.example(form.example)) for form in forms]
+        for forms in (_AUDIENCES, _DEEDS)
+    )
+    hints = {word: tables.example(hint) for word, hint in _HINTS.items()}
+    command = slots.Command(Grammar(deeds, blanks, free=False))
+    return Grammar([*audiences, *deeds], blanks | {"command": command}, hints, free=False)
+
+
+GRAMMAR = grammar_of("")

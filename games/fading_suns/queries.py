@@ -12,6 +12,7 @@ from games.fading_suns.chart import SIDES, read_roll
 from games.fading_suns.post import look_up
 from games.fading_suns.slots import OneName
 from games.fading_suns.state import Prices
+from games.fading_suns.tables import TABLES, Tables
 from games.fading_suns.view import CharacterView, TableView
 
 
@@ -47,25 +48,27 @@ QUERIES: Grammar[Query] = Grammar(
     [
         Form("ODDS <goal>", AskOdds, "the chances of a goal", "odds 13"),
         Form("READ <roll> AGAINST <goal>", AskReading, "read a die that was rolled elsewhere", "read 8 against 9"),
-        Form("SHEETS|SHEET [<character>]", AskSheets, "every sheet that you may read, or one", "sheets"),
+        Form("SHEETS|SHEET [[FOR|OF] <character>]", AskSheets, "every sheet that you may read, or one", "sheets"),
     ],
     {"goal": Number(-999, 999), "roll": Number(1, SIDES), "character": OneName()},
     free=False,
 )
 
 
-def answer(view: TableView | None, query: Query) -> Struct:
+def answer(view: TableView | None, query: Query, tables: Tables = TABLES) -> Struct:
+    """The tables are for a question that is asked with no view."""
+    tables = view.tables if view else tables
     match query:
         case AskOdds():
-            return odds(query.goal)
+            return odds(query.goal, tables)
         case AskReading():
-            return read_roll(query.roll, query.goal)
+            return read_roll(query.roll, query.goal, tables)
         case AskSheets():
             return _sheets(view, query.character)
 
 
-def odds(goal: int) -> Odds:
-    results = [read_roll(roll, goal) for roll in range(1, SIDES + 1)]
+def odds(goal: int, tables: Tables = TABLES) -> Odds:
+    results = [read_roll(roll, goal, tables) for roll in range(1, SIDES + 1)]
     return Odds(
         results[0].goal,
         sum(result.success for result in results) / SIDES,

@@ -48,11 +48,14 @@ _WARNING = """\
 Estaban crosses the floor and lets a glove fall at Felix's feet. "The \
 terrace, Decados. Unless you owe that to someone too."
 
+/round Felix, Gorgool, Estaban
+
 /secret roll against 11 ; does the thief reach the study unheard?
 
 /whisper Gorgool
 From the dais you see what no one else can: as the glove lands, a \
 footman puts down his tray and slips upstairs.
+/call Gorgool for Psi + Mind Sight
 """
 _HECKLE = """\
 Gorgool follows the crowd outside, striking up a galliard just a little \
@@ -62,7 +65,7 @@ faster than a Hazat can comfortably fence to.
 
 /whisper Narrator
 I reach after that footman's thoughts as I play.
-/roll Psi + Mind Sight
+/roll
 """
 _THRUST = """\
 "To first blood," says Felix, "since I can't afford your funeral."
@@ -74,16 +77,31 @@ He lunges on the downbeat.
 _RIPOSTE = """\
 Estaban answers without a word.
 
-/attack Felix with rapier -2 for Estaban ; that wretched galliard
+/attack Felix -2 for Estaban ; that wretched galliard
 
 Then glass breaks somewhere overhead, and every face on the terrace \
 turns up to the Baron's study. Every face but Estaban's.
 
+/endcombat
 /call everyone for Wits + Observe
+"""
+_TABLE_MANNERS = """\
+Welcome to the Known Worlds. You are both guests of a Hawkwood baron \
+tonight. Who are you?
+
+/ooc
+Talk like this stays out of the story. A whisper comes in a mail of \
+its own, and your reply to it is a whisper unless it says "/table".
+
+Your signature is left out of a post, unless a line says "/keep". If \
+you regret a post, "/strike last" takes its words out; its rolls stand.
+
+If a command is faulty, reply with that line mended, or with CONFIRM. \
+To see who owes a roll or a post, send "/status".
 """
 
 SAMPLE_PLAY = (
-    ("Narrator", "Welcome to the Known Worlds. You are both guests of a Hawkwood baron tonight. Who are you?\n"),
+    ("Narrator", _TABLE_MANNERS),
     ("Gorgool", _GORGOOL),
     ("Felix", _FELIX),
     ("Narrator", _OPENING),
@@ -93,4 +111,6 @@ SAMPLE_PLAY = (
     ("Felix", _THRUST),
     ("Narrator", _RIPOSTE),
     ("Felix", "Felix lowers his point, and watches his rival instead of the window.\n\n/roll\n"),
+    ("Narrator", "/nudge ; what does the bard notice?\n"),
+    ("Gorgool", "/ooc Sorry, I was away.\n\nGorgool counts the footmen.\n\n/roll\n"),
 )

@@ -5,14 +5,14 @@ from engine.ruleset import RuleError
 from games.fading_suns.events import Joined, Left
 from games.fading_suns.post import same_name
 from games.fading_suns.state import NARRATOR, Campaign
-from games.fading_suns.tables import LIMITS
+from games.fading_suns.tables import LIMITS, Limits
 
 LONGEST_SEAT = 40
 
 
-def check_players(players: list[str]) -> None:
-    if len(players) > LIMITS.players:
-        raise RuleError(f"A table seats {LIMITS.players} players and a narrator. One must leave before another joins.")
+def check_players(players: list[str], limits: Limits = LIMITS) -> None:
+    if len(players) > limits.players:
+        raise RuleError(f"A table seats {limits.players} players and a narrator. One must leave before another joins.")
     for place, seat in enumerate(players):
         if not seat.isalnum() or len(seat) > LONGEST_SEAT:
             raise RuleError(f'"{seat}" cannot be a seat. Choose one word of up to {LONGEST_SEAT} letters and digits.')
@@ -23,8 +23,9 @@ def check_players(players: list[str]) -> None:
 def join(campaign: Campaign, seat: str) -> list[Event]:
     """A seat that was left takes up its old character. The narrator's is never gone, and only changes hands."""
     if seat != NARRATOR:
-        check_players([*campaign.players, seat])
+        check_players([*campaign.players, seat], campaign.tables.limits)
         campaign.players.append(seat)
+        campaign.departed = [other for other in campaign.departed if other.lower() != seat.lower()]
     for character in campaign.characters:
         if character.left_by == seat:
             character.player, character.left_by = seat, None
@@ -38,6 +39,8 @@ def leave(campaign: Campaign, seat: str) -> list[Event]:
     if seat not in campaign.players:
         raise RuleError(f"There is no seat {seat} at this table.")
     campaign.players.remove(seat)
+    campaign.departed.append(seat)
+    campaign.posted = [other for other in campaign.posted if other != seat]
     own = campaign.character_of(seat)
     if own:
         own.player, own.left_by, own.calls = None, seat, []
@@ -46,5 +49,6 @@ def leave(campaign: Campaign, seat: str) -> list[Event]:
         character.known_to = tuple(other for other in character.known_to if other != seat)
         character.calls = [call for call in character.calls if seat not in call.to]
         character.aids = [aid for aid in character.aids if seat not in aid.to]
+        character.acted = [tuple(other for other in seen if other != seat) for seen in character.acted]
     campaign.rolls = {series: n for series, n in campaign.rolls.items() if seat not in series.split()}
     return [Left(EVERYONE, seat, own.name if own else None)]

@@ -8,7 +8,8 @@ from engine.grammar import Grammar, Order, OrderError, Problem
 from engine.lines import Line
 from engine.slots import Fault, Reading, Slot, Words, phrase
 from games.fading_suns.actions import Action, Entry, Goal, Handful, Persona
-from games.fading_suns.tables import LIMITS, TABLES
+from games.fading_suns.post import same_name
+from games.fading_suns.tables import TABLES, Tables
 
 LONGEST_NAME = 40
 LONGEST_NOTE = 200
@@ -18,11 +19,12 @@ LARGEST_MODIFIER = 99
 _LETTERS = r"[^\W\d_](?:[^\W\d_]|[ './&-])*"
 _TRAIT = re.compile(rf"({_LETTERS})(?:\( ?({_LETTERS})\))?")
 _NAME = re.compile(r"[^\W_][\w '.()-]*")
-_ENTRY = re.compile(r"(.+?)[ :=]*(-?[0-9]+)(?: ?(?:d|dice|die))?", re.IGNORECASE)
+_ENTRY = re.compile(r"(.+?)(?: to | at )?[ :=]*(-?[0-9]+)(?: ?(?:d|dice|die))?", re.IGNORECASE)
 _LAST_MODIFIER = re.compile(r"(?:\+ ?)?([+-]) ?([0-9]+)$")
 _PADDING = re.compile(r"^(?:my|his|her|their|its|an?) |,? at$|,$", re.IGNORECASE)  # "my rapier at -2"
+_ARTICLE = re.compile(r"^(?:my|an?) ", re.IGNORECASE)
 _DICE = re.compile(r"([0-9]*) ?d ?([0-9]+)", re.IGNORECASE)
-_LIST = re.compile(r", (?:and )?| and ", re.IGNORECASE)
+_LIST = re.compile(r", (?:and )?| and | & ", re.IGNORECASE)
 
 
 class Phrase(Slot):
@@ -52,6 +54,11 @@ class Phrase(Slot):
         return Fault(sureness, f'"{phrase(words)}" is not {self.expected}.')
 
 
+class _WithTables(Phrase):
+    def __init__(self, tables: Tables = TABLES) -> None:
+        self.tables, self.limits = tables, tables.limits
+
+
 def _split_modifiers(text: str) -> tuple[str, tuple[int, ...]]:
     modifiers: list[int] = []
     while (found := _LAST_MODIFIER.search(text)) and found.start():
@@ -74,6 +81,10 @@ def _trait_name(text: str) -> str | None:
     return found and _short(found[1].strip() + (f" ({found[2].strip()})" if found[2] else ""))
 
 
+def is_trait_name(text: str) -> bool:
+    return len(text) <= LONGEST_NAME and _TRAIT.fullmatch(text) is not None and text == text.strip()
+
+
 class OneName(Phrase):
     expected = "a name"
 
@@ -81,10 +92,10 @@ class OneName(Phrase):
         return text if _NAME.fullmatch(text) or _TRAIT.fullmatch(text) else None
 
 
-class CharacterName(OneName):
+class CharacterName(OneName, _WithTables):
     def value(self, text: str) -> str | None:
         if "+" in text:
-            raise OrderError('The name comes last, as in "/roll Dexterity + Melee for Estaban".')
+            raise OrderError(self.tables.example('The name comes last, as in "/roll Dexterity + Melee for Estaban".'))
         return super().value(text)
 
 
@@ -108,31 +119,33 @@ class NewName(Phrase):
         return Persona(_short(name), description.strip()) if _NAME.fullmatch(name) else None
 
 
-class TraitLevel(Phrase):
+class TraitLevel(_WithTables):
     expected = 'a trait and its level, such as "Melee 7" or "Perform (lute) 7"'
 
     def value(self, text: str) -> Entry | None:
         found = _ENTRY.fullmatch(text)
         if not found or not (name := _trait_name(found[1])):
             return None
-        if not 0 <= int(found[2]) <= LIMITS.level:
-            raise OrderError(f"{name} must be from 0 to {LIMITS.level}; a human's traits run from 1 to 10.")
+        if not 0 <= int(found[2]) <= self.limits.level:
+            raise OrderError(f"{name} must be from 0 to {self.limits.level}; a human's traits run from 1 to 10.")
         return Entry(name[0].upper() + name[1:], int(found[2]))
 
 
-class WeaponDice(Phrase):
+class WeaponDice(_WithTables):
     expected = 'a weapon and its dice, such as "axe 6"'
 
     def value(self, text: str) -> Entry | None:
-        if known := TABLES.weapons.get(text.lower()):
-            return Entry(text.lower(), known.dice)
-        if text.lower().partition(" and ")[0] in TABLES.weapons:
+        weapons = self.tables.weapons
+        text = same_name(text, weapons) or _ARTICLE.sub("", text)
+        if known := same_name(text, weapons):
+            return Entry(known, weapons[known].dice)
+        if same_name(text.lower().partition(" and ")[0], weapons):
             return None  # two weapons, where "ball and chain 5" is one
         found = _ENTRY.fullmatch(text)
         if not found or not (name := _trait_name(found[1])):
             return None
-        if not 1 <= int(found[2]) <= LIMITS.damage_dice:
-            raise OrderError(f"A weapon has from 1 to {LIMITS.damage_dice} dice.")
+        if not 1 <= int(found[2]) <= self.limits.damage_dice:
+            raise OrderError(f"A weapon has from 1 to {self.limits.damage_dice} dice.")
         return Entry(name, int(found[2]))
 
 
@@ -159,7 +172,7 @@ class BareGoal(Phrase):
         return (int(text), *modifiers) if re.fullmatch("[0-9]{1,2}", text) else None
 
 
-class PlainDice(Phrase):
+class PlainDice(_WithTables):
     expected = 'dice, such as "3d6+2"'
     numeric = True
 
@@ -168,8 +181,8 @@ class PlainDice(Phrase):
         if not (found := _DICE.fullmatch(text)):
             return None
         count, sides = int(found[1] or 1), int(found[2])
-        if not (1 <= count <= LIMITS.plain_dice and 2 <= sides <= LIMITS.sides):
-            raise OrderError(f"Roll from 1 to {LIMITS.plain_dice} dice, of 2 to {LIMITS.sides} sides.")
+        if not (1 <= count <= self.limits.plain_dice and 2 <= sides <= self.limits.sides):
+            raise OrderError(f"Roll from 1 to {self.limits.plain_dice} dice, of 2 to {self.limits.sides} sides.")
         return Handful(count, sides, sum(modifiers))
 
 

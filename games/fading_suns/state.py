@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from engine.events import EVERYONE, Audience
 from engine.ruleset import Options
+from games.fading_suns.tables import Tables, tables_of
 
 NARRATOR = "Narrator"
 NARRATOR_ONLY: Audience = (NARRATOR,)
@@ -21,6 +22,7 @@ class TableOptions(Options, frozen=True, kw_only=True):
     characteristic_cost: Annotated[int, Meta(ge=0, le=MOST_COST, description="points a characteristic level")] = 3
     skill_cost: Annotated[int, Meta(ge=0, le=MOST_COST, description="points a skill level")] = 1
     power_cost: Annotated[int, Meta(ge=0, le=MOST_COST, description="points a psychic power level")] = 2
+    house_rules: Annotated[str, Meta(description="a TOML file laid over the tables")] = ""
 
 
 class Prices(Struct, frozen=True):
@@ -84,6 +86,8 @@ class Character(Struct):
     calls: list[Call] = []
     aids: list[Aid] = []
     left_by: str | None = None  # the seat that gets it back if it is taken again
+    fighting: bool = False  # the table expects it to act in each round
+    acted: list[Audience] = []  # who saw it act in this round
 
     @property
     def readers(self) -> Audience:
@@ -97,9 +101,23 @@ class Campaign(Struct):
     scene: int = 0
     # Rolls so far before each audience. Each has its own series, so that no gap in the numbers betrays a secret roll.
     rolls: dict[str, int] = {}
+    scene_title: str = ""
+    posted: list[str] = []  # the seats that have posted to the story in this scene
+    round: int = 0  # of combat; 0 outside a fight
+    departed: list[str] = []  # seats that were left, and not taken again
+    house_rules: str = ""
+
+    @property
+    def tables(self) -> Tables:
+        return tables_of(self.house_rules)
 
     def character_of(self, seat: str) -> Character | None:
         return next((character for character in self.characters if character.player == seat), None)
+
+    def end_combat(self) -> None:
+        self.round = 0
+        for character in self.characters:
+            character.fighting, character.acted = False, []
 
 
 def circle(*seats: str) -> Audience:

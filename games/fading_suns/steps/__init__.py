@@ -6,12 +6,15 @@ from typing import Any
 from games.fading_suns import actions as do
 from games.fading_suns.post import Post
 from games.fading_suns.state import circle
-from games.fading_suns.steps import calls, cast, combat, points, rolls, sheets, talk
+from games.fading_suns.steps import calls, cast, combat, points, rolls, rounds, sheets, talk
 
 _STEPS: dict[type[do.Action], Callable[[Post, Any], None]] = {
     do.Say: talk.say,
     do.Whisper: talk.whisper,
     do.EndWhisper: talk.end_whisper,
+    do.OutOfCharacter: talk.out_of_character,
+    do.InCharacter: talk.in_character,
+    do.Nudge: talk.nudge,
     do.BeginScene: talk.begin_scene,
     do.NameCharacter: cast.name_character,
     do.MakeNpc: cast.make_npc,
@@ -35,6 +38,9 @@ _STEPS: dict[type[do.Action], Callable[[Post, Any], None]] = {
     do.RollDamage: combat.damage_roll,
     do.Wound: combat.wound,
     do.Heal: combat.heal,
+    do.OpenRound: rounds.open_round,
+    do.EndCombat: rounds.end_combat,
+    do.Done: rounds.done,
 }
 
 

@@ -7,16 +7,16 @@ from games.fading_suns.post import Post
 from games.fading_suns.state import Call, Character, covers, hears
 from games.fading_suns.steps.goals import trait_names
 from games.fading_suns.steps.talk import means_everyone
-from games.fading_suns.tables import LIMITS
 
 
 def call_for(post: Post, action: CallFor) -> None:
     post.narrator_only("call for a roll")
     called = _called(post, action.characters)
-    call = Call(post.audience, trait_names(action.goal.names, called), sum(action.goal.modifiers), action.remark)
+    traits = trait_names(action.goal.names, called, post.tables)
+    call = Call(post.audience, traits, sum(action.goal.modifiers), action.remark)
     for character in called:
-        if len(character.calls) >= LIMITS.calls:
-            raise OrderError(f'{character.name} owes {LIMITS.calls} rolls already. Wait, or "/cancel" them.')
+        if len(character.calls) >= (most := post.tables.limits.calls):
+            raise OrderError(f'{character.name} owes {most} rolls already. Wait, or "/cancel" them.')
         character.calls.append(call)
     names = tuple(character.name for character in called)
     post.events.append(Called(call.to, post.seat, names, call.traits, call.modifier, call.remark))

@@ -12,7 +12,6 @@ from games.fading_suns.events import Introduced, Removed, Renamed, Revealed
 from games.fading_suns.post import Post, same_name
 from games.fading_suns.state import NARRATOR, Character, CharacterSheet, covers
 from games.fading_suns.steps.sheets import record
-from games.fading_suns.tables import LIMITS
 
 
 def name_character(post: Post, action: NameCharacter) -> None:
@@ -43,8 +42,8 @@ def make_npc(post: Post, action: MakeNpc) -> None:
     if (known := same_name(name, cast)) and cast[known].player is None:
         character = cast[known]
     else:
-        if sum(one.player is None for one in cast.values()) >= LIMITS.cast:
-            raise OrderError(f'You keep {LIMITS.cast} characters already. Make room with "/remove".')
+        if sum(one.player is None for one in cast.values()) >= (most := post.tables.limits.cast):
+            raise OrderError(f'You keep {most} characters already. Make room with "/remove".')
         _claim(post, name, None)
         character = Character(name, None, CharacterSheet(), post.audience, open=False)
         post.campaign.characters.append(character)

@@ -2,23 +2,23 @@
 
 from engine.events import Audience
 from engine.grammar import OrderError
-from engine.names import Names
-from games.fading_suns.actions import Attack, Goal, Heal, RollDamage, Wound
+from engine.names import Names, either
+from games.fading_suns.actions import ANY_WEAPON, Attack, Goal, Heal, RollDamage, Wound
 from games.fading_suns.chart import SIDES, damage_points
 from games.fading_suns.events import AttackRolled, Condition, Damage, DamageRolled, Healed, Wounded
-from games.fading_suns.post import Post, look_up
+from games.fading_suns.post import Post, look_up, same_name, two_names
 from games.fading_suns.state import Character, CharacterSheet, covers
 from games.fading_suns.steps.goals import throw, work_out
-from games.fading_suns.tables import TABLES
+from games.fading_suns.steps.rounds import draw_in, spend_action
 
 
 def attack(post: Post, action: Attack) -> None:
     attacker = post.actor(action.character, "roll for")
-    remedy = "Against anyone or anything else, leave the target out."
-    target = post.find(action.target, remedy) if action.target else None
-    remedy = 'Take one up with a line such as "/weapons rapier" or "/weapons chair 2".'
-    weapon = look_up(" + ".join(action.weapon.names), Names(attacker.sheet.weapons), "weapon", remedy)
-    terms, to, remark = work_out(post, attacker, _attack_goal(attacker, weapon, action))
+    target, weapon = _target_and_weapon(post, attacker, action)
+    terms, to, remark = work_out(post, attacker, _attack_goal(post, attacker, weapon, action))
+    spend_action(post, attacker, to)
+    if target:
+        draw_in(post, target, to)
     result = throw(post, attacker, terms, to)
     # Pulling a punch gives up bonus dice only: the weapon's own are always rolled.
     bonus_dice = min(result.bonus_dice, action.pull or result.bonus_dice)
@@ -35,19 +35,43 @@ def attack(post: Post, action: Attack) -> None:
             weapon=weapon,
             target=post.mention(target, to) if target else None,
             damage=damage,
+            remark_of_call=bool(remark and not action.remark),
         )
     )
     if target and damage:
         _strike(post, target, damage.points, to)
 
 
-def _attack_goal(attacker: Character, weapon: str, action: Attack) -> Goal:
+def _target_and_weapon(post: Post, attacker: Character, action: Attack) -> tuple[Character | None, str]:
+    carried, aimed_at, text = Names(attacker.sheet.weapons), action.target, " + ".join(action.weapon.names)
+    unnamed = text.lower() == ANY_WEAPON and not carried.matches(text)
+    if (
+        unnamed
+        and aimed_at
+        and not post.character_names.matches(aimed_at)
+        and (pair := two_names(aimed_at, post.character_names, carried))
+    ):
+        return post.find(pair[0]), pair[1]  # "/attack thug rapier"
+    target = post.find(aimed_at, "Against anyone or anything else, leave the target out.") if aimed_at else None
+    remedy = post.tables.example('Take one up with a line such as "/weapons rapier" or "/weapons chair 2".')
+    if not unnamed:
+        return target, look_up(text, carried, "weapon", remedy)
+    if not carried.names:
+        raise OrderError(f"{attacker.name} carries no weapon. {remedy}")
+    if len(carried.names) > 1:
+        example = " ".join(filter(None, ["/attack", aimed_at, "with", carried.names[0]]))
+        raise OrderError(f'{attacker.name} carries {either(carried.names, "and")}. Say which, as in "{example}".')
+    return target, carried.names[0]
+
+
+def _attack_goal(post: Post, attacker: Character, weapon: str, action: Attack) -> Goal:
     if action.goal:
         return Goal(action.goal.names, action.weapon.modifiers + action.goal.modifiers)
-    usual = TABLES.weapons.get(weapon)
+    usual = post.tables.weapons.get(same_name(weapon, post.tables.weapons) or weapon)
     if usual is None or not all(Names(attacker.sheet.traits).find(name) for name in usual.traits):
         lack = f"{attacker.name} lacks {' or '.join(usual.traits)}. " if usual else ""
-        raise OrderError(f'{lack}Name the traits to roll, as in "/attack with {weapon} using Dexterity + Melee".')
+        traits = post.tables.example("Dexterity + Melee")
+        raise OrderError(f'{lack}Name the traits to roll, as in "/attack with {weapon} using {traits}".')
     return Goal(usual.traits, action.weapon.modifiers)
 
 
@@ -82,14 +106,15 @@ def heal(post: Post, action: Heal) -> None:
 
 def _patient(post: Post, action: Wound | Heal) -> Character:
     post.narrator_only("wound or heal")
-    character = post.find(action.character)
+    character = post.find_before_number(action.character, action.points, action.by)
     post.must_reach(character.readers, f"The sheet of {character.name} is open to the whole table")
     return character
 
 
 def _roll_damage(post: Post, weapon_dice: int, bonus_dice: int) -> Damage:
     faces = post.dice.stream("damage").rolls(weapon_dice + bonus_dice, SIDES)
-    return Damage(weapon_dice, bonus_dice, faces, damage_points(faces))
+    goal = post.tables.damage_goal
+    return Damage(weapon_dice, bonus_dice, faces, damage_points(faces, goal), goal)
 
 
 def _strike(post: Post, target: Character, points: int, audience: Audience) -> None:

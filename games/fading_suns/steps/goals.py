@@ -8,21 +8,26 @@ from engine.names import Names
 from games.fading_suns.actions import Goal
 from games.fading_suns.chart import SIDES, Result, read_roll
 from games.fading_suns.events import Term
-from games.fading_suns.post import Post, look_up
+from games.fading_suns.post import Post, look_up, two_names
 from games.fading_suns.state import Call, Character, covers
+from games.fading_suns.tables import TABLES, Tables
 
 
-def trait_names(texts: Sequence[str], characters: Sequence[Character]) -> tuple[str, ...]:
+def trait_names(texts: Sequence[str], characters: Sequence[Character], tables: Tables = TABLES) -> tuple[str, ...]:
     """A characteristic, then any skill or power, from those on the characters' sheets."""
     traits = {name: trait for character in characters for name, trait in character.sheet.traits.items()}
     remedy = 'Join two traits with "+". Without the skill, roll the characteristic alone.'
     if not traits:
         raise OrderError(f'{characters[0].name} has no traits yet. Give some with "/characteristics" and "/skills".')
     known = Names({name.lower(): name for name in traits}.values())
+    pair = two_names(texts[0], known, known) if len(texts) == 1 and not known.matches(texts[0]) else None
+    if pair and sum(traits[name].kind == "characteristic" for name in pair) == 1:
+        texts = pair
     names = [look_up(text, known, "trait", remedy) for text in texts]
     inborn = [name for name in names if traits[name].kind == "characteristic"]
     if len(inborn) != 1 or len(names) > 2:
-        raise OrderError('A goal is one characteristic and at most one skill or power, as in "Dexterity + Melee".')
+        example = tables.example("Dexterity + Melee")
+        raise OrderError(f'A goal is one characteristic and at most one skill or power, as in "{example}".')
     return (*inborn, *(name for name in names if name not in inborn))
 
 
@@ -38,7 +43,7 @@ def modifier_terms(modifiers: Sequence[int]) -> list[Term]:
 
 def work_out(post: Post, character: Character, goal: Goal | None) -> tuple[list[Term], Audience, str]:
     """A roll's terms, its audience and its call's remark. This uses up the call and any aid."""
-    traits = trait_names(goal.names, [character]) if goal else None
+    traits = trait_names(goal.names, [character], post.tables) if goal else None
     modifiers = goal.modifiers if goal else ()
     if call := _call_answered(post, character, traits):
         post.must_reach(call.to, "Others heard the call for this roll")
@@ -50,7 +55,8 @@ def work_out(post: Post, character: Character, goal: Goal | None) -> tuple[list[
     elif traits:
         terms, audience, remark = own_terms(character, traits, modifiers), post.audience, ""
     else:
-        raise OrderError(f'No roll is called for from {character.name}. Name the traits: "/roll Wits + Perform".')
+        example = post.tables.example("/roll Wits + Perform")
+        raise OrderError(f'No roll is called for from {character.name}. Name the traits: "{example}".')
     # Aid stays with its audience: used anywhere else, it would give away either itself or the roll.
     terms += [Term("aid", aid.helper, aid.victory_points) for aid in character.aids if aid.to == audience]
     character.aids = [aid for aid in character.aids if aid.to != audience]
@@ -70,4 +76,4 @@ def _call_answered(post: Post, character: Character, traits: tuple[str, ...] | N
 def throw(post: Post, character: Character | None, terms: Sequence[Term], audience: Audience) -> Result:
     if character and audience == EVERYONE:
         character.sheet.in_play = True
-    return read_roll(post.dice.stream("goal").roll(SIDES), sum(term.value for term in terms))
+    return read_roll(post.dice.stream("goal").roll(SIDES), sum(term.value for term in terms), post.tables)

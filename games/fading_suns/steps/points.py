@@ -32,7 +32,7 @@ def _set_prices(post: Post, prices: Prices) -> None:
 
 def award(post: Post, action: Award) -> None:
     post.narrator_only("award points")
-    character = post.find(action.character)
+    character = post.find_before_number(action.character, action.points, action.by)
     if character.player is None:
         raise OrderError(f"{character.name} is yours, and has no budget. Set the traits that you want.")
     old = character.sheet.awarded

@@ -6,9 +6,9 @@ from engine.grammar import OrderError
 from engine.names import Names, names_of
 from games.fading_suns.actions import Drop, SetDefence, SetTraits, SetWeapons
 from games.fading_suns.events import Change, SheetChanged
-from games.fading_suns.post import Post, look_up, same_name
+from games.fading_suns.post import Mendable, Post, look_up, same_name
 from games.fading_suns.state import Character, CharacterSheet, Kind, Trait
-from games.fading_suns.tables import LIMITS, TABLES
+from games.fading_suns.tables import Tables
 
 
 def record(post: Post, character: Character, *changes: Change) -> SheetChanged:
@@ -29,10 +29,10 @@ def set_traits(post: Post, action: SetTraits) -> None:
     character = post.actor(action.character, "change")
     sheet = character.sheet
     for entry in action.traits:
-        name = _trait_name(sheet, action.kind, entry.name)
+        name = _trait_name(post.tables, sheet, action.kind, entry.name)
         old = sheet.traits[name].level if name in sheet.traits else None
         if old is None:
-            _check_room(sheet)
+            _check_room(post, sheet)
         elif entry.number < old:
             _check_not_in_play(post, character, f"lower {name}")
         sheet.traits[name] = Trait(action.kind, entry.number)
@@ -43,9 +43,9 @@ def set_weapons(post: Post, action: SetWeapons) -> None:
     character = post.actor(action.character, "change")
     weapons = character.sheet.weapons
     for entry in action.weapons:
-        name = same_name(entry.name, [*weapons, *TABLES.weapons]) or entry.name
+        name = same_name(entry.name, [*weapons, *post.tables.weapons]) or entry.name
         if name not in weapons:
-            _check_room(character.sheet)
+            _check_room(post, character.sheet)
         record(post, character, Change("weapon", name, weapons.get(name), entry.number))
         weapons[name] = entry.number
 
@@ -71,14 +71,14 @@ def drop(post: Post, action: Drop) -> None:
         record(post, character, Change(trait.kind, name, trait.level, None))
 
 
-def _trait_name(sheet: CharacterSheet, kind: Kind, text: str) -> str:
+def _trait_name(tables: Tables, sheet: CharacterSheet, kind: Kind, text: str) -> str:
     """The sheet's or the rules' spelling, if either has the trait; any other name makes a new one."""
-    name = same_name(text, [*sheet.traits, *TABLES.characteristics])
+    name = same_name(text, [*sheet.traits, *tables.characteristics])
     if name is None and kind == "characteristic":
-        name = names_of(TABLES.characteristics).find(text)
-        for usual in () if name else TABLES.characteristics:
+        name = names_of(tables.characteristics).find(text)
+        for usual in () if name else tables.characteristics:
             if OSA.distance(text.lower(), usual.lower()) <= (1 if len(usual) < 8 else 2):
-                raise OrderError(f'There is no characteristic "{text}". Did you mean {usual}?')
+                raise Mendable(f'There is no characteristic "{text}". Did you mean {usual}?', text, usual)
     if name is None:
         return text
     real = sheet.traits[name].kind if name in sheet.traits else "characteristic"
@@ -87,9 +87,9 @@ def _trait_name(sheet: CharacterSheet, kind: Kind, text: str) -> str:
     return name
 
 
-def _check_room(sheet: CharacterSheet) -> None:
-    if len(sheet.traits) + len(sheet.weapons) >= LIMITS.entries:
-        raise OrderError(f'A sheet holds {LIMITS.entries} traits and weapons. Make room with "/drop".')
+def _check_room(post: Post, sheet: CharacterSheet) -> None:
+    if len(sheet.traits) + len(sheet.weapons) >= (most := post.tables.limits.entries):
+        raise OrderError(f'A sheet holds {most} traits and weapons. Make room with "/drop".')
 
 
 def _check_not_in_play(post: Post, character: Character, deed: str) -> None:

@@ -4,7 +4,10 @@ from engine.dice import ScriptedDice
 from engine.playtest import Playtest
 from games.fading_suns import RULESET
 from games.fading_suns.events import Rolled
+from pbem.reports import markup
+from pbem.reports.pages import turn_names
 from pbem.reports.preview import preview
+from pbem.reports.templates import built_in_templates
 
 
 class Table(Playtest):
@@ -38,6 +41,18 @@ class Table(Playtest):
 
     def text(self, seat):
         return " ".join(preview(self, seat).text.split())
+
+    def mailings(self, seat):
+        return self.ruleset.mailings(self.view(seat), self.seen_by(seat))
+
+    def source(self, template, seat, mailing=None):
+        """A template's markup, as the host would have it for that mail."""
+        events = mailing.events if mailing else self.seen_by(seat)
+        names = turn_names(seat, self.turn, self.view(seat), events, [], self.waiting)
+        return built_in_templates().part(self.ruleset, template, **names, mailing=mailing)
+
+    def words(self, template, seat, mailing=None):
+        return " ".join(markup.plain(str(self.source(template, seat, mailing))).split())
 
 
 def soiree(**options):

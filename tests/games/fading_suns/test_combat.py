@@ -72,7 +72,7 @@ def test_an_attack_takes_the_modifier_of_a_call_for_its_traits():
         ("/attack Estaban with blaster", "Take one up"),
         ("/attack Esteban with rapier", "Did you mean Estaban de Aragon?"),
         ("/attack the door with rapier", "leave the target out"),
-        ("/attack Estaban", 'as in "/attack Estaban with rapier"'),
+        ("/weapons knife\n/attack Estaban", 'as in "/attack Estaban with rapier"'),
         (f"{THRUST} pull 0", "from 1 to 30"),
         ("/weapons axe", "a weapon and its dice"),
         ("/weapons axe 500", "from 1 to 30 dice"),

@@ -50,6 +50,7 @@ def test_a_wrapped_list_is_joined_again():
         ("/skills Shoot 3,", "cut short"),
         ("word " * 5000, "20000 characters"),
         ("/armour 1\n" * 61, "60 commands"),
+        ("/ooc Hi\n" * 70, "60 commands"),
     ],
     ids=lambda value: value[:20],
 )
