@@ -67,16 +67,21 @@ SEPARATORS = _set(", and then .")
 # They say nothing, wherever they stand between the parts of an order.
 FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers") | {","}
 # Between someone and what they do: "Mara will try to govern".
-AUXILIARIES = _set("will shall should must to please try tries attempt attempts do does use uses perform performs")
+AUXILIARIES = _set(
+    "will shall should must to please try tries attempt attempts do does use uses perform performs for all both each"
+)
 LEAD_INS = phrases(
     "i, we, i'll, we'll, i will, we will, i shall, we shall, i'd like to, i would like to, we'd like to, "
     "we would like to, id like to, ill, i want to, we want to, i wish to, i'm, i am, im, we're, we are, i'm going to, "
     "i am going to, we're going to, we are going to, let's, lets, let us, let me, could you, can you, would you, "
-    "have, let, get, tell, use, send, set, i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
+    "have, let, get, tell, use, send, set, set my, set the, set our, switch, "
+    " i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
     "firstly, second, secondly, next, finally, lastly, plus, so, ok, okay, after that, afterwards, this turn, "
     "for this turn, order :, orders :, my orders :, my order :, hi, hello, hey, hi all, hi gm"
 )
-SIGN_OFFS = phrases("thank you, many thanks, thanks a lot, thank you very much, this turn, as well, if you please")
+SIGN_OFFS = phrases(
+    "thank you, many thanks, thanks a lot, thank you very much, this turn, as well, if you please, for me, first"
+)
 # Said another way, before a line is cut into words.
 REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -87,15 +92,16 @@ REWORDINGS = [
         (r"\b(\d+) ?[x×](?= )", r"\1"),
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
-        (r"\b(?:along|together) with\b|\bw/(?= )", "with"),
+        (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\bw/(?= )", "with"),
         (r"\bas well as\b", "and"),
     )
 ]
-REWORDED = _set("couple pair another single more new additional out along together well as")
+REWORDED = _set("couple pair another single more new additional out along together well as loaded carrying")
 
 _NOT_MEANT = re.compile(
     r"\?|n't\b|\b(?:not|no|never|dont|wont|cannot|nor|if|unless|when|once|until|whether|otherwise|or|instead|maybe|"
-    r"perhaps|might|may|could|would|probably|possibly|think|thinking|guess|expect|suspect|hope|bet|wonder|considering|"
+    r"perhaps|might|may|"
+    r"(?:could|would)(?! you| like)|probably|possibly|think|thinking|guess|expect|suspect|hope|bet|wonder|considering|"
     r"is|are|was|were|has|had|did|been|moved|sent|built|bought|attacked|played|voted|gave|took|went|paid|"
     r"(?:next|last|previous|later|another) (?:turn|round|time|week)|yesterday|tomorrow|already|kidding|joke)\b",
     re.IGNORECASE,
@@ -104,6 +110,7 @@ _NOT_MEANT = re.compile(
 FUNCTION_WORDS = (
     DEFINITE | INDEFINITE | SEPARATORS | FILLERS | AUXILIARIES | {word.lower() for word in PREPOSITIONS}
 ) | _set("all both but of it is be by do he if me no not or so up us we i am are was has had may can one off out you")
+TITLES = _set("lord lady sir dame duke duchess baron count countess")
 COLLECTIVES = _set("infantry cavalry militia artillery guard people")  # plural without an s
 
 

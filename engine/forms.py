@@ -13,6 +13,8 @@ A = TypeVar("A")
 class OrderError(Exception):
     """Raised by a form's `check` to refuse a line, with the cause and the remedy."""
 
+    order = ""  # the canonical spelling of what was refused; the grammar sets it
+
 
 class Redundant(OrderError):
     """The line says more than its form allows, but in this position it means the same as `same_as`."""
@@ -34,6 +36,7 @@ class Problem(Struct, frozen=True):
     message: str
     fix: str = ""  # the order, or a line for each order, that was most likely meant; never filed unasked
     misspelt: bool = False  # a word is close to one that would have been understood
+    refused: str = ""  # the order that it spells, if it is well formed and only this position forbids it
 
 
 class Parsed(Struct, Generic[A]):

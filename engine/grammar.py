@@ -126,7 +126,7 @@ class Grammar(Generic[A]):
             if orders := reader.read(line.text):
                 return [replace(order, line=line.number) for order in orders]
         except OrderError as error:
-            return Problem(line.number, line.text, str(error))
+            return Problem(line.number, line.text, str(error), refused=error.order)
         return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
 
     def _has_assumed_a_count(self, order: Order[A], line: Line) -> bool:
@@ -182,7 +182,7 @@ class Grammar(Generic[A]):
             if order := self._in_order(view, line):
                 return order
         except OrderError as error:
-            return Problem(line.number, line.text, str(error))
+            return Problem(line.number, line.text, str(error), refused=error.order)
         entries = entries or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
@@ -215,8 +215,12 @@ class Grammar(Generic[A]):
     def _order(self, entries: list[_Entry], words: Words, small: list[str], view: Any, line: int) -> Order[A] | None:
         for form, pattern, paths in entries:
             if reading := pattern.read_along(paths, words, small, view):
-                if form.check:
-                    form.check(reading[0], view)
+                try:
+                    if form.check:
+                        form.check(reading[0], view)
+                except OrderError as error:
+                    error.order = reading[1]
+                    raise
                 return Order(reading[0], reading[1], line)
         return None
 

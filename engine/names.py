@@ -22,6 +22,8 @@ def _singular(word: str) -> str:
         return word
     if word.endswith("ies"):
         return word[:-3] + "y"
+    if word.endswith(("lves", "rves")) and not word.endswith("serves"):
+        return word[:-3] + "f"
     if word.endswith("men"):
         return word[:-3] + "man"
     if word.endswith(("sses", "xes", "ches", "shes")):
@@ -126,8 +128,8 @@ class Names:
         return frozenset(word for spelling in self._spellings for word in _words(spelling))
 
     def has_word(self, word: str) -> bool:
-        """Whether it is a whole word of some name, give or take a plural."""
-        return _key(_words(word)) in self._tiers[1]
+        """Whether it is a whole word of some name, give or take a plural. Initials are not."""
+        return _key(_words(word)) in self._tiers[1] and word.lower() not in self._initials
 
     def is_near(self, word: str) -> bool:
         """Whether it is a slip of the finger away from a word of some name."""

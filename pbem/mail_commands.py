@@ -29,6 +29,7 @@ class Trait(Flag):
     NO_GAME = auto()  # it is about none of the writer's own games
     NOT_ENGLISH = auto()  # a line that starts so is never chat
     SECRET = auto()  # its arguments are never echoed
+    YIELDS = auto()  # a ruleset may have the same verb, and then keeps it
     LAST = auto()  # it is carried out after the mail's other commands
 
 
@@ -72,9 +73,11 @@ class Command(NamedTuple):
 
 
 _WORD = r"([\w-]+)"
+_NUMBERED = r"(?:(?:orders?|lines?|no\.?|number) )?#?\d{1,3}(?!\d)"
 _NAME = r"([\w-]+(?: [\w-]+)?)"  # such as a seat's or a ruleset's, which people write in two words
 _player = partial(Syntax, who="player")
 _sheet = partial(_player, traits=Trait.SHEET | Trait.TIMED)
+_amending = partial(_player, traits=Trait.SHEET | Trait.TIMED | Trait.YIELDS)
 _timed = partial(_player, traits=Trait.TIMED)
 _question = partial(_player, needs=Trust.FROM_ALONE)
 _message = partial(_player, needs=Trust.EXPIRED, also=("gm",), traits=Trait.MESSAGE)
@@ -86,6 +89,13 @@ _gm = partial(Syntax, who="gm")
 
 COMMANDS: dict[str, Syntax] = {
     "ADD": _sheet("ADD", "add this mail's orders to your sheet"),
+    "DROP": _amending(
+        "DROP 2, 4", "take those lines off your sheet", pattern=rf" ({_NUMBERED}(?:(?:,| and|, and| &|) ?{_NUMBERED})*)"
+    ),
+    "CHANGE": _amending(
+        "CHANGE 3 TO order", "replace that line", pattern=rf" ({_NUMBERED})(?: to:?| into| with|:| ->) (.+)"
+    ),
+    "FOR TURN": _amending("FOR TURN 5", "the lines below are for that turn", pattern=r" (\d{1,6})"),
     "UNDO": _sheet("UNDO", "restore your previous sheet"),
     "CLEAR": _sheet("CLEAR", "withdraw your sheet"),
     "PASS": _sheet("PASS", "file an empty sheet"),
@@ -199,10 +209,17 @@ _SPELLINGS = {
     "NO DRAW": "NODRAW",
     "TAKE OVER": "TAKEOVER",
     "PRACTISE": "PRACTICE",
+    "DELETE": "DROP",
+    "REMOVE": "DROP",
+    "REPLACE": "CHANGE",
+    "ORDERS FOR TURN": "FOR TURN",
     "UNSUBSCRIBE": "STOP",
     "SET TIME ZONE": "SET TIMEZONE",
 } | {verb: verb for verb in COMMANDS}
-VERBS = frozenset(spelling.split()[0] for spelling in _SPELLINGS)
+FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS)
+# Those that no ruleset may have.
+VERBS = frozenset(words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits)
+TAKE_AN_ORDER = ("ADD", "DROP")  # on their own line, as in ADD BUILD 1 Miners
 _VERB = re.compile("(?:{})(?![\\w'])".format("|".join(sorted(_SPELLINGS, key=len, reverse=True))), re.I | re.A)
 _PATTERNS = {verb: re.compile(syntax.pattern + ":?", re.I) for verb, syntax in COMMANDS.items()}
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from engine import english
 from engine.forms import Order, OrderError, Problem
 from engine.lines import Line
-from engine.names import either
+from engine.names import either, is_plural
 from engine.reading.reader import MOST_WORDS, Reader, is_number
 from engine.reading.tokens import REMARK, tokens
 from engine.slots import Words
@@ -68,7 +68,8 @@ def _order_within(reader: Reader, words: Words) -> tuple[str, str] | None:
 
 def _without_a_verb(reader: Reader, line: Line, words: Words) -> Problem | None:
     small = [word.lower() for word in words]
-    has_direction = any(word in ("to", "from", "-") for word in small[1:-1]) and sum(map(reader.is_name, small)) > 1
+    named = sum(reader.is_name(word) or word in ("all", "everything", "everyone") for word in small)
+    has_direction = named > 1 and any(word in ("to", "from", "on", "at", "in", "-") for word in small[1:-1])
     if not (has_direction or (any(map(is_number, small)) and any(map(reader.is_name, small)))):
         return None
     fix = _attempt(lambda: clause.orders if (clause := reader.with_any_verb(words)) else [])
@@ -85,6 +86,8 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
     opening = next((word for word in small if word in reader.lexicon.by_verb or reader.is_name(word)), "")
     has_verb = any(word in reader.lexicon.by_verb for word in small)
 
+    if any(word.endswith("ed") and {word[:-1], word[:-2]} & reader.lexicon.by_verb.keys() for word in small[1:]):
+        return strict if small[0] in reader.lexicon.by_verb and is_number(words[1]) else None  # the past
     if english.is_not_meant(line.text):
         if strict is None or small[0] not in reader.lexicon.by_verb or not _is_meant(reader, words, unknown):
             return None
@@ -98,11 +101,19 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
     if unknown and has_verb and (within := _order_within(reader, words)):
         return Problem(line.number, line.text, *within)
     if not has_verb and not unknown:
-        return _without_a_verb(reader, line, words) or strict
-    if not _is_meant(reader, words, unknown):
+        return _without_a_verb(reader, line, words) or (None if "of" in small else strict)
+    names = [word for word in small if reader.is_name(word) and word not in reader.lexicon.by_verb]
+    if (
+        strict
+        and not reader.is_name(small[0])
+        and (names or (len(words) < 4 and is_plural(words[-1]) and words[-1].islower()))
+    ):
+        return strict  # it starts with a verb, and goes on to something of the game
+    is_about_someone = reader.is_name(small[0]) and ("will" in small or (not has_verb and len(names) < 2 < len(words)))
+    if not _is_meant(reader, words, unknown) or (is_about_someone and not (strict and has_verb)):
         return None
     starts_like_an_order = has_verb and all(map(reader.knows, small[: small.index(opening)]))
-    if strict or not starts_like_an_order or not any(map(reader.is_name, small)):
+    if strict or not starts_like_an_order or not names or (names == [reader.seat] and len(words) < 3):
         return strict
     verb = next(word for word in small if word in reader.lexicon.by_verb)
     usages = "  or  ".join(list(dict.fromkeys(frame.usage for frame in reader.lexicon.by_verb[verb]))[:3])

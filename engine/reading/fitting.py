@@ -80,6 +80,8 @@ class Fitter:
             return
         elif part.keyword:
             yield from self._labelled(fit, index, part)
+        elif not fit.verb and self._is_a_setting(index, part):
+            yield from self._values(fit, index, part, fit.at, 1)  # "always use ..."
         elif fit.verb or self._may_be_subject(index, part):
             yield from self._values(fit, index, part, fit.at, 0)
             if fit.verb and word in self._loose_prepositions(part):
@@ -107,6 +109,12 @@ class Fitter:
         frame = self.frame
         is_mine = frame.has_actor or frame.is_move or (isinstance(part.slot, Name) and part.slot.acts)
         return index == frame.first_field and is_mine
+
+    def _is_a_setting(self, index: int, part: Part) -> bool:
+        """Whether it is a choice of keywords that follows the order's object."""
+        names = part.slot.names(self.mentions.view).names if isinstance(part.slot, Name) else ()
+        is_keyword = isinstance(part.slot, Choice) or (bool(names) and all(map(str.isupper, names)))
+        return is_keyword and index != self.frame.first_field
 
     def _loose_prepositions(self, part: Part) -> tuple[str, ...]:
         """Those that change nothing before a field that has none. "Vote against" is not "vote"."""

@@ -9,7 +9,7 @@ from engine.reading.frames import Part
 from engine.slots import Choice, Counted, Name, Number, OneOf, Several, Slot, Words, phrase
 
 _COUNT = Number(0, 9999)
-_TAGS = frozenset({"unit", "units", "card", "cards"})
+_TAGS = frozenset({"unit", "units", "card", "cards", "order", "orders"})
 
 
 class Mention(NamedTuple):
@@ -43,7 +43,7 @@ class Mentions:
         for cut in range(len(words) - 2, 0, -1):
             if words[cut].lower() in (",", "and", "plus") and (first := self._list(slot, counted, False, words[:cut])):
                 rest = words[cut + 1 :]
-                rest = rest[1:] if rest[0].lower() == "and" and rest[1:] else rest
+                rest = rest[1:] if rest[0].lower() in ("and", "then") and rest[1:] else rest
                 if others := self._list(slot, counted, True, rest):
                     return first + others
         return None
@@ -70,7 +70,7 @@ class Mentions:
         bare = words[1:] if words[0].lower() in english.DEFINITE | english.INDEFINITE else words
         kinds = {word + ending for word in slot.noun.lower().split()[:1] for ending in ("", "s")} | _TAGS
         tries = [words, bare]
-        tries += [bare[1:]] if bare and bare[0].lower() in kinds else []
+        tries += [bare[1:]] if bare and bare[0].lower() in kinds | english.TITLES else []
         tries += [bare[:-1]] if bare and bare[-1].lower() in kinds else []
         if nickname := self.nicknames.get(phrase(bare).lower()):
             tries.append(tuple(nickname.split()))
@@ -91,7 +91,7 @@ class Mentions:
         return Mention(names, phrase(words), is_every=True) if fits else None
 
     def _choice(self, slot: Choice, words: Words) -> Mention | None:
-        small = tuple(word.lower() for word in words)
+        small = tuple(word.lower() for word in words if word.lower() not in english.DEFINITE | _TAGS)
         for keyword in slot.keywords:
             spellings = [(keyword.lower(),), (keyword.lower() + "s",), *english.phrases(self.synonyms.get(keyword, ""))]
             if small in spellings:

@@ -25,6 +25,7 @@ _WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
 _COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
 _PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
+_PLAIN_WORDS |= english.TITLES | {"orders"}
 _PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
 
 
@@ -138,6 +139,7 @@ class Reader:
                     clause = self.clause(words[start:end], before)
                 except OrderError as question:
                     if end == len(words) or read_from(end + 1, before) is not None:
+                        question.order = question.order if (start, end) == (0, len(words)) else ""
                         questions.append(question)
                         break
                     continue
@@ -185,11 +187,10 @@ class Reader:
         """As it stands first, and then with more and more of its opening words left out."""
         small = tuple(word.lower() for word in words)
         ends = [len(words) - len(phrase) for phrase in english.SIGN_OFFS if small[-len(phrase) :] == phrase]
-        end, starts = min(ends, default=len(words)), [0]
+        starts = [0]
         lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",), (self.seat,), (self.seat, ":"), (self.seat, "will")]
         for start in starts:
-            if start < end:
-                yield words[start:end]
+            yield from (words[start:end] for end in (len(words), *ends) if start < end)
             after = (start + len(phrase) for phrase in lead_ins if small[start : start + len(phrase)] == phrase)
             starts += [at for at in after if at not in starts]
 
@@ -238,6 +239,8 @@ class Reader:
             try:
                 orders = [order for line in lines if (order := self.strict(line))]
             except OrderError as refusal:
+                if len(lines) > 1 or len(fits) > 1:
+                    refusal.order = ""  # it is only one of several
                 yield cost, refusal
             else:
                 if len(orders) == len(lines):

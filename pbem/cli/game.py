@@ -52,6 +52,7 @@ def _state_of(seat: dict[str, Any], timed: bool) -> list[str]:
     waited_for = timed and seat["awaited"] and seat["address"]
     notes = {
         f"MAIL BOUNCES: {seat['bounce']}": seat["bounce"],
+        f"{seat['held']} order(s) held for a CONFIRM": seat["held"],
         f"missed {seat['missed']}": seat["missed"],
         "the bot is caretaker": seat["caretaker"],
         "asked to wait": seat["wait"],

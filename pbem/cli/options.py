@@ -30,7 +30,8 @@ def read_options(
         if path and key not in rules.file_options:
             raise PbemError(f"{rules.title} takes no {noun}; leave the flag out.")
         typed |= {key: str(path)} if path else {}
-    options: dict[str, str] = {}
+    options = {key: value for key, value in typed.items() if key not in rules.file_options}
+    rules.options(options)
     for key in filter(typed.__contains__, rules.file_options):
         options[key] = read_text(Path(typed[key]).expanduser())
         try:
@@ -39,4 +40,4 @@ def read_options(
             rules.for_game(rules.options(options)).seating(rules.options(options))
         except RuleError as error:
             raise PbemError(f"{typed[key]}: {error}") from None
-    return typed | options
+    return options

@@ -8,6 +8,7 @@ from pbem.hosting.service import Work
 from pbem.store.tables import Held, Seat
 
 LIFETIME = timedelta(days=30)
+CORRECTIONS = "corrections"  # the kind of a request that its writer did not make, and is not reminded of
 
 
 def hold(work: Work, kind: str, address: str, request: dict[str, Any], seat: Seat | None = None) -> Held:
@@ -20,3 +21,14 @@ def hold(work: Work, kind: str, address: str, request: dict[str, Any], seat: Sea
 
 def is_pending(work: Work, held: Held | None) -> bool:
     return held is not None and not held.done and work.now - held.at < LIFETIME
+
+
+def held_orders(work: Work, seat: Seat) -> Held | None:
+    """The request with orders for the open turn that waits for the seat's CONFIRM."""
+    held = work.get(Held, seat.held_id) if seat.held_id else None
+    return held if is_pending(work, held) else None
+
+
+def held_lines(work: Work, seat: Seat) -> list[str]:
+    held = held_orders(work, seat)
+    return list(held.request["orders"]) if held else []

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.errors import PbemError
+from pbem.hosting import confirmations
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import tell, tell_all
@@ -46,7 +47,11 @@ def reckon(table: GameTable, changed: bool = False) -> None:
     due = [game.deadline, now if game.run_asked else None]
     if game.early is not None:
         active = [seat for seat in table.players if seat.address and not seat.out and not table.in_care(seat)]
-        all_in = active and not any(seat.wait for seat in active) and all(map(table.in_care, missing(table)))
+        all_in = (
+            active
+            and not any(seat.wait or seat.sheet_faulty for seat in active)
+            and all(map(table.in_care, missing(table)))
+        )
         game.all_in_at = None if not all_in else now if changed else game.all_in_at or now
         due.append(game.all_in_at and game.all_in_at + timedelta(seconds=game.early))
     game.due_at = min(filter(None, due), default=None) if game.status == Status.RUNNING else None
@@ -122,4 +127,5 @@ def remind(table: GameTable) -> None:
     game.remind_at = None
     if game.status == Status.RUNNING and game.deadline and game.deadline > table.work.now:
         for seat in missing(table):
-            tell(table, seat, "reminder", kind="reminder", in_care=table.in_care(seat))
+            held = confirmations.held_orders(table.work, seat)
+            tell(table, seat, "reminder", kind="reminder", held=held, in_care=table.in_care(seat))

@@ -5,13 +5,14 @@ from datetime import datetime
 
 from engine.ruleset import Origin
 from pbem.errors import PbemError
-from pbem.hosting import press, receipt_mail, report_jobs, sheets, turns
+from pbem.hosting import confirmations, press, receipt_mail, report_jobs, sheets, turns
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
+from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import InReplyTo
-from pbem.hosting.parsing.request import Request, read_text
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.parsing.sorting import read_text
 from pbem.hosting.receipts import Fault, Forecast, Receipt
-from pbem.hosting.revising import revise
+from pbem.hosting.revising import plans, revise
 from pbem.mail_commands import Trait
 from pbem.record import Written
 from pbem.store.tables import Seat
@@ -46,8 +47,10 @@ def check(table: GameTable, seat: Seat, orders: str | Request) -> Receipt:
     receipt = receipt_for(table, request)
     if not table.pace.has_sheets:
         receipt.sheet = request.orders
-    elif revision := revise(table, seat, request, receipt):
+        return receipt
+    if revision := revise(table, seat, request, receipt):
         _show(table, seat, receipt, revision.lines, request.forecast)
+    plans(table, seat, request, receipt)
     return receipt
 
 
@@ -60,7 +63,8 @@ def file(table: GameTable, seat: Seat, orders: str | Request, origin: Origin = "
         receipt.say("filed_by_gm")
     if table.pace.has_sheets:
         change_sheet(table, seat, request, receipt, table.work.now, origin)
-        if receipt.changed and seat.address:
+        if (receipt.changed or receipt.later) and seat.address:
+            offer_corrections(table, seat, receipt)
             receipt_mail.send(table.work, receipt, seat.address, None, table, seat)
     elif request.orders:
         table.require(Status.RUNNING)
@@ -69,10 +73,11 @@ def file(table: GameTable, seat: Seat, orders: str | Request, origin: Origin = "
 
 
 def require_filed(receipt: Receipt) -> None:
-    if receipt.errors and not receipt.changed:
+    if receipt.changed or receipt.later:
+        return
+    if receipt.errors:
         raise PbemError(f'Nothing was filed, because of "{receipt.errors[0].text}": {receipt.errors[0].message}')
-    if not receipt.changed:
-        raise PbemError("Nothing was filed, because it holds no order; write one on each line, or PASS.")
+    raise PbemError("Nothing was filed, because it holds no order; write one on each line, or PASS.")
 
 
 def _show(table: GameTable, seat: Seat, receipt: Receipt, lines: list[str] | None, known: Forecast | None) -> None:
@@ -84,12 +89,27 @@ def _show(table: GameTable, seat: Seat, receipt: Receipt, lines: list[str] | Non
 def change_sheet(
     table: GameTable, seat: Seat, request: Request, receipt: Receipt, arrived: datetime, origin: Origin = "player"
 ) -> None:
-    if revision := revise(table, seat, request, receipt):
-        _show(table, seat, receipt, revision.lines, request.forecast)
-        if revision.undoes:
-            sheets.undo(table, seat)
-        else:
-            sheets.file_sheet(table, seat, revision.lines, origin, arrived)
+    revision = revise(table, seat, request, receipt)
+    seat.later_sheets = plans(table, seat, request, receipt)
+    if revision is None:
+        return
+    _show(table, seat, receipt, revision.lines, request.forecast)
+    seat.sheet_faulty, seat.held_id = bool(receipt.errors), None
+    seat.later_sheets = {turn: lines for turn, lines in seat.later_sheets.items() if int(turn) != table.game.turn}
+    if revision.undoes:
+        sheets.undo(table, seat)
+    else:
+        sheets.file_sheet(table, seat, revision.lines, origin, arrived, request.written_at)
+
+
+def offer_corrections(table: GameTable, seat: Seat, receipt: Receipt) -> None:
+    """A CONFIRM in reply to the receipt then adds the corrected lines."""
+    fixes = [line for fault in receipt.errors[: receipt_mail.MOST_ECHOED] for line in (fault.fix or "").splitlines()]
+    if fixes and receipt.held is None and seat.awaited and table.game.status in OPEN:
+        request = {"orders": fixes, "commands": [["ADD", [], "ADD", ""]]}
+        receipt.held = confirmations.hold(
+            table.work, confirmations.CORRECTIONS, table.address(seat) or "", request, seat
+        )
 
 
 def post(

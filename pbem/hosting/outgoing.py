@@ -102,13 +102,19 @@ def names_for(table: GameTable, seat: Seat | None) -> dict[str, Any]:
     }
 
 
-def tell(table: GameTable, seat: Seat, notice: str, /, kind: str = "notice", **facts: Any) -> Outbox | None:
-    """Send a seat one of the macros of mail/notices.j2. A bot gets nothing."""
+def tell(
+    table: GameTable, seat: Seat, notice: str, /, kind: str = "notice", held: Held | None = None, **facts: Any
+) -> Outbox | None:
+    """Send a seat one of the macros of mail/notices.j2. A bot gets nothing. `held` orders are shown under it."""
     address = table.address(seat)
     if address is None:
         return None
     source = table.templates.macro("mail/notices.j2", notice, names_for(table, seat), facts)
-    return queue(table.work, kind, address, compose(table, seat, source), table=table, seat=seat)
+    if held:
+        source += table.templates.macro(
+            "mail/notes.j2", "still_held", names_for(table, seat), {"lines": held.request["orders"]}
+        )
+    return queue(table.work, kind, address, compose(table, seat, source), table=table, seat=seat, held=held)
 
 
 def tell_all(table: GameTable, notice: str, /, but: Seat | None = None, **facts: Any) -> None:

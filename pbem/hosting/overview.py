@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import col, select
 
 from engine.dice import commitment
-from pbem.hosting import seats
+from pbem.hosting import confirmations, seats, sheets
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import Status
 from pbem.store.tables import Game, Trouble
@@ -46,6 +46,8 @@ def overview(table: GameTable) -> dict[str, Any]:
                 "bot": not seat.address and table.ruleset.has_bot,
                 "awaited": seat.awaited,
                 "orders_in": table.sheet(seat) is not None,
+                "held": len(confirmations.held_lines(table.work, seat)),
+                "later_turns": [turn for turn, _ in sheets.waiting_sheets(seat, game.turn)],
                 "missed": seat.misses,
                 "caretaker": table.in_care(seat),
                 "wait": seat.wait,

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from pbem.hosting.confirmations import CORRECTIONS
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.outgoing import InReplyTo, compose, names_for, queue
 from pbem.hosting.receipts import Note, Receipt
@@ -35,6 +36,8 @@ def _explain(line: str, message: str) -> str:
 def _outcomes(templates: Templates, names: dict[str, Any], receipt: Receipt) -> list[str]:
     """A few words for each thing that was done."""
     notes = [Note("filed", {"sheet": receipt.sheet}, True)] if receipt.changed else []
+    if failing := {warning.line for warning in receipt.warnings if warning.fails}:
+        notes.append(Note("will_fail", {"count": len(failing)}, True))
     notes += [note for note in receipt.notes if note.outcome]
     source = templates.render("mail/outcomes.j2", **names, notes=notes)
     return list(dict.fromkeys(markup.plain(line.strip()) for line in str(source).split("\n") if line.strip()))
@@ -67,12 +70,20 @@ def source(
     work: Work, receipt: Receipt, table: GameTable | None = None, seat: Seat | None = None, whole: bool = True
 ) -> Markup:
     """As markup. Unless `whole`, without the title and the closing lines, to stand inside a report."""
+    faults = [
+        fault._replace(text=_echo(fault.text), message=_explain(fault.text, fault.message))
+        for fault in receipt.errors[:MOST_ECHOED]
+    ]
     return (table.templates if table else work.templates()).render(
         "mail/receipt.j2",
         **_names(table, seat),
         **words_of(work, receipt, table, seat),
         whole=whole,
-        errors=[(_echo(fault.text), _explain(fault.text, fault.message)) for fault in receipt.errors[:MOST_ECHOED]],
+        errors=[(fault.text, fault.message) for fault in faults],
+        faults=faults,
+        confirmable=bool(receipt.held and receipt.held.kind == CORRECTIONS),
+        warnings=receipt.warnings,
+        holds_turn=bool(table and seat and seat.sheet_faulty and table.game.early is not None),
         error_count=len(receipt.errors),
         strays=list(map(_echo, receipt.strays[:MOST_ECHOED])),
         stray_count=len(receipt.strays),
@@ -100,4 +111,5 @@ def send(
     page = compose(table, seat, text) if table and seat else lay_out(work.templates(), text, Guard())
     # A player who has just left must not be handed a token for the seat.
     holder = seat if table and seat and table.address(seat) == address else None
-    queue(work, "receipt", address, page, table=table, seat=holder, held=receipt.held, reply=reply)
+    mail = queue(work, "receipt", address, page, table=table, seat=holder, held=receipt.held, reply=reply)
+    mail.sheet_id = holder.sheet_id if holder and receipt.sheet is not None else None

@@ -1,5 +1,6 @@
 """What became of a mail or a sheet, as data. Mail, the CLI and the web each only present it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -29,11 +30,21 @@ class Note(NamedTuple):
     below: bool = False  # under the sheet
 
 
+class OrderWarning(NamedTuple):
+    """A line of the sheet that will fail, or may not be meant."""
+
+    line: int
+    text: str
+    message: str
+    fails: bool
+
+
 class Forecast(NamedTuple):
     """What a sheet would do."""
 
     lines: list[str]
     expected: Any  # the ruleset's own account, or None
+    warnings: Sequence[OrderWarning] = ()
 
 
 @dataclass
@@ -42,6 +53,7 @@ class Receipt:
     changed: bool = False  # the sheet was changed, or the post was played
     sheet: list[str] | None = None  # in force, where it is to be shown
     forecast: Forecast | None = None
+    later: dict[str, list[str] | None] = field(default_factory=dict)  # the sheets for later turns that it changed
     notes: list[Note] = field(default_factory=list)
     errors: list[Fault] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # like orders, but where they may not be meant
@@ -66,12 +78,17 @@ class Receipt:
     def has_outcome(self) -> bool:
         return self.changed or any(note.outcome for note in self.notes)
 
+    @property
+    def warnings(self) -> Sequence[OrderWarning]:
+        return self.forecast.warnings if self.forecast else ()
+
     def as_json(self) -> dict[str, Any]:
         return {
             "turn": self.turn,
             "orders": self.sheet or [],
             "errors": [fault._asdict() for fault in self.errors],
-            "warnings": [],
+            "warnings": [warning._asdict() for warning in self.warnings],
+            "later": self.later,
             "chat": self.chat,
             "skipped": self.strays,
         }

@@ -11,8 +11,10 @@ from sqlmodel import col, select
 
 from engine.events import Event, seen_by
 from engine.grammar import Problem
+from engine.lines import read_lines
 from engine.ruleset import GameOver, Wait
 from pbem.errors import PbemError
+from pbem.hosting import confirmations, sheets
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import Status
 from pbem.hosting.outgoing import InReplyTo, names_for, queue
@@ -26,6 +28,7 @@ from pbem.store.tables import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
 SCHEMA_VERSION = 1
+_NO_EXTRAS: dict[str, Any] = {"held": [], "later": []}  # which a draft of an earlier release lacks
 
 
 @dataclass
@@ -55,6 +58,16 @@ def describe_in_public(table: GameTable, outcome: Outcome) -> None:
     step.board = msgspec.json.encode(board).decode() if board else None
 
 
+def _later_sheets(table: GameTable, seat: Seat, turn: int, view: Any) -> list[dict[str, Any]]:
+    """What the seat has sent ahead. The sheet for the turn that opens now is tried on the new position."""
+    found = []
+    for number, lines in sheets.waiting_sheets(seat, turn):
+        problems = table.ruleset.parse(view, read_lines("\n".join(lines))).problems if number == turn + 1 else []
+        faults = {problem.line: problem.message for problem in problems}
+        found.append({"turn": number, "lines": [(line, faults.get(at, "")) for at, line in enumerate(lines, 1)]})
+    return found
+
+
 def write_report(table: GameTable, outcome: Outcome, seat: Seat | None) -> Report:
     """With no seat, the observers' copy."""
     step, name = outcome.step, seat.name if seat else None
@@ -71,6 +84,8 @@ def write_report(table: GameTable, outcome: Outcome, seat: Seat | None) -> Repor
         "orders": names["sheet"],
         "faults": msgspec.to_builtins(outcome.faults.get(name or "", [])),
         "events": msgspec.to_builtins(events),
+        "held": confirmations.held_lines(table.work, seat) if seat and step.kind == "turn" else [],
+        "later": _later_sheets(table, seat, step.turn, view) if seat else [],
     }
     report = Report(game_id=table.game.id, seat=name or "", turn=step.turn, subject="", text="", html="", data="")
     report.draft = draft
@@ -92,7 +107,7 @@ def finish_report(
     game, ruleset, draft = table.game, table.ruleset, report.draft or {}
     waiting, over = (status, None) if isinstance(status, Wait) else (None, status)
     asked = bool(waiting and seat and seat.name in waiting.seats)
-    names = names_for(table, seat) | draft | {part: Markup(text) for part, text in draft["parts"].items()}
+    names = names_for(table, seat) | _NO_EXTRAS | draft | {part: Markup(text) for part, text in draft["parts"].items()}
     names |= {"turn": report.turn, "waiting": waiting, "over": over, "asked": asked, "note": note}
     names["answer"] = Markup(answer)
     names["deadline"] = deadline and table.spell(deadline, seat)

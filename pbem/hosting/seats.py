@@ -178,6 +178,7 @@ def _vacate(table: GameTable, seat: Seat, successor: str | None) -> None:
     seat.address, seat.player_name, seat.password_hash, seat.bounce = successor, "", "", ""
     seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
     seat.timezone, seat.format = None, "all"
+    seat.later_sheets, seat.sheet_faulty, seat.held_id = {}, False, None
 
 
 def _bring_up_to_date(table: GameTable, seat: Seat, new_password: bool = True) -> None:

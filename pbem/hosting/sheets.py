@@ -9,7 +9,8 @@ from pbem.errors import PbemError
 from pbem.hosting import deadlines
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN
-from pbem.hosting.receipts import Forecast
+from pbem.hosting.receipts import Forecast, OrderWarning
+from pbem.reports.pages import caveat_words
 from pbem.store.tables import FiledSheet, Seat
 
 MOST_ORDERS = 500
@@ -47,7 +48,14 @@ def previous(table: GameTable, seat: Seat) -> FiledSheet | None:
     return table.work.get(FiledSheet, previous_id) if previous_id else None
 
 
-def file_sheet(table: GameTable, seat: Seat, lines: list[str] | None, origin: str, arrived: datetime) -> None:
+def file_sheet(
+    table: GameTable,
+    seat: Seat,
+    lines: list[str] | None,
+    origin: str,
+    arrived: datetime,
+    written_at: datetime | None = None,
+) -> None:
     """No lines at all (None) withdraws the sheet, and gives up its place in the order of arrival."""
     require_open(table, seat)
     require_room(lines or [])
@@ -59,6 +67,7 @@ def file_sheet(table: GameTable, seat: Seat, lines: list[str] | None, origin: st
         lines=lines,
         origin=origin,
         filed_at=arrived,
+        written_at=written_at,
         first_at=old.first_at if old else arrived,
         first_id=(old.first_id or old.id) if old else None,
     )
@@ -78,4 +87,26 @@ def undo(table: GameTable, seat: Seat) -> None:
 
 
 def forecast_of(table: GameTable, seat: Seat, lines: list[str]) -> Forecast:
-    return Forecast(lines, table.ruleset.forecast(table.view(seat), parse_sheet(table, seat, lines).orders))
+    ruleset, view, parsed = table.ruleset, table.view(seat), parse_sheet(table, seat, lines)
+    expected = ruleset.forecast(view, parsed.orders)
+    warnings = [OrderWarning(problem.line, problem.text, problem.message, True) for problem in parsed.problems]
+    for caveat in ruleset.caveats(view, parsed.orders, expected):
+        message = caveat_words(table.templates, ruleset, caveat, view, seat.name)
+        warnings.append(OrderWarning(caveat.line, lines[caveat.line - 1], message, caveat.fails))
+    return Forecast(lines, expected, sorted(warnings))
+
+
+def waiting_sheets(seat: Seat, after: int) -> list[tuple[int, list[str]]]:
+    """Those that it has sent for turns after that one."""
+    return sorted((int(turn), lines) for turn, lines in seat.later_sheets.items() if int(turn) > after)
+
+
+def open_later_sheets(table: GameTable) -> None:
+    """A turn has opened. Its sheets stay among the later ones until it has run, in case of a rollback."""
+    turn = table.game.turn
+    for seat in table.players:
+        seat.later_sheets = {str(number): lines for number, lines in waiting_sheets(seat, turn - 1)}
+        lines = seat.later_sheets.get(str(turn))
+        if lines is not None and seat.awaited and table.sheet(seat) is None:
+            seat.sheet_faulty = bool(parse_sheet(table, seat, lines).problems)
+            file_sheet(table, seat, lines, "player", table.work.now)

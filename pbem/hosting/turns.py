@@ -15,7 +15,7 @@ from engine.events import seen_by
 from engine.lines import read_lines
 from engine.ruleset import GameOver, Sheet, Wait
 from pbem.errors import PbemError, describe
-from pbem.hosting import after_restore, alerts, deadlines, endings, report_jobs, reporting, steps
+from pbem.hosting import after_restore, alerts, deadlines, endings, report_jobs, reporting, sheets, steps
 from pbem.hosting.game_table import LONGEST_CLOSED, MISSES_BEFORE_CARETAKER, GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import tell_all
@@ -49,9 +49,9 @@ def resolve(table: GameTable, written: Sequence[Written] | None = None, throwawa
     dice = Dice(secrets.token_bytes(32) if throwaway else bytes.fromhex(game.seed), game.turn)
     written = _sheets(table, dice) if written is None else written
     parsed = {w.seat: ruleset.parse(table.view(table.seat(w.seat)), read_lines("\n".join(w.orders))) for w in written}
-    sheets = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]
-    state, events = ruleset.resolve(table.load_state(), sheets, dice)
-    recorded = [Written(sheet.seat, sheet.origin, [order.text for order in sheet.orders]) for sheet in sheets]
+    played = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]
+    state, events = ruleset.resolve(table.load_state(), played, dice)
+    recorded = [Written(sheet.seat, sheet.origin, [order.text for order in sheet.orders]) for sheet in played]
     step = steps.new_step(table, "turn", game.turn, {"sheets": msgspec.to_builtins(recorded)}, state, events)
     step.label = game.label
     step.before = {
@@ -151,6 +151,8 @@ def _open(table: GameTable, status: Wait | GameOver, deadline: datetime | None) 
         game.winners, game.ending = list(status.winners), status.reason
         table.log(f"The game ended ({status.reason}). Winners: {', '.join(status.winners) or 'none'}.")
     deadlines.set_deadline(table, deadline)
+    if isinstance(status, Wait) and table.pace.has_sheets:
+        sheets.open_later_sheets(table)
 
 
 def release(table: GameTable, note: str = "") -> None:

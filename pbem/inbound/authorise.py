@@ -36,7 +36,11 @@ def authorise(
     later = Request(commands=[command for command in commands if not is_allowed(command)])
     target = now if sure else later
     target.orders, target.commands = orders, confirmed.commands + target.commands
-    if sure and not (orders or request.errors or table.ruleset.prose) and seat.awaited:
+    if (
+        sure
+        and not (orders or request.errors or {"DROP", "CHANGE"} & {*request.verbs} or table.ruleset.prose)
+        and seat.awaited
+    ):
         # Orders in a quote or signature, and nowhere else, are probably meant.
         for line in request.strays:
             if found := sheets.parse_sheet(table, seat, [line]).orders:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from msgspec import Struct, structs
@@ -14,7 +15,7 @@ from pbem.hosting.service import Work
 from pbem.inbound import sent_mail
 from pbem.mail.letter import MOST_LINES_WITH_QUOTES, Content, Letter
 from pbem.mail.redaction import redacted
-from pbem.mail.replies import Piece, Placed, Reply, Sent, Source, place
+from pbem.mail.replies import END_MARKER, MARKER, Piece, Placed, Reply, Sent, Source, place
 from pbem.mail.screening import screen
 from pbem.mail_commands import Command, read_command
 
@@ -53,6 +54,8 @@ class Body:
     wrapped: bool
     commands: dict[int, Command]  # by their place among the pieces
     limit: str | None  # the one that it is over
+    written_at: datetime | None
+    sheet_id: int | None  # the sheet that the answered mail numbers
 
     @cached_property
     def own_text(self) -> str:
@@ -86,7 +89,8 @@ def extract(work: Work, letter: Letter, opened: Opened) -> Body:
     typed = " ".join(_own_text(pieces).split()) if opened.files else ""
     for file in opened.files:
         if " ".join(file.split()) not in typed:  # orders that are both pasted and attached count once
-            pieces += [Piece(line, Source.OWN) for line in ["", *file.split("\n")]]
+            source = Source.RETURNED if MARKER in file or END_MARKER in file else Source.OWN
+            pieces += [Piece("", Source.OWN), *(Piece(line, source) for line in file.split("\n"))]
     if len(pieces) > MOST_LINES and sum(map(bool, _own_text(pieces).split("\n"))) > MOST_LINES:
         limit, pieces = "lines", pieces[:100]
     commands = {
@@ -94,4 +98,7 @@ def extract(work: Work, letter: Letter, opened: Opened) -> Body:
         for at, piece in enumerate(pieces)
         if piece.origin in _TYPED and (command := read_command(read_line(piece.text))) and not is_chat(work, command)
     }
-    return Body(_REPLY_PREFIXES.sub("", letter.subject), pieces, reply, opened.wrapped, commands, limit)
+    amends = any(command.verb in ("DROP", "CHANGE") for command in commands.values())
+    sheet_id = sent_mail.answered_sheet(work, letter) if amends else None
+    subject = _REPLY_PREFIXES.sub("", letter.subject)
+    return Body(subject, pieces, reply, opened.wrapped, commands, limit, letter.date, sheet_id)

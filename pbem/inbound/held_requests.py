@@ -3,7 +3,7 @@
 from engine.lines import read_line
 from pbem.errors import PbemError
 from pbem.hosting import press, sheets
-from pbem.hosting.confirmations import hold, is_pending
+from pbem.hosting.confirmations import CORRECTIONS, hold, is_pending
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import Status
 from pbem.hosting.parsing.request import Request
@@ -26,17 +26,27 @@ def put_on_hold(table: GameTable, seat: Seat, receipt: Receipt, request: Request
         stored = {"orders": list(map(blank_passwords, orders)), "commands": commands}
         receipt.held = hold(table.work, "request", table.address(seat) or "", stored, seat)
         _show(receipt, receipt.held, why)
+        if orders and table.pace.has_sheets:
+            seat.held_id = receipt.held.id
+            table.log(f"{len(orders)} order(s) for {seat.name} are held until its player confirms them.")
 
 
 def _show(receipt: Receipt, held: Held, why: str) -> None:
     orders = held.request["orders"]
-    lines = [*(text for _, _, text, _ in held.request["commands"]), *orders]
+    commands = held.request["commands"]
+    lines = [*dict.fromkeys(text for verb, _, text, _ in commands if verb != "FOR TURN"), *orders]
+    lines += [line for verb, words, text, _ in commands if verb == "FOR TURN" for line in (text, *words[1:])]
     receipt.done("held", why=why, lines=lines, has_orders=bool(orders))
 
 
 def ask_again(table: GameTable, receipt: Receipt, held: Held, adding: bool) -> None:
     """After a reply that neither confirmed the request nor replaced it. `adding` means that it added to the sheet."""
-    if receipt.held or not is_pending(table.work, held) or table.game.status == Status.ENDED:
+    if (
+        receipt.held
+        or held.kind == CORRECTIONS
+        or not is_pending(table.work, held)
+        or table.game.status == Status.ENDED
+    ):
         return
     receipt.held = held
     if held.kind != "request":
@@ -45,6 +55,8 @@ def ask_again(table: GameTable, receipt: Receipt, held: Held, adding: bool) -> N
     commands = held.request["commands"]
     if adding and held.request["orders"] and all(verb != "ADD" for verb, *_ in commands):
         held.request = held.request | {"commands": [["ADD", [], "ADD", ""], *commands]}
+    if held.request["orders"] and held.seat_id and table.pace.has_sheets:
+        GameTable.with_seat(table.work, held.seat_id)[1].held_id = held.id
     _show(receipt, held, "still")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pbem.errors import PbemError
 from pbem.hosting import seats, sign_ons
+from pbem.hosting.confirmations import is_pending
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
@@ -77,9 +78,22 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
         writer = Writer(Credential.CONFIRMATION, claim=ticket.claim)
     else:
         writer = Writer(Credential.NONE) if junk else _by_address(work, sender.address, body)
+    if (
+        writer.credential is Credential.OTHER_ADDRESS
+        and ticket
+        and _may_confirm_from_elsewhere(work, ticket, sender, body)
+    ):
+        confirms = body.places_of("CONFIRM")[0]
+        return _for_round(replace(writer, credential=Credential.REPLY), ticket), body.only(confirms, confirms + 1)
     if writer.credential is Credential.REPLY:
         return _under_passwords_only(work, writer, body)
     return writer, body
+
+
+def _may_confirm_from_elsewhere(work: Work, ticket: Ticket, sender: Sender, body: Body) -> bool:
+    """The question went to the registered mailbox alone, so whoever has its token reads that mailbox."""
+    is_asked = ticket.held is not None and ticket.held.kind == "request" and is_pending(work, ticket.held)
+    return is_asked and not sender.forged and bool(body.places_of("CONFIRM"))
 
 
 def _signed_part(body: Body, start: int, second: int | None = None) -> Body:
@@ -127,9 +141,14 @@ def _by_token(table: GameTable, seat: Seat, sender: Sender, ticket: Ticket) -> W
     if claim.purpose is Purpose.PRESS and seat.role != "observer":
         trust = Trust.FROM_ALONE if table.game.passwords_only else Trust.EXPIRED
         return replace(writer, credential=Credential.PRESS_REPLY, trust=trust)
-    if claim.round < seat.round:
+    return _for_round(writer, ticket)
+
+
+def _for_round(writer: Writer, ticket: Ticket) -> Writer:
+    assert ticket.seat
+    if ticket.claim.round < ticket.seat.round:
         return replace(writer, trust=Trust.EXPIRED, doubt="closed")
-    return replace(writer, too_early=claim.round > seat.round)
+    return replace(writer, trust=Trust.REPLY, doubt="", too_early=ticket.claim.round > ticket.seat.round)
 
 
 def _under_passwords_only(work: Work, writer: Writer, body: Body) -> tuple[Writer, Body]:

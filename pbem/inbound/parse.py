@@ -8,9 +8,10 @@ from pbem import passwords
 from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.classify import is_chat, is_emphatic
-from pbem.hosting.parsing.own_lines import gather_prose
+from pbem.hosting.parsing.own_lines import gather_prose, latest_report
 from pbem.hosting.parsing.press import closes
-from pbem.hosting.parsing.request import Request, read_request
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.parsing.sorting import read_request
 from pbem.hosting.receipts import Fault, Note
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
@@ -19,7 +20,7 @@ from pbem.inbound.sent_mail import once_played_here
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import Purpose
 from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, split_verb
-from pbem.store.tables import Seat
+from pbem.store.tables import FiledSheet, Seat
 
 MOST_COMMANDS = 40
 MOST_QUERIES = 10
@@ -48,7 +49,12 @@ def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Reques
     first_line = read_line(body.own_text.strip().partition("\n")[0])
     if table.ruleset.prose and writer.held_id and first_line.text.upper() == "CONFIRM":
         return Request(commands=[Command("CONFIRM", (), first_line)])
-    request = read_request(table, seat, body.pieces, body.reply, body.wrapped, body.subject)
+    if not body.reply.sent.known:  # a mail that answers nothing may still hold a pasted report
+        body = replace(body, reply=body.reply.answering(latest_report(table, seat)))
+    shown = table.work.get(FiledSheet, body.sheet_id) if body.sheet_id else None
+    numbered = shown.lines if shown and (shown.seat_id, shown.turn) == (seat.id, table.game.turn) else None
+    request = read_request(table, seat, body.pieces, body.reply, body.wrapped, body.subject, numbered)
+    request.written_at = body.written_at
     if len(body.places_of("SIGNON")) > 1:
         why = "A mail can sign on once. Nothing under the second was read; send it by itself."
         request.errors.insert(0, Fault("SIGNON", why))

@@ -56,6 +56,9 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
     _show_answers(table, request, prepared.answers, receipt)
     if table.pace.has_sheets:
         orders.change_sheet(table, seat, now, receipt, mail.arrived_at)
+        if writer.trust >= Trust.REPLY and not writer.doubt and request.errors and table.sheet(seat):
+            seat.sheet_faulty = True
+            deadlines.reckon(table)
     _obey_commands(table, seat, address, now, receipt)
     if posts:
         orders.post(table, seat, now.orders, receipt, reply)
@@ -65,6 +68,8 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
     _explain_silence(table, seat, request, receipt)
     if asked and not _settles_held(request):
         held_requests.ask_again(table, receipt, asked, adding=bool(request.orders))
+    if writer.trust >= Trust.REPLY and not writer.doubt and table.pace.has_sheets:
+        orders.offer_corrections(table, seat, receipt)
     if may_answer:
         receipt_mail.send(work, receipt, address, reply, table, seat)
 
@@ -140,11 +145,15 @@ def _obey_commands(table: GameTable, seat: Seat, address: str, request: Request,
 def _settles_held(request: Request) -> bool:
     """Whether it confirms the request that it answers, or replaces it."""
     verbs = request.verbs
-    return any(verb in verbs for verb in ("CONFIRM", *WHOLESALE)) or bool(request.orders and "ADD" not in verbs)
+    return any(verb in verbs for verb in ("CONFIRM", *WHOLESALE)) or bool(request.orders and not request.adds)
 
 
 def _explain_silence(table: GameTable, seat: Seat, request: Request, receipt: Receipt) -> None:
-    if receipt.has_outcome or (request.commands and not request.orders) or (seat.role != "player" and receipt.errors):
+    if (
+        receipt.has_outcome
+        or (set(request.verbs) - {"ADD"} and not request.orders)
+        or (seat.role != "player" and receipt.errors)
+    ):
         return
     if table.game.status in OPEN and seat.awaited and table.pace.has_sheets and table.sheet(seat):
         receipt.sheet = sheets.lines_in_force(table, seat)

@@ -68,6 +68,11 @@ def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
     return "", ""
 
 
+def answered_sheet(work: Work, letter: Letter) -> int | None:
+    ours = next(filter(None, (sent_mail(work, token) for token, _ in _carried(work, letter))), None)
+    return ours.sheet_id if ours else None
+
+
 def once_played_here(work: Work, letter: Letter) -> bool:
     """Whether it answers mail that its sender got as a player, for a seat that has since moved."""
     for token, _ in _carried(work, letter):

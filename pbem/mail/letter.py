@@ -5,11 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
+from email.utils import parsedate_to_datetime
 from functools import cached_property
 
 from pbem import addresses
@@ -31,7 +33,7 @@ _NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()]*\)')
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "Resent-To", "Bcc")
 _TEXT_FILES = (".txt", ".text", ".md", ".ord", ".orders")
 # Pictures, and what clients attach by themselves.
-_NEVER_ORDERS = re.compile(r"(?:image|audio|video)/|signature|pgp-keys|v?card|calendar|ms-tnef")
+_NEVER_ORDERS = re.compile(r"(?:image|audio|video)/|signature|pgp-keys|v?card|calendar")
 
 
 class _Lenient(Compat32):
@@ -135,6 +137,14 @@ class Letter:
         found = _ID.search(self.header("Message-ID"))
         return found.group() if found else ""
 
+    @property
+    def date(self) -> datetime | None:
+        try:
+            date = parsedate_to_datetime(self.header("Date"))
+            return date.replace(tzinfo=date.tzinfo or UTC).astimezone(UTC)
+        except (ValueError, OverflowError):
+            return None
+
     @cached_property
     def recipients(self) -> str:
         """Every header that says where the mail went."""
@@ -203,8 +213,8 @@ def _read(part: Message, content: Content) -> None:
             _unsigned(content.text_of(part)), flowed, _parameter(part, "delsp").lower() == "yes"
         )
         content.wrapped |= not flowed
-    elif name and not _NEVER_ORDERS.search(kind):
-        content.unread.append(name)
+    elif (name or kind.startswith("application/")) and not _NEVER_ORDERS.search(kind):
+        content.unread.append(name or ("winmail.dat" if "ms-tnef" in kind else "a file with no name"))
 
 
 def _read_best(alternatives: list[Message], content: Content) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from copy import copy
 from enum import Enum, auto
 from functools import cached_property
 from itertools import groupby
@@ -39,6 +40,7 @@ class Source(Enum):
     INSIDE = auto()  # within the quote of the very mail that this one answers
     QUOTED = auto()
     CITED = auto()  # a few lines that the player marked with ">" by hand
+    RETURNED = auto()  # in a mail of ours that came back attached
     OUTSIDE = auto()  # the player's own, but before SIGNON or after SIGNOFF
 
 
@@ -87,6 +89,11 @@ class Sent:
         """Most quoted lines come back unchanged, and are known by this alone."""
         return frozenset(line.strip() for line in self._bodies[0].split("\n"))
 
+    def wrote(self, text: str) -> bool:
+        """Whether the words are ours, and no echo of an order, a fault or a line of the form."""
+        words = _tokens(text)
+        return len(words) > 1 and self.has(words) and not any(self.has([mark, *words]) for mark in ":;|")
+
     def has(self, words: Sequence[str], thorough: bool = True) -> bool:
         run = f" {' '.join(words)} "
         return run in self._text or (thorough and run in self._html)
@@ -108,7 +115,9 @@ def place(lines: Sequence[BodyLine]) -> Placed:
     }
     headings = find_headings(lines, {at for at, starts in marks.items() if starts})
     last_marked = max((at for at, line in enumerate(lines) if line.depth), default=-1)
+    first_marked = next((at for at, line in enumerate(lines) if line.depth), -1)
     last_bare_marker = max((at for at, starts in marks.items() if starts and not lines[at].depth), default=-1)
+    last_heading = max((at for at in headings if at < first_marked), default=-1)
     pieces = []
     layers = 0  # headings over quotes that have no marks
     unmarked = False
@@ -120,7 +129,11 @@ def place(lines: Sequence[BodyLine]) -> Placed:
             joined = heading_end and not any(row.text.strip() for row in lines[heading_end:at][:3])
             heading_end, is_header = headings[at]
             quote = next((row for row in lines[heading_end : heading_end + 5] if row.text.strip() or row.depth), None)
-            if quote and not quote.depth and (is_header or at < last_bare_marker or at > last_marked):
+            if (
+                quote
+                and not quote.depth
+                and (is_header or at < last_bare_marker or at > last_marked or at < last_heading)
+            ):
                 layers, unmarked = layers + (not (joined and unmarked)), True
         if at in marks:
             direct = direct and layers + line.depth <= 1
@@ -142,6 +155,12 @@ class Reply:
         self.sent, self.lines = sent, placed.lines
         self.pieces = self._without_echoes(placed.pieces, placed.first_marker)
         self._find_citations(placed.first_quote)
+
+    def answering(self, sent: Sent) -> "Reply":
+        """The same lines, to be compared with another mail of ours."""
+        other = copy(self)
+        other.sent = sent
+        return other
 
     def _before(self, place: int, count: int) -> list[str]:
         words: list[str] = []

@@ -16,6 +16,7 @@ from pbem.hosting import receipt_mail, sheets, sign_ons
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.outgoing import InReplyTo
 from pbem.hosting.parsing import request as parsing
+from pbem.hosting.parsing import sorting
 from pbem.hosting.receipts import Fault, Note, Receipt
 from pbem.hosting.service import Work
 from pbem.inbound import execute, held_requests, queries, seat_mail, stranger_mail
@@ -67,7 +68,7 @@ def _with_pairs(request: Request) -> Request:
 def read_request(
     table: GameTable, seat: Seat, pieces: Sequence[Piece], reply: Reply, wrapped: bool, subject: str = ""
 ) -> Request:
-    return _with_pairs(parsing.read_request(table, seat, pieces, reply, wrapped, subject))
+    return _with_pairs(sorting.read_request(table, seat, pieces, reply, wrapped, subject))
 
 
 def forecast(table: GameTable, seat: Seat) -> Markup:

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.lines import fold, read_line
 from engine.ruleset import AnyRuleset
-from pbem.mail_commands import VERBS, read_command
+from pbem.mail_commands import FIRST_WORDS, TAKE_AN_ORDER, read_command, split_verb
 
 PREFIX = ": "  # no order or command starts with this, and the parser never strips it
 
@@ -38,7 +38,7 @@ class Guard:
         if known is None:
             known = self._starters[word] = (
                 word in self._verbs
-                or word.upper() in VERBS
+                or word.upper() in FIRST_WORDS
                 or word[0] in "/#"
                 or any(starts(word) for starts in self._tests)
             )
@@ -49,8 +49,10 @@ class Guard:
             return False
         line = read_line(text)
         word = line.text.partition(" ")[0]
+        verb, rest = split_verb(line.text) or ("", "")
         return (
-            word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
+            (verb in TAKE_AN_ORDER and self.is_order(rest.lstrip(": ")))
+            or word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
             or (word[:1] == "/" and word[1:2].isalpha())
             or read_command(line) is not None
             or any(

@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from engine.board import Board
+from engine.choices import Caveat
 from engine.events import Event
 from engine.ruleset import AnyRuleset, GameOver, Wait
 from pbem.mail.compose import PICTURE_ID
@@ -62,3 +63,12 @@ def ruleset_parts(templates: Templates, ruleset: AnyRuleset, names: dict[str, An
         "body": templates.part(ruleset, "report.j2", **names),
         "form": Markup("\n\n").join([form, templates.part(ruleset, "details.j2", **names)]),
     }
+
+
+def sentence(source: str) -> str:
+    """Markup that is no more than a sentence or two, as plain text."""
+    return markup.plain(" ".join(str(source).split()))
+
+
+def caveat_words(templates: Templates, ruleset: AnyRuleset, caveat: Caveat, view: Any, seat: str) -> str:
+    return sentence(templates.part(ruleset, "caveat.j2", cause=caveat.cause, view=view, seat=seat)) or str(caveat.cause)

@@ -9,7 +9,7 @@ from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
 from pbem.reports import markup
 from pbem.reports.guard import Guard
-from pbem.reports.pages import Page, lay_out, ruleset_parts, turn_names
+from pbem.reports.pages import Page, caveat_words, lay_out, ruleset_parts, turn_names
 from pbem.reports.templates import built_in_templates
 from pbem.reports.text import as_text
 
@@ -24,8 +24,15 @@ def preview(game: Playtest, seat: str | None) -> Page:
 
 
 def forecast_text(ruleset: AnyRuleset, view: Any, seat: str, orders: str) -> str:
-    forecast = ruleset.forecast(view, ruleset.parse(view, read_lines(orders)).orders)
-    source = built_in_templates().part(ruleset, "forecast.j2", forecast=forecast, view=view, seat=seat)
+    """What a receipt would say of the sheet: its caveats, and then the forecast."""
+    templates, parsed = built_in_templates(), ruleset.parse(view, read_lines(orders)).orders
+    forecast, texts = ruleset.forecast(view, parsed), {order.line: order.text for order in parsed}
+    caveats = [
+        (caveat.line, texts[caveat.line], caveat.fails, caveat_words(templates, ruleset, caveat, view, seat))
+        for caveat in ruleset.caveats(view, parsed, forecast)
+    ]
+    source = templates.render("mail/caveats.j2", caveats=caveats)
+    source += templates.part(ruleset, "forecast.j2", forecast=forecast, view=view, seat=seat)
     return as_text(markup.parse(source), Guard(ruleset, view))
 
 

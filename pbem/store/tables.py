@@ -74,6 +74,9 @@ class Seat(Row, table=True):
     awaited: bool = False
     out: bool = False
     sheet_id: int | None = None
+    sheet_faulty: bool = False  # its last mail of orders had errors, so the turn does not run early
+    later_sheets: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)  # by the number of their turn
+    held_id: int | None = None  # orders for the open turn that wait for its CONFIRM
     misses: int = 0
     for_takeover: bool = False
     wait: bool = False
@@ -94,6 +97,7 @@ class FiledSheet(Row, table=True):
     lines: list[str] | None = Field(sa_type=JSON)  # None: withdrawn
     origin: str
     filed_at: datetime
+    written_at: datetime | None = None  # by the clock of whoever mailed it
     first_at: datetime  # of the seat's first sheet this turn, which holds its place in the order of arrival
     first_id: int | None = None  # parts those that came in the same second
 
@@ -180,6 +184,7 @@ class Outbox(Row, table=True):
     game_id: int | None = Field(default=None, index=True)
     seat_id: int | None = None
     turn: int | None = None
+    sheet_id: int | None = None  # the sheet whose lines it numbers
     report_id: int | None = None  # whose bodies it carries
     format: str = "all"
     subject: str

@@ -61,10 +61,11 @@ def test_the_tiny_ruleset_installs_as_a_package_and_is_played_by_mail(world):
         return world.collect()
 
     pbem(f"game new rope --ruleset tug --player Red={LORTRAN} --bot Blue --option turns=1 --early 0s --start")
-    world.drop(reply(pbem("serve --once").one(LORTRAN, "report"), "pull 10\nheave"))
-    sent = pbem("serve --once")
-    assert sent.one(LORTRAN, "receipt")["Subject"] == "[rope] Turn 1: 1 order in, 1 error"
-    assert "Red wins" in words_of(sent.one(LORTRAN, "report"))
+    world.drop(reply(pbem("serve --once").one(LORTRAN, "report"), "I'll pull ten, thanks\nheave"))
+    receipt = pbem("serve --once").one(LORTRAN)
+    assert receipt["Subject"] == "[rope] Turn 1: 1 order in, 1 error"
+    world.drop(reply(receipt, "NOWAIT"))
+    assert "Red wins" in words_of(pbem("serve --once").one(LORTRAN, "report"))
 
 
 def test_every_mail_command_is_in_the_reference():

@@ -110,17 +110,19 @@ def test_a_report_can_be_asked_for_again(nova):
     assert "There is no report 7" in words_of(sent.one(LORTRAN, "receipt"))
 
 
-def test_an_order_in_the_subject_or_after_a_please_is_named_as_not_filed(nova):
-    mail = reply(nova.latest(), f"NUKES SHIP\nPlease {BUILD}")
+def test_an_order_in_the_subject_or_after_other_words_is_named_as_not_filed(nova):
+    mail = reply(nova.latest(), f"NUKES SHIP\nGladly {BUILD}")
     mail.replace_header("Subject", f"Re: {DAMPER}")
     receipt = nova.exchange(mail).one(LORTRAN)
     assert receipt["Subject"] == "[nova] Turn 1: 1 order in, 2 lines not filed"
-    assert f"skipped: Please {BUILD} skipped: {DAMPER}" in words_of(receipt)
+    assert f"skipped: Gladly {BUILD} skipped: {DAMPER}" in words_of(receipt)
 
 
-def test_two_orders_on_one_line_are_explained(nova):
-    for between in (", ", " and ", " "):
-        assert "more than one order" in words_of(nova.write(BUILD + between + DAMPER))
+def test_two_orders_on_one_line_are_filed_if_something_parts_them(nova):
+    for between in (", ", " and "):
+        nova.write(BUILD + between + DAMPER)
+        assert nova.orders() == [BUILD, DAMPER]
+    assert "more than one order" in words_of(nova.write(f"{BUILD} {DAMPER}"))
 
 
 def test_players_are_told_when_an_early_turn_will_run(world):

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlmodel import select
 
+from engine.english import is_not_meant
 from engine.grammar import Order, Parsed, Problem
 from engine.lines import Line, read_line
 from engine.names import Names
@@ -75,9 +76,15 @@ class Classifier:
         command = read_command(line)
         if command is None or (self.is_prose(line.raw) and command.verb not in ("ENDPRESS", "SIGNOFF")):
             return None
+        if command.has(Trait.YIELDS) and self.is_rulesets_verb(line):
+            return None
         if command.syntax.who == "gm" and self.seat.role != "gm":
             return None
         return None if is_chat(self.table.work, command, self.table) else command
+
+    def is_rulesets_verb(self, line: Line) -> bool:
+        word, queries = line.text.removeprefix("/").partition(" ")[0].lower(), self.ruleset.queries
+        return word in self.ruleset.grammar.verbs or bool(queries and word in queries.verbs)
 
     def query(self, line: Line) -> Order[Any] | Problem | None:
         queries, text = self.ruleset.queries, line.text.removeprefix("/").rstrip("?")
@@ -89,8 +96,8 @@ class Classifier:
         return not self.is_prose(text) and bool(self.parse(text).orders)
 
     def ends_in_order(self, text: str) -> bool:
-        """Whether a few words such as "Please" or "I will" are all that keep a line from being an order."""
-        words = text.split()
+        """Whether a few words at its start, and no denial or doubt, are all that keep a line from being an order."""
+        words = [] if is_not_meant(text) else text.split()
         starts = [at for at, word in enumerate(words[:4]) if at and word.lower() in self.ruleset.grammar.verbs]
         return any(self.is_order(" ".join(words[at:])) for at in starts)
 

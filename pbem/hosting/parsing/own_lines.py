@@ -1,13 +1,22 @@
 """Choosing the lines of a mail to act on, and naming whatever else its writer may have meant."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from engine.lines import read_line
+from pbem.errors import PbemError
+from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.classify import Classifier
 from pbem.hosting.parsing.press import closes, opens
 from pbem.hosting.parsing.wraps import Reads, rejoin
-from pbem.mail.replies import Piece, Reply, Source
+from pbem.hosting.reporting import find_report
+from pbem.mail.headings import is_bare_attribution
+from pbem.mail.replies import Piece, Reply, Sent, Source
+from pbem.mail_commands import split_verb
 from pbem.reports.guard import Guard
+from pbem.store.tables import Seat
 
 MOST_LOOKED_AT = 600
 _QUOTES = (Source.INSIDE, Source.QUOTED, Source.CITED)
@@ -27,13 +36,37 @@ def _with_whole_messages(judge: Classifier, pieces: Sequence[Piece]) -> list[Pie
     return pieces
 
 
+def latest_report(table: GameTable, seat: Seat) -> Sent:
+    def load() -> tuple[str, str]:
+        try:
+            report = find_report(table, seat)
+        except PbemError:
+            return "", ""
+        return report.text, report.html
+
+    return Sent(load)
+
+
+def _under_a_bare_heading(pieces: list[Piece]) -> list[Piece]:
+    """ "Ann wrote:" could be a line of a story, but among orders it starts a quote, which may have no marks."""
+    written = [at for at, piece in enumerate(pieces) if piece.text.strip()]
+    for at, following in pairwise(written):
+        is_own = pieces[at].origin is pieces[following].origin is Source.OWN
+        if is_own and is_bare_attribution(pieces[at].text) and pieces[at].place >= 0:
+            quoted = [
+                replace(p, origin=Source.QUOTED) if p.origin is Source.OWN and p.place >= 0 else p for p in pieces
+            ]
+            return pieces[:at] + quoted[at:]
+    return pieces
+
+
 def gather_prose(pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list[str]]:
     """The lines of a post or of a reply to press, and what was typed into the quote."""
     lines: list[str] = []
     strays: list[str] = []
     last_own = max((at for at, piece in enumerate(pieces) if piece.origin is Source.OWN and piece.text), default=0)
     for at, piece in enumerate(pieces):
-        if piece.origin in (Source.OWN, Source.TAIL, Source.CITED):
+        if piece.origin in (Source.OWN, Source.TAIL, Source.CITED, Source.RETURNED):
             lines.append(piece.as_typed.rstrip())
             continue
         lines += [""] * bool(lines and lines[-1])
@@ -54,9 +87,23 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
     lines: list[str] = []
     strays: list[str] = []
     guard, hints, looked_at = Guard(judge.ruleset, judge.view), judge.ruleset.grammar.hints, 0
+    report = latest_report(judge.table, judge.seat)
+
+    def is_pasted(text: str) -> bool:
+        """The words around the order form come along with it, and some start with a verb."""
+        may_be = len(lines) < MOST_LOOKED_AT and (
+            judge.reads(text) is Reads.FAULTY or (judge.reads(text) is Reads.CHAT and bool(split_verb(text)))
+        )
+        return may_be and (reply.sent.wrote(text) or report.wrote(text))
+
+    pieces = _under_a_bare_heading(pieces)
     for at, piece in enumerate(pieces):
         if piece.origin is Source.OWN:
-            lines.append(piece.text)
+            lines.append("" if is_pasted(piece.text) else piece.text)
+            continue
+        if piece.origin is Source.RETURNED:
+            # No line of ours is an order, or starts with a verb in capitals, so such a line is the player's.
+            lines.append(piece.text if guard.is_order(piece.text) else "")
             continue
         if lines and lines[-1]:
             lines.append("")

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
+from engine.lines import read_line
+
 NARROWEST = 64  # no client wraps at fewer columns
 WIDEST = 82
 _MOST_BREAKS = 8
@@ -25,7 +27,7 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
     parses = reads(best) is Reads.ORDER
     text = best
     for count, following in enumerate(lines[at + 1 : at + 1 + _MOST_BREAKS], 2):
-        if not following.strip() or (parses and reads(following) in (Reads.ORDER, Reads.COMMAND)):
+        if not read_line(following).text or (parses and reads(following) in (Reads.ORDER, Reads.COMMAND)):
             break
         before, text = text, f"{text.rstrip()} {following.strip()}"
         if ";" in before or "//" in before:

@@ -6,6 +6,7 @@ from pbem.inbound.handlers.calls import SeatCall
 
 def wait(call: SeatCall) -> None:
     call.seat.wait = call.command.verb == "WAIT"
+    call.seat.sheet_faulty &= call.seat.wait
     deadlines.reckon(call.table)
     call.receipt.done("waiting", on=call.seat.wait)
 
