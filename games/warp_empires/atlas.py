@@ -1,7 +1,7 @@
 """A game's map: named territories, their borders, and the ways between them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -43,7 +43,7 @@ class Atlas(Struct, frozen=True, dict=True):
 
     @cached_property
     def _distances(self) -> dict[str, dict[str, int]]:
-        return {}
+        return _distances_on(tuple((place, *exits) for place, exits in self.exits.items()))
 
     def distances(self, start: str) -> dict[str, int]:
         """Steps to each territory that units can reach, whoever stands in the way."""
@@ -75,6 +75,12 @@ class Atlas(Struct, frozen=True, dict=True):
                 return ()
             path += leg[1:]
         return path
+
+
+@lru_cache(maxsize=32)
+def _distances_on(exits: tuple[tuple[str, ...], ...]) -> dict[str, dict[str, int]]:
+    """Kept by content, since every load of a game brings a new copy of its atlas."""
+    return {}
 
 
 def borders(cells: Mapping[Hex, str]) -> dict[str, tuple[str, ...]]:

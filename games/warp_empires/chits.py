@@ -1,5 +1,6 @@
 """Counting and drawing unit chits, which are known by their kind alone."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from engine.dice import Stream
@@ -7,10 +8,14 @@ from engine.dice import Stream
 
 def without(items: Iterable[str], taken: Iterable[str]) -> list[str]:
     """What is left when one item is removed for each one taken, where there is one to remove."""
-    left = list(items)
-    for item in taken:
-        if item in left:
-            left.remove(item)
+    if not taken:
+        return list(items)
+    owed, left = Counter(taken), []
+    for item in items:
+        if owed.get(item):
+            owed[item] -= 1
+        else:
+            left.append(item)
     return left
 
 
@@ -18,5 +23,6 @@ def draw(pile: list[str], count: int, dice: Stream, among: Iterable[str] | None 
     """Take chits at random from the pile, or from those `among` it, and fewer if they run out."""
     choices = list(pile if among is None else among)
     drawn = [choices.pop(dice.below(len(choices))) for _ in range(min(count, len(choices)))]
-    pile[:] = without(pile, drawn)
+    for chit in drawn:
+        pile.remove(chit)
     return drawn

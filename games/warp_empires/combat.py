@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count, groupby
 from typing import NamedTuple
 
 from engine.dice import Stream
@@ -72,14 +73,18 @@ class Field:
 
     def mortal(self, side: Side) -> list[str]:
         """The units that a card can kill or control."""
-        return sorted(unit for unit in side.units if not (self.kings_immune and unit == self.module.king))
+        units = sorted(side.units)
+        while self.kings_immune and self.module.king in units:
+            units.remove(self.module.king)
+        return units
 
     def can_play(self, side: Side, other: Side, card: Card) -> bool:
+        immune = self.module.king if self.kings_immune else None
         return (
             card.side != ("defender" if side.attacking else "attacker")
-            and bool(side.fighters)
+            and bool(side.units or side.thralls)
             and (not card.spell or self.module.has_wizard(side.fighters))
-            and (card.effect not in ("battle_kill", "battle_control") or bool(self.mortal(other)))
+            and (not card.has_victim or any(unit != immune for unit in other.units))
         )
 
     def attacker_wins(self, attacker: Side, defender: Side, dice: Stream) -> bool:
@@ -118,7 +123,7 @@ class Field:
 
     def _play(self, name: str, side: Side, other: Side, dice: Stream) -> BattleCard:
         card = self.module.cards[name]
-        if card.effect in ("battle_kill", "battle_control"):
+        if card.has_victim:
             unit = dice.choice(self.mortal(other))
             other.units.remove(unit)
             (other.dead if card.effect == "battle_kill" else side.thralls).append(unit)
@@ -132,7 +137,6 @@ class Field:
         """Take both sides' losses. Gives the winner's first pick, and the Force that the winner owed."""
         module = self.module
         first_pick = self._defeat(winner, loser)
-        loser.units += winner.thralls
         loser.lose([unit for unit in loser.units if module.kinds[unit].fort])
         if loser.trapped or loser.owner == REBELS or (loser.units and self._slaughter(winner, loser)):
             loser.lose(list(loser.units))
@@ -142,14 +146,16 @@ class Field:
         return first_pick, owed
 
     def _defeat(self, winner: Side, loser: Side) -> str | None:
-        """Half of the loser's units die, forts apart: the winner's pick, and then its own."""
+        """Half of the loser's units die, forts apart: the winner's pick, and then its own. Thralls come last."""
         module = self.module
-        ranks = sorted((unit for unit in loser.units if not module.kinds[unit].fort), key=module.worth)
+        own, thralls = (sorted(module.mobile(units), key=module.worth) for units in (loser.units, winner.thralls))
+        loser.units += winner.thralls
+        ranks, half = own or thralls, (len(own) + len(thralls) + 1) // 2
         if not ranks or loser.owner == REBELS:
             return None
         first_pick = next((unit for unit in winner.targets if unit in ranks), ranks[-1])
         rest = sorted(without(ranks, [first_pick]), key=lambda unit: (unit == module.king, _place(unit, loser.losses)))
-        loser.lose([first_pick, *rest[: (len(ranks) + 1) // 2 - 1]])
+        loser.lose([first_pick, *rest, *(thralls if own else ())][:half])
         return first_pick
 
     def _slaughter(self, winner: Side, loser: Side) -> bool:
@@ -170,22 +176,33 @@ def winners_losses(module: Module, units: Sequence[str], owed: int, first: Seque
     left = sorted((unit for unit in units if unit != module.king), key=module.worth)
     lost: list[str] = []
     for unit in sorted((unit for unit in left if unit in first), key=first.index):
-        if module.force(lost) < owed:
+        if owed > 0:
             lost.append(unit)
+            owed -= module.forces[unit]
     left = without(left, lost)
     leaders = [unit for unit in left if module.kinds[unit].leader]
     others = without(left, leaders)
-    lost += _smallest_cover(module, leaders, owed - module.force(lost) - module.force(others))
-    return lost + _smallest_cover(module, others, owed - module.force(lost))
+    fallen = _smallest_cover(module, leaders, owed - module.force(others))
+    return lost + fallen + _smallest_cover(module, others, owed - module.force(fallen))
 
 
 def _smallest_cover(module: Module, units: list[str], owed: int) -> list[str]:
-    """The fewest units with the least Force that reaches `owed`; all of them if it cannot be reached."""
-    ways: dict[int, list[str]] = {0: []}
-    for unit in units:
-        for force, chosen in list(ways.items()):
-            total = force + module.kinds[unit].force
-            if force < owed and (total not in ways or len(chosen) + 1 < len(ways[total])):
-                ways[total] = [*chosen, unit]
-    enough = [force for force in ways if force >= owed]
-    return ways[min(enough)] if enough else units
+    """The least Force that reaches `owed`, in units as strong as that allows. `units` are sorted by their worth."""
+    if owed <= 0 or module.force(units) <= owed:
+        return units if owed > 0 else []
+    classes = [(force, list(alike)) for force, alike in groupby(units, module.forces.__getitem__)]
+    sums = [1]  # bit n of sums[k] is set if the k weakest classes can make a Force of n
+    for force, alike in classes:
+        reached, left, batch = sums[-1], len(alike), 1
+        while left:
+            reached |= reached << force * batch
+            left -= batch
+            batch = min(2 * batch, left)
+        sums.append(reached)
+    due = next(total for total in count(owed) if sums[-1] >> total & 1)
+    lost: list[str] = []
+    for (force, alike), weaker in zip(reversed(classes), reversed(sums[:-1]), strict=True):
+        taken = next(n for n in range(min(len(alike), due // force), -1, -1) if weaker >> (due - n * force) & 1)
+        lost += alike[:taken]
+        due -= taken * force
+    return lost

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from engine.decks import Deck
 from engine.dice import ScriptedDice
 from engine.grammar import Order
 from engine.ruleset import Sheet
@@ -12,15 +11,15 @@ from games.warp_empires.actions import Action, Play
 from games.warp_empires.chits import without
 from games.warp_empires.combat import Field, Side
 from games.warp_empires.events import Disbanded, ExtraRecruits, OrderDone, OrderSkipped
+from games.warp_empires.imagine import bare_position
 from games.warp_empires.phases.control import control
-from games.warp_empires.phases.draw import note_discards
+from games.warp_empires.phases.draw import least_wanted, note_discards
 from games.warp_empires.phases.event_cards import play_events
 from games.warp_empires.phases.move import move
 from games.warp_empires.phases.recruit import recruit
 from games.warp_empires.phases.revenue import revenue
 from games.warp_empires.phases.standing import file_standing_orders
 from games.warp_empires.phases.upkeep import upkeep
-from games.warp_empires.state import SHARED, Player, Stack, State
 from games.warp_empires.turn import Turn
 from games.warp_empires.view import View
 
@@ -48,19 +47,27 @@ class Forecast(Struct, frozen=True, kw_only=True):
     hand: list[str]  # cards not played or discarded
     king_at: str | None
     king_guard: int  # the Force of the King's stack
+    at_risk: list[str] = []  # cards of `hand` that the next draw may push out
+
+
+def after_moves(view: View, orders: Sequence[Order[Action]]) -> Turn:
+    state = bare_position(view)
+    state.mover = view.seat or ""
+    turn = Turn(state, [Sheet(state.mover, orders)], ScriptedDice(then=1))
+    for phase in (file_standing_orders, play_events, move):
+        phase(turn)
+    return turn
 
 
 def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
-    seat = view.seat or ""
-    turn = Turn(_position(view, seat), [Sheet(seat, orders)], ScriptedDice(then=1))
-    for phase in (file_standing_orders, play_events, move):
-        phase(turn)
+    seat, turn = view.seat or "", after_moves(view, orders)
     clashes = _clashes(turn, view, seat)
     _check_commitments(turn, seat)
     guard = {place: view.module.force(at.units) for place, at in turn.armies_of(seat) if view.module.king in at.units}
     for phase in (revenue, recruit, upkeep, control, note_discards):
         phase(turn)
     player, ledger = turn.players[seat], turn.ledgers[seat]
+    hand, rules = without(player.hand, player.discards), view.module.rules
     return Forecast(
         outcomes=[line.outcome for line in turn.sheets[seat]],
         clashes=clashes,
@@ -72,32 +79,10 @@ def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
         closing=player.gold,
         extra=any(isinstance(event, ExtraRecruits) for event in turn.events),
         disbanded=sum(sum(event.units.values()) for event in turn.events if isinstance(event, Disbanded)),
-        hand=without(player.hand, player.discards),
+        hand=hand,
         king_at=next(iter(guard), None),
         king_guard=sum(guard.values()),
-    )
-
-
-def _position(view: View, seat: str) -> State:
-    """The seat's own affairs as they are. A rival holds no cards, and its stacks are copies of their top units."""
-    players = {name: Player(realm.capital, out=realm.out) for name, realm in view.realms.items()}
-    if own := view.own:
-        players[seat] = Player(players[seat].capital, own.gold, list(own.hand), list(own.offer), [], dict(own.standing))
-    return State(
-        module=view.module,
-        atlas=view.atlas,
-        turn_limit=view.turn_limit,
-        kings_immune=view.kings_immune,
-        mover=seat,
-        players=players,
-        stacks={
-            place: Stack(stack.owner, view.mine.get(place) or [stack.top] * stack.size)
-            for place, stack in view.stacks.items()
-        },
-        markers=dict(view.markers),
-        blighted=list(view.blighted),
-        decks={key: Deck([]) for key in (SHARED, *players)},
-        piles={key: [] for key in (SHARED, *players)},
+        at_risk=least_wanted(player, hand, len(hand) + rules.draw - rules.hand),
     )
 
 
@@ -108,7 +93,7 @@ def _clashes(turn: Turn, view: View, seat: str) -> list[Clash]:
             field = Field(view.module, view.atlas[place].revenue > 0)
             side = Side(seat, army.units, attacking=army.came_from is not None)
             strength = field.strength(side, Side(enemy.owner, [], attacking=False))
-            size, guess = (view.stacks[place].size, view.guess(place)) if place in view.theirs else (0, None)
+            size, guess = (view.stacks[place].size, view.estimate(place)) if place in view.theirs else (0, None)
             king = view.module.king in army.units
             clashes.append(Clash(place, enemy.owner, size, guess, strength.units + strength.siege, king))
     return clashes

@@ -1,5 +1,6 @@
 """What a module sets: terrain, units, cards, maps, setup and victory. docs/modules.md describes each key."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal, TypeAlias
@@ -83,6 +84,11 @@ class Card(Table, frozen=True):
     @property
     def battle(self) -> bool:
         return self.effect.startswith("battle_")
+
+    @property
+    def has_victim(self) -> bool:
+        """Whether it takes a random enemy unit out of a battle."""
+        return self.effect in ("battle_kill", "battle_control")
 
     @property
     def reaction(self) -> bool:
@@ -184,23 +190,32 @@ class Module(Table, frozen=True, dict=True):
     def card_names(self) -> Names:
         return _names(tuple((name, card.aliases) for name, card in self.cards.items()))
 
+    @cached_property
+    def forces(self) -> dict[str, int]:
+        return {name: kind.force for name, kind in self.kinds.items()}
+
+    @cached_property
+    def steps(self) -> dict[str, int]:
+        return {name: kind.steps for name, kind in self.kinds.items()}
+
     def force(self, units: Iterable[str]) -> int:
-        return sum(self.kinds[unit].force for unit in units)
+        return sum(map(self.forces.__getitem__, units))
 
     def has_leader(self, units: Iterable[str]) -> bool:
-        return any(self.kinds[unit].leader for unit in units)
+        return any(self.kinds[unit].leader for unit in set(units))
 
     def has_wizard(self, units: Iterable[str]) -> bool:
-        return any(self.kinds[unit].wizard for unit in units)
+        return any(self.kinds[unit].wizard for unit in set(units))
 
-    def mobile(self, units: Iterable[str]) -> list[str]:
-        return [unit for unit in units if self.kinds[unit].steps]
+    def mobile(self, units: Iterable[str], steps: int = 1) -> list[str]:
+        """Those that can go so many steps."""
+        return [unit for unit in units if self.steps[unit] >= steps]
 
     def pace(self, units: Iterable[str]) -> int:
-        return min(self.kinds[unit].steps for unit in units)
+        return min(map(self.steps.__getitem__, units))
 
     def fastest(self, units: Iterable[str]) -> int:
-        return max(self.kinds[unit].steps for unit in units)
+        return max(map(self.steps.__getitem__, units))
 
     def worth(self, unit: str) -> tuple[bool, int, bool, bool, int, str]:
         """Sorts units from the weakest to the King."""
@@ -209,8 +224,11 @@ class Module(Table, frozen=True, dict=True):
 
     def tally(self, units: Iterable[str]) -> dict[str, int]:
         """How many there are of each kind, the strongest first."""
-        ranked = sorted(units, key=self.worth, reverse=True)
-        return {unit: ranked.count(unit) for unit in dict.fromkeys(ranked)}
+        counts = Counter(units)
+        return {unit: counts[unit] for unit in sorted(counts, key=self.worth, reverse=True)}
+
+    def cards_that(self, *effects: str) -> list[str]:
+        return [name for name, card in self.cards.items() if card.effect in effects]
 
 
 @lru_cache(maxsize=64)

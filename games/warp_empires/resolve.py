@@ -8,6 +8,7 @@ from engine.ruleset import Sheet
 from games.warp_empires.actions import Action
 from games.warp_empires.events import OrderRefused, OrderSkipped
 from games.warp_empires.forecast import forecast
+from games.warp_empires.memory import glimpse, remember
 from games.warp_empires.phases.battle import battle
 from games.warp_empires.phases.control import control, lift_markers
 from games.warp_empires.phases.draw import draw, note_discards, take_looks
@@ -52,11 +53,13 @@ PHASES = (
 def resolve(state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> list[Event]:
     turn = Turn(state, sheets, dice)
     seen = {seat: view_of(state, seat) for seat in turn.sheets}
+    before = glimpse(state)
     for phase in PHASES:
         phase(turn)
     if state.result is None:
         draw(turn)
     take_looks(turn)
+    remember(turn, before)
     for seat in turn.acting:
         turn.ledgers[seat].closing = state.players[seat].gold
         turn.events.append(turn.ledgers[seat])

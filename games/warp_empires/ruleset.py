@@ -14,6 +14,7 @@ from games.warp_empires.actions import Action
 from games.warp_empires.board import board
 from games.warp_empires.bot import write_orders
 from games.warp_empires.forecast import Forecast, forecast
+from games.warp_empires.imagine import imagine
 from games.warp_empires.module import Module
 from games.warp_empires.modulefile import read_module
 from games.warp_empires.orders import GRAMMAR
@@ -28,6 +29,7 @@ from games.warp_empires.view import View, view_of
 class WarpEmpires(Ruleset[State, View, Action]):
     """The system, with the module that it plays unless the GM supplies another."""
 
+    rules_version = 2
     state_type = State
     options_type = WarpOptions
     file_options = ("module",)
@@ -76,6 +78,9 @@ class WarpEmpires(Ruleset[State, View, Action]):
 
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
         return forecast(view, orders)
+
+    def imagine(self, view: View, dice: Dice) -> State:
+        return imagine(view, dice)
 
     def board(self, view: View) -> Board:
         return board(view)

@@ -15,7 +15,7 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.maps import RANDOM, fixed_map, random_map
 from games.warp_empires.module import Module, Unit
 from games.warp_empires.phases.draw import draw
-from games.warp_empires.state import SHARED, Player, Sighting, Stack, State
+from games.warp_empires.state import SHARED, Player, Seen, Sighting, Stack, State
 from games.warp_empires.turn import Turn
 
 
@@ -88,6 +88,8 @@ def _place_named_units(state: State, garrisons: dict[str, dict[str, tuple[str, .
             state.stacks.setdefault(place, Stack(seat, [])).units += units
         if module.king:
             player.king_seen = Sighting(player.capital, 0)
+        if module.setup.units:
+            state.seen[player.capital] = Seen(module.tally(module.setup.units), len(module.setup.units))
 
 
 def _deal_units(state: State, dice: Dice) -> None:

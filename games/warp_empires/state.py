@@ -11,6 +11,7 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.module import Card, Module
 
 SHARED = "shared"  # the key of a deck or pile that every seat draws from
+MOST_CHIT_SETS = 99
 Ending: TypeAlias = Literal["death of Kings", "conquest", "all fell together", "revenue", "turn limit"]
 
 
@@ -22,6 +23,13 @@ class Stack(Struct):
 class Sighting(Struct, frozen=True):
     place: str
     turn: int
+
+
+class Seen(Struct, frozen=True):
+    """What is remembered of a stack: at least `count` of its units are among `units`."""
+
+    units: dict[str, int]
+    count: int
 
 
 class Trail(Struct, frozen=True):
@@ -43,6 +51,9 @@ class Player(Struct):
     standing: dict[str, Standing] = {}  # by the order's text
     king_seen: Sighting | None = None
     out: int | None = None  # the turn of its fall
+    seen: dict[str, Seen] = {}  # where its spies have told it more than everyone knows
+    hands_seen: dict[str, tuple[str, ...]] = {}  # these two hold for one turn
+    deck_seen: tuple[str, ...] = ()
 
     def ranking(self, verb: Ranking, place: str | None = None) -> tuple[str, ...]:
         """The standing list for this place, else the general one."""
@@ -83,6 +94,9 @@ class State(Struct, kw_only=True):
     trails: list[Trail] = []
     battles: list[str] = []
     result: Result | None = None
+    seen: dict[str, Seen] = {}  # what everyone knows of each stack
+    refills: bool = False  # a pile that runs low gets another set of chits
+    chit_sets: int = 1  # how many each pile has had
 
     @property
     def living(self) -> list[str]:
@@ -124,4 +138,5 @@ class State(Struct, kw_only=True):
         for unit in chosen:
             if unit in stack.units:
                 return unit
-        return min(stack.units, key=lambda unit: (unit == module.king, module.kinds[unit].leader, module.worth(unit)))
+        kinds = set(stack.units)
+        return min(kinds, key=lambda unit: (unit == module.king, module.kinds[unit].leader, module.worth(unit)))

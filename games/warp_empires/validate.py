@@ -1,9 +1,11 @@
 """Whether a game can go on from a state that a GM may have edited."""
 
+from itertools import chain
+
 from engine.validation import known, require
 from games.warp_empires.module import REBELS
 from games.warp_empires.modulechecks import check_tables
-from games.warp_empires.state import SHARED, State
+from games.warp_empires.state import MOST_CHIT_SETS, SHARED, State
 
 
 def validate(state: State) -> None:
@@ -18,8 +20,11 @@ def validate(state: State) -> None:
     for key, deck in state.decks.items():
         known(f"decks.{key}", deck.pile + deck.discards, state.module.cards, "card")
     for key, pile in state.piles.items():
-        known(f"piles.{key}", pile, state.module.chits, "chit")
+        known(f"piles.{key}", pile, set(state.module.chits), "chit")
     known("captured", state.captured, state.module.units, "unit")
+    require(1 <= state.chit_sets <= MOST_CHIT_SETS, f"chit_sets must be from 1 to {MOST_CHIT_SETS}.")
+    for memory in (state.seen, *(player.seen for player in state.players.values())):
+        known("seen", (unit for seen in memory.values() for unit in seen.units), state.module.units, "unit")
 
 
 def _check_atlas(state: State) -> None:
@@ -59,6 +64,9 @@ def _check_players(state: State) -> None:
         if player.king_seen:
             known(f"{key}.king_seen", [player.king_seen.place], state.atlas.territories, "territory")
         known(f"{key}.hand", player.hand + player.discards, module.cards, "card")
+        known(f"{key}.hands_seen", player.hands_seen, state.players, "seat")
+        known(f"{key}.hands_seen", chain(*player.hands_seen.values()), module.cards, "card")
+        known(f"{key}.deck_seen", player.deck_seen, module.cards, "card")
         known(f"{key}.offer", player.offer, module.chits, "chit")
         require(player.gold >= 0, f"{key}.gold cannot be below 0.")
         require(len(player.hand) <= module.rules.hand, f"{key}.hand may hold {module.rules.hand} cards at most.")

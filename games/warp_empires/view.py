@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from games.warp_empires.actions import Standing
 from games.warp_empires.atlas import Atlas
+from games.warp_empires.chits import without
 from games.warp_empires.events import Tally
 from games.warp_empires.module import REBELS, STEPS, Module
-from games.warp_empires.state import Sighting, State, Trail
+from games.warp_empires.state import Seen, Sighting, State, Trail
 
 
 class StackView(Struct, frozen=True):
@@ -17,6 +18,17 @@ class StackView(Struct, frozen=True):
     size: int
     top: str
     units: Tally = {}  # only in the seat's own stacks
+    # In a rival's, from battles and spies: `seen_count` of the units below the top are among `seen`.
+    seen: Tally = {}
+    seen_count: int = 0
+
+    @property
+    def unknown(self) -> int:
+        return 0 if self.units or self.owner == REBELS else self.size - 1 - self.seen_count
+
+    @property
+    def is_certain(self) -> bool:
+        return not self.unknown and self.seen_count == sum(self.seen.values())
 
 
 class Realm(Struct, frozen=True):
@@ -33,6 +45,8 @@ class Secrets(Struct, frozen=True):
     hand: tuple[str, ...]  # oldest first
     offer: tuple[str, ...]
     standing: dict[str, Standing]  # by the order's text
+    hands_seen: dict[str, tuple[str, ...]] = {}  # by spies, after the last draw
+    deck_seen: tuple[str, ...] = ()  # the top card first
 
 
 class View(Struct, frozen=True, kw_only=True, dict=True):
@@ -54,6 +68,8 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
     pile: int | None
     module: Module
     atlas: Atlas
+    refills: bool = False  # a pile that runs low gets another set of chits
+    chit_sets: int = 1
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -108,10 +124,26 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
         return [place for place, owner in self.markers.items() if owner == seat]
 
     def guess(self, place: str) -> int:
-        """A stack's likely Force: its top unit, and an average chit for each of the others."""
+        """A stack's Force to someone with no memory: its top unit, and an average chit for each of the others."""
         stack = self.stacks[place]
         hidden = 1 if stack.owner == REBELS else self.module.mean_force
         return round(self.module.kinds[stack.top].force + (stack.size - 1) * hidden)
+
+    def estimate(self, place: str) -> int:
+        """A rival stack's likely Force, given what the seat has seen of it."""
+        stack, module = self.stacks[place], self.module
+        if not stack.seen_count:
+            return self.guess(place)
+        seen = spread(stack.seen)
+        remembered = module.force(seen) * stack.seen_count / len(seen)
+        return round(module.forces[stack.top] + remembered + stack.unknown * module.mean_force)
+
+    def menace(self, place: str, force: int) -> str | None:
+        """The strongest rival stack in range of this Force, if it could win with a good card."""
+        strongest = max(self.threats(place), key=self.estimate, default=None)
+        cards = self.module.cards
+        bonus = max((cards[name].amount for name in self.module.cards_that("battle_force", "battle_unit")), default=0)
+        return strongest if strongest and self.estimate(strongest) + bonus > force else None
 
     def threats(self, place: str) -> list[str]:
         """The rival stacks that fast units could bring here this turn, the likeliest strongest first."""
@@ -163,12 +195,26 @@ def _sole(sizes: Iterable[int]) -> int | None:
     return found[0] if len(found) == 1 else None
 
 
+def _stack_view(state: State, place: str, seat: str | None, seen: Seen | None) -> StackView:
+    stack, top = state.stacks[place], state.top(place)
+    size = len(stack.units)
+    if stack.owner == seat:
+        return StackView(stack.owner, size, top, state.module.tally(stack.units))
+    if seen is None or stack.owner == REBELS:
+        return StackView(stack.owner, size, top)
+    covered = without(spread(seen.units), [top])
+    count = min(seen.count - (top in seen.units), size - 1, len(covered))
+    return StackView(stack.owner, size, top, {}, state.module.tally(covered) if count > 0 else {}, max(count, 0))
+
+
 def view_of(state: State, seat: str | None) -> View:
     module, player = state.module, state.players.get(seat or "")
-    own = None
+    own, memory = None, state.seen
     if player:
         offer = sorted(player.offer, key=module.worth, reverse=True)
-        own = Secrets(player.gold, tuple(player.hand), tuple(offer), dict(player.standing))
+        looks = dict(player.hands_seen), player.deck_seen
+        own = Secrets(player.gold, tuple(player.hand), tuple(offer), dict(player.standing), *looks)
+        memory = memory | player.seen
     return View(
         seat=seat,
         turn=state.turn,
@@ -181,12 +227,7 @@ def view_of(state: State, seat: str | None) -> View:
             name: Realm(p.capital, state.revenue(name), len(state.units(name)), len(p.hand), p.king_seen, p.out)
             for name, p in state.players.items()
         },
-        stacks={
-            place: StackView(
-                at.owner, len(at.units), state.top(place), module.tally(at.units) if at.owner == seat else {}
-            )
-            for place, at in sorted(state.stacks.items())
-        },
+        stacks={place: _stack_view(state, place, seat, memory.get(place)) for place in sorted(state.stacks)},
         markers=dict(sorted(state.markers.items())),
         blighted=tuple(state.blighted),
         trails=tuple(state.trails),
@@ -196,4 +237,6 @@ def view_of(state: State, seat: str | None) -> View:
         pile=len(state.pile(seat)) if seat and player else _sole(map(len, state.piles.values())),
         module=module,
         atlas=state.atlas,
+        refills=state.refills,
+        chit_sets=state.chit_sets,
     )

@@ -22,11 +22,26 @@ def battle(turn: Turn) -> None:
             line.skip("no_occasion" if line.action.card in turn.players[seat].hand else "no_card")
 
 
-def _fight(turn: Turn, place: str, attackers: Army, defenders: Army) -> None:
+def line_up(turn: Turn, place: str, attackers: Army, defenders: Army) -> tuple[Field, Side, Side]:
+    """The two sides, each with the cards that it means to play."""
     field = Field(turn.module, turn.atlas[place].revenue > 0, turn.state.kings_immune)
     attacker, defender = _side(turn, place, attackers, True), _side(turn, place, defenders, False)
-    _choose_cards(turn, place, field, attacker, defender)
-    _choose_cards(turn, place, field, defender, attacker)
+    pairs = sorted([(attacker, defender), (defender, attacker)], key=lambda pair: turn.module.king in pair[0].units)
+    optional = [_commit_cards(turn, place, side, other) for side, other in pairs]
+    # A King answers the enemy's cards, so two Kings outbid each other until one has had enough.
+    bidding = True
+    while bidding:
+        bidding = False
+        for (side, other), cards in zip(pairs, optional, strict=True):
+            if cards and (added := needed_cards(field, side, other, cards)):
+                side.cards += added
+                cards[:] = without(cards, added)
+                bidding = True
+    return field, attacker, defender
+
+
+def _fight(turn: Turn, place: str, attackers: Army, defenders: Army) -> None:
+    field, attacker, defender = line_up(turn, place, attackers, defenders)
     outcome = field.fight(attacker, defender, turn.dice.stream(f"battle at {place}"))
     _pay(turn, place, attackers, attacker, defender.owner)
     _pay(turn, place, defenders, defender, attacker.owner)
@@ -61,9 +76,10 @@ def _side(turn: Turn, place: str, army: Army, attacking: bool) -> Side:
     return side
 
 
-def _choose_cards(turn: Turn, place: str, field: Field, side: Side, other: Side) -> None:
+def _commit_cards(turn: Turn, place: str, side: Side, other: Side) -> list[str]:
+    """Give the side the cards that it plays in any case. Returns those that it plays if needed."""
     if side.owner == REBELS:
-        return
+        return []
     player, cards = turn.players[side.owner], turn.module.cards
     optional = []
     for name in (name for name in player.hand if cards[name].battle):
@@ -72,9 +88,9 @@ def _choose_cards(turn: Turn, place: str, field: Field, side: Side, other: Side)
             side.cards.append(name)
         elif when == "IF NEEDED":
             optional.append(name)
-    if turn.module.king not in side.units:
-        optional = without(optional, _committed_elsewhere(turn, place, side.owner))
-    side.cards += needed_cards(field, side, other, optional)
+    if turn.module.king in side.units:
+        return optional
+    return without(optional, _committed_elsewhere(turn, place, side.owner))
 
 
 def _committed_elsewhere(turn: Turn, place: str, seat: str) -> list[str]:

@@ -3,6 +3,7 @@
 from games.warp_empires import chits
 from games.warp_empires.actions import Discard
 from games.warp_empires.events import DeckSeen, Drew, HandSeen, StackSeen
+from games.warp_empires.state import Player
 from games.warp_empires.turn import Turn
 
 
@@ -34,13 +35,16 @@ def draw(turn: Turn) -> None:
             turn.players[seat].offer += chits.draw(turn.state.pile(seat), 1, turn.dice.stream("offers"))
 
 
+def least_wanted(player: Player, hand: list[str], count: int) -> list[str]:
+    keep = player.ranking("KEEP")
+    return sorted(hand, key=lambda card: len(keep) - keep.index(card) if card in keep else 0)[: max(0, count)]
+
+
 def _draw_cards(turn: Turn, seat: str) -> None:
     player, rules = turn.players[seat], turn.module.rules
     drawn = turn.state.deck(seat).draw(rules.draw, turn.dice.stream("deck"))
     player.hand += drawn
-    keep = player.ranking("KEEP")
-    least_wanted = sorted(player.hand, key=lambda card: len(keep) - keep.index(card) if card in keep else 0)
-    excess = least_wanted[: max(0, len(player.hand) - rules.hand)]
+    excess = least_wanted(player, player.hand, len(player.hand) - rules.hand)
     for card in excess:
         turn.spend(seat, card)
     turn.events.append(Drew((seat,), tuple(drawn), excess=tuple(excess)))

@@ -113,9 +113,39 @@ def test_if_needed_is_judged_before_the_enemys_cards():
     assert (battle.attacker.total, battle.defender.total) == (7, 14)
 
 
-def test_with_the_king_present_every_card_is_played_unless_it_is_never_to_be():
-    table = attack("King", "Soldiers", "Bold Ploy, Animate Dead", orders="USE Animate Dead NEVER")
-    assert played(table.battle.attacker) == [("Bold Ploy", 10)]
+def test_a_king_who_leads_spends_no_card():
+    battle = attack("King", "2 Soldiers", "Bold Ploy, Animate Dead, Fire Storm").battle
+    assert (battle.attacker.total, battle.defender.total, played(battle.attacker)) == (15, 8, [])
+
+
+def test_a_king_answers_the_enemys_cards_with_the_fewest_that_are_sure_to_win():
+    battle = attack("King", "2 Soldiers", "Bold Ploy, Animate Dead, Fire Storm", "Bold Ploy").battle
+    assert (battle.defender.total, played(battle.attacker)) == (18, [("Animate Dead", 5)])
+
+
+def test_a_king_who_cannot_be_sure_plays_every_card_unless_it_is_never_to_be():
+    table = attack("King", "6 Soldiers", "Fire Storm, Animate Dead, Bold Ploy", orders="USE Bold Ploy NEVER")
+    assert [card for card, _ in played(table.battle.attacker)] == ["Fire Storm", "Animate Dead"]
+
+
+def test_a_king_allows_for_the_worst_that_mind_control_can_do():
+    table = attack("King, Obsidian Golems, Soldiers", "Druid, Gladiators", "Bold Ploy", "Mind Control", "", ALWAYS)
+    assert (table.battle.winner, played(table.battle.attacker)) == ("Kalak", [("Bold Ploy", 10)])
+
+
+def test_two_kings_outbid_each_other():
+    battle = attack("King, Soldiers", "King", "Animate Dead, Bold Ploy", "Wall of Fire, Bold Ploy").battle
+    assert (battle.attacker.total, battle.defender.total) == (29, 28)
+
+
+def test_a_side_whose_only_unit_is_under_mind_control_loses_it():
+    table = attack("Druid, Soldiers", "Gladiators", "Mind Control", orders=ALWAYS)
+    assert (table.battle.defender.lost, table.battle.retreat) == ({"Gladiators": 1}, None)
+
+
+def test_a_controlled_unit_counts_towards_the_losers_half():
+    table = attack("Druid, 3 Gladiators", "Mul Troops, 2 Soldiers", "Mind Control", orders=ALWAYS)
+    assert table.holds(table.battle.retreat, "Hamanu: Mul Troops")
 
 
 def test_an_order_for_a_territory_outranks_a_general_one():

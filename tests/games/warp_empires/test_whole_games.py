@@ -46,7 +46,7 @@ def wild_sheet(view, rng):
             ends = list(view.reach(place, 2))
             lines += [f"MOVE {who} FROM {place} TO {rng.choice([end for end in ends if end in view.theirs] or ends)}"]
     lines += [f"BUY {unit} AT {place}" for unit in (*view.offer, "ALL") for place in view.musters[:2]]
-    lines += [f"{verb} {rng.choice(list(MODULE.units))}" for verb in ("TARGET", "LOSSES", "CUTS", "SHOW")]
+    lines += [f"{verb} {rng.choice(list(view.module.units))}" for verb in ("TARGET", "LOSSES", "CUTS", "SHOW")]
     lines += [f"RETREAT {rng.choice(near)}", f"EXTRA {rng.randrange(30)}", "CANCEL USE"]
     return "\n".join(rng.sample(lines, len(lines) * 2 // 3))
 
