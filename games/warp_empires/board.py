@@ -1,5 +1,7 @@
 """The map as the host draws it."""
 
+from collections.abc import Sequence
+
 from engine.board import Board, Cell, Force, Icon, Move, Site, Terrain
 from engine.hexes import Hex
 from games.warp_empires.maps import code
@@ -9,6 +11,10 @@ from games.warp_empires.view import View
 def _anchor(cells: tuple[Hex, ...]) -> Hex:
     """A name hangs below its cell, so the best one has more of its territory beneath it."""
     return next((at for at in cells if (at[0], at[1] + 1) in cells), cells[0])
+
+
+def arrow(view: View, path: Sequence[str], owner: str | None) -> Move:
+    return Move(tuple(_anchor(view.atlas[place].cells) for place in path), owner)
 
 
 def board(view: View) -> Board:
@@ -42,7 +48,7 @@ def board(view: View) -> Board:
             Force(centre[place], stack.owner if stack.owner in view.realms else None, stack.size)
             for place, stack in view.stacks.items()
         ),
-        moves=tuple(Move(tuple(centre[place] for place in trail.path), trail.owner) for trail in view.trails),
+        moves=tuple(arrow(view, trail.path, trail.owner) for trail in view.trails),
         battles=tuple(centre[place] for place in view.battles),
         icons=tuple(
             (icon, ", ".join(name for name in icons if icons[name] == icon)) for icon in dict.fromkeys(icons.values())

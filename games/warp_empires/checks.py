@@ -22,6 +22,12 @@ def check_passable(view: View, place: str | None) -> None:
 
 
 def check_move(order: Move, view: View) -> None:
+    check_line_of_move(order, view)
+    check_pace(order, view, ())
+
+
+def check_line_of_move(order: Move, view: View) -> None:
+    """What is wrong whatever the other lines say. They may take the slow units of a MOVE ALL elsewhere."""
     module, start = view.module, order.stops[0]
     for place in order.stops:
         check_passable(view, place)
@@ -37,9 +43,17 @@ def check_move(order: Move, view: View) -> None:
         raise OrderError(f"{forts[0]} cannot move. Leave them out of the order.")
     if not units:
         raise OrderError(f"That leaves nothing at {start} that can move.")
-    _check_distance(order, view, units)
+    _check_distance(order, view, module.mobile(units, module.fastest(units)) if order.everything else units)
     if not view.moves:
         raise OrderError("A move needs a Move card, and you hold none this turn. DISCARD makes room for new cards.")
+
+
+def check_pace(order: Move, view: View, gone: Sequence[str]) -> list[str]:
+    """Gives the units of a MOVE ALL, when other lines move those that are `gone`."""
+    units = view.module.mobile(without(view.mine[order.stops[0]], [*order.units, *gone]))
+    if order.everything and units:
+        _check_distance(order, view, units)
+    return units
 
 
 def _check_distance(order: Move, view: View, units: list[str]) -> None:
@@ -58,7 +72,7 @@ def _check_distance(order: Move, view: View, units: list[str]) -> None:
     if all(unit in slow for unit in units):
         remedy = f"This turn they can get as far as {path[pace]}."
         raise OrderError(f"{way}, and these units move {pace} at most. {remedy}")
-    how = " with MOVE ALL BUT, even if another line moves them" if order.everything else ""
+    how = " with MOVE ALL BUT" if order.everything else ""
     remedy = f"Stop at {path[pace]}, or leave them behind{how}."
     raise OrderError(f"{way}: too far for {either(slow, 'and')}. {remedy}")
 

@@ -48,6 +48,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
     king_at: str | None
     king_guard: int  # the Force of the King's stack
     at_risk: list[str] = []  # cards of `hand` that the next draw may push out
+    keeps: bool = False  # a KEEP order is in force, so new cards may go in their place
 
 
 def after_moves(view: View, orders: Sequence[Order[Action]]) -> Turn:
@@ -83,6 +84,7 @@ def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
         king_at=next(iter(guard), None),
         king_guard=sum(guard.values()),
         at_risk=least_wanted(player, hand, len(hand) + rules.draw - rules.hand),
+        keeps=bool(player.ranking("KEEP")),
     )
 
 

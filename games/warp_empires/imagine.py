@@ -92,19 +92,29 @@ def sample_hand(view: View, rival: str, bag: list[str], dice: Stream) -> list[st
     return [*seen[:count], *_take(bag, count - len(seen), view.module.deck, dice)]
 
 
-def kings_lair(view: View, rival: str, dice: Stream) -> str | None:
-    """A guess at the stack that covers a rival's King: a large one, above all if he has been seen in it."""
+def lair_weights(view: View, rival: str) -> dict[str, int]:
+    """How likely each stack is to hold a rival's King: a large one, above all if he has been seen in it."""
     king, stacks = view.module.king, {place: it for place, it in view.theirs.items() if it.owner == rival}
-    if not king or any(stack.top == king for stack in stacks.values()):
-        return None
-    for place, stack in stacks.items():
-        if king in stack.seen and stack.seen_count == sum(stack.seen.values()):
-            return place
-    weights = {at: it.size**2 * (5 if king in it.seen else bool(it.unknown)) for at, it in stacks.items()}
-    if not any(weights.values()):
-        return max(stacks, key=lambda place: stacks[place].size, default=None)
-    lot = dice.below(sum(weights.values()))
-    return next(place for place, weight in weights.items() if (lot := lot - weight) < 0)
+    if not king:
+        return {}
+    sure = [
+        at
+        for at, it in stacks.items()
+        if it.top == king or (king in it.seen and it.seen_count == sum(it.seen.values()))
+    ]
+    weights = {
+        at: it.size**2 * (5 if king in it.seen else 1) for at, it in stacks.items() if king in it.seen or it.unknown
+    }
+    return dict.fromkeys(sure[:1], 1) or weights or {at: 1 for at, it in stacks.items() if it.size > 1}
+
+
+def kings_lair(view: View, rival: str, dice: Stream) -> str | None:
+    """A guess at the stack that covers a rival's King; none if he is on top of one."""
+    weights = {
+        at: weight for at, weight in lair_weights(view, rival).items() if view.stacks[at].top != view.module.king
+    }
+    lot = dice.below(sum(weights.values()) or 1)
+    return next((place for place, weight in weights.items() if (lot := lot - weight) < 0), None)
 
 
 def recalled_units(view: View, place: str, has_king: bool, dice: Stream) -> list[str]:

@@ -198,14 +198,22 @@ class Module(Table, frozen=True, dict=True):
     def steps(self) -> dict[str, int]:
         return {name: kind.steps for name, kind in self.kinds.items()}
 
+    @cached_property
+    def _leaders(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.units.items() if kind.leader)
+
+    @cached_property
+    def _wizards(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.units.items() if kind.wizard)
+
     def force(self, units: Iterable[str]) -> int:
         return sum(map(self.forces.__getitem__, units))
 
     def has_leader(self, units: Iterable[str]) -> bool:
-        return any(self.kinds[unit].leader for unit in set(units))
+        return not self._leaders.isdisjoint(units)
 
     def has_wizard(self, units: Iterable[str]) -> bool:
-        return any(self.kinds[unit].wizard for unit in set(units))
+        return not self._wizards.isdisjoint(units)
 
     def mobile(self, units: Iterable[str], steps: int = 1) -> list[str]:
         """Those that can go so many steps."""

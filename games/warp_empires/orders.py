@@ -1,11 +1,14 @@
 """The order forms. The parser, HELP and the rulebook's reference all come from this list."""
 
+from bisect import insort
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
 from engine.forms import Supply
-from engine.grammar import Form, Grammar
+from engine.grammar import Form, Grammar, OrderError, Parsed, Problem
+from engine.lines import Line
 from engine.names import Names
 from engine.slots import Choice, Counted, Name, Number, OneOf, Slot
 from games.warp_empires import checks
@@ -32,6 +35,7 @@ def _check_retreat(order: Rank, view: View) -> None:
         checks.check_passable(view, place)
 
 
+_IF_NEEDED = ("WHEN NEEDED", "AS NEEDED", "ONLY IF NEEDED", "ONLY WHEN NEEDED", "IF NECESSARY", "WHEN NECESSARY")
 _UNIT = Name("unit", lambda view: view.module.unit_names)
 _CARD = Name("card", lambda view: view.module.card_names)
 _SLOTS: dict[str, Slot] = {
@@ -43,7 +47,7 @@ _SLOTS: dict[str, Slot] = {
     "place": Name("territory", lambda view: view.atlas.territories),
     "rival": Name("rival", lambda view: view.rivals),
     "target": Name("territory or rival", lambda view: (*view.atlas.territories, *view.realms)),
-    "when": Name("choice", Names(["ALWAYS", "NEVER", "IF NEEDED"], {"WHEN NEEDED": "IF NEEDED"})),
+    "when": Name("choice", Names(["ALWAYS", "NEVER", "IF NEEDED"], dict.fromkeys(_IF_NEEDED, "IF NEEDED"))),
     "gold": Number(0, 999),
     "n": Number(1, 99),
     "verb": Choice("USE", "TARGET", "LOSSES", "RETREAT", "SHOW", "EXTRA", "KEEP", "CUTS"),
@@ -56,10 +60,10 @@ _FORMS = [
     Form(
         "MOVE ALL [BUT|EXCEPT <units:n unit>...] FROM <start:place> [VIA <via:place>...] TO <end:place>",
         partial(_move, everything=True),
-        "Move a stack, without its forts and any units that other lines move; any that are too slow need BUT. "
+        "Move a stack, without its forts and any units that other lines move; others that are too slow need BUT. "
         "It uses one move of a Move card.",
         "MOVE ALL BUT 1 Soldiers FROM York TO Paris",
-        check=checks.check_move,
+        check=checks.check_line_of_move,
         supply=_STACKS,
     ),
     Form(
@@ -67,7 +71,7 @@ _FORMS = [
         partial(_move, everything=False),
         "Move part of a stack. Without VIA it takes a shortest way, round enemy stacks if it can.",
         "MOVE 2 Outriders, Druid FROM York VIA Kent TO Paris",
-        check=checks.check_move,
+        check=checks.check_line_of_move,
         supply=_STACKS,
     ),
     Form(
@@ -157,15 +161,48 @@ _FORMS = [
     Form("CANCEL <verb>", Cancel, "Drop your standing orders of one kind.", "CANCEL USE"),
 ]
 
-_TO_MOVE = "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."
+_SYNONYMS = {
+    "ALL": "the army, my army, our army, the whole army, my whole army, the entire army, my entire army, the rest, "
+    "everyone else, everything else, all the rest, the offer, the whole offer, my whole offer, all recruits, "
+    "all the recruits, all my recruits, all troops, all my troops",
+    "MOVE": "ride, walk",
+    "DISCARD": "get rid of, throw out",
+    "KEEP": "hold on to, hold onto",
+    "RETREAT": "fall back",
+    "SHOW": "display",
+}
+
+
+def _nicknames(view: View) -> dict[str, str]:
+    realm = view.realms.get(view.seat or "")
+    return dict.fromkeys(("home", "capital"), realm.capital) if realm else {}
+
+
 _TO_STAY = "Units that do not move defend by themselves. To plan cards, write: USE BATTLE CARDS AT <place> ALWAYS"
-_TO_BUY = "Write it as: BUY <unit> AT <place>"
 _HINTS = (
-    dict.fromkeys(("attack", "march", "invade", "advance", "capture", "conquer", "send"), _TO_MOVE)
-    | dict.fromkeys(("defend", "fortify", "garrison", "guard"), _TO_STAY)
-    | dict.fromkeys(("hire", "purchase", "muster"), _TO_BUY)
+    dict.fromkeys(("defend", "fortify", "garrison", "guard"), _TO_STAY)
     | dict.fromkeys(("assassinate", "spy"), "That takes a card. Write it as: PLAY <card> ON <place>")
+    | dict.fromkeys(("lose", "sacrifice"), "To say who dies first in battle, write: LOSSES <unit>, ...")
+    | {"attack": "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."}
     | {"disband": "Units leave only in battle, by a card or for want of upkeep. CUTS says which go first."}
 )
 
-GRAMMAR: Grammar[Action] = Grammar(_FORMS, _SLOTS, _HINTS)
+GRAMMAR: Grammar[Action] = Grammar(_FORMS, _SLOTS, _HINTS, synonyms=_SYNONYMS, nicknames=_nicknames)
+
+
+def parse_sheet(view: View, lines: Sequence[Line]) -> Parsed[Action]:
+    """The lines one by one, and then each MOVE ALL, whose pace depends on which units the others take."""
+    parsed = GRAMMAR.parse(view, lines)
+    moves = [(order, order.action) for order in parsed.orders if isinstance(order.action, Move)]
+    gone: dict[str, list[str]] = {}
+    for _, move in moves:
+        gone.setdefault(move.stops[0], []).extend(() if move.everything else move.units)
+    for order, move in moves:
+        if move.everything:
+            try:
+                gone[move.stops[0]] += checks.check_pace(move, view, gone[move.stops[0]])
+            except OrderError as error:
+                typed = next(line.text for line in lines if line.number == order.line)
+                parsed.orders.remove(order)
+                insort(parsed.problems, Problem(order.line, typed, str(error)), key=lambda problem: problem.line)
+    return parsed

@@ -1,23 +1,27 @@
 """Questions that a player can ask between turns, and that anyone can ask of the bundled module."""
 
-from typing import Any, TypeAlias
+import math
+from collections.abc import Sequence
+from statistics import median_low
+from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
-from engine.dice import Dice, seed_from
-from engine.grammar import Form, Grammar
+from engine.grammar import Form, Grammar, Order
 from engine.ruleset import RuleError
 from engine.slots import Counted, Name, Slot
+from games.warp_empires.actions import Action
 from games.warp_empires.atlas import Atlas
-from games.warp_empires.combat import Field, Side
-from games.warp_empires.events import BattleSide
+from games.warp_empires.combat import Field
 from games.warp_empires.maps import fixed_map
 from games.warp_empires.module import Module
+from games.warp_empires.odds import TRIALS as TRIALS
+from games.warp_empires.odds import Odds as Odds
+from games.warp_empires.odds import odds, odds_at
 from games.warp_empires.orders import Groups, copies, flat
 from games.warp_empires.view import View
 
-TRIALS = 2000
-MOST_UNITS = 100
+MOST_UNITS = 999  # in one entry of a list
 
 
 class AskOdds(Struct, frozen=True):
@@ -26,6 +30,11 @@ class AskOdds(Struct, frozen=True):
     defenders: Groups
     defence_cards: Groups | None
     place: str | None
+
+
+class AskOddsAt(Struct, frozen=True):
+    place: str
+    uses_sheet: ClassVar[bool] = True
 
 
 class AskRoute(Struct, frozen=True):
@@ -41,18 +50,19 @@ class AskTables(Struct, frozen=True):
     pass
 
 
-Query: TypeAlias = AskOdds | AskRoute | AskBorders | AskTables
+Query: TypeAlias = AskOdds | AskOddsAt | AskRoute | AskBorders | AskTables
 
 
-class Odds(Struct, frozen=True):
-    attacker: float
-    defender: float
-    trials: int  # 1 if no card leaves anything to chance
-    example: tuple[BattleSide, BattleSide]  # one battle with the likelier result
+class NoSeat(Struct, frozen=True):
+    """The answer to ODDS AT for someone who has no sheet."""
+
+    place: str
 
 
 class Route(Struct, frozen=True):
     path: tuple[str, ...]
+    moves: tuple[str, ...] = ()  # an order for each turn
+    pace: int = 0
 
 
 class Borders(Struct, frozen=True):
@@ -71,7 +81,7 @@ class Oracle:
         self._module = module
         self._atlas = fixed_map(module, next(iter(module.maps)))
         slots: dict[str, Slot] = {
-            "n unit": Counted(Name("unit", lambda view: self.module(view).unit_names), copies),
+            "n unit": Counted(Name("unit", lambda view: self.module(view).unit_names), copies, MOST_UNITS),
             "n card": Counted(Name("card", lambda view: self.module(view).card_names), copies),
             "place": Name("territory", lambda view: self.atlas(view).territories),
         }
@@ -83,17 +93,16 @@ class Oracle:
     def atlas(self, view: View | None) -> Atlas:
         return view.atlas if view else self._atlas
 
-    def answer(self, view: View | None, query: Query) -> Struct:
+    def answer(self, view: View | None, query: Query, orders: Sequence[Order[Action]] = ()) -> Struct:
         module, atlas = self.module(view), self.atlas(view)
         match query:
             case AskOdds(place=place):
                 settlement = place is not None and atlas[place].revenue > 0
                 return _odds(Field(module, settlement, view.kings_immune if view else True), query)
+            case AskOddsAt(place):
+                return odds_at(view, place, orders) if view and view.own else NoSeat(place)
             case AskRoute(start, end):
-                path = atlas.route([start, end])
-                if not (path and atlas[start].passable):
-                    raise RuleError(f"No unit can get from {start} to {end}: impassable terrain bars the way.")
-                return Route(path)
+                return _route(view, module, atlas, start, end)
             case AskBorders(place):
                 places = [place] if place else [name for name in atlas.territories if atlas[name].passable]
                 return Borders({at: atlas.exits[at] for at in places}, {at: atlas[at].terrain for at in places})
@@ -101,25 +110,27 @@ class Oracle:
                 return Tables(module)
 
 
+def _route(view: View | None, module: Module, atlas: Atlas, start: str, end: str) -> Route:
+    """At the pace of the seat's stack there, or else of most units; round enemies if that takes no more turns."""
+    path = atlas.route([start, end])
+    if not (path and atlas[start].passable):
+        raise RuleError(f"No unit can get from {start} to {end}: impassable terrain bars the way.")
+    units = module.mobile(view.mine.get(start, ())) if view else []
+    pace = module.pace(units) if units else median_low(module.steps[unit] for unit in module.chits) or 1
+    if view:
+        path = atlas.route([start, end], math.ceil((len(path) - 1) / pace) * pace, view.theirs)
+    legs = [path[at : at + pace + 1] for at in range(0, len(path) - 1, pace)]
+    return Route(path, tuple(f"MOVE ALL FROM {leg[0]} TO {leg[-1]}" for leg in legs), pace)
+
+
 def _odds(field: Field, query: AskOdds) -> Odds:
-    armies = flat(query.attackers), flat(query.defenders)
     hands = flat(query.attack_cards), flat(query.defence_cards)
-    if max(map(len, armies)) > MOST_UNITS or max(map(len, hands)) > field.module.rules.hand:
-        raise RuleError(f"Give each side {MOST_UNITS} units and {field.module.rules.hand} cards at most.")
+    if max(map(len, hands)) > field.module.rules.hand:
+        raise RuleError(f"A hand holds {field.module.rules.hand} cards at most. Leave some out.")
     for name in hands[0] + hands[1]:
         if not field.module.cards[name].battle:
             raise RuleError(f"{name} is not a battle card. Leave it out.")
-    chancy = any(field.module.cards[name].effect in ("battle_kill", "battle_control") for name in hands[0] + hands[1])
-    dice = Dice(seed_from("odds")).stream("battle")
-
-    def sides() -> tuple[Side, Side]:
-        return Side("attacker", [*armies[0]], True, [*hands[0]]), Side("defender", [*armies[1]], False, [*hands[1]])
-
-    trials = TRIALS if chancy else 1
-    share = sum(field.attacker_wins(*sides(), dice) for _ in range(trials)) / trials
-    while (outcome := field.fight(*sides(), dice)).attacker_won != (share > 0.5):
-        pass
-    return Odds(round(share, 3), round(1 - share, 3), trials, (outcome.attacker, outcome.defender))
+    return odds(field, (flat(query.attackers), flat(query.defenders)), hands)
 
 
 _FORMS = [
@@ -131,9 +142,15 @@ _FORMS = [
         "ODDS Templars, 2 Soldiers WITH Fire Storm VS 3 Noble Troops",
     ),
     Form(
+        "ODDS AT|IN|FOR <place>",
+        AskOddsAt,
+        "How your sheet's attack there would go, as a range, since the enemy's units and cards are hidden.",
+        "ODDS AT Paris",
+    ),
+    Form(
         "ROUTE [FROM] <start:place> TO <end:place>",
         AskRoute,
-        "A shortest way between two territories.",
+        "A shortest way between two territories, with the fewest moves that take your stack there.",
         "ROUTE FROM York TO Rome",
     ),
     Form(

@@ -5,19 +5,24 @@ from typing import Any
 
 from msgspec import Struct
 
-from engine.board import Board
+from engine.board import Board, Move
+from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
-from engine.grammar import Order
+from engine.grammar import Order, Parsed
+from engine.lines import Line
 from engine.ruleset import GameOver, Ruleset, Seating, Sheet, Wait
 from games.warp_empires.actions import Action
-from games.warp_empires.board import board
+from games.warp_empires.board import arrow, board
 from games.warp_empires.bot import write_orders
+from games.warp_empires.caveats import caveats
+from games.warp_empires.choices import choices
+from games.warp_empires.events import OrderDone
 from games.warp_empires.forecast import Forecast, forecast
 from games.warp_empires.imagine import imagine
 from games.warp_empires.module import Module
 from games.warp_empires.modulefile import read_module
-from games.warp_empires.orders import GRAMMAR
+from games.warp_empires.orders import GRAMMAR, parse_sheet
 from games.warp_empires.queries import Oracle
 from games.warp_empires.resolve import resolve
 from games.warp_empires.setup import WarpOptions, map_name, new_game
@@ -73,11 +78,24 @@ class WarpEmpires(Ruleset[State, View, Action]):
     def validate(self, state: State) -> None:
         validate(state)
 
+    def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
+        return parse_sheet(view, lines)
+
     def bot(self, view: View, dice: Dice) -> str:
         return write_orders(view, dice.stream("bot"))
 
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
         return forecast(view, orders)
+
+    def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> list[Caveat]:
+        return list(caveats(view, orders, forecast))
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
+        return choices(view, orders)
+
+    def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
+        done = (outcome for outcome in forecast(view, orders).outcomes if isinstance(outcome, OrderDone))
+        return [arrow(view, outcome.path, view.seat) for outcome in done if outcome.path]
 
     def imagine(self, view: View, dice: Dice) -> State:
         return imagine(view, dice)
@@ -90,3 +108,6 @@ class WarpEmpires(Ruleset[State, View, Action]):
 
     def ask(self, view: View | None, query: Any) -> Struct:
         return self._oracle.answer(view, query)
+
+    def ask_with_sheet(self, view: View, query: Any, orders: Sequence[Order[Action]]) -> Struct:
+        return self._oracle.answer(view, query, orders)

@@ -151,6 +151,25 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
         near = [at for at, it in self.theirs.items() if it.owner != REBELS and 0 < steps.get(at, 0) <= STEPS["fast"]]
         return sorted(near, key=self.guess, reverse=True)
 
+    @cached_property
+    def neighbours(self) -> list[str]:
+        """The rival stacks in range of any stack or settlement of the seat's, the strongest first."""
+        near = {at for place in {*self.mine, *self.places(self.seat)} for at in self.threats(place)}
+        return sorted(near, key=lambda at: (-self.estimate(at), at))
+
+    @property
+    def exposed(self) -> dict[str, str]:
+        """The seat's recruiting places, its King's apart, each with a stronger stack that could get there."""
+        found = {}
+        for place in without(self.musters, [self.king_at or ""]):
+            guard, steps = self.module.force(self.mine.get(place, ())), self.atlas.distances(place)
+            for at in self.neighbours:
+                stack = self.stacks[at]
+                pace = STEPS["medium"] if stack.size > 1 else self.module.steps[stack.top]
+                if place not in found and steps.get(at, 99) <= pace and self.estimate(at) > guard:
+                    found[place] = at
+        return found
+
     def targets(self, name: str) -> list[str]:
         """The enemy territories on which an event card can be played, the largest stack or richest owner first."""
         card = self.module.cards[name]

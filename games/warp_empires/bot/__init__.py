@@ -4,6 +4,7 @@ from engine.dice import Stream
 from games.warp_empires.bot.cards import card_orders, discards
 from games.warp_empires.bot.marches import Campaign
 from games.warp_empires.bot.recruits import purchases
+from games.warp_empires.spelling import play_order
 from games.warp_empires.view import View
 
 
@@ -13,6 +14,6 @@ def write_orders(view: View, dice: Stream) -> str:
     campaign = Campaign(view, dice)
     moves = campaign.plan()
     plays = card_orders(view, campaign)
-    lines = [f"PLAY {card} ON {target}" if target else f"PLAY {card}" for card, target in plays]
+    lines = [play_order(card, target) for card, target in plays]
     lines += moves + purchases(view, campaign) + discards(view, [card for card, _ in plays])
     return "\n".join(lines)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.dice import Stream
 from games.warp_empires.chits import without
+from games.warp_empires.spelling import unit_list
 from games.warp_empires.view import View
 
 # Each pair runs from the first turn to the last: a bot that stayed careful would never finish a game.
@@ -84,7 +85,7 @@ class Campaign:
             self.ready[end] = []  # the move was judged safe with these units there, so they must stay
         if goal := self._nearest_prize(end):
             self.claimed.append(goal)
-        who = "ALL" if whole else ", ".join(f"{count} {unit}" for unit, count in self.module.tally(units).items())
+        who = "ALL" if whole else unit_list(self.module, units)
         via = f" VIA {', '.join(path[1:-1])}" if len(path) > 2 else ""
         return f"MOVE {who} FROM {start}{via} TO {end}"
 

@@ -133,3 +133,11 @@ def test_a_covered_king_is_not_seen_to_move():
     before = table.view(None).realms["Kalak"].king_seen
     assert table.turn_of(Kalak="MOVE ALL FROM York TO Kent").view(None).realms["Kalak"].king_seen == before
     assert table.turn_of(Kalak="MOVE King FROM Kent TO Paris").view(None).realms["Kalak"].king_seen.place == "Paris"
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["slow first", "slow last"])
+def test_move_all_is_not_held_back_by_slow_units_that_another_line_moves(order):
+    table = Table({"York": "Kalak: Dwarf Soldiers, Soldiers"}, {"Kalak": "March Orders"})
+    table.turn_of(Kalak="\n".join(["MOVE Dwarf FROM York TO Kent", "MOVE ALL FROM York TO Paris"][::order]))
+    assert table.holds("Kent", "Kalak: Dwarf Soldiers")
+    assert table.holds("Paris", "Kalak: King, Soldiers")

@@ -4,6 +4,7 @@ from engine.lines import read_lines
 from games.warp_empires import DARK_SUN
 from games.warp_empires.phases.standing import MOST_STANDING_ORDERS
 from pbem.reports.preview import forecast_text
+from pbem.reports.templates import built_in_templates
 from tests.games.warp_empires.table import Table
 
 
@@ -115,7 +116,9 @@ def test_the_forecast_gives_routes_gains_battles_and_gold(table):
     ],
 )
 def test_a_failure_that_the_forecast_foretold_is_a_refusal(table, sheet, warning):
-    assert warning in forecast(table, sheet)
+    view, orders = table.view("Kalak"), table.parse("Kalak", sheet).orders
+    (cause,) = [it.cause for it in DARK_SUN.caveats(view, orders, DARK_SUN.forecast(view, orders)) if it.fails]
+    assert warning in built_in_templates().part(DARK_SUN, "caveat.j2", cause=cause, view=view, seat="Kalak")
     assert len(table.turn_of(Kalak=sheet).of("OrderRefused")) == 1
 
 
