@@ -20,6 +20,11 @@ class Play(Struct, frozen=True):
     target: str | None = None  # a House or a planet
     tech: str | None = None
 
+    @property
+    def spelling(self) -> str:
+        aim = f" ON {self.target}" if self.target else ""
+        return f"PLAY {self.card}{aim}" + (f" FOR {self.tech}" if self.tech else "")
+
 
 class BuildCities(Struct, frozen=True):
     count: int

@@ -7,7 +7,7 @@ from games.emperor_wars.hands import Hand, play_hands
 from games.emperor_wars.muster import Matchup, Side
 from games.emperor_wars.round import Round
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import BATTLE, EVENTS, HOUSES, REBELS, SYMBIOTS, TREACHERY
+from games.emperor_wars.tables import REBELS, SYMBIOTS, TREACHERY
 
 
 def fight(now: Round, matchup: Matchup, purpose: str, treachery: bool = False) -> Battle:
@@ -33,8 +33,8 @@ def fight(now: Round, matchup: Matchup, purpose: str, treachery: bool = False) -
 
 def _hand(now: Round, side: Side) -> Hand:
     """Ruling: neutrals follow the default orders, and have no Firebirds for Mercenaries."""
-    if side.name not in HOUSES:
-        return Hand(side, Standing())
+    if side.name not in now.realm.houses:
+        return Hand(side, Standing.under(now.tables))
     return Hand(side, now.standing(side.name), now.realm.houses[side.name].firebirds)
 
 
@@ -54,7 +54,7 @@ def _combatant(hand: Hand) -> Combatant:
 
 def _betray(now: Round, battle: Battle) -> None:
     """The Fate card Treachery stays in the hand unless its bonus decides the battle."""
-    attacker, bonus = battle.attacker, EVENTS[TREACHERY].amount
+    attacker, bonus = battle.attacker, now.tables.event[TREACHERY].amount
     if attacker.total <= battle.defender.total < attacker.total + bonus:
         now.discard(attacker.name, TREACHERY)
         battle.treachery_negated_by = negator(now, attacker.name, TREACHERY, [battle.defender.name])
@@ -71,10 +71,10 @@ def _suffer(now: Round, record: Combatant, hand: Hand, enemy: Hand, won: bool, p
         losses += 1
     elif side.fleets.count:
         record.loss_roll = now.dice.stream(f"losses for {purpose}").roll()
-        losses += record.loss_roll >= BATTLE.winner_loses_on
+        losses += record.loss_roll >= now.tables.battle.winner_loses_on
     record.fleets_lost = min(losses, side.fleets.count)
     record.lent_lost = _sink(now, side, record.fleets_lost, own_first=hand.standing.losses == "OWN")
-    if side.name in HOUSES:
+    if side.name in now.realm.houses:
         house = now.realm.houses[side.name]
         now.pay(side.name, sum(card.cost for card in hand.played), "mercenaries")
         record.nobles_lost = min(sum(card.kills_nobles for card in enemy.played), house.nobles)

@@ -1,11 +1,14 @@
 """The holdings as a picture: a column of planets for each holder, and the votes as bars."""
 
+from collections.abc import Sequence
 from itertools import count
 from math import ceil
 
-from engine.board import Bar, Board, Cell, Force, Site, Terrain
+from engine.board import Bar, Board, Cell, Force, Move, Site, Terrain
+from engine.grammar import Order
 from engine.hexes import Hex
-from games.emperor_wars.tables import BYZANTIUM, HOUSES, REBELS, STIGMATA, SYMBIOTS
+from games.emperor_wars.actions import Action, Attack, Purge
+from games.emperor_wars.tables import BYZANTIUM, REBELS, STIGMATA, SYMBIOTS
 from games.emperor_wars.view import View
 
 _MOST_COLUMNS, _LEAST_DEPTH = 9, 5
@@ -15,7 +18,20 @@ _TERRAIN_OF: dict[str | None, int] = {REBELS: 1, SYMBIOTS: 2}
 
 def _depth(holdings: list[list[str]]) -> int:
     """The fewest planets to a column that keep the picture narrow enough for its names."""
-    return next(n for n in count(_LEAST_DEPTH) if sum(ceil(len(held) / n) for held in holdings) <= _MOST_COLUMNS)
+    most = max(_MOST_COLUMNS, len(holdings))
+    return next(n for n in count(_LEAST_DEPTH) if sum(ceil(len(held) / n) for held in holdings) <= most)
+
+
+def label_of(holder: str | None) -> str:
+    """The name of the site at the head of a holder's column."""
+    return (holder or "Vacant").upper()
+
+
+def arrows(view: View, orders: Sequence[Order[Action]]) -> list[Move]:
+    """Fleets have no place, so each attack is drawn from the head of its House's column."""
+    places = {site.name: site.at for site in board(view).sites}
+    aims = dict.fromkeys(order.action.planet for order in orders if isinstance(order.action, Attack | Purge))
+    return [Move((places[label_of(view.seat)], places[aim]), view.seat) for aim in aims if aim and aim in places]
 
 
 def board(view: View) -> Board:
@@ -27,8 +43,8 @@ def board(view: View) -> Board:
     places: dict[str, Hex] = {}
     column = 1
     for holder, planets in holdings.items():
-        owner, label = holder if holder in HOUSES else None, holder or "Vacant"
-        sites.append(Site((column, 1), label.upper(), None, owner))
+        owner, label = holder if holder in view.realm.houses else None, label_of(holder)
+        sites.append(Site((column, 1), label, None, owner))
         if owner and realm.fleets_of(owner):
             forces.append(Force((column, 1), owner, realm.fleets_of(owner)))
         for place, name in enumerate(planets):
@@ -42,7 +58,7 @@ def board(view: View) -> Board:
         ]
         column += ceil(len(planets) / depth)
     return Board(
-        owners=tuple(HOUSES),
+        owners=tuple(view.tables.house),
         terrains=_TERRAINS,
         cells=tuple(cells),
         sites=tuple(sites),

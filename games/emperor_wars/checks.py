@@ -34,14 +34,14 @@ from games.emperor_wars.legality import (
     bar_to_transfer,
 )
 from games.emperor_wars.slots import NOTHING
-from games.emperor_wars.tables import DIPLOMACY, EVENTS, HOUSES, RULES, TECHS
+from games.emperor_wars.tables import DIPLOMACY
 from games.emperor_wars.view import View
 
 _CAMPAIGN = (Discard, Bid, Play, BuildCities, Research, Learn, BuildFleets, Attack, Purge)
 _COURT = (Trade, BuyInfluence, Coup, BuyCard)
 _MESSAGES: dict[Bar, str] = {
     "not_in_hand": "{card} is not in your hand, which holds {hand}.",
-    "within_limit": f"You hold no more than {RULES.hand_limit} cards, so there is nothing to discard.",
+    "within_limit": "You hold no more than the limit of {limit}, so there is nothing to discard.",
     "undiscovered": "{name} is still in the planet deck. Choose a planet that your report lists.",
     "not_yours": "You do not hold {name}. Choose a planet of your own.",
     "already_yours": "{name} is your own planet. Choose another.",
@@ -52,7 +52,7 @@ _MESSAGES: dict[Bar, str] = {
     "no_scepter": "{name} has no scepter. Name another House.",
     "lacks_tech": "{name} does not have that technology. Your report lists each House's.",
     "cannot_rebel": "{name} cannot rebel. Choose a rival House's planet other than Byzantium II and Stigmata.",
-    "no_planets_left": "The planet deck is empty, so Exploration would find nothing.",
+    "no_planets_left": "The planet deck is empty, so {card} would find nothing.",
     "excommunicated": "You are excommunicated, and can gain no Church influence until the ban ends.",
     "stigmata": "Stigmata goes with its ministry, and can be attacked only while Symbiots hold it.",
     "vacant_throne": "Byzantium II can be attacked only while a House holds it.",
@@ -71,7 +71,8 @@ _MESSAGES: dict[Bar, str] = {
 
 def _refuse(bar: Bar | None, view: View, name: str | None = None, card: str = "") -> None:
     if bar:
-        raise OrderError(_MESSAGES[bar].format(name=name, card=card, hand=either(view.hand, "and") or "no cards"))
+        hand, limit = either(view.hand, "and") or "no cards", view.tables.rules.hand_limit
+        raise OrderError(_MESSAGES[bar].format(name=name, card=card, hand=hand, limit=limit))
 
 
 def _in_hand(cards: tuple[str, ...], view: View) -> None:
@@ -87,7 +88,7 @@ def check(action: Action, view: View) -> None:
         case Discard(cards):
             _in_hand(cards, view)
             _check_list(cards, view)
-            _refuse("within_limit" if len(view.hand) <= RULES.hand_limit else None, view)
+            _refuse("within_limit" if len(view.hand) <= view.tables.rules.hand_limit else None, view)
         case Bid(amount) if amount > realm.budget(house):
             raise OrderError(f"After production and upkeep you will have {realm.budget(house)} FB. Bid no more.")
         case Play():
@@ -100,7 +101,7 @@ def check(action: Action, view: View) -> None:
             _refuse(bar_to_tech(realm, house, view.hand, tech), view, card=tech)
         case Attack(str(planet)):
             # A House with no fleet may still order an attack: it can build one first.
-            _refuse(bar_to_target(realm, house, planet), view, planet)
+            check_target(view, planet)
         case Purge(planet):
             _refuse(bar_to_purge(realm, house, planet), view, planet)
         case Trade(partner, give, get):
@@ -116,6 +117,10 @@ def check(action: Action, view: View) -> None:
             _check_list(houses, view, rivals=True)
         case Instruct(verb, tuple(names)):
             _check_list(names, view, rivals=verb == "target")
+
+
+def check_target(view: View, planet: str) -> None:
+    _refuse(bar_to_target(view.realm, view.house, planet), view, planet)
 
 
 def _check_round(action: Action, view: View) -> None:
@@ -138,18 +143,18 @@ def _check_list(names: tuple[str, ...], view: View, rivals: bool = False) -> Non
     if NOTHING in names and len(names) > 1:
         raise OrderError(f"Write {NOTHING} alone, or leave it out.")
     for name in names:
-        if name in HOUSES and (rivals or name != view.house):
+        if name in view.realm.houses and (rivals or name != view.house):
             _refuse(bar_to_rival(view.realm, view.house, name), view, name)
 
 
 def _check_play(play: Play, view: View) -> None:
     _in_hand((play.card,), view)
-    if play.card in TECHS:
+    if play.card in view.tables.tech:
         raise OrderError(f"{play.card} is a technology. Write: LEARN {play.card}")
     if play.card == DIPLOMACY:
         raise OrderError("Diplomacy plays itself against an event aimed at you. To choose which events, use NEGATE.")
-    card = EVENTS[play.card]
-    named = None if play.target is None else "house" if play.target in HOUSES else "planet"
+    card = view.tables.event[play.card]
+    named = None if play.target is None else "house" if play.target in view.realm.houses else "planet"
     if named != card.on or (play.tech is not None) != (card.effect == "inquisition"):
         ending = (f" ON <{card.on}>" if card.on else "") + (" FOR <tech>" if card.effect == "inquisition" else "")
         aside = "TARGET, not PLAY, says whom your intrigues fall on. " if card.effect == "intrigue" else ""

@@ -56,6 +56,10 @@ Item: TypeAlias = Literal[
 Source: TypeAlias = Literal["bid", "eye", "card"]
 
 
+class ScenarioStarted(Event):
+    """The game opens from a GM's position."""
+
+
 class Outcome(Event):
     """What became of an order. Each has exactly one of these, or one `Refused`."""
 

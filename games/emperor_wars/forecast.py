@@ -1,17 +1,16 @@
 """What a sheet would do if no rival acted, found by running the real phases on a game imagined from the view."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from engine.decks import Deck
 from engine.dice import Dice
 from engine.grammar import Order
 from engine.ruleset import Sheet
 from games.emperor_wars.actions import Action, Attack, Bid, Play, Purge, Trade
-from games.emperor_wars.events import Accounts, Ballot, CardsDiscarded, FleetsDisbanded, Outcome, Reason, Refused
+from games.emperor_wars.events import Accounts, Ballot, CardsDiscarded, FleetsDisbanded, Outcome, Reason
+from games.emperor_wars.imagine import known_state
 from games.emperor_wars.muster import fleets_against, muster
 from games.emperor_wars.odds import chance
 from games.emperor_wars.phases.city import city
@@ -29,8 +28,7 @@ from games.emperor_wars.phases.vote import ballot
 from games.emperor_wars.phases.war import obstacle, ranked_attacks
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.round import Round
-from games.emperor_wars.state import Secrets, Standing, State
-from games.emperor_wars.tables import EVENTS, HOUSES, RULES, TREACHERY
+from games.emperor_wars.tables import TREACHERY
 from games.emperor_wars.view import Target, View
 
 Caution: TypeAlias = Literal["low_bid", "disbanding", "idle_treachery", "crowns_rival", "influence_lost"]
@@ -40,6 +38,8 @@ class Trouble(Struct, frozen=True):
     order: str
     reason: Reason
     partly: bool = False
+    line: int = 0
+    fails: bool = True  # otherwise it is cut short, or is not needed
 
 
 class Prospect(Struct, frozen=True):
@@ -56,12 +56,13 @@ class Forecast(Struct, kw_only=True):
     cautions: list[Caution]
     prospects: list[Prospect]
     ballot: Ballot | None
+    hand: list[str] = []  # what is left of it
 
 
 def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
     if view.seat not in view.realm.living or view.realm.ending:
         return None
-    now = Round(_imagine(view), [Sheet(view.house, orders)], Dice(b"forecast"))
+    now = Round(known_state(view), [Sheet(view.house, orders)], Dice(b"forecast"))
     cautions: list[Caution] = []
     prospects: list[Prospect] = []
     cast = None
@@ -74,22 +75,17 @@ def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
         accounts=now.accounts(view.house),
         after=now.realm,
         troubles=[
-            Trouble(fact.order, fact.reason, isinstance(fact, Outcome) and fact.status == "partly")
-            for fact in now.events
-            if isinstance(fact, Outcome | Refused) and fact.reason
+            Trouble(fact.order, fact.reason, status == "partly", order.line, status in ("skipped", "refused"))
+            for order, fact in now.answered
+            for status in [fact.status if isinstance(fact, Outcome) else "refused"]
+            if fact.reason
         ],
         discards=[card for fact in now.events if isinstance(fact, CardsDiscarded) for card in fact.cards],
         cautions=cautions,
         prospects=prospects,
         ballot=cast,
+        hand=[card for card in view.hand if card in now.hand(view.house)],
     )
-
-
-def _imagine(view: View) -> State:
-    """Rivals hold no cards and the decks are empty, so that nothing unknown can happen."""
-    secrets = {house: Secrets([], Standing()) for house in HOUSES}
-    secrets[view.house] = Secrets(list(view.hand), deepcopy(view.standing or Standing()))
-    return State(view.realm.copy(), secrets, Deck([]), Deck([]))
 
 
 def _campaign(now: Round, view: View, cautions: list[Caution]) -> list[Prospect]:
@@ -99,13 +95,13 @@ def _campaign(now: Round, view: View, cautions: list[Caution]) -> list[Prospect]
     if any(isinstance(fact, FleetsDisbanded) and fact.house == house for fact in now.events):
         cautions.append("disbanding")
     if bid := now.last_order(house, Bid):
-        free_bid = max(HOUSES[rival].bid_bonus for rival in view.realm.rivals(house))
-        if bid.action.amount + HOUSES[house].bid_bonus < free_bid:
+        free_bid = max(now.tables.house[rival].bid_bonus for rival in view.realm.rivals(house))
+        if bid.action.amount + now.tables.house[house].bid_bonus < free_bid:
             cautions.append("low_bid")
         else:
             now.pay(house, bid.action.amount, "bid")
     for order in now.orders(house, Play):
-        if EVENTS[order.action.card].effect == "intrigue" and order.action.card in now.hand(house):
+        if now.tables.event[order.action.card].effect == "intrigue" and order.action.card in now.hand(house):
             now.discard(house, order.action.card)
             now.settle(house, order)
     now.initiative = [house]
@@ -130,7 +126,7 @@ def _prospects(now: Round, after: View, cautions: list[Caution]) -> list[Prospec
             now.skip(house, order, reason)
         elif planet:
             matchup = muster(now.realm, house, fleets_against(now.realm, house, planet, most), planet)
-            betraying = chance(matchup, EVENTS[TREACHERY].amount) if planet in plots else None
+            betraying = chance(matchup, now.tables.event[TREACHERY].amount) if planet in plots else None
             prospects.append(Prospect(order.text, after.target(planet, most), betraying))
     return prospects
 
@@ -149,6 +145,6 @@ def _court(now: Round, view: View, cautions: list[Caution]) -> Ballot | None:
         cautions.append("influence_lost")
     buy_card(now, house)
     cast = None if realm.rogue or realm.vote_cancelled else ballot(realm, house, now.standing(house))
-    if cast and cast.candidate == realm.regent != house and realm.terms == RULES.terms_to_win - 1:
+    if cast and cast.candidate == realm.regent != house and realm.terms == now.tables.rules.terms_to_win - 1:
         cautions.append("crowns_rival")
     return cast

@@ -6,7 +6,7 @@ from engine.events import EVERYONE
 from games.emperor_wars.events import Eliminated, OfficeLost, PlanetRebelled, TurnedRogue
 from games.emperor_wars.realm import Ending, Realm
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import BYZANTIUM, FACTIONS, REBELS, RULES, STIGMATA, STIGMATA_FLEET, SYMBIOTS
+from games.emperor_wars.tables import BYZANTIUM, FACTIONS, REBELS, STIGMATA, STIGMATA_FLEET, SYMBIOTS
 
 
 def revolt(now: Round, planet: str) -> None:
@@ -49,7 +49,7 @@ def turn_rogue(now: Round, house: str, by: Literal["coup", "conquest"]) -> None:
     for faction in FACTIONS:
         setattr(realm.houses[house], faction, 0)
     empty_ministries(realm)
-    now.emit(TurnedRogue(EVERYONE, house, by, realm.turn + RULES.rogue_turns))
+    now.emit(TurnedRogue(EVERYONE, house, by, realm.turn + now.tables.rules.rogue_turns))
 
 
 def eliminate_the_fallen(now: Round) -> None:

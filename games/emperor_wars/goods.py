@@ -1,11 +1,13 @@
 """Reading one side of a trade."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engine.names import Names, names_of
 from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase
 from games.emperor_wars.actions import Goods
-from games.emperor_wars.slots import SLOTS, names_in
-from games.emperor_wars.tables import FATE, PLANETS, TECHS, Stock
+from games.emperor_wars.slots import names_in, slots_of
+from games.emperor_wars.tables import TABLES, Stock, Tables
 
 _NAMED = ("planet", "tech", "card")
 _STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonical singular and plural
@@ -19,6 +21,17 @@ _STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonica
 _STOCKS = {word: stock for stock, words in _STOCK_WORDS.items() for word in words}
 
 
+def spelt(goods: Goods) -> str:
+    parts = [f"{amount} {_STOCK_WORDS[stock][amount > 1]}" for stock, amount in goods.stocks.items()]
+    parts += [*goods.planets, *(f"TECH {tech}" for tech in goods.techs), *(f"CARD {card}" for card in goods.cards)]
+    return ", ".join(parts)
+
+
+def stock_word(stock: Stock) -> str:
+    """In the plural, which is read after any number."""
+    return _STOCK_WORDS[stock][1]
+
+
 class _Good(NamedTuple):
     kind: str  # a stock, "planet", "tech" or "card"
     name: str = ""
@@ -28,10 +41,14 @@ class _Good(NamedTuple):
 class _GoodSlot(Slot):
     """One of: "5 FB", "Cadiz", "CARD Heresy" or "TECH Nanotech". A tech needs its keyword, for it may be either."""
 
-    def __init__(self) -> None:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
         self.number = Number()
-        self.marked = {kind: SLOTS[kind] for kind in _NAMED}
-        self.unmarked = Name("planet or card", names_in(PLANETS.values(), FATE.values()))
+        self.marked = {kind: slots_of(tables)[kind] for kind in _NAMED}
+        self.unmarked = Name("planet or card", names_in(tables.planet.values(), tables.fate.values()))
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [self.unmarked.names(view), names_of((*_NAMED, *_STOCKS))]
 
     def read(self, words: Words, view: Any) -> Reading | None:
         first, rest = words[0].lower(), words[1:]
@@ -42,9 +59,9 @@ class _GoodSlot(Slot):
             named = self.marked[first].read(rest, view)
             return named and (_Good(first, named[0]), "")
         named = self.unmarked.read(words, view)
-        if named is None or named[0] in TECHS:
+        if named is None or named[0] in self.tables.tech:
             return None
-        return _Good("planet" if named[0] in PLANETS else "card", named[0]), ""
+        return _Good("planet" if named[0] in self.tables.planet else "card", named[0]), ""
 
     def fault(self, words: Words, view: Any) -> Fault:
         first, rest = words[0].lower(), words[1:]
@@ -68,8 +85,11 @@ class _GoodSlot(Slot):
 class GoodsSlot(Slot):
     """One side of a trade, in any order. It is spelt in one order, so that both Houses' lines can be compared."""
 
-    def __init__(self) -> None:
-        self.items = Several(_GoodSlot(), most=12)
+    def __init__(self, tables: Tables = TABLES) -> None:
+        self.items = Several(_GoodSlot(tables), most=12)
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return self.items.vocabulary(view)
 
     def read(self, words: Words, view: Any) -> Reading | None:
         reading = self.items.read(words, view)
@@ -78,9 +98,8 @@ class GoodsSlot(Slot):
         listed: list[_Good] = sorted(reading[0])
         stocks = {stock: good.amount for stock in _STOCK_WORDS for good in listed if good.kind == stock}
         planets, techs, cards = (tuple(good.name for good in listed if good.kind == kind) for kind in _NAMED)
-        spelt = [f"{amount} {_STOCK_WORDS[stock][amount > 1]}" for stock, amount in stocks.items()]
-        spelt += [*planets, *(f"TECH {tech}" for tech in techs), *(f"CARD {card}" for card in cards)]
-        return Goods(stocks, planets, techs, cards), ", ".join(spelt)
+        goods = Goods(stocks, planets, techs, cards)
+        return goods, spelt(goods)
 
     def fault(self, words: Words, view: Any) -> Fault:
         if self.items.read(words, view):

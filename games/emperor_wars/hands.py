@@ -8,15 +8,16 @@ from engine.dice import Stream
 from games.emperor_wars.events import PlayedCard
 from games.emperor_wars.muster import Side
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import BATTLE, SYMBIOT, SYMBIOTS, WAR, WarCard
+from games.emperor_wars.tables import SYMBIOTS, WarCard
 
 
 class Hand:
     def __init__(self, side: Side, standing: Standing, firebirds: int = 0) -> None:
         self.side = side
+        self.tables = side.tables
         self.standing = standing
         self.purse = firebirds if standing.mercenaries == "PAID" else 0
-        self.table = SYMBIOT if side.name == SYMBIOTS else WAR
+        self.table = self.tables.symbiot_card if side.name == SYMBIOTS else self.tables.war_card
         self.dealt: list[str] = []
         self.discarded: list[str] = []
         self.drawn: list[str] = []
@@ -42,7 +43,7 @@ class Hand:
         spare = sorted((card for card in self.held if card not in best), key=lambda c: (self._usable(c), c.force))
         weak = sorted((card for card in best if self._weak(card, best)), key=lambda card: card.force)
         # Ruling: the Symbiot deck can run short, and no discard comes back within a battle.
-        self.discarded = [card.name for card in spare + weak][: min(BATTLE.redraws, len(deck.pile))]
+        self.discarded = [card.name for card in spare + weak][: min(self.tables.battle.redraws, len(deck.pile))]
         self.drawn = deck.draw(len(self.discarded), dice)
 
     def play(self, deck: Deck, dice: Stream) -> None:
@@ -83,7 +84,8 @@ class Hand:
 
         filled, counts = list(play), Counter(card.type for card in play)
         for card in sorted(cards, key=worth, reverse=True):
-            if counts[card.type] < BATTLE.per_type:
+            affordable = not card.cost or card.cost + sum(other.cost for other in filled) <= self.purse
+            if counts[card.type] < self.tables.battle.per_type and affordable:
                 counts[card.type] += 1
                 filled.append(card)
         return filled
@@ -96,8 +98,10 @@ def _zeal(card: WarCard, play: Sequence[WarCard]) -> int:
 
 def play_hands(attacker: Hand, defender: Hand, dice: Stream) -> None:
     """Deal, redraw and play, the attacker first each time, from decks shuffled for this battle."""
-    war = Deck.shuffled(WAR, dice)
-    hands = [(hand, war if hand.table is WAR else Deck.shuffled(SYMBIOT, dice)) for hand in (attacker, defender)]
+    war = Deck.shuffled(attacker.tables.war_card, dice)
+    hands = [
+        (hand, Deck.shuffled(hand.table, dice) if hand.side.name == SYMBIOTS else war) for hand in (attacker, defender)
+    ]
     for hand, deck in hands:
         hand.dealt = deck.draw(hand.side.cards, dice)
     for hand, deck in hands:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from games.emperor_wars.actions import Goods, Play
 from games.emperor_wars.muster import fleets_against
 from games.emperor_wars.realm import Realm
-from games.emperor_wars.tables import BYZANTIUM, EVENTS, HOUSES, STIGMATA, STIGMATA_FLEET, SYMBIOTS, Faction
+from games.emperor_wars.tables import BYZANTIUM, STIGMATA, STIGMATA_FLEET, SYMBIOTS, Faction
 
 Bar: TypeAlias = Literal[
     "not_in_hand",
@@ -87,14 +87,16 @@ def bar_to_purge(realm: Realm, house: str, planet: str) -> Bar | None:
 def bar_to_rebellion(realm: Realm, planet: str) -> Bar | None:
     if planet not in realm.planets:
         return "undiscovered"
-    return "cannot_rebel" if planet in (BYZANTIUM, STIGMATA) or realm.planets[planet].holder not in HOUSES else None
+    return (
+        "cannot_rebel" if planet in (BYZANTIUM, STIGMATA) or realm.planets[planet].holder not in realm.houses else None
+    )
 
 
 def bar_to_play(realm: Realm, house: str, hand: Collection[str], play: Play) -> Bar | None:
     if play.card not in hand:
         return "not_in_hand"
-    card, target = EVENTS[play.card], play.target or ""
-    if target in HOUSES and (bar := bar_to_rival(realm, house, target)):
+    card, target = realm.tables.event[play.card], play.target or ""
+    if target in realm.houses and (bar := bar_to_rival(realm, house, target)):
         return bar
     match card.effect:
         case "explore" if not realm.undiscovered:
@@ -103,7 +105,7 @@ def bar_to_play(realm: Realm, house: str, hand: Collection[str], play: Play) -> 
             return bar_to_influence(realm, house, "church")
         case "city":
             return bar_to_city(realm, house, target)
-        case "steal" if not realm.houses[target].scepters:
+        case "steal" if card.stock == "scepters" and not realm.houses[target].scepters:
             return "no_scepter"
         case "rebellion":
             return "already_yours" if target in realm.planets_of(house) else bar_to_rebellion(realm, target)

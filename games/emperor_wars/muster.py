@@ -7,15 +7,12 @@ from msgspec import Struct
 
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.tables import (
-    BATTLE,
-    HOUSES,
     IMPERIAL_FLEET,
-    MINISTRIES,
-    PLANETS,
     REBELS,
     STIGMATA_FLEET,
     SYMBIOTS,
-    TECHS,
+    TABLES,
+    Tables,
     WarCard,
 )
 
@@ -36,11 +33,15 @@ class Side(Struct, frozen=True):
     cards: int
     holy: bool  # it may play Holy cards
     bonuses: dict[str, int]  # by card type or trait; "Aliens" is for every card
+    tables: Tables = TABLES
 
     def bonus(self, card: WarCard) -> int:
         return sum(self.bonuses.get(key, 0) for key in (card.type, *card.traits, "Aliens"))
 
     def may_play(self, card: WarCard) -> bool:
+        """Ruling: a side with no fleets has no Starships."""
+        if card.type == "Starship" and not self.fleets.count:
+            return False
         role = "defender" if self.defending else "attacker"
         return card.only in (None, role) and (self.holy or "Holy" not in card.traits)
 
@@ -55,7 +56,7 @@ def fleets_against(realm: Realm, house: str, planet: str, most: int | None = Non
     """All that may attack the planet, or `most` of them with a ministry's first."""
     holder, ministry = realm.planets[planet].holder, realm.ministry_of(house)
     if ministry == IMPERIAL_FLEET:
-        allowed = holder == REBELS or (holder in HOUSES and realm.excommunicated(holder))
+        allowed = holder == REBELS or (holder in realm.houses and realm.excommunicated(holder))
     else:
         allowed = holder in (REBELS, SYMBIOTS)
     own = realm.houses[house].fleets
@@ -68,32 +69,37 @@ def fleets_against(realm: Realm, house: str, planet: str, most: int | None = Non
 
 def _defending_fleets(realm: Realm, defender: str, attacker: str) -> Fleets:
     if defender in (REBELS, SYMBIOTS):
-        return Fleets(BATTLE.rebel_fleets if defender == REBELS else BATTLE.symbiot_fleets, {})
+        return Fleets(
+            realm.tables.battle.rebel_fleets if defender == REBELS else realm.tables.battle.symbiot_fleets, {}
+        )
     lent = {
         name: post.fleets
         for name, post in realm.ministries.items()
         if post.fleets and (post.minister == defender or (name == STIGMATA_FLEET and attacker == SYMBIOTS))
     }
-    return Fleets(realm.houses[defender].fleets if defender in HOUSES else 0, lent)
+    return Fleets(realm.houses[defender].fleets if defender in realm.houses else 0, lent)
 
 
 def _church(realm: Realm, name: str) -> int:
-    return realm.houses[name].church if name in HOUSES else 0
+    return realm.houses[name].church if name in realm.houses else 0
 
 
 def _side(realm: Realm, name: str, fleets: Fleets, enemy: str, enemy_fleets: Fleets, home: str | None) -> Side:
     bonuses: Counter[str] = Counter()
-    if name in HOUSES:
-        for tech in (TECHS[known] for known in realm.houses[name].techs):
+    if name in realm.houses:
+        for tech in (realm.tables.tech[known] for known in realm.houses[name].techs):
             if tech.helps and (tech.helps != "Aliens" or enemy == SYMBIOTS):
                 bonuses[tech.helps] += tech.bonus
         if (ministry := realm.ministry_of(name)) in fleets.lent:
-            bonuses["Starship"] += MINISTRIES[ministry].starships
-    cards = BATTLE.cards + (BATTLE.more_fleets_cards if fleets.count > enemy_fleets.count else 0)
+            bonuses["Starship"] += realm.tables.ministry[ministry].starships
+    cards = realm.tables.battle.cards + (
+        realm.tables.battle.more_fleets_cards if fleets.count > enemy_fleets.count else 0
+    )
     if home:
-        cards += PLANETS[home].extra_cards
+        cards += realm.tables.planet[home].extra_cards
         bonuses.update(dict.fromkeys(("Infantry", "Mechanized"), realm.ground_bonus(home)))
-    return Side(name, fleets, home is not None, cards, _church(realm, name) > _church(realm, enemy), dict(bonuses))
+    holy = _church(realm, name) > _church(realm, enemy)
+    return Side(name, fleets, home is not None, cards, holy, dict(bonuses), realm.tables)
 
 
 def muster(realm: Realm, attacker: str, fleets: Fleets, planet: str) -> Matchup:

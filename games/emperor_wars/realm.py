@@ -5,23 +5,26 @@ from typing import Literal, TypeAlias
 import msgspec
 from msgspec import Struct
 
+from games.emperor_wars.house_rules import tables_under
 from games.emperor_wars.tables import (
     BYZANTIUM,
     FACTIONS,
-    HOUSES,
-    PLANET_TYPES,
-    PLANETS,
-    PRICES,
-    RULES,
-    TECHS,
+    TABLES,
     Faction,
     Stock,
+    Tables,
 )
 
 RoundName: TypeAlias = Literal["Campaign", "Court"]
 
 
-class Planet(Struct):
+class _Piece(Struct, dict=True):
+    """Its realm tells it of any house rules. They are no field, so that a state holds them once."""
+
+    tables = TABLES
+
+
+class Planet(_Piece):
     type: str
     holder: str | None  # a House, "Rebels" or "Symbiots"; only Byzantium II and Stigmata are ever unheld
     cities: int = 0
@@ -29,19 +32,19 @@ class Planet(Struct):
     @property
     def production(self) -> int:
         """Before its holder's industry."""
-        return PLANET_TYPES[self.type].production + self.cities
+        return self.tables.planet_type[self.type].production + self.cities
 
     @property
     def room(self) -> int:
         """How many more cities make it a Megacity."""
-        return PLANET_TYPES[self.type].cities - self.cities
+        return self.tables.planet_type[self.type].cities - self.cities
 
     def price(self, count: int = 1) -> int:
         """Of its next `count` cities."""
-        return sum(PRICES.city + self.cities + built for built in range(count))
+        return sum(self.tables.prices.city + self.cities + built for built in range(count))
 
 
-class House(Struct, kw_only=True):
+class House(_Piece, kw_only=True):
     firebirds: int = 0
     scepters: int
     fleets: int  # its own, without a ministry's
@@ -59,11 +62,11 @@ class House(Struct, kw_only=True):
 
     @property
     def industry(self) -> int:
-        return sum(TECHS[tech].industry for tech in self.techs)
+        return sum(self.tables.tech[tech].industry for tech in self.techs)
 
     @property
     def fleet_price(self) -> int:
-        return PRICES.fleet - sum(TECHS[tech].fleet_discount for tech in self.techs)
+        return max(self.tables.prices.fleet - sum(self.tables.tech[tech].fleet_discount for tech in self.techs), 1)
 
 
 class Ministry(Struct):
@@ -89,13 +92,30 @@ class Realm(Struct, kw_only=True):
     retired_scepters: int = 0  # of eliminated Houses
     battlefields: list[str] = []  # of the last round
     ending: Ending | None = None
+    extra_scepters: int = 0  # how many more than the usual deal a scenario gave out; may be below 0
+    house_rules: str = ""  # the file's text
+
+    def __post_init__(self) -> None:
+        if self.house_rules:
+            tables = self.tables
+            for piece in (*self.planets.values(), *self.houses.values()):
+                piece.tables = tables
+
+    @property
+    def tables(self) -> Tables:
+        return tables_under(self.house_rules)
+
+    def put_planet(self, name: str, holder: str | None, type: str = "") -> None:
+        """Into play with no cities; by default, as its card has it."""
+        self.planets[name] = Planet(type or self.tables.planet[name].type, holder)
+        self.planets[name].tables = self.tables
 
     def copy(self) -> "Realm":
         return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=Realm)
 
     @property
     def living(self) -> list[str]:
-        return [name for name in HOUSES if not self.houses[name].eliminated]
+        return [name for name in self.tables.house if not self.houses[name].eliminated]
 
     @property
     def regent(self) -> str | None:
@@ -108,12 +128,12 @@ class Realm(Struct, kw_only=True):
 
     @property
     def rogue_wins_after(self) -> int | None:
-        return None if self.rogue_since is None else self.rogue_since + RULES.rogue_turns
+        return None if self.rogue_since is None else self.rogue_since + self.tables.rules.rogue_turns
 
     @property
     def undiscovered(self) -> list[str]:
         """The planet deck, in the table's order and not its own."""
-        return [name for name in PLANETS if name not in self.planets]
+        return [name for name in self.tables.planet if name not in self.planets]
 
     def rivals(self, house: str) -> list[str]:
         return [name for name in self.living if name != house]
@@ -125,7 +145,7 @@ class Realm(Struct, kw_only=True):
         return sorted(planets, key=lambda name: -self.planets[name].production)
 
     def ground_bonus(self, planet: str) -> int:
-        return PLANET_TYPES[self.planets[planet].type].ground + PLANETS[planet].ground
+        return self.tables.planet_type[self.planets[planet].type].ground + self.tables.planet[planet].ground
 
     def income(self, house: str) -> int:
         industry = self.houses[house].industry
@@ -136,7 +156,7 @@ class Realm(Struct, kw_only=True):
         held = self.houses[house]
         if self.round == "Court":
             return held.firebirds
-        return max(held.firebirds + self.income(house) - held.fleets * PRICES.upkeep, 0)
+        return max(held.firebirds + self.income(house) - held.fleets * self.tables.prices.upkeep, 0)
 
     def excommunicated(self, house: str) -> bool:
         return self.houses[house].excommunicated_until >= self.turn
@@ -168,7 +188,7 @@ class Realm(Struct, kw_only=True):
     def votes(self, house: str) -> int:
         if not self.eligible(house):
             return 0
-        return self.houses[house].scepters + RULES.favor_votes * len(self.favors(house))
+        return self.houses[house].scepters + self.tables.rules.favor_votes * len(self.favors(house))
 
     def last_planet_is_safe(self, house: str) -> bool:
         """From battle. Ruling: a rogue has no such shelter."""

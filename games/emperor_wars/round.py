@@ -20,7 +20,7 @@ from games.emperor_wars.events import (
     StockChanged,
 )
 from games.emperor_wars.state import Standing, State
-from games.emperor_wars.tables import HOUSES, Stock
+from games.emperor_wars.tables import Stock
 
 A = TypeVar("A")
 
@@ -29,8 +29,10 @@ class Round:
     def __init__(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> None:
         self.state = state
         self.realm = state.realm
+        self.tables = state.realm.tables
         self.dice = dice
         self.events: list[Event] = []
+        self.answered: list[tuple[Order[Any], Outcome | Refused]] = []
         self.initiative: list[str] = []
         self.peace = False
         self.treaties: list[tuple[str, str]] = []  # (who may not attack, whom)
@@ -38,8 +40,8 @@ class Round:
         self.first_holders = {name: planet.holder for name, planet in self.realm.planets.items()}
         self._first_hands = {house: tuple(secrets.hand) for house, secrets in state.secrets.items()}
         self._opening = {house: self.realm.houses[house].firebirds for house in self.realm.living}
-        self._entries: dict[str, list[Entry]] = {house: [] for house in HOUSES}
-        self._open: dict[str, list[Order[Any]]] = {house: [] for house in HOUSES}
+        self._entries: dict[str, list[Entry]] = {house: [] for house in self.tables.house}
+        self._open: dict[str, list[Order[Any]]] = {house: [] for house in self.tables.house}
         self._open |= {sheet.seat: list(sheet.orders) for sheet in sheets}
 
     def emit(self, event: Event) -> None:
@@ -58,7 +60,7 @@ class Round:
         return [order for order in self._open[house] if isinstance(order.action, kinds)] if self.active(house) else []
 
     def all_orders(self, *kinds: type[A]) -> Iterator[tuple[str, Order[A]]]:
-        for house in HOUSES:
+        for house in self.tables.house:
             for order in self.orders(house, *kinds):
                 yield house, order
 
@@ -70,15 +72,18 @@ class Round:
         return orders[-1] if orders else None
 
     def settle(self, house: str, order: Order[Any], status: Status = "done", reason: Reason | None = None) -> None:
-        self._open[house].remove(order)
-        self.emit(Outcome((house,), order.text, status, reason))
+        self._answer(house, order, Outcome((house,), order.text, status, reason))
 
     def skip(self, house: str, order: Order[Any], reason: Reason) -> None:
         self.settle(house, order, "skipped", reason)
 
     def refuse(self, house: str, order: Order[Any], reason: Reason) -> None:
+        self._answer(house, order, Refused((house,), order.text, reason))
+
+    def _answer(self, house: str, order: Order[Any], answer: Outcome | Refused) -> None:
         self._open[house].remove(order)
-        self.emit(Refused((house,), order.text, reason))
+        self.answered.append((order, answer))
+        self.emit(answer)
 
     # Cards
 

@@ -1,22 +1,31 @@
 """Emperor Wars as the host sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
-from engine.board import Board
+from engine.board import Board, Move
+from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
-from engine.grammar import Order
+from engine.grammar import Order, Parsed
+from engine.lines import Line
 from engine.ruleset import GameOver, RuleError, Ruleset, Seating, Sheet, Wait
 from games.emperor_wars import phases
 from games.emperor_wars.actions import Action
-from games.emperor_wars.board import board
+from games.emperor_wars.board import arrows, board
 from games.emperor_wars.bot import bot
+from games.emperor_wars.caveats import caveats
+from games.emperor_wars.choices import choices
 from games.emperor_wars.forecast import Forecast, forecast
-from games.emperor_wars.orders import GRAMMAR
-from games.emperor_wars.queries import QUERIES, CardAnswer
+from games.emperor_wars.house_rules import tables_under
+from games.emperor_wars.imagine import imagine
+from games.emperor_wars.orders import GRAMMAR, grammar_of
+from games.emperor_wars.queries import QUERIES, CardAnswer, OddsAnswer, OddsAt, Query, odds_at, queries_of
+from games.emperor_wars.scenario import edited, printed
 from games.emperor_wars.setup import setup
 from games.emperor_wars.state import EmperorWarsOptions, State
-from games.emperor_wars.tables import HOUSES, TABLES
+from games.emperor_wars.tables import TABLES
 from games.emperor_wars.validate import validate
 from games.emperor_wars.view import View, view_of
 
@@ -25,28 +34,50 @@ class EmperorWars(Ruleset[State, View, Action]):
     name = "emperor-wars"
     title = "Fading Suns: Emperor Wars"
     summary = "Five noble Houses scheme, fight and vote for the imperial throne, in a card game."
+    rules_version = 2
     state_type = State
     options_type = EmperorWarsOptions
+    file_options = ("house_rules", "scenario")
     templates = ("templates", "emperor_wars")
     tables = TABLES
     grammar = GRAMMAR
     queries = QUERIES
     score_label = "Votes"
 
+    def for_game(self, options: EmperorWarsOptions) -> "EmperorWars":
+        if options.scenario:
+            _try_scenario(options)
+        return _under(options.house_rules) if options.house_rules or not self.tables.is_standard else self
+
     def seating(self, options: EmperorWarsOptions) -> Seating:
-        return Seating(tuple(HOUSES), least=len(HOUSES), most=len(HOUSES), bots_fill=True)
+        houses = tuple(tables_under(options.house_rules).house)
+        return Seating(houses, least=len(houses), most=len(houses), bots_fill=True)
 
     def setup(self, seats: Sequence[str], options: EmperorWarsOptions, dice: Dice) -> tuple[State, list[Event]]:
-        if sorted(seats) != sorted(HOUSES):
-            raise RuleError(f"{self.title} needs a player or a bot for each of {', '.join(HOUSES)}.")
+        houses = self.seating(options).names
+        if sorted(seats) != sorted(houses):
+            raise RuleError(f"{self.title} needs a player or a bot for each of {', '.join(houses)}.")
         return setup(options, dice)
+
+    def first_turn(self, state: State) -> int:
+        """Each game turn is two of the host's."""
+        return 2 * state.realm.turn - (1 if state.realm.round == "Campaign" else 0)
+
+    def scenario(self, state: State) -> Mapping[str, Any]:
+        return printed(state)
+
+    def edited(self, state: State, scenario: str) -> State:
+        return edited(state, scenario)
 
     def waiting(self, state: State) -> Wait | GameOver:
         realm = state.realm
         if realm.ending:
             return GameOver((realm.ending.winner,) if realm.ending.winner else (), realm.ending.reason)
-        out = tuple(house for house in HOUSES if realm.houses[house].eliminated)
+        out = tuple(house for house in realm.tables.house if realm.houses[house].eliminated)
         return Wait(f"{realm.round} {realm.turn}", tuple(realm.living), out)
+
+    def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
+        return grammar_of(view.tables).parse(view, lines)
 
     def view(self, state: State, seat: str | None) -> View:
         return view_of(state, seat)
@@ -63,11 +94,39 @@ class EmperorWars(Ruleset[State, View, Action]):
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
         return forecast(view, orders)
 
+    def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast | None) -> list[Caveat]:
+        return caveats(view, orders, forecast)
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
+        return choices(view, orders)
+
+    def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
+        return arrows(view, orders)
+
+    def imagine(self, view: View, dice: Dice) -> State:
+        return imagine(view, dice)
+
     def board(self, view: View) -> Board:
         return board(view)
 
     def scores(self, view: View) -> Mapping[str, int]:
-        return {house: view.realm.votes(house) for house in HOUSES}
+        return {house: view.realm.votes(house) for house in view.tables.house}
 
-    def ask(self, view: View | None, query: CardAnswer) -> CardAnswer:
-        return query
+    def ask(self, view: View | None, query: Query) -> CardAnswer | OddsAnswer:
+        return odds_at(view, query.planet, ()) if isinstance(query, OddsAt) else query
+
+    def ask_with_sheet(self, view: View, query: Query, orders: Sequence[Order[Action]]) -> CardAnswer | OddsAnswer:
+        return odds_at(view, query.planet, orders) if isinstance(query, OddsAt) else query
+
+
+@lru_cache(maxsize=64)
+def _under(house_rules: str) -> EmperorWars:
+    ruleset, tables = EmperorWars(), tables_under(house_rules)
+    ruleset.tables, ruleset.grammar, ruleset.queries = tables, grammar_of(tables), queries_of(tables)
+    return ruleset
+
+
+@lru_cache(maxsize=64)
+def _try_scenario(options: EmperorWarsOptions) -> None:
+    """Whether it makes a position does not hang on the dice."""
+    setup(options, Dice(b"trial"))

@@ -1,26 +1,20 @@
 """The blanks in this game's orders."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from engine.names import Names, either
+from engine.english import FUNCTION_WORDS
+from engine.names import Names, either, names_of
 from engine.slots import Fault, Name, Number, Reading, Slot, Words, phrase
 from games.emperor_wars.state import THREATS
-from games.emperor_wars.tables import (
-    EVENTS,
-    FATE,
-    HOUSES,
-    MINISTRIES,
-    PLANETS,
-    REBELS,
-    SYMBIOT,
-    SYMBIOTS,
-    TECHS,
-    WAR,
-    Row,
-)
+from games.emperor_wars.tables import REBELS, SYMBIOTS, TABLES, HouseCard, Row, Tables
 
 NOTHING = "NOTHING"
+_ALL_FLEETS = re.compile(r"everything|all|every fleet|(all (of )?)?((my|our|the) )?fleets|(my|our|the) whole fleet")
+_ALL_MONEY = re.compile(r"everything|all( of)?( my| our| the)?")
+_MONEY = ("fb", "fbs", "fp", "firebird", "firebirds", "money", "cash")
 _MISPLACED = {  # a noun in the other one's form of BUILD
     **dict.fromkeys(("CITY", "CITIES"), "Say where. Write it as: BUILD <n cities> AT <planet>"),
     **dict.fromkeys(("FLEET", "FLEETS"), "Fleets belong to no planet. Write it as: BUILD <n fleets>"),
@@ -30,20 +24,26 @@ _MISPLACED = {  # a noun in the other one's form of BUILD
 def names_in(*tables: Iterable[Row], words: Iterable[str] = ()) -> Names:
     rows = [row for table in tables for row in table]
     aliases = {alias: row.name for row in rows for alias in row.aliases}
-    aliases |= {f"House {row.name}": row.name for row in rows if row.name in HOUSES}
+    aliases |= {f"House {row.name}": row.name for row in rows if isinstance(row, HouseCard)}
     return Names([*(row.name for row in rows), *words], aliases)
 
 
 class Amount(Slot):
     """A number and its noun: "2 FLEETS", "a fleet". The number may be left out, or else the noun if `bare`."""
 
-    widest = 2
+    widest = 3
 
     def __init__(self, one: str, many: str, bare: bool = False) -> None:
         self.one, self.many, self.bare = one, many, bare
         self.number = Number(1, 99)
 
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of((self.one, self.many, "war"))]
+
     def _count(self, words: Words) -> Words | None:
+        words = tuple(word for word in words if word.lower() not in ("of", "my", "our", "war")) or words
+        if words[0].upper() in (self.one, self.many) and words[1:] and words[1].lower().startswith("x"):
+            words = (*words[1:], words[0])
         if words[-1].upper() not in (self.one, self.many):
             return words if self.bare else None
         if words[-1].upper() == self.one and [word.lower() for word in words[:-1]] in ([], ["a"]):
@@ -67,13 +67,16 @@ class Amount(Slot):
 class FleetsSent(Amount):
     """How many go on an attack. "All" is what an order means without it, so it is spelt as nothing."""
 
-    widest = 3
+    widest = 4
 
     def __init__(self) -> None:
         super().__init__("FLEET", "FLEETS", bare=True)
 
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of((self.one, self.many, "war", "everything", "whole"))]
+
     def read(self, words: Words, view: Any) -> Reading | None:
-        if phrase(words).lower() in ("all", "all fleets", "all my fleets", "everything"):
+        if _ALL_FLEETS.fullmatch(phrase(words).lower()):
             return None, ""
         return super().read(words, view)
 
@@ -83,13 +86,19 @@ class Firebirds(Slot):
 
     def __init__(self, least: int, *payee: str) -> None:
         self.number = Number(least)
-        self.fillers = {"fb", "fp", "firebird", "firebirds", "to", "the", "with", *payee}
+        self.fillers = {*_MONEY, "to", "the", "with", *payee}
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of((*sorted(self.fillers - FUNCTION_WORDS), "everything"))]
 
     def _sum(self, words: Words) -> Words:
         return tuple(word for word in words if word.lower() not in self.fillers)
 
     def read(self, words: Words, view: Any) -> Reading | None:
-        reading = self.number.read(self._sum(words), view)
+        amount = self._sum(words)
+        if _ALL_MONEY.fullmatch(phrase(amount).lower()) and view.seat:
+            amount = (str(view.realm.budget(view.seat)),)
+        reading = self.number.read(amount, view)
         return reading and (reading[0], f"{reading[0]} FB")
 
     def fault(self, words: Words, view: Any) -> Fault:
@@ -99,8 +108,11 @@ class Firebirds(Slot):
 
 
 class HouseName(Name):
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [*(super().vocabulary(view) or ()), names_of(("myself", "self", "ourselves"))]
+
     def read(self, words: Words, view: Any) -> Reading | None:
-        if phrase(words).lower() in ("me", "myself", "self", "us") and view.seat:
+        if phrase(words).lower() in ("me", "myself", "self", "us", "ourselves") and view.seat:
             return view.seat, view.seat
         return super().read(words, view)
 
@@ -109,33 +121,55 @@ class PlanetName(Name):
     """Players name a House where its planet is wanted, and are told which it has."""
 
     def fault(self, words: Words, view: Any) -> Fault:
-        holder = _HOLDERS.find(phrase(words))
+        holder = view and holders_of(view.tables).find(phrase(words))
         if holder and (held := view.realm.planets_of(holder)):
-            return Fault(3, f"{holder} is not a planet. Name one of its planets: {either(held)}.")
+            return Fault(3, f'"{phrase(words)}" is not a planet. Name one of its planets: {either(held)}.')
         return super().fault(words, view)
 
 
-_HOLDERS = names_in(HOUSES.values(), words=(REBELS, SYMBIOTS))
+class TechName(Name):
+    """Perhaps with "tech" before or after it."""
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [*(super().vocabulary(view) or ()), names_of(("tech",))]
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        bare = tuple(word for word in words if word.lower() != "tech")
+        return super().read(words, view) or (super().read(bare, view) if 0 < len(bare) < len(words) else None)
 
 
-SLOTS: dict[str, Slot] = {
-    "n": Number(),
-    "FB to bid": Firebirds(0),
-    "FB for the Church": Firebirds(1, "church"),
-    "FB for the Guild": Firebirds(1, "guild"),
-    "force": Number(0, 10),
-    "n cities": Amount("CITY", "CITIES"),
-    "n fleets": Amount("FLEET", "FLEETS"),
-    "fleets": FleetsSent(),
-    "house": HouseName("House", names_in(HOUSES.values())),
-    "planet": PlanetName("planet", names_in(PLANETS.values())),
-    "target": Name("House or planet", names_in(HOUSES.values(), PLANETS.values())),
-    "ministry": Name("ministry", names_in(MINISTRIES.values())),
-    "card": Name("Fate card", names_in(FATE.values())),
-    "tech": Name("technology", names_in(TECHS.values())),
-    "event": Name("event", names_in(EVENTS.values(), words=(THREATS, NOTHING))),
-    "war card": Name(
-        "War card to prefer", names_in(card for card in WAR.values() if card.kills_fleets or card.kills_nobles)
-    ),
-    "any card": Name("card", names_in(FATE.values(), WAR.values(), SYMBIOT.values())),
-}
+@lru_cache(maxsize=64)
+def holders_of(tables: Tables) -> Names:
+    return names_in(tables.houses, words=(REBELS, SYMBIOTS))
+
+
+@lru_cache(maxsize=64)
+def slots_of(tables: Tables) -> dict[str, Slot]:
+    planets, fate = tables.planet.values(), tables.fate.values()
+    posts = {f"Minister of the {post}": post for post in tables.ministry}
+    aliases = {alias: post.name for post in tables.ministries for alias in post.aliases}
+    return {
+        "n": Number(),
+        "sum": Firebirds(1),
+        "FB to bid": Firebirds(0, "for", "on", "intrigue"),
+        "FB for the Church": Firebirds(1, "church"),
+        "FB for the Guild": Firebirds(1, "guild"),
+        "force": Number(0, tables.strongest),
+        "n cities": Amount("CITY", "CITIES"),
+        "n fleets": Amount("FLEET", "FLEETS"),
+        "fleets": FleetsSent(),
+        "house": HouseName("House", names_in(tables.houses)),
+        "holder": Name("House", holders_of(tables)),
+        "planet": PlanetName("planet", names_in(planets)),
+        "target": Name("House or planet", names_in(tables.houses, planets)),
+        "ministry": Name("ministry", Names(tables.ministry, aliases | posts)),
+        "post": Name("ministry", Names(tables.ministry)),  # in a gift, "the fleet" must not be a ministry
+        "card": Name("Fate card", names_in(fate)),
+        "tech": TechName("technology", names_in(tables.techs)),
+        "event": Name("event", names_in(tables.events, words=(THREATS, NOTHING))),
+        "war card": Name("War card to prefer", names_in(card for card in tables.war if card.name in tables.baneful)),
+        "any card": Name("card", names_in(fate, tables.war, tables.symbiot)),
+    }
+
+
+SLOTS = slots_of(TABLES)

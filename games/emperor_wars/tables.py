@@ -1,7 +1,11 @@
-"""The fixed facts of the game, read from tables.toml."""
+"""The facts of the game, read from tables.toml. The rules take them from `Realm.tables`, which house rules change."""
 
 from collections.abc import Iterable
-from typing import Literal, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Annotated, Literal, TypeAlias, TypeVar
+
+from msgspec import Meta
+from msgspec.structs import astuple
 
 from engine.tables import Table, load_tables
 
@@ -37,6 +41,12 @@ TREACHERY, DIPLOMACY = "Treachery", "Diplomacy"
 FACTIONS: tuple[Faction, ...] = ("church", "guild")
 
 
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
+Positive: TypeAlias = Annotated[int, Meta(ge=1, le=99)]
+Few: TypeAlias = Annotated[int, Meta(ge=0, le=10)]
+Face: TypeAlias = Annotated[int, Meta(ge=1, le=6)]
+
+
 class Row(Table, frozen=True, kw_only=True):
     name: str
     aliases: tuple[str, ...] = ()
@@ -44,118 +54,184 @@ class Row(Table, frozen=True, kw_only=True):
 
 class HouseCard(Row, frozen=True):
     emblem: str
-    extra_cards: int = 0
-    bid_bonus: int = 0
-    research: int = 0  # this and the next two are free each turn
-    church: int = 0
-    guild: int = 0
+    extra_cards: Few = 0
+    bid_bonus: Count = 0
+    research: Count = 0  # this and the next two are free each turn
+    church: Count = 0
+    guild: Count = 0
+    fair_firebirds: Count = 0  # what it starts with in a fair deal, to make up for a weaker power
 
 
 class PlanetType(Row, frozen=True):
-    production: int
-    ground: int  # added to each defending Infantry and Mechanized card
-    cities: int  # that make it a Megacity
-    ruins: int = 0  # research points for the House that starts with it
+    production: Count
+    ground: Count  # added to each defending Infantry and Mechanized card
+    cities: Count  # that make it a Megacity
+    ruins: Count = 0  # research points for the House that starts with it
 
 
 class PlanetCard(Row, frozen=True):
     type: str
-    ground: int = 0  # on top of its type's
-    extra_cards: int = 0  # for its defender
+    ground: Count = 0  # on top of its type's
+    extra_cards: Few = 0  # for its defender
 
 
 class MinistryCard(Row, frozen=True):
-    fleets: int = 0
-    starships: int = 0  # added to the Minister's Starship cards where those fleets fight
+    fleets: Count = 0
+    starships: Count = 0  # added to the Minister's Starship cards where those fleets fight
 
 
 class Intrigue(Row, frozen=True):
     aimed: bool = False  # it falls on the schemer's target
-    cards: int = 0
+    cards: Count = 0
     stock: Stock = "nobles"
-    die: int = 0
+    die: Count = 0
 
 
 class WarCard(Row, frozen=True):
     type: CardType
-    force: int
+    force: Count
     traits: tuple[Trait, ...] = ()
     only: Literal["attacker", "defender"] | None = None
-    cost: int = 0
-    draws: int = 0
-    per_holy: int = 0
-    kills_fleets: int = 0
-    kills_nobles: int = 0
+    cost: Count = 0
+    draws: Few = 0
+    per_holy: Count = 0
+    kills_fleets: Few = 0
+    kills_nobles: Few = 0
 
 
 class Tech(Row, frozen=True):
-    industry: int = 0
-    fleet_discount: int = 0
+    industry: Count = 0
+    fleet_discount: Count = 0
     helps: CardType | Trait | Literal["Aliens"] | None = None  # "Aliens" is every card played against Symbiots
-    bonus: int = 0
+    bonus: Count = 0
 
 
 class EventCard(Row, frozen=True):
     effect: Effect
     on: Literal["house", "planet"] | None = None  # what its player must name
     stock: Stock = "firebirds"
-    amount: int = 0
+    amount: Count = 0
 
 
 class Start(Table, frozen=True):
-    planets: int
-    scepters: int
-    fleets: int
-    nobles: int
+    planets: Positive
+    scepters: Count
+    fleets: Count
+    nobles: Positive
 
 
 class Prices(Table, frozen=True):
-    card: int
-    upkeep: int
-    city: int  # plus one for each city already there
-    tech: int  # in research points
-    fleet: int
+    card: Count
+    upkeep: Count
+    city: Count  # plus one for each city already there
+    tech: Count  # in research points
+    fleet: Positive
 
 
 class Rules(Table, frozen=True):
-    hand_limit: int
-    favor_votes: int
-    terms_to_win: int
-    rogue_turns: int
-    ranked_attacks: int
+    hand_limit: Annotated[int, Meta(ge=1, le=20)]
+    favor_votes: Count
+    terms_to_win: Annotated[int, Meta(ge=2, le=99)]
+    rogue_turns: Annotated[int, Meta(ge=1, le=20)]
+    ranked_attacks: Annotated[int, Meta(ge=1, le=10)]
 
 
 class BattleRules(Table, frozen=True):
-    cards: int
-    more_fleets_cards: int
-    redraws: int
-    redraw_force: int
-    per_type: int
-    winner_loses_on: int
-    planet_on: tuple[int, ...]
-    scepter_on: tuple[int, ...]
-    rebel_fleets: int
-    symbiot_fleets: int
+    cards: Annotated[int, Meta(ge=1, le=20)]
+    more_fleets_cards: Few
+    redraws: Few
+    redraw_force: Count
+    per_type: Annotated[int, Meta(ge=1, le=20)]
+    winner_loses_on: Annotated[int, Meta(ge=1, le=7)]  # 7 is never
+    planet_on: tuple[Face, ...]
+    scepter_on: tuple[Face, ...]
+    rebel_fleets: Count
+    symbiot_fleets: Count
 
 
-class Tables(Table, frozen=True):
-    houses: tuple[HouseCard, ...]
-    planet_types: tuple[PlanetType, ...]
-    planets: tuple[PlanetCard, ...]
+class Tables(Table, frozen=True, dict=True):
+    """Each list can also be looked up by name, under its singular: `tables.planet["Cadiz"]`."""
+
+    houses: Annotated[tuple[HouseCard, ...], Meta(min_length=2, max_length=8)]
+    planet_types: Annotated[tuple[PlanetType, ...], Meta(max_length=20)]
+    planets: Annotated[tuple[PlanetCard, ...], Meta(max_length=100)]
     imperial_planets: tuple[PlanetCard, ...]
     ministries: tuple[MinistryCard, ...]
-    intrigues: tuple[Intrigue, ...]
-    war: tuple[WarCard, ...]
-    symbiot: tuple[WarCard, ...]
-    techs: tuple[Tech, ...]
-    events: tuple[EventCard, ...]
+    intrigues: Annotated[tuple[Intrigue, ...], Meta(min_length=1, max_length=20)]
+    war: Annotated[tuple[WarCard, ...], Meta(max_length=200)]
+    symbiot: Annotated[tuple[WarCard, ...], Meta(min_length=1, max_length=200)]
+    techs: Annotated[tuple[Tech, ...], Meta(max_length=100)]
+    events: Annotated[tuple[EventCard, ...], Meta(max_length=100)]
     start: Start
     prices: Prices
     rules: Rules
     battle: BattleRules
 
+    def __hash__(self) -> int:
+        """Tables are the key of several caches, and too large to hash each time."""
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(astuple(self))
+
+    @cached_property
+    def house(self) -> dict[str, HouseCard]:
+        return _by_name(self.houses)
+
+    @cached_property
+    def planet_type(self) -> dict[str, PlanetType]:
+        return _by_name(self.planet_types)
+
+    @cached_property
+    def planet(self) -> dict[str, PlanetCard]:
+        return _by_name(self.planets + self.imperial_planets)
+
+    @cached_property
+    def ministry(self) -> dict[str, MinistryCard]:
+        return _by_name(self.ministries)
+
+    @cached_property
+    def war_card(self) -> dict[str, WarCard]:
+        return _by_name(self.war)
+
+    @cached_property
+    def symbiot_card(self) -> dict[str, WarCard]:
+        return _by_name(self.symbiot)
+
+    @cached_property
+    def tech(self) -> dict[str, Tech]:
+        return _by_name(self.techs)
+
+    @cached_property
+    def event(self) -> dict[str, EventCard]:
+        return _by_name(self.events)
+
+    @cached_property
+    def fate(self) -> dict[str, Tech | EventCard]:
+        return _by_name([*self.techs, *self.events])
+
+    @cached_property
+    def baneful(self) -> list[str]:
+        """The War cards that cost the enemy a noble or a fleet, those for nobles first. PREFER names these."""
+        cards = [card for card in self.war if card.kills_nobles or card.kills_fleets]
+        return [card.name for card in sorted(cards, key=lambda card: -card.kills_nobles)]
+
+    @cached_property
+    def noble_killer(self) -> str | None:
+        return next((card for card in self.baneful if self.war_card[card].kills_nobles), None)
+
+    @cached_property
+    def strongest(self) -> int:
+        """The highest number that REDRAW can usefully take."""
+        return max(self.battle.redraw_force, *(card.force for card in self.war))
+
+    @property
+    def is_standard(self) -> bool:
+        return self is TABLES
+
     def fate_card(self, name: str) -> Tech | EventCard:
-        return FATE[name]
+        return self.fate[name]
 
 
 R = TypeVar("R", bound=Row)
@@ -170,13 +246,8 @@ def _by_name(rows: Iterable[R]) -> dict[str, R]:
 
 
 TABLES = load_tables(__package__, Tables)
+
+# The standard game's, for programs. No rule may read these.
 PRICES, RULES, BATTLE = TABLES.prices, TABLES.rules, TABLES.battle
-HOUSES = _by_name(TABLES.houses)
-PLANET_TYPES = _by_name(TABLES.planet_types)
-PLANETS = _by_name(TABLES.planets + TABLES.imperial_planets)
-MINISTRIES = _by_name(TABLES.ministries)
-WAR = _by_name(TABLES.war)
-SYMBIOT = _by_name(TABLES.symbiot)
-TECHS = _by_name(TABLES.techs)
-EVENTS = _by_name(TABLES.events)
-FATE: dict[str, Tech | EventCard] = _by_name([*TABLES.techs, *TABLES.events])
+HOUSES, PLANET_TYPES, PLANETS, MINISTRIES = TABLES.house, TABLES.planet_type, TABLES.planet, TABLES.ministry
+WAR, SYMBIOT, TECHS, EVENTS, FATE = TABLES.war_card, TABLES.symbiot_card, TABLES.tech, TABLES.event, TABLES.fate

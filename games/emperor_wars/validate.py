@@ -8,20 +8,10 @@ from games.emperor_wars.realm import Realm
 from games.emperor_wars.state import THREATS, Standing, State
 from games.emperor_wars.tables import (
     BYZANTIUM,
-    EVENTS,
-    FATE,
-    HOUSES,
-    MINISTRIES,
-    PLANET_TYPES,
-    PLANETS,
     REBELS,
-    RULES,
     STIGMATA,
     STIGMATA_FLEET,
     SYMBIOTS,
-    TABLES,
-    TECHS,
-    WAR,
     Stock,
 )
 
@@ -34,24 +24,29 @@ def _once_each(names: list[str], among: Collection[str], noun: str, where: str) 
 
 def validate(state: State) -> None:
     realm = state.realm
-    _once_each(list(realm.houses), HOUSES, "House", "the Houses")
-    _once_each(list(state.secrets), HOUSES, "House", "the secrets")
-    _once_each(list(realm.ministries), MINISTRIES, "ministry", "the ministries")
+    _once_each(list(realm.houses), realm.tables.house, "House", "the Houses")
+    _once_each(list(state.secrets), realm.tables.house, "House", "the secrets")
+    _once_each(list(realm.ministries), realm.tables.ministry, "ministry", "the ministries")
     hands = [card for secrets in state.secrets.values() for card in secrets.hand]
-    _once_each(hands + state.fate.pile + state.fate.discards, FATE, "Fate card", "the hands and the Fate deck")
+    _once_each(
+        hands + state.fate.pile + state.fate.discards, realm.tables.fate, "Fate card", "the hands and the Fate deck"
+    )
     deck = state.planet_deck.pile + state.planet_deck.discards
-    _once_each([*realm.planets, *deck], PLANETS, "planet", "play or the planet deck")
+    _once_each([*realm.planets, *deck], realm.tables.planet, "planet", "play or the planet deck")
     require(BYZANTIUM not in deck and STIGMATA not in deck, "Byzantium II and Stigmata must be in play.")
     require(1 <= realm.turn <= realm.turn_limit, "The turn must be from 1 to the turn limit.")
     require(realm.ending or len(realm.living) > 1, "A game that has not ended needs two living Houses.")
-    known("The ending", [realm.ending.winner] if realm.ending else [], [*HOUSES, None], "House")
+    known("The ending", [realm.ending.winner] if realm.ending else [], [*realm.tables.house, None], "House")
     _planets(realm)
     _offices(realm)
-    for name in HOUSES:
+    for name in realm.tables.house:
         _house(realm, name)
-        _standing(state.secrets[name].standing, f"the standing orders of {name}")
+        seen = state.secrets[name].seen
+        known(f"A card that {name} has seen", seen, realm.tables.fate, "Fate card")
+        known(f"Where {name} saw a card", [sighting.house for sighting in seen.values()], realm.houses, "House")
+        _standing(realm, state.secrets[name].standing, f"the standing orders of {name}")
     scepters = realm.retired_scepters + sum(house.scepters for house in realm.houses.values())
-    dealt = TABLES.start.scepters * len(HOUSES)
+    dealt = realm.tables.start.scepters * len(realm.houses) + realm.extra_scepters
     require(scepters == dealt, f"The Houses' and the retired scepters must add up to {dealt}, not {scepters}.")
 
 
@@ -59,30 +54,34 @@ def _planets(realm: Realm) -> None:
     known("A battlefield", realm.battlefields, realm.planets, "planet")
     neutrals: dict[str, list[str | None]] = {BYZANTIUM: [None], STIGMATA: [None, SYMBIOTS]}
     for name, planet in realm.planets.items():
-        known(f"The type of {name}", [planet.type], PLANET_TYPES, "type of planet")
+        known(f"The type of {name}", [planet.type], realm.tables.planet_type, "type of planet")
         holders = [*realm.living, *neutrals.get(name, [REBELS, SYMBIOTS])]
         known(f"The holder of {name}", [planet.holder], holders, "possible holder")
-        most = max(PLANET_TYPES[planet.type].cities - 1, 0)
+        most = max(realm.tables.planet_type[planet.type].cities - 1, 0)
         require(0 <= planet.cities <= most, f"{name} is {planet.type}, so it must have from 0 to {most} cities.")
 
 
 def _offices(realm: Realm) -> None:
     officers = [post.minister for post in realm.ministries.values() if post.minister]
     officers += [realm.regent] if realm.regent and not realm.rogue else []
-    eligible = [house for house in HOUSES if realm.eligible(house)]
+    eligible = [house for house in realm.tables.house if realm.eligible(house)]
     known("The holder of an office", officers, eligible, "living House in good standing called")
     require(len(set(officers)) == len(officers), "No House may hold two offices.")
     for name, post in realm.ministries.items():
         require(
-            0 <= post.fleets <= MINISTRIES[name].fleets, f"The {name} has {MINISTRIES[name].fleets} fleets at most."
+            0 <= post.fleets <= realm.tables.ministry[name].fleets,
+            f"The {name} has {realm.tables.ministry[name].fleets} fleets at most.",
         )
     require(
         realm.planets[STIGMATA].holder in (realm.ministries[STIGMATA_FLEET].minister, SYMBIOTS),
         "Stigmata must be held by the Minister of the Stigmata Fleet, or by Symbiots.",
     )
     require(realm.regent or realm.rogue_since is None, "Nobody holds Byzantium II, so rogue_since must be null.")
-    terms = range(1, RULES.terms_to_win + 1) if realm.regent and not realm.rogue else [0]
-    require(realm.terms in terms, f"terms must be from 1 to {RULES.terms_to_win} for an elected Regent, or else 0.")
+    terms = range(1, realm.tables.rules.terms_to_win + 1) if realm.regent and not realm.rogue else [0]
+    require(
+        realm.terms in terms,
+        f"terms must be from 1 to {realm.tables.rules.terms_to_win} for an elected Regent, or else 0.",
+    )
 
 
 def _house(realm: Realm, name: str) -> None:
@@ -90,21 +89,21 @@ def _house(realm: Realm, name: str) -> None:
     for stock in get_args(Stock):
         require(house.amount(stock) >= 0, f"The {stock} of {name} cannot be below 0.")
         require(not (house.eliminated and house.amount(stock)), f"{name} is eliminated, so its {stock} must be 0.")
-    known(f"A tech of {name}", house.techs, TECHS, "technology")
+    known(f"A tech of {name}", house.techs, realm.tables.tech, "technology")
     require(len(set(house.techs)) == len(house.techs), f"{name} cannot have a technology twice.")
     require(not (realm.excommunicated(name) and house.church), f"{name} is excommunicated, so its church must be 0.")
     alive = house.nobles and realm.planets_of(name)
     require(house.eliminated or alive, f"{name} needs a noble and a planet, or else must be eliminated.")
 
 
-def _standing(standing: Standing, where: str) -> None:
+def _standing(realm: Realm, standing: Standing, where: str) -> None:
     appointees = [house for houses in standing.appoint.values() for house in houses]
     for names, among, noun in (
-        ([*standing.target, *standing.duel, *standing.vote, *appointees], list(HOUSES), "House"),
-        (list(standing.appoint), list(MINISTRIES), "ministry"),
-        (standing.keep + standing.spy, list(FATE), "Fate card"),
-        (standing.negate, [*EVENTS, THREATS], "event"),
-        (standing.prefer, list(WAR), "War card"),
+        ([*standing.target, *standing.duel, *standing.vote, *appointees], list(realm.tables.house), "House"),
+        (list(standing.appoint), list(realm.tables.ministry), "ministry"),
+        (standing.keep + standing.spy, list(realm.tables.fate), "Fate card"),
+        (standing.negate, [*realm.tables.event, THREATS], "event"),
+        (standing.prefer, list(realm.tables.war_card), "War card"),
     ):
         known(f"A name in {where}", names, among, noun)
     duel = standing.duel

@@ -8,8 +8,8 @@ from games.emperor_wars.legality import bar_to_attack, bar_to_influence, bar_to_
 from games.emperor_wars.muster import fleets_against, muster
 from games.emperor_wars.odds import chance
 from games.emperor_wars.realm import Realm
-from games.emperor_wars.state import Standing, State
-from games.emperor_wars.tables import DIPLOMACY, EVENTS, HOUSES, TECHS, Faction
+from games.emperor_wars.state import Sighting, Standing, State
+from games.emperor_wars.tables import DIPLOMACY, STIGMATA, Faction, Tables
 
 
 class Summary(Struct, frozen=True):
@@ -34,6 +34,11 @@ class View(Struct, frozen=True):
     summaries: dict[str, Summary]
     hand: tuple[str, ...] = ()  # oldest first
     standing: Standing | None = None
+    seen: dict[str, Sighting] = {}  # cards in rivals' hands, which may have been discarded since
+
+    @property
+    def tables(self) -> Tables:
+        return self.realm.tables
 
     @property
     def house(self) -> str:
@@ -47,7 +52,9 @@ class View(Struct, frozen=True):
 
     @property
     def learnable(self) -> list[str]:
-        return [card for card in self.hand if card in TECHS and card not in self.realm.houses[self.house].techs]
+        return [
+            card for card in self.hand if card in self.tables.tech and card not in self.realm.houses[self.house].techs
+        ]
 
     @property
     def city_sites(self) -> list[str]:
@@ -61,10 +68,16 @@ class View(Struct, frozen=True):
         realm = self.realm
         due = {
             name: realm.houses[name].amount(faction)
-            + (0 if bar_to_influence(realm, name, faction) else getattr(HOUSES[name], faction))
+            + (0 if bar_to_influence(realm, name, faction) else getattr(self.tables.house[name], faction))
             for name in realm.living
         }
         return [name for name, amount in due.items() if amount == min(due.values())]
+
+    def gap(self, faction: Faction) -> int:
+        """How much more influence would lead, if rivals bought none; 0 or less where the seat leads."""
+        houses = self.realm.houses
+        most = max(houses[rival].amount(faction) for rival in self.realm.rivals(self.house))
+        return most + 1 - houses[self.house].amount(faction)
 
     def target(self, planet: str, most: int | None = None) -> Target:
         matchup = muster(self.realm, self.house, fleets_against(self.realm, self.house, planet, most), planet)
@@ -74,22 +87,38 @@ class View(Struct, frozen=True):
     def targets(self) -> list[Target]:
         """Every planet open to attack as things stand, the most promising first."""
         realm = self.realm
-        found = [self.target(name) for name in sorted(realm.planets) if not bar_to_attack(realm, self.house, name)]
+        alike: dict[tuple[str | None, int, int], Target] = {}  # most of a holder's planets make the same battle
+        found = []
+        for name, planet in sorted(realm.planets.items()):
+            if not bar_to_attack(realm, self.house, name):
+                battle = planet.holder, realm.ground_bonus(name), self.tables.planet[name].extra_cards
+                if battle not in alike:
+                    alike[battle] = self.target(name)
+                found.append(replace(alike[battle], planet=name))
         return sorted(found, key=lambda target: -target.chance * realm.planets[target.planet].production)
+
+    def threat(self) -> tuple[str, Target] | None:
+        """The rival with the best odds against the seat, at its least defensible planet."""
+        realm = self.realm
+        exposed = [name for name in realm.richest_first(realm.planets_of(self.house)) if name != STIGMATA]
+        planet = min(exposed, key=realm.ground_bonus, default="")
+        able = [rival for rival in realm.rivals(self.house) if planet and not bar_to_attack(realm, rival, planet)]
+        found = [(rival, replace(self, seat=rival).target(planet)) for rival in able]
+        return max(found, key=lambda threat: threat[1].chance, default=None)
 
     def plays(self, card: str) -> list[Play]:
         """Every legal way to play a card from the hand, aimed at the strongest rival or richest planet first."""
-        if card not in EVENTS or card == DIPLOMACY:
+        if card not in self.tables.event or card == DIPLOMACY:
             return []
         realm = self.realm
-        if EVENTS[card].effect == "inquisition":
+        if self.tables.event[card].effect == "inquisition":
             plays = [Play(card, house, tech) for house in self.least("church") for tech in realm.houses[house].techs]
-        elif EVENTS[card].effect == "treachery":
+        elif self.tables.event[card].effect == "treachery":
             plays = [Play(card, target.planet) for target in self.targets()]
-        elif EVENTS[card].on == "planet":
+        elif self.tables.event[card].on == "planet":
             plays = [Play(card, planet) for planet in realm.richest_first(sorted(realm.planets))]
         else:
-            plays = [Play(card, house) for house in self.ranking] if EVENTS[card].on else [Play(card)]
+            plays = [Play(card, house) for house in self.ranking] if self.tables.event[card].on else [Play(card)]
         return [play for play in plays if not bar_to_play(realm, self.house, self.hand, play)]
 
 
@@ -99,7 +128,7 @@ def view_of(state: State, seat: str | None) -> View:
         house: Summary(len(state.secrets[house].hand), realm.income(house), realm.votes(house))
         for house in realm.living
     }
-    if seat not in HOUSES:
+    if seat not in realm.houses:
         return View(None, realm, summaries)
     own = state.secrets[seat]
-    return View(seat, realm, summaries, tuple(own.hand), replace(own.standing, appoint=dict(own.standing.appoint)))
+    return View(seat, realm, summaries, tuple(own.hand), own.standing.copy(), dict(own.seen))

@@ -3,7 +3,7 @@
 from engine.dice import Stream
 from games.emperor_wars.actions import Play
 from games.emperor_wars.bot.cards import best_play, menace, near_victory, worth
-from games.emperor_wars.tables import BYZANTIUM, EVENTS, HOUSES, PRICES, RULES, TREACHERY
+from games.emperor_wars.tables import BYZANTIUM, TREACHERY
 from games.emperor_wars.view import Target, View
 
 _DEAREST_CITY = 7
@@ -14,24 +14,19 @@ _FLEETS_WANTED = 6
 def campaign(view: View, dice: Stream) -> list[str]:
     realm, house = view.realm, view.house
     by_worth = sorted(view.hand, key=lambda card: -worth(view, card))
-    hand, spare = by_worth[: RULES.hand_limit], by_worth[RULES.hand_limit :]
+    hand, spare = by_worth[: view.tables.rules.hand_limit], by_worth[view.tables.rules.hand_limit :]
     lines = [f"DISCARD {', '.join(spare)}"] if spare else []
     lines.append(f"TARGET {menace(view)}")
     # Battle Casualty is worth a weaker hand against a rogue, who is easier to bleed than to beat.
-    if (bleeding := realm.rogue not in (None, house)) != bool(view.standing and view.standing.prefer):
-        lines.append("PREFER Battle Casualty" if bleeding else "CANCEL PREFER")
+    bleeding = realm.rogue not in (None, house) and view.tables.noble_killer is not None
+    if bleeding != bool(view.standing and view.standing.prefer):
+        lines.append(f"PREFER {view.tables.noble_killer}" if bleeding else "CANCEL PREFER")
     plays = [play for card in hand if (play := best_play(view, card))]
     # An Inquisition depends on who has least Church influence, which the bot's other cards may change.
-    plays.sort(key=lambda play: EVENTS[play.card].effect != "inquisition")
-    lines += map(_spelt, plays)
+    plays.sort(key=lambda play: view.tables.event[play.card].effect != "inquisition")
+    lines += (play.spelling for play in plays)
     lines += _purchases(view, hand, plays, dice)
     return lines + _attacks(view, hand, plays, dice)
-
-
-def _spelt(play: Play) -> str:
-    return (
-        f"PLAY {play.card}" + (f" ON {play.target}" if play.target else "") + (f" FOR {play.tech}" if play.tech else "")
-    )
 
 
 def _purchases(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
@@ -39,12 +34,14 @@ def _purchases(view: View, hand: list[str], plays: list[Play], dice: Stream) -> 
     cash, lines = realm.budget(house), []
     if realm.terms > 1 and realm.regent == house:
         return []  # everything is for the favors at Court
-    free_bid = max(HOUSES[rival].bid_bonus for rival in realm.rivals(house)) - HOUSES[house].bid_bonus
+    free_bid = (
+        max(view.tables.house[rival].bid_bonus for rival in realm.rivals(house)) - view.tables.house[house].bid_bonus
+    )
     bid = max(free_bid, 0) + dice.roll(3) + cash // 30
     if cash >= 2 * bid + 6 and dice.roll() <= (3 if realm.rogue or near_victory(realm) else 1) + cash // 30:
         lines.append(f"BID {bid}")
         cash -= bid
-    lacking = max(PRICES.tech - own.research - HOUSES[house].research, 0)
+    lacking = max(view.tables.prices.tech - own.research - view.tables.house[house].research, 0)
     techs = [card for card in hand if card in view.learnable]
     if techs and lacking <= cash and lacking <= 3 * worth(view, techs[0]) + cash // 8:
         lines.append(f"LEARN {techs[0]}")
@@ -72,14 +69,14 @@ def _prize(view: View, target: Target) -> int:
     production = realm.planets[target.planet].production + realm.houses[view.house].industry
     if target.planet == BYZANTIUM:
         return 200 if realm.rogue else 0
-    if target.holder not in HOUSES:
+    if target.holder not in view.realm.houses:
         return production
     scepter = 10 if realm.houses[target.holder].scepters else 0
     return (production + scepter) * (3 if target.holder == menace(view) else 2) // 3
 
 
 def _attacks(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
-    if any(EVENTS[play.card].effect == "peace" for play in plays):
+    if any(view.tables.event[play.card].effect == "peace" for play in plays):
         return []
     realm = view.realm
     least = _LEAST_CHANCE - (15 if TREACHERY in hand else 0) + (20 if realm.rogue == view.house else 0)
@@ -93,6 +90,6 @@ def _attacks(view: View, hand: list[str], plays: list[Play], dice: Stream) -> li
     ]
     # Even a lost attack on a rogue wears down its fleets.
     targets.sort(key=lambda target: -max(target.chance, 5) * _prize(view, target))
-    chosen = [target.planet for target in targets[: RULES.ranked_attacks]]
+    chosen = [target.planet for target in targets[: view.tables.rules.ranked_attacks]]
     plots = [f"PLAY {TREACHERY} ON {planet}" for planet in chosen if TREACHERY in hand]
     return [f"ATTACK {planet}" for planet in chosen] + plots

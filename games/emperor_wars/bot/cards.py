@@ -2,7 +2,7 @@
 
 from games.emperor_wars.actions import Play
 from games.emperor_wars.realm import Realm
-from games.emperor_wars.tables import DIPLOMACY, EVENTS, RULES, TECHS
+from games.emperor_wars.tables import DIPLOMACY
 from games.emperor_wars.view import View
 
 _HELD_FOR_A_CRISIS = ("excommunicate", "cancel_vote")
@@ -18,30 +18,30 @@ def menace(view: View) -> str:
 
 def near_victory(realm: Realm) -> bool:
     """The Regent needs only the coming vote."""
-    return realm.terms == RULES.terms_to_win - 1
+    return realm.terms == realm.tables.rules.terms_to_win - 1
 
 
 def worth(view: View, card: str) -> int:
-    if card in TECHS:
-        tech = TECHS[card]
+    if card in view.tables.tech:
+        tech = view.tables.tech[card]
         if card not in view.learnable:
             return 0
         return 8 if tech.industry else 4 if tech.helps in ("Infantry", "Mechanized", "Starship") else 2
-    if card == DIPLOMACY or EVENTS[card].effect in _HELD_FOR_A_CRISIS:
+    if card == DIPLOMACY or view.tables.event[card].effect in _HELD_FOR_A_CRISIS:
         return 7
-    return 9 if best_play(view, card) else 5 if EVENTS[card].effect == "treachery" else 1
+    return 9 if best_play(view, card) else 5 if view.tables.event[card].effect == "treachery" else 1
 
 
 def best_play(view: View, card: str) -> Play | None:
     """None keeps the card for a better moment. Treachery is left to the choice of attack."""
-    if card not in EVENTS or EVENTS[card].effect == "treachery":
+    if card not in view.tables.event or view.tables.event[card].effect == "treachery":
         return None
     plays = view.plays(card)
     return next((play for play in plays if _is_timely(view, play)), None)
 
 
 def _is_timely(view: View, play: Play) -> bool:
-    realm, house, card, rival = view.realm, view.house, EVENTS[play.card], menace(view)
+    realm, house, card, rival = view.realm, view.house, view.tables.event[play.card], menace(view)
     match card.effect:
         case "excommunicate" | "cancel_vote":
             return realm.regent == rival and near_victory(realm) and play.target in (rival, None)

@@ -8,10 +8,10 @@ from games.emperor_wars.fortunes import empty_ministries
 from games.emperor_wars.legality import bar_to_influence
 from games.emperor_wars.muster import fleets_against, muster
 from games.emperor_wars.odds import chance
-from games.emperor_wars.tables import BATTLE, BYZANTIUM, FACTIONS, MINISTRIES, PRICES, RULES, Faction
+from games.emperor_wars.tables import BYZANTIUM, FACTIONS, Faction
 from games.emperor_wars.view import View
 
-_VERBS: dict[Faction, str] = {"church": "DONATE", "guild": "BRIBE"}
+GIFT_VERBS: dict[Faction, str] = {"church": "DONATE", "guild": "BRIBE"}
 _NOBLE_RISK = 0.23  # from one attack or one intrigue
 
 
@@ -22,16 +22,20 @@ def court(view: View, dice: Stream) -> list[str]:
         return ["DECLARE A COUP"]
     lines = []
     if not realm.rogue and not realm.vote_cancelled and realm.eligible(house):
-        lines += [f"VOTE FOR {_candidate(view)}", *_cabinet(view)]
+        lines += [f"VOTE FOR {candidate(view)}", *cabinet(view)]
         for faction, amount in _gifts(view, dice).items():
-            lines.append(f"{_VERBS[faction]} {amount}")
+            lines.append(f"{GIFT_VERBS[faction]} {amount}")
             cash -= amount
-    if cash >= PRICES.card and len(view.hand) < RULES.hand_limit - 1 and dice.roll() <= 2 + cash // 10:
+    if (
+        cash >= view.tables.prices.card
+        and len(view.hand) < view.tables.rules.hand_limit - 1
+        and dice.roll() <= 2 + cash // 10
+    ):
         lines.append("BUY AN EXTRA CARD")
     return lines
 
 
-def _candidate(view: View) -> str:
+def candidate(view: View) -> str:
     """Itself, until a Regent nears victory. Then it is the strongest challenger, whom every bot finds alike."""
     realm = view.realm
     if near_victory(realm) and realm.regent != view.house:
@@ -39,22 +43,15 @@ def _candidate(view: View) -> str:
     return view.house
 
 
-def _cabinet(view: View) -> list[str]:
+def cabinet(view: View) -> list[str]:
     """The weakest rivals get the posts, and the weakest of all the Eye, which will be turned on the Regent."""
     rivals = [house for house in reversed(view.ranking) if house != view.house and view.realm.eligible(house)]
-    return [f"APPOINT {house} TO {ministry}" for house, ministry in zip(rivals, MINISTRIES, strict=False)]
+    return [f"APPOINT {house} TO {ministry}" for house, ministry in zip(rivals, view.tables.ministry, strict=False)]
 
 
 def _gaps(view: View) -> dict[Faction, int]:
     """What it would take to lead with each faction that will have the House; 0 or less where it leads."""
-    realm, house = view.realm, view.house
-    return {
-        faction: max(realm.houses[rival].amount(faction) for rival in realm.rivals(house))
-        + 1
-        - realm.houses[house].amount(faction)
-        for faction in FACTIONS
-        if not bar_to_influence(realm, house, faction)
-    }
+    return {faction: view.gap(faction) for faction in FACTIONS if not bar_to_influence(view.realm, view.house, faction)}
 
 
 def _gifts(view: View, dice: Stream) -> dict[Faction, int]:
@@ -77,7 +74,7 @@ def _gifts(view: View, dice: Stream) -> dict[Faction, int]:
 
 def _dares_a_coup(view: View) -> bool:
     realm, house = view.realm, view.house
-    if realm.regent != house or realm.rogue or realm.turn + RULES.rogue_turns > realm.turn_limit:
+    if realm.regent != house or realm.rogue or realm.turn + view.tables.rules.rogue_turns > realm.turn_limit:
         return False
     if not realm.vote_cancelled and _can_win_a_majority(view):
         return False
@@ -90,8 +87,8 @@ def _can_win_a_majority(view: View) -> bool:
     votes, cash = realm.houses[house].scepters, realm.budget(house)
     for gap in sorted(_gaps(view).values()):
         if gap <= cash:
-            votes, cash = votes + RULES.favor_votes, cash - max(gap, 0)
-    in_play = sum(held.scepters for held in realm.houses.values()) + len(FACTIONS) * RULES.favor_votes
+            votes, cash = votes + view.tables.rules.favor_votes, cash - max(gap, 0)
+    in_play = sum(held.scepters for held in realm.houses.values()) + len(FACTIONS) * view.tables.rules.favor_votes
     return 2 * votes > in_play
 
 
@@ -100,21 +97,21 @@ def _chance_to_hold(view: View) -> float:
     realm, house = view.realm.copy(), view.house
     empty_ministries(realm)
     rogue, unconquered, attacks = realm.houses[house], 1.0, 0
-    for _ in range(RULES.rogue_turns):
+    for _ in range(view.tables.rules.rogue_turns):
         for name in realm.living:
             builder = realm.houses[name]
-            cash = max(builder.firebirds + realm.income(name) - builder.fleets, 0)
+            cash = max(builder.firebirds + realm.income(name) - builder.fleets * view.tables.prices.upkeep, 0)
             built, builder.firebirds = divmod(cash, builder.fleet_price)
             builder.fleets += built
         for rival in realm.rivals(house):
             if realm.houses[rival].fleets:
                 odds = chance(muster(realm, rival, fleets_against(realm, rival, BYZANTIUM), BYZANTIUM)) / 100
-                unconquered *= 1 - odds * len(BATTLE.planet_on) / 6
+                unconquered *= 1 - odds * len(view.tables.battle.planet_on) / 6
                 realm.houses[rival].fleets -= 1
                 attacks += 1
                 rogue.fleets = max(rogue.fleets - attacks % 2, 0)
     # A rogue falls less often to conquest than for want of nobles, to Battle Casualty and to intrigues.
-    risks = attacks + RULES.rogue_turns
+    risks = attacks + view.tables.rules.rogue_turns
     survives = sum(
         comb(risks, lost) * _NOBLE_RISK**lost * (1 - _NOBLE_RISK) ** (risks - lost)
         for lost in range(min(rogue.nobles, risks + 1))

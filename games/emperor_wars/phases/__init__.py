@@ -26,6 +26,7 @@ from games.emperor_wars.phases.vote import imperial_vote
 from games.emperor_wars.phases.war import war
 from games.emperor_wars.realm import RoundName
 from games.emperor_wars.round import Round
+from games.emperor_wars.sightings import note_sightings
 from games.emperor_wars.state import State
 
 
@@ -75,4 +76,5 @@ def resolve(state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> list[E
     for phase in PHASES[state.realm.round]:
         if state.realm.ending is None:
             phase(now)
+    note_sightings(now)
     return now.close()

@@ -14,7 +14,7 @@ from games.emperor_wars.phases.fate import discover_planet
 from games.emperor_wars.phases.intrigue import scheme, targets
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import EVENTS, TREACHERY, EventCard
+from games.emperor_wars.tables import TREACHERY, EventCard
 
 
 def event(now: Round) -> None:
@@ -31,7 +31,7 @@ def _plays(now: Round, house: str) -> list[Order[Play]]:
 
 def _play(now: Round, house: str, order: Order[Play]) -> bool:
     """False if the card stays where it is, which does not use the House's go."""
-    play, card = order.action, EVENTS[order.action.card]
+    play, card = order.action, now.tables.event[order.action.card]
     if bar := bar_to_play(now.realm, house, now.playable(house), play):
         now.skip(house, order, bar)
         return False

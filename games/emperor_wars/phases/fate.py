@@ -3,14 +3,13 @@
 from engine.events import EVERYONE
 from games.emperor_wars.actions import BuyCard, Discard, Learn, Play
 from games.emperor_wars.events import CardBought, CardsDiscarded, PlanetDiscovered
-from games.emperor_wars.realm import Planet
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import HOUSES, PLANETS, PRICES, REBELS, RULES
+from games.emperor_wars.tables import REBELS
 
 
 def fate(now: Round) -> None:
     for house in now.realm.living:
-        now.draw(house, 1 + HOUSES[house].extra_cards + buy_card(now, house))
+        now.draw(house, 1 + now.tables.house[house].extra_cards + buy_card(now, house))
     discover_planet(now, REBELS)
 
 
@@ -19,7 +18,7 @@ def buy_card(now: Round, house: str) -> bool:
     for order in now.orders(house, BuyCard):
         if bought:
             now.refuse(house, order, "one_card")
-        elif bought := now.pay(house, PRICES.card, "card"):
+        elif bought := now.pay(house, now.tables.prices.card, "card"):
             now.emit(CardBought(EVERYONE, house))
             now.settle(house, order)
         else:
@@ -29,13 +28,13 @@ def buy_card(now: Round, house: str) -> bool:
 
 def discover_planet(now: Round, holder: str) -> None:
     for name in now.state.planet_deck.draw(1, now.dice.stream("planet deck")):
-        now.realm.planets[name] = Planet(PLANETS[name].type, holder)
+        now.realm.put_planet(name, holder)
         now.emit(PlanetDiscovered(EVERYONE, name, holder))
 
 
 def hand_limit(now: Round) -> None:
     for house in now.realm.living:
-        excess = len(now.hand(house)) - RULES.hand_limit
+        excess = len(now.hand(house)) - now.tables.rules.hand_limit
         going = _first_to_go(now, house)[: max(excess, 0)]
         for order in now.orders(house, Discard):
             gone = [card in going for card in order.action.cards]

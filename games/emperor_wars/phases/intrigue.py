@@ -9,7 +9,7 @@ from games.emperor_wars.events import BidWon, CardsDiscarded, CardStolen, DuelFo
 from games.emperor_wars.fortunes import eliminate_the_fallen, revolt
 from games.emperor_wars.legality import bar_to_rebellion
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import HOUSES, IMPERIAL_EYE, TABLES, Intrigue
+from games.emperor_wars.tables import IMPERIAL_EYE, Intrigue
 
 
 def intrigue(now: Round) -> None:
@@ -23,7 +23,7 @@ def _auction(now: Round) -> str | None:
     """Only the winner pays, and only the winning bid is shown. The parser has held each bid within its cash."""
     orders = {house: now.last_order(house, Bid) for house in now.realm.living}
     bids = {house: order.action.amount if order else 0 for house, order in orders.items()}
-    totals = {house: bid + HOUSES[house].bid_bonus for house, bid in bids.items()}
+    totals = {house: bid + now.tables.house[house].bid_bonus for house, bid in bids.items()}
     best = max(totals.values())
     leaders = [house for house, total in totals.items() if total == best > 0]
     winner = now.dice.stream("tied bid").choice(leaders) if leaders else None
@@ -115,8 +115,9 @@ RESULTS: dict[str, Callable[[Plot], None]] = {
 
 def scheme(now: Round, house: str, source: Source, rivals: list[str]) -> None:
     dice = now.dice.stream(f"intrigue by {source}")
-    roll = dice.roll(len(TABLES.intrigues))
-    plot = Plot(now, house, rivals, TABLES.intrigues[roll - 1], dice)
+    roll = dice.roll(len(now.tables.intrigues))
+    plot = Plot(now, house, rivals, now.tables.intrigues[roll - 1], dice)
     now.emit(Intrigued(EVERYONE, house, source, roll, plot.row.name, plot.target if plot.row.aimed else None))
-    RESULTS[plot.row.name](plot)
+    added = Plot.extortion if plot.row.aimed else Plot.windfall  # by house rules
+    RESULTS.get(plot.row.name, added)(plot)
     eliminate_the_fallen(now)

@@ -1,12 +1,11 @@
 """Phase 2, Production, with the free points of the Hazat, the Li Halan and the Al Malik."""
 
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import HOUSES
 
 
 def production(now: Round) -> None:
     for house in now.realm.living:
-        power = HOUSES[house]
+        power = now.tables.house[house]
         now.add(house, "firebirds", now.realm.income(house), "production")
         now.add(house, "research", power.research, "production")
         now.add(house, "church", power.church, "production")

@@ -3,7 +3,6 @@
 from games.emperor_wars.actions import Appoint, Cancel, Instruct
 from games.emperor_wars.round import Round
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import HOUSES
 
 
 def _subject(action: object) -> object:
@@ -12,7 +11,7 @@ def _subject(action: object) -> object:
 
 
 def standing_orders(now: Round) -> None:
-    for house in HOUSES:
+    for house in now.tables.house:
         standing = now.standing(house)
         orders = now.orders(house, Instruct, Appoint, Cancel)
         last = {_subject(order.action): order for order in orders}
@@ -26,5 +25,5 @@ def standing_orders(now: Round) -> None:
                 case Appoint(houses, ministry):
                     standing.appoint[ministry] = houses
                 case Cancel(verb):
-                    setattr(standing, verb, getattr(Standing(), verb))
+                    setattr(standing, verb, getattr(Standing.under(now.tables), verb))
             now.settle(house, order, "standing")

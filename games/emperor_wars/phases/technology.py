@@ -5,7 +5,6 @@ from games.emperor_wars.actions import Learn, Research
 from games.emperor_wars.events import ResearchBought, TechLearned
 from games.emperor_wars.legality import bar_to_tech
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import PRICES
 
 
 def technology(now: Round) -> None:
@@ -34,8 +33,8 @@ def _learn(now: Round, name: str) -> None:
             now.settle(name, order, "unused", "one_tech")
         elif bar := bar_to_tech(now.realm, name, now.playable(name), tech):
             now.skip(name, order, bar)
-        elif learned := _buy_research(now, name, max(PRICES.tech - house.research, 0), tech):
-            house.research -= PRICES.tech
+        elif learned := _buy_research(now, name, max(now.tables.prices.tech - house.research, 0), tech):
+            house.research -= now.tables.prices.tech
             house.techs.append(tech)
             now.discard(name, tech)
             now.emit(TechLearned(EVERYONE, name, tech))

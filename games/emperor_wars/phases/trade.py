@@ -7,6 +7,7 @@ from games.emperor_wars.actions import Goods, Trade
 from games.emperor_wars.events import Transferred
 from games.emperor_wars.legality import bar_to_transfer
 from games.emperor_wars.round import Round
+from games.emperor_wars.sightings import note_passed
 
 
 def trade(now: Round) -> None:
@@ -48,4 +49,5 @@ def _transfer(now: Round, giver: str, taker: str, goods: Goods) -> None:
     for card in goods.cards:
         now.hand(giver).remove(card)
         now.hand(taker).append(card)
+        note_passed(now, card, giver, taker)
     now.emit(Transferred(EVERYONE, giver, taker, replace(goods, cards=()), len(goods.cards)))

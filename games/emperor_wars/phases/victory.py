@@ -2,12 +2,11 @@
 
 from games.emperor_wars.realm import Ending
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import RULES
 
 
 def victory(now: Round) -> None:
     realm = now.realm
-    if realm.terms >= RULES.terms_to_win:
+    if realm.terms >= now.tables.rules.terms_to_win:
         realm.ending = Ending(realm.regent, "regency")
     elif realm.rogue_wins_after is not None and realm.turn >= realm.rogue_wins_after:
         realm.ending = Ending(realm.rogue, "coup")

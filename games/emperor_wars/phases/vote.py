@@ -8,7 +8,7 @@ from games.emperor_wars.fortunes import eliminate_the_fallen, empty_throne, set_
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.round import Round
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import BYZANTIUM, MINISTRIES
+from games.emperor_wars.tables import BYZANTIUM
 
 
 def imperial_vote(now: Round) -> None:
@@ -17,7 +17,7 @@ def imperial_vote(now: Round) -> None:
         now.emit(VoteSuspended(EVERYONE, realm.rogue))
         return
     for name, post in realm.ministries.items():
-        post.fleets = MINISTRIES[name].fleets
+        post.fleets = now.tables.ministry[name].fleets
     if realm.vote_cancelled:
         realm.vote_cancelled = False
         empty_throne(realm)

@@ -8,7 +8,7 @@ from games.emperor_wars.fortunes import eliminate_the_fallen, turn_rogue
 from games.emperor_wars.legality import bar_to_attack, bar_to_purge
 from games.emperor_wars.muster import Fleets, fleets_against, muster
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import BATTLE, BYZANTIUM, HOUSES, RULES, STIGMATA, STIGMATA_FLEET, SYMBIOTS, TREACHERY
+from games.emperor_wars.tables import BYZANTIUM, STIGMATA, STIGMATA_FLEET, SYMBIOTS, TREACHERY
 
 
 def war(now: Round) -> None:
@@ -41,16 +41,16 @@ def _stigmata_duty(now: Round, house: str) -> None:
 
 def ranked_attacks(now: Round, house: str) -> list[Order[Attack]]:
     orders = now.orders(house, Attack)
-    for order in orders[RULES.ranked_attacks :]:
+    for order in orders[now.tables.rules.ranked_attacks :]:
         now.refuse(house, order, "too_many_attacks")
-    return orders[: RULES.ranked_attacks]
+    return orders[: now.tables.rules.ranked_attacks]
 
 
 def obstacle(now: Round, house: str, attack: Attack, planet: str) -> Reason | None:
     if now.peace:
         return "peace"
     holder = now.realm.planets[planet].holder
-    if now.revolts.get(planet, house) != house and holder not in HOUSES:
+    if now.revolts.get(planet, house) != house and holder not in now.realm.houses:
         return "fresh_revolt"
     if bar := bar_to_attack(now.realm, house, planet):
         return bar
@@ -107,7 +107,7 @@ def _invade(now: Round, house: str, planet: str, most: int | None, treachery: Or
 def _conquer(now: Round, battle: Battle) -> None:
     realm, house = now.realm, battle.attacker.name
     if battle.attacker_won and realm.houses[house].nobles:
-        if battle.defender.name in HOUSES:
+        if battle.defender.name in now.realm.houses:
             _roll_for_conquest(now, battle)
         else:
             battle.took_planet = True
@@ -123,10 +123,10 @@ def _roll_for_conquest(now: Round, battle: Battle) -> None:
     """A part that cannot be had is void, with no second roll."""
     winner, loser = now.realm.houses[battle.attacker.name], now.realm.houses[battle.defender.name]
     battle.conquest_roll = now.dice.stream(f"conquest by {battle.attacker.name}").roll()
-    if battle.conquest_roll in BATTLE.planet_on:
+    if battle.conquest_roll in now.tables.battle.planet_on:
         battle.last_planet_held = now.realm.last_planet_is_safe(battle.defender.name)
         battle.took_planet = not battle.last_planet_held
-    if battle.conquest_roll in BATTLE.scepter_on and loser.scepters:
+    if battle.conquest_roll in now.tables.battle.scepter_on and loser.scepters:
         loser.scepters -= 1
         winner.scepters += 1
         battle.took_scepter = True

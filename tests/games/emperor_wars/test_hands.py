@@ -239,3 +239,12 @@ def test_the_odds_in_reports_are_near_those_of_fought_battles(planet, techs):
     table.realm.planets["Cadavus"].holder = "Symbiots"
     matchup = sides(planet, table, techs=techs)
     assert chance(matchup) == pytest.approx(wins(matchup, 1000), abs=5)
+
+
+@pytest.mark.parametrize("planet", ["Delphi", "Stormhold", "Byzantium II"])
+def test_so_are_the_odds_against_a_house_with_no_fleets(planet):
+    table = Table()
+    table.crown("Hazat")
+    table["Hazat"].fleets, table["Hazat"].techs = 0, ["Ceramsteel", "Wetware"]
+    matchup = sides(planet, table)
+    assert chance(matchup) == pytest.approx(wins(matchup, 1500), abs=5)

@@ -1,5 +1,7 @@
 """The reports, the order form, the forecast and the picture."""
 
+import re
+from itertools import islice
 from typing import get_args
 
 import pytest
@@ -46,6 +48,8 @@ def test_every_report_of_a_wild_game_renders_and_its_form_is_legal(seed):
             parsed = RULESET.parse(game.view(seat), read_lines("\n".join(lines)))
             assert [order.text for order in parsed.orders] == lines
             assert all(len(line) <= 58 for line in lines)
+            view = game.view(seat)
+            assert RULESET.caveats(view, parsed.orders, RULESET.forecast(view, parsed.orders)) == []
 
 
 def test_every_reason_and_entry_has_its_wording():
@@ -56,24 +60,75 @@ def test_every_reason_and_entry_has_its_wording():
     assert set(wording.items) == set(get_args(Item))
 
 
-def test_the_form_offers_only_what_is_possible():
+def test_the_form_is_one_sound_sheet():
     table = Table(Hawkwood=["Nanotech", "Heresy"])
-    assert {"PLAY Heresy ON Hazat", "BUILD 1 CITY AT Cadiz", "ATTACK Hope"} <= set(form(table, "Hawkwood"))
-    assert not {"BUILD 1 FLEET", "LEARN Nanotech", "ATTACK Byzantium II"} & set(form(table, "Hawkwood"))
-    table["Hawkwood"].firebirds = 9
+    assert form(table, "Hawkwood") == ["RESEARCH 11 POINTS", "ATTACK Hope"]
+    table["Hawkwood"].firebirds, table["LiHalan"].church = 14, 5
     table.crown("Hazat")
-    assert {"BUILD 1 FLEET", "LEARN Nanotech", "ATTACK Byzantium II"} <= set(form(table, "Hawkwood"))
-    table.run()
-    assert ["DECLARE A COUP" in form(table, house) for house in ("Hawkwood", "Hazat")] == [False, True]
+    lines = form(table, "Hawkwood")
+    assert {"PLAY Heresy ON LiHalan", "LEARN Nanotech", "BUILD 1 CITY AT Pandemonium"} <= set(lines)
+    assert "ATTACK Byzantium II" not in lines
+    assert "DECLARE A COUP" not in form(table.run(), "Hazat")
+    assert "by a coup" in words(table, "Hazat", "form")
 
 
-def test_a_report_shows_the_hand_with_its_effects_and_a_battle_card_by_card():
+def test_a_report_has_the_hand_before_the_form_and_a_battle_card_by_card_after_it():
     table = Table(Hawkwood=["Heresy"]).run({"cards": deal(HAND_62, HAND_54)}, Hawkwood="ATTACK Gwynneth")
-    report = words(table, "Hawkwood")
-    assert "Heresy. Event. The House you name loses 10 Church influence." in report
-    assert "| I: Blademasters | 8 | I: Marauder Legion | 7+1 |" in report
-    assert "| Total | 62 | Total | 58 |" in report
-    assert "You lost Gwynneth to Hawkwood." in words(table, "Hazat", "headlines")
+    assert "Heresy. Event. The House you name loses 10 Church influence." in words(table, "Hawkwood")
+    details = words(table, "Hawkwood", "form").partition("## What happened")[2]
+    assert "| I: Blademasters | 8 | I: Marauder Legion | 7+1 |" in details
+    assert "| Total | 62 | Total | 58 |" in details
+    assert "You lost Gwynneth to Hawkwood. The battle cost you 1 fleet." in words(table, "Hazat", "headlines")
+    assert "Hawkwood took Gwynneth from Hazat." in words(table, None, "headlines")
+
+
+def test_the_headlines_say_what_needs_the_player():
+    table = Table(Hawkwood=["Nanotech", "Heresy", "Peace", "Wetware", "Rebellion"])
+    table["Hawkwood"].firebirds, table["Hawkwood"].research, table["Hawkwood"].fleets = 25, 20, 2
+    headlines = words(table, "Hawkwood", "headlines")
+    for need in ("1 card too many", "25 FB lying idle", "learn Nanotech or Wetware", "on Cadiz would win about 70%"):
+        assert need in headlines
+    assert "danger" not in words(table, "Hazat", "headlines")
+
+
+def test_no_sentence_of_a_report_needs_the_guards_mark():
+    game = Playtest(RULESET, seed="guard")
+    for turn in islice(game.turns(), 14):
+        text = preview(game, game.waiting.seats[turn % len(game.waiting.seats)]).text
+        assert not re.findall(r"(?m)^: .*|\b(?:0|1) (?:fleets|nobles|cards|scepters)\b(?! \+)", text)
+
+
+def part(name, **names):
+    return " ".join(markup.plain(str(TEMPLATES.part(RULESET, name, **names))).split())
+
+
+def test_the_summary_has_the_regent_the_terms_and_any_coup():
+    table = Table()
+    assert "There is no Regent" in part("summary.j2", view=table.view(None))
+    table.crown("Hazat", terms=2)
+    assert "Hazat is Regent, and has served 2 terms of the 4" in part("summary.j2", view=table.view(None))
+    table.make_rogue("Hazat")
+    assert "by a coup in turn 1. It wins if it holds" in part("summary.j2", view=table.view(None))
+
+
+@pytest.mark.parametrize(
+    ("winners", "reason", "sentence"),
+    [
+        (("Hazat",), "coup", "Hazat wins by coup"),
+        ((), "no House left", "Nobody wins, as the last Houses fell together"),
+    ],
+)
+def test_the_ending_says_who_won_and_how(winners, reason, sentence):
+    assert part("ending.j2", winners=winners, reason=reason) == sentence
+
+
+@pytest.mark.parametrize("seat", ["Hawkwood", None])
+def test_every_site_of_the_board_has_something_to_say(seat):
+    view = Table().view(seat)
+    said = {site.name: part("place.j2", view=view, seat=seat, place=site.name) for site in RULESET.board(view).sites}
+    assert all(said.values())
+    assert "held by the Rebels. - It yields 6 FB" in said["Hope"]
+    assert ("Your odds" in said["Hope"]) == bool(seat)
 
 
 def test_hands_losing_bids_and_vote_lists_are_in_no_other_report():

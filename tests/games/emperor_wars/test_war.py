@@ -50,6 +50,15 @@ def test_a_defender_with_no_fleets_may_win_and_loses_none():
     assert (table.battle.attacker_won, table["Hazat"].fleets) == (False, 0)
 
 
+def test_a_defender_with_no_fleets_plays_no_starships():
+    table = Table()
+    table["Hazat"].fleets = 0
+    defender = attack(deal(HAND_62, HAND_74, (10, 8)), table=table).battle.defender
+    assert {"Space Dreadnought", "Battle Carrier"} <= set(defender.discarded)
+    assert "Starship" not in {card.type for card in defender.played}
+    assert table.battle.attacker_won
+
+
 @pytest.mark.parametrize(
     ("roll", "holder", "scepters"),
     [(1, "Hawkwood", 5), (2, "Hawkwood", 5), (3, "Hazat", 6), (4, "Hazat", 6), (5, "Hawkwood", 6), (6, "Hawkwood", 6)],

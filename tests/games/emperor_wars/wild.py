@@ -4,32 +4,32 @@ from engine.dice import Dice
 from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emperor_wars import RULESET
-from games.emperor_wars.tables import EVENTS, HOUSES, MINISTRIES, PLANETS, TECHS
-
-SEATS = list(HOUSES)
 
 
 def _lines(view, dice):
     def house():
-        return dice.choice(SEATS)
+        return dice.choice(list(view.realm.houses))
 
     def planet():
-        return dice.choice(list(PLANETS))
+        return dice.choice(list(view.tables.planet))
 
     lines = [f"BID {dice.below(9)}", f"RESEARCH {dice.roll(9)}", f"BUILD {dice.roll(2)} FLEETS", "RETAKE", "BUY CARD"]
     lines += [f"ATTACK {planet()}", f"ATTACK {planet()} WITH {dice.roll()}", "ATTACK Byzantium", f"PURGE {planet()}"]
     lines += [f"BUILD {dice.roll(4)} CITIES AT {name}" for name in dice.shuffled(view.city_sites)[:2]]
     lines += [f"DONATE {dice.roll(9)}", f"BRIBE {dice.roll(9)}", f"VOTE {house()}", f"TARGET {house()}", "CANCEL VOTE"]
-    lines += [f"APPOINT {house()} TO {dice.choice(list(MINISTRIES))}", f"DUEL {house()} AND {house()}"]
-    lines += [f"NEGATE THREATS, {dice.choice(list(EVENTS))}", f"REDRAW {dice.below(11)}", "LOSSES OWN", "CANCEL LOSSES"]
+    lines += [f"APPOINT {house()} TO {dice.choice(list(view.tables.ministry))}", f"DUEL {house()} AND {house()}"]
+    lines += [
+        f"NEGATE THREATS, {dice.choice(list(view.tables.event))}",
+        f"REDRAW {dice.below(11)}",
+        "LOSSES OWN",
+        "CANCEL LOSSES",
+    ]
     lines += ["PREFER Battle Casualty, Military Disaster", "MERCENARIES UNPAID", "CANCEL MERCENARIES", "SPY FOR Peace"]
     lines += ["DECLARE A COUP"] * (dice.roll() == 1)
     for card in view.hand:
-        lines += [f"{dice.choice(['DISCARD', 'KEEP'])} {card}", *[f"LEARN {card}"] * (card in TECHS)]
+        lines += [f"{dice.choice(['DISCARD', 'KEEP'])} {card}", *[f"LEARN {card}"] * (card in view.tables.tech)]
         for play in dice.shuffled(view.plays(card))[:2]:
-            lines.append(
-                f"PLAY {card}" + f" ON {play.target}" * bool(play.target) + f" FOR {play.tech}" * bool(play.tech)
-            )
+            lines.append(play.spelling)
             lines += [f"ATTACK {play.target}"] * (card == "Treachery")
     return [line for line in dice.shuffled(lines) if dice.roll() > 3]
 
@@ -41,9 +41,9 @@ def _goods(view, dice):
     return ", ".join(dice.shuffled(goods)[: dice.roll(2)])
 
 
-def rounds(seed):
+def rounds(seed, **options):
     """Yields the game after each round, with the realm as it was before."""
-    game, dice = Playtest(RULESET, seed=f"wild {seed}"), Dice(b"wild", seed).stream("players")
+    game, dice = Playtest(RULESET, seed=f"wild {seed}", options=options), Dice(b"wild", seed).stream("players")
     while isinstance(game.waiting, Wait):
         views = {seat: game.view(seat) for seat in game.waiting.seats}
         sheets = {seat: _lines(view, dice) for seat, view in views.items()}
