@@ -76,7 +76,8 @@ class Grammar(Generic[A]):
             for verb, paths in starts.items():
                 self._by_verb.setdefault(verb, []).append(_Entry(form, pattern, paths))
             verbs = tuple(verb.upper() for verb in starts if verb)
-            self.reference.append(Reference(pattern.usage, form.help, form.example, verbs))
+            if form.help or form.example or not form.check:  # otherwise it only stands for another; see Redundant
+                self.reference.append(Reference(pattern.usage, form.help, form.example, verbs))
         self._verbless = self._by_verb.pop("", [])
         self.verbs = tuple(self._by_verb)
 

@@ -69,6 +69,8 @@ def _merged_rows(old: dict[str, Any], given: dict[str, Any], kind: inspect.Type,
         if isinstance(value, str) and value.lower() == REMOVE:
             del merged[known_key(where, typed, merged, "entry")]
             continue
+        if isinstance(_bare(kind), inspect.StructType) and not isinstance(value, dict):
+            raise RuleError(f'{where}.{typed} is wrong: give its keys in braces, as in {{ cost = 3 }}, or "{REMOVE}".')
         key = same_key(typed, merged)
         slips = 0 if is_new or len(typed) < 3 else 1 if len(typed) < 6 else 2
         near = [name for name in old if OSA.distance(name.lower(), typed.lower()) <= slips] if key is None else []

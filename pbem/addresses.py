@@ -8,6 +8,7 @@ from pbem.errors import PbemError
 _LOCAL = r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*"
 _ADDRESS = re.compile(rf"{_LOCAL}@[a-z0-9-]+(?:\.[a-z0-9-]+)*")
 ANY_ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,100}@[\w-]+(?:\.[\w-]+)+")
+_GMAIL = ("gmail.com", "googlemail.com")
 LONGEST_LOCAL_PART = 64
 
 
@@ -36,6 +37,20 @@ def mailbox_of(address: str) -> str:
     return f"{local.partition('+')[0].replace('.', '')}@{domain.replace('googlemail.', 'gmail.')}"
 
 
+def key_of(address: str) -> str:
+    """The same for all spellings of one address. Gmail ignores dots, and has two domains."""
+    local, _, domain = address.partition("@")
+    name, plus, tag = local.partition("+")
+    return f"{name.replace('.', '')}{plus}{tag}@gmail.com" if domain in _GMAIL else address
+
+
+def may_write_as(address: str, sender: str) -> bool:
+    """Whether mail from the address can show that From. Gmail also takes the tag off."""
+    return key_of(sender) == key_of(address) or (
+        address.partition("@")[2] in _GMAIL and key_of(sender) == mailbox_of(address)
+    )
+
+
 def _joint(local: str) -> str:
     return "-" if "+" in local else "+"
 
@@ -49,5 +64,8 @@ def with_tag(service: str, tag: str) -> str | None:
 def service_pattern(service: str, tag: str) -> re.Pattern[str]:
     """Finds the service's address in a header, bare or with a tag, which is group 1."""
     local, _, domain = service.partition("@")
-    tagged = f"{re.escape(local)}(?:{re.escape(_joint(local))}({tag}))?"
-    return re.compile(rf"(?<![\w.+-]){tagged}@{re.escape(domain)}(?![\w-]|\.\w)", re.IGNORECASE)
+    name, at = re.escape(local), re.escape(domain)
+    if domain in _GMAIL:
+        name, at = r"\.?".join(map(re.escape, local.replace(".", ""))), r"(?:gmail|googlemail)\.com"
+    tagged = f"{name}(?:{re.escape(_joint(local))}({tag}))?"
+    return re.compile(rf"(?<![\w.+-]){tagged}@{at}(?![\w-]|\.\w)", re.IGNORECASE)

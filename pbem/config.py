@@ -41,7 +41,8 @@ class Section(BaseModel):
 
 class ServiceConfig(Section):
     address: Address
-    gm: Address
+    gm: Address | Annotated[tuple[Address, ...], Field(min_length=1)]
+    sender: Address | None = None
     name: str = Field("pbem", pattern=r"^[^\x00-\x1f]{1,60}$")
     data_dir: Path = Path("var")
     database: SecretStr | None = None
@@ -50,6 +51,17 @@ class ServiceConfig(Section):
     authserv_id: str | None = None
     practice: bool = False
     keep_mail_days: int = Field(90, ge=1, le=36500)
+    daily_backup: bool | None = None  # by default, with SQLite
+    keep_backups: int = Field(7, ge=1, le=1000)
+
+    @property
+    def gms(self) -> tuple[str, ...]:
+        return (self.gm,) if isinstance(self.gm, str) else tuple(dict.fromkeys(self.gm))
+
+    @property
+    def sends_as(self) -> str:
+        """The From of our mail. Replies go to `address` all the same."""
+        return self.sender or self.address
 
 
 class Server(Section):
@@ -120,6 +132,10 @@ class OAuthConfig(Section):
     authorize_url: str
     token_url: str
     scope: str
+    tenant: str | None = Field(None, pattern=r"^[\w.-]+$")  # Microsoft's, in place of /common/ in both addresses
+
+    def for_tenant(self, url: str) -> str:
+        return url.replace("/common/", f"/{self.tenant}/", 1) if self.tenant else url
 
     @model_validator(mode="after")
     def _encrypted(self) -> Self:

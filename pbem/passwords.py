@@ -77,8 +77,12 @@ def may_hold_password(text: str) -> bool:
     return named or bool(_MIDDLE_OF_ISSUED.search(small) or _SLIP.search(small))
 
 
+def blank_issued(text: str) -> str:
+    return _BROKEN_ISSUED.sub(BLANK, text)
+
+
 def blank_passwords(text: str) -> str:
     """Blanks all that follows a word which may come before a password, since a faulty line may have it anywhere."""
     if not may_hold_password(text):
         return text
-    return _BROKEN_ISSUED.sub(BLANK, _secret_lines().sub(rf"\1 {BLANK}", text))
+    return blank_issued(_secret_lines().sub(rf"\1 {BLANK}", text))

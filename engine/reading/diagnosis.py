@@ -84,12 +84,13 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
     small = [word.lower() for word in words]
     unknown = list(dict.fromkeys(word for word in words if not reader.knows(word.lower())))
     opening = next((word for word in small if word in reader.lexicon.by_verb or reader.is_name(word)), "")
+    names = [word for word in small if reader.is_name(word) and word not in reader.lexicon.by_verb]
     has_verb = any(word in reader.lexicon.by_verb for word in small)
 
     if any(word.endswith("ed") and {word[:-1], word[:-2]} & reader.lexicon.by_verb.keys() for word in small[1:]):
         return strict if small[0] in reader.lexicon.by_verb and is_number(words[1]) else None  # the past
     if english.is_not_meant(line.text):
-        if strict is None or small[0] not in reader.lexicon.by_verb or not _is_meant(reader, words, unknown):
+        if strict is None or small[0] not in reader.lexicon.by_verb or not (names or _is_meant(reader, words, unknown)):
             return None
         is_conditional = "?" not in small and not (
             strict.misspelt or any(map(english.is_not_meant, reader.lexicon.keywords & {*small}))
@@ -102,13 +103,20 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
         return Problem(line.number, line.text, *within)
     if not has_verb and not unknown:
         return _without_a_verb(reader, line, words) or (None if "of" in small else strict)
-    names = [word for word in small if reader.is_name(word) and word not in reader.lexicon.by_verb]
     if (
         strict
         and not reader.is_name(small[0])
         and (names or (len(words) < 4 and is_plural(words[-1]) and words[-1].islower()))
     ):
         return strict  # it starts with a verb, and goes on to something of the game
+    if (
+        strict
+        and strict.misspelt
+        and len(words) == 2
+        and small[0] in reader.lexicon.by_verb
+        and not line.text.istitle()
+    ):
+        return strict
     is_about_someone = reader.is_name(small[0]) and ("will" in small or (not has_verb and len(names) < 2 < len(words)))
     if not _is_meant(reader, words, unknown) or (is_about_someone and not (strict and has_verb)):
         return None
@@ -116,7 +124,9 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
     if strict or not starts_like_an_order or not names or (names == [reader.seat] and len(words) < 3):
         return strict
     verb = next(word for word in small if word in reader.lexicon.by_verb)
-    usages = "  or  ".join(list(dict.fromkeys(frame.usage for frame in reader.lexicon.by_verb[verb]))[:3])
+    usages = "  or  ".join(
+        list(dict.fromkeys(frame.usage for frame in reader.lexicon.by_verb[verb] if frame.form.help))[:3]
+    )
     cause = f"""{either([f'"{word}"' for word in unknown[:3]], "and")} was not understood. """ if unknown else ""
     return Problem(line.number, line.text, f"{cause}Write it as: {usages}")
 

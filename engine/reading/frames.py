@@ -37,7 +37,7 @@ class Frame(NamedTuple):
 
 def spellings_of(keyword: Keyword, synonyms: Mapping[str, str], is_verb: bool = False) -> Spellings:
     listed = f"{english.SYNONYMS.get(keyword.canonical, '')}, {synonyms.get(keyword.canonical, '')}"
-    found = dict.fromkeys(english.phrases(listed), 1)
+    found = {phrase: int(len(phrase) == 1) for phrase in english.phrases(listed)}  # a whole phrase is no accident
     found |= {(word,): 1 for word in english.PREPOSITIONS.get(keyword.canonical, ())}
     if is_verb and keyword.canonical == "MOVE":
         found |= dict.fromkeys(english.phrases(english.AIMED), 1)

@@ -25,7 +25,7 @@ _WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
 _COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
 _PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
-_PLAIN_WORDS |= english.TITLES | {"orders"}
+_PLAIN_WORDS |= english.TITLES | {"orders", "house"}
 _PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
 
 
@@ -178,9 +178,15 @@ class Reader:
             and not self.is_name("".join(words[1:2]).lower())
         ):
             words = (words[0], *things[0].typed.split(), *words[1:])
-        if sum(part.slot is not None for part in before.frame.parts) < 2:
-            return None  # "Mara governs, Corvin" may only be signed
-        frames = [frame for frame in self.lexicon.frames if frame.verb.keyword == before.frame.verb.keyword]
+        # With one field alone, "Mara governs, Corvin" may only be signed.
+        alike = (frame for frame in self.lexicon.frames if frame.verb.keyword == before.frame.verb.keyword)
+        frames = [
+            frame
+            for frame in alike
+            if sum(part.slot is not None for part in frame.parts) > 1
+            or is_number(words[0])
+            or words[0].lower() in english.INDEFINITE
+        ]
         return self._best([(frame, _with_verb(frame, before.fit.verb)) for frame in frames], words, _place_of(before))
 
     def _without_courtesy(self, words: Words) -> Iterator[Words]:
@@ -188,7 +194,8 @@ class Reader:
         small = tuple(word.lower() for word in words)
         ends = [len(words) - len(phrase) for phrase in english.SIGN_OFFS if small[-len(phrase) :] == phrase]
         starts = [0]
-        lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",), (self.seat,), (self.seat, ":"), (self.seat, "will")]
+        lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",)]
+        lead_ins += [(*title, self.seat, *after) for title in ((), ("house",)) for after in ((), (":",), ("will",))]
         for start in starts:
             yield from (words[start:end] for end in (len(words), *ends) if start < end)
             after = (start + len(phrase) for phrase in lead_ins if small[start : start + len(phrase)] == phrase)

@@ -43,11 +43,13 @@ def init(
     password_env: Annotated[Maybe, Option(metavar="NAME", help="Read the password from this variable.")] = None,
     client_id: Annotated[Maybe, Option(help="Sign in with OAuth2, as this registered app.")] = None,
     force: Annotated[bool, Option("--force", "--yes", help="Overwrite a config that is there.")] = False,
+    tenant: Annotated[Maybe, Option(help="Your Microsoft tenant, for an app registered for it alone.")] = None,
+    relay: Annotated[Maybe, Option(metavar="HOST[:PORT]", help="Send through this, with no TLS or login.")] = None,
 ) -> None:
     """Write a commented config. It asks for what the flags do not say."""
     from pbem.onboarding.wizard import Answers, write_config
 
-    answers = Answers(address, gm, provider, imap_host, smtp_host, user, password_env, client_id)
+    answers = Answers(address, gm, provider, imap_host, smtp_host, user, password_env, client_id, tenant, relay)
     print(write_config(shell.config_file(context), answers, force))
 
 
@@ -129,13 +131,17 @@ def backup(context: Context, file: Path, yes: Yes = False) -> None:
 @app.command(epilog=example("restore pbem-backup.sqlite --yes"))
 def restore(context: Context, file: Path, yes: Yes = False) -> None:
     """Replace everything with a backup. Games are paused and the outbox is held until you have looked."""
-    from pbem.hosting import maintenance
+    from pbem.config import load_config
+    from pbem.hosting import backups
 
-    with shell.opened(context) as service:
-        shell.confirm(f"Replace every game with those in {file}?", yes)
-        replaced = maintenance.restore(service, file)
+    config = load_config(shell.config_file(context))
+    shell.confirm(f"Replace every game with those in {file}?", yes)
+    backups.require_whole(file)
+    damaged = backups.move_damaged_aside(config)
+    with shell.opened(context, restoring=True) as service:
+        replaced = backups.restore(service, file)
         print(
-            f"Restored; what was there before is in {replaced}.\n"
+            f"Restored; what was there before is in {damaged or replaced}.\n"
             "Every game is paused, and mail since the backup will be read again. Check `pbem game show` and\n"
             "`pbem mail list`. `pbem game resume` lets a game and its mail go on; `pbem mail release --drop`\n"
             "first cancels mail that players have had already."

@@ -67,11 +67,11 @@ def config_file(context: typer.Context) -> Path:
 
 
 @contextmanager
-def opened(context: typer.Context) -> Iterator["Service"]:
+def opened(context: typer.Context, restoring: bool = False) -> Iterator["Service"]:
     from pbem.config import load_config
     from pbem.hosting.service import Service
 
-    with closing(Service(load_config(config_file(context)))) as service:
+    with closing(Service(load_config(config_file(context)), restoring=restoring)) as service:
         yield service
 
 

@@ -24,7 +24,7 @@ def run(
 
     from pbem.daemon.loop import Daemon
     from pbem.errors import PbemError
-    from pbem.hosting import deadlines, turns
+    from pbem.hosting import deadlines, turns, unfetched
     from pbem.hosting.budget import Workers
     from pbem.hosting.game_table import GameTable
 
@@ -47,6 +47,10 @@ def run(
             game_id, turn, label = table.game.id, table.game.turn, table.game.label
         asyncio.run(catch_up(Daemon(service, workers=Workers(service))))
         with service.read() as work:
+            if unfetched.holds_turns(work) and not force:
+                raise PbemError(
+                    "A mail cannot be fetched, and may hold orders, so the turn was not run; --force runs it."
+                )
             missing = ", ".join(seat.name for seat in deadlines.missing(GameTable.of(work, game_id)))
         shell.confirm(f"Run {label} now{f', with no orders from {missing}' if missing else ''}?", yes)
         if not yes:

@@ -4,7 +4,8 @@ import logging
 import time
 from datetime import datetime, timedelta
 
-from pbem.hosting import alerts, maintenance
+from pbem.errors import PbemError, describe
+from pbem.hosting import alerts, backups, maintenance
 from pbem.hosting.service import Service
 from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
@@ -20,6 +21,7 @@ class Chores:
     def __init__(self, service: Service) -> None:
         self.service = service
         self._stamp: str | None = None
+        self._backup_failed_at: float | None = None
         self._times: tuple[datetime, float] | None = None
 
     def watch_templates(self) -> None:
@@ -65,6 +67,16 @@ class Chores:
                     f"{error.filename}: {error.strerror}. The reports are safe in the database, and it is tried again."
                 )
                 alerts.alert(work, "archive", "The archive cannot be written", text)
+
+    def back_up(self) -> None:
+        if self._backup_failed_at and time.monotonic() - self._backup_failed_at < 3600:
+            return
+        try:
+            backups.back_up_daily(self.service)
+        except (PbemError, OSError) as fault:
+            self._backup_failed_at = time.monotonic()
+            with self.service.write() as work:
+                alerts.alert(work, "backup", "The daily backup failed", describe(fault))
 
     def tidy(self) -> None:
         with self.service.write() as work:

@@ -5,6 +5,7 @@ import logging
 import secrets
 import time
 from asyncio import to_thread
+from dataclasses import replace
 
 from sqlmodel import func, select
 
@@ -13,11 +14,17 @@ from pbem.hosting import alerts, outbox
 from pbem.hosting.outbox import Parcel
 from pbem.hosting.service import Service
 from pbem.mail.compose import Outgoing, as_bytes
+from pbem.mail.refusals import Blame, Refusals, names_the_mailbox
 from pbem.mail.transport import MailFault, Postman, Undelivered
 from pbem.store.tables import Outbox
 
 log = logging.getLogger(__name__)
 FAILURES_BEFORE_ALERT = 5
+
+
+def _fault_of_the_account(failure: Undelivered) -> MailFault:
+    remedy = "check its sending limit, and that it may send as the service's address (see sender under [service])"
+    return MailFault(f"The SMTP server refuses our account's mail to everyone ({failure}); {remedy}.", lasting=True)
 
 
 class Courier:
@@ -37,11 +44,15 @@ class Courier:
                 return outbox.next_parcel(work) if take else None
         with self.service.write() as work:
             outbox.record(work, *self._unrecorded)
-            if not self._sound:
+            # An alert may reach the GM through a server that relays nothing else.
+            went = self._unrecorded[1] is None and self._unrecorded[0].row.kind != "alert"
+            if went and not self._sound:
                 alerts.resolve(work, "sending unreachable")
                 alerts.resolve(work, "sending refused")
             parcel = outbox.next_parcel(work) if take else None
-        self._unrecorded, self._sound, self.failures = None, True, 0
+        self._unrecorded = None
+        if went:
+            self._sound, self.failures = True, 0
         return parcel
 
     def _pause(self) -> float:
@@ -56,17 +67,56 @@ class Courier:
         return self._last_sent + 60 / smtp.per_minute - time.monotonic()
 
     async def send_all(self) -> None:
-        """Until nothing is due. Raises if the server itself is at fault."""
-        while parcel := await to_thread(self._advance, not self.stopping.is_set()):
+        """Until nothing is due. Raises if the server or our account is at fault."""
+        config = self.service.config.service
+        refusals = Refusals((*config.gms, "@" + config.address.partition("@")[2]))
+        await self._send_due(refusals)
+        while refusals.open and not self.stopping.is_set():
+            fault, more_to_try = await to_thread(self._judge, refusals)
+            if fault:
+                raise fault
+            if not more_to_try:
+                return
+            await self._send_due(refusals)
+
+    async def _send_due(self, refusals: Refusals) -> None:
+        while parcel := await to_thread(self._advance, not (self.stopping.is_set() or refusals.is_hopeless)):
             if (pause := self._pause()) > 0:
                 await wait_for(self.stopping, pause)
                 continue  # a receipt may have come meanwhile
+            mail = parcel.mail
             try:
-                await self.postman.send(parcel.mail.sender, parcel.mail.recipient, as_bytes(parcel.mail))
+                await self.postman.send(mail.sender, mail.recipient, as_bytes(mail))
                 self._unrecorded = parcel, None
+                refusals.sent(mail.message_id, mail.recipient)
             except Undelivered as failure:
                 self._unrecorded = parcel, failure
+                refusals.refused(mail.message_id, mail.recipient, failure, parcel.row.error)
             self._last_sent = time.monotonic()
+
+    def _judge(self, refusals: Refusals) -> tuple[MailFault | None, bool]:
+        """Acts on what is known of each refusal. Gives the account's fault, if so, and whether any mail is due now."""
+        fault = None
+        verdicts = {message_id: refusals.blame(refusal) for message_id, refusal in refusals.open.items()}
+        with self.service.write() as work:
+            for message_id, blame in verdicts.items():
+                row, failure = outbox.find(work, message_id), refusals.open[message_id].failure
+                is_for_good = failure.verdict == "never"
+                if row is None:
+                    del refusals.open[message_id]
+                elif blame in (Blame.ACCOUNT, Blame.TRY_AGAIN):
+                    row.retry_at = None
+                    fault = fault or (_fault_of_the_account(failure) if blame is Blame.ACCOUNT else None)
+                elif not is_for_good:
+                    outbox.put_off(work, row)
+                    del refusals.open[message_id]
+                elif blame is Blame.RECIPIENT:
+                    outbox.give_up(work, row, blames_recipient=failure.at == "RCPT" or names_the_mailbox(failure))
+                    del refusals.open[message_id]
+                elif Blame.TRY_AGAIN not in verdicts.values():
+                    outbox.ask_the_gm(work, row)
+            work.session.flush()
+            return fault, outbox.any_due(work)
 
     def note_failure(self, fault: PbemError) -> None:
         """The alert waits in the outbox with the rest; meanwhile the log, `game show` and `doctor` tell."""
@@ -84,13 +134,13 @@ class Courier:
         config, page = self.service.config.service, alerts.alert_page(title, text)
         message_id = f"<{secrets.token_hex(12)}@{config.address.partition('@')[2]}>"
         headers = {"Auto-Submitted": "auto-generated", "X-PBEM-Kind": "alert"}
-        mail = Outgoing(
-            config.name, config.address, config.gm, title, message_id, self.service.clock(), headers, page.text
-        )
-        try:
-            await self.postman.send(config.address, config.gm, as_bytes(mail))
-        except (PbemError, Undelivered) as error:
-            log.warning("the GM could not be alerted: %s", error)
+        sender = config.sends_as
+        mail = Outgoing(config.name, sender, "", title, message_id, self.service.clock(), headers, page.text)
+        for gm in config.gms:
+            try:
+                await self.postman.send(sender, gm, as_bytes(replace(mail, recipient=gm)))
+            except (PbemError, Undelivered) as error:
+                log.warning("the GM could not be alerted: %s", error)
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> bool:

@@ -129,6 +129,7 @@ class Daemon:
             await send()
             await to_thread(self.chores.write_archive)
             await to_thread(self.chores.tidy)
+            await to_thread(self.chores.back_up)
         except STORAGE_ERRORS as error:
             await self.courier.cry_out("The database cannot be used", storage_trouble(error))
             raise
@@ -277,6 +278,7 @@ class Daemon:
             self.intake.warm_up,
             self.chores.write_archive,
             self.chores.tidy,
+            self.chores.back_up,
         ):
             await to_thread(chore)
         await asyncio.sleep(CHORE_SECONDS)

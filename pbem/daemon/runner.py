@@ -11,16 +11,17 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 
+from sqlalchemy import false
 from sqlmodel import col, select
 
 from pbem.config import Config
-from pbem.hosting import alerts, deadlines, outbox, turns
+from pbem.hosting import alerts, deadlines, outbox, turns, unfetched
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.service import Service, wall_clock
 from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
-from pbem.store.tables import Game, Outbox
+from pbem.store.tables import Game
 from pbem.workers import new_pool
 
 log = logging.getLogger(__name__)
@@ -29,17 +30,13 @@ MOST_WORKERS = 8
 
 
 def due_games(service: Service, cleared: datetime) -> list[tuple[int, str, int]]:
-    """Due before the last complete reading began, and not still waiting for its players to get their reports."""
+    """Due before the last complete reading began, with its players' reports sent and no mail left unread."""
     with service.read() as work:
-        stuck = select(Outbox.game_id).where(
-            Outbox.status == "queued",
-            Outbox.kind == "report",
-            Outbox.attempts == 0,
-            Outbox.queued_at < work.now - outbox.LATE,
+        is_free = (
+            col(Game.id).not_in(outbox.games_with_unsent_reports()) if not unfetched.holds_turns(work) else false()
         )
-        insisted = col(Game.deadline_fixed) | col(Game.run_asked)
         due = select(Game.id, Game.name, Game.turn).where(
-            col(Game.due_at) <= min(cleared, work.now), insisted | col(Game.id).not_in(stuck)
+            col(Game.due_at) <= min(cleared, work.now), col(Game.run_asked) | is_free
         )
         return [(game, name, turn) for game, name, turn in work.session.exec(due.order_by(col(Game.due_at)))]
 

@@ -27,7 +27,9 @@ def alert(work: Work, key: str, title: str, text: str, table: GameTable | None =
         text = blank_tokens(text)
         log.warning("%s%s: %s", f"{table.game.name}: " if table else "", title, text)
         work.session.add(Trouble(key=key, at=work.now, text=f"{title}: {text}"))
-        queue(work, "alert", work.config.service.gm, alert_page(title, text), table=table)
+        page = alert_page(title, text)
+        for gm in work.config.service.gms:
+            queue(work, "alert", gm, page, table=table)
 
 
 def resolve(work: Work, key: str) -> None:

@@ -114,7 +114,7 @@ def add_absence(table: GameTable, seat: Seat, start: str, end: str) -> tuple[dat
 def allow_for_late_reports(table: GameTable) -> None:
     """Players lose no time to an outage of ours."""
     game, now = table.game, table.work.now
-    if game.status == Status.RUNNING and game.deadline and not game.deadline_fixed:
+    if game.status == Status.RUNNING and game.deadline and not (game.deadline_fixed and game.deadline > now):
         fair = next_deadline(game, now)
         if fair and fair > game.deadline:
             set_deadline(table, fair)

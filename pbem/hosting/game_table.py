@@ -1,5 +1,6 @@
 """One game with its seats and position, loaded for a transaction."""
 
+import re
 import secrets
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -10,6 +11,7 @@ from sqlmodel import col, insert, select
 
 from engine.names import Names
 from engine.ruleset import AnyRuleset, Options, RuleError, Seating
+from pbem import addresses
 from pbem.errors import PbemError
 from pbem.hosting.lifecycle import EXPLANATIONS, TRANSITIONS, Status
 from pbem.hosting.pace import Pace, pace_of
@@ -66,6 +68,14 @@ class GameTable:
         return load_ruleset(self.game.ruleset).for_game(self.options)
 
     @property
+    def seed(self) -> bytes:
+        if not re.fullmatch("[0-9a-f]{64}", self.game.seed or ""):
+            raise PbemError(
+                f"{self.game.name} has lost its seed, so the database is damaged; use `pbem restore` with a backup."
+            )
+        return bytes.fromhex(self.game.seed)
+
+    @property
     def pace(self) -> Pace:
         return pace_of(self.ruleset)
 
@@ -104,11 +114,11 @@ class GameTable:
         return seats[found]
 
     def address(self, seat: Seat) -> str | None:
-        return self.work.config.service.gm if seat.role == "gm" else seat.address
+        return self.work.config.service.gms[0] if seat.role == "gm" else seat.address
 
     def is_owner(self, seat: Seat, address: str) -> bool:
         """Whether the address is that of whoever holds the seat."""
-        return bool(address) and address == self.address(seat)
+        return bool(address) and addresses.may_write_as(self.address(seat) or "", address)
 
     def in_care(self, seat: Seat) -> bool:
         """Whether the bot plays for a player who has gone quiet."""

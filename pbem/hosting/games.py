@@ -131,7 +131,7 @@ def start(table: GameTable) -> None:
     order = {name: place for place, name in enumerate(table.seating.names)}
     names = sorted((seat.name for seat in table.players), key=lambda name: order.get(name, len(order)))
     try:
-        state, events = ruleset.setup(names, table.options, Dice(bytes.fromhex(game.seed), 0))
+        state, events = ruleset.setup(names, table.options, Dice(table.seed, 0))
     except RuleError as error:
         raise PbemError(str(error)) from None
     step = steps.new_step(table, "setup", 0, {"seats": names, "options": game.options}, state, events)

@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 from sqlalchemy import Select, bindparam
+from sqlalchemy.orm import aliased
 from sqlmodel import col, select, update
 
 from pbem.hosting import after_restore, alerts, deadlines
@@ -17,7 +18,7 @@ from pbem.mail.compose import Attachment, Outgoing
 from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
 from pbem.reports.text import PROSE, wrap
-from pbem.store.tables import Outbox, Report, Seat
+from pbem.store.tables import Game, Outbox, Report, Seat
 
 log = logging.getLogger(__name__)
 FIRST_RETRY = timedelta(seconds=2)
@@ -25,6 +26,8 @@ LONGEST_RETRY = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
 TRIES_BEFORE_ALERT = 8
 LATE = timedelta(minutes=10)
+_REFUSED = 9  # the priority of a mail that has failed, so that the others are tried before it
+_BOUNCING = select(Seat).where(Seat.address == bindparam("address"), Seat.bounce != "")
 _BARE = "bare"  # the format of a mail that was too large: its text alone
 _retry_at = col(Outbox.retry_at)
 _FIRST = (
@@ -74,7 +77,8 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
         if row.format in ("all", "json") and row.kind == "report":
             files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
         if report.calendar and not row.text and row.format in ("all", "html"):
-            files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', report.calendar.encode()))
+            calendar = report.calendar.replace("METHOD:PUBLISH\r\n", "")  # 0.1.0 wrote it, with no organizer
+            files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', calendar.encode()))
     if row.record and row.format != _BARE:
         packed = row.record.startswith(b"\x1f\x8b")
         name, kind = (f"{game}-record.json.gz", "gzip") if packed else (f"{game}-record.json", "json")
@@ -85,7 +89,7 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
     html = html if row.format in ("all", "html") else ""
     return Outgoing(
         service.name,
-        service.address,
+        service.sends_as,
         row.recipient,
         row.subject,
         row.message_id,
@@ -109,30 +113,79 @@ def record(work: Work, parcel: Parcel, failure: Undelivered | None) -> None:
 
 def _sent(work: Work, row: Outbox) -> None:
     log.info("sent %s %s to %s", row.kind, row.id, row.recipient)
-    if row.attempts >= TRIES_BEFORE_ALERT:
+    if row.attempts:
         alerts.resolve(work, f"undelivered {row.recipient}")
-    if row.kind == "report" and row.game_id and not row.attempts and work.now - row.queued_at > LATE:
+    for seat in work.session.scalars(_BOUNCING, {"address": row.recipient}).all():
+        alerts.reachable(GameTable.of(work, seat.game_id), seat)
+    if row.kind == "report" and row.game_id and work.now - row.queued_at > LATE:
         table = GameTable.of(work, row.game_id)
         if row.turn == table.game.turn - 1:
             deadlines.allow_for_late_reports(table)
 
 
 def _failed(work: Work, row: Outbox, failure: Undelivered) -> None:
+    """A refusal is only noted here. Whose fault it is shows once the other mail has been tried."""
     row.attempts, row.error = row.attempts + 1, str(failure)
     log.warning("could not send %s %s to %s: %s", row.kind, row.id, row.recipient, failure)
     if failure.verdict == "too large" and row.format != _BARE:
         row.format = _BARE
         text = f"The server refused a {row.kind} as too large ({failure}), so such mail goes as plain text alone."
         alerts.alert(work, "too large", "A mail was too large", text)
-    elif failure.verdict == "later" and (work.now - row.queued_at < GIVE_UP_AFTER or row.attempts < TRIES_BEFORE_ALERT):
-        row.retry_at = work.now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(row.attempts - 1, 20))
-        if row.attempts == TRIES_BEFORE_ALERT and row.kind != "alert":
-            text = (
-                f"Mail to {row.recipient} has been put off {row.attempts} times ({failure}). It is tried for five days."
-            )
-            alerts.alert(work, f"undelivered {row.recipient}", "Mail is delayed", text)
+    elif failure.verdict != "later" and failure.at is None:
+        give_up(work, row, blames_recipient=failure.verdict == "never")
     else:
-        row.status = "failed"
-        seat = work.session.get(Seat, row.seat_id) if row.seat_id else None
-        if seat and seat.address == row.recipient:
-            alerts.bounced(GameTable.of(work, seat.game_id), seat, str(failure))
+        row.retry_at = work.now + min(LONGEST_RETRY, FIRST_RETRY * 2 ** min(row.attempts - 1, 20))
+        row.priority = max(row.priority, _REFUSED)
+        if failure.at is None:
+            put_off(work, row)
+
+
+def find(work: Work, message_id: str) -> Outbox | None:
+    """If it still waits."""
+    return work.session.scalar(select(Outbox).where(_THIS_ONE, Outbox.status == "queued"), {"sent_as": message_id})
+
+
+def put_off(work: Work, row: Outbox) -> None:
+    """It alone is in trouble, which may pass."""
+    if row.attempts < TRIES_BEFORE_ALERT:
+        return
+    if work.now - row.queued_at >= GIVE_UP_AFTER:
+        give_up(work, row, blames_recipient=True)
+    elif row.kind != "alert":
+        text = (
+            f"Mail to {row.recipient} has been put off {row.attempts} times ({row.error}). It is tried for five days, "
+            "and a turn waits for its reports; `pbem turn run` does not."
+        )
+        alerts.alert(work, f"undelivered {row.recipient}", "Mail is delayed", text)
+
+
+def ask_the_gm(work: Work, row: Outbox) -> None:
+    """Whether this alert gets through is the evidence that is lacking."""
+    text = (
+        f"The server refused a {row.kind} to {row.recipient} ({row.error}). `pbem mail list` shows what became of it."
+    )
+    alerts.alert(work, f"undelivered {row.recipient}", "A mail was refused", text)
+
+
+def give_up(work: Work, row: Outbox, blames_recipient: bool) -> None:
+    row.status = "failed"
+    seat = work.session.get(Seat, row.seat_id) if row.seat_id else None
+    if blames_recipient and seat and seat.address == row.recipient:
+        alerts.bounced(GameTable.of(work, seat.game_id), seat, row.error)
+    elif not blames_recipient and row.kind != "alert":
+        ask_the_gm(work, row)
+
+
+def games_with_unsent_reports() -> Select[Any]:
+    """Those in which a player has yet to be sent the last turn's report for the first time."""
+    earlier = aliased(Outbox)
+    was_sent = select(earlier.id).where(
+        earlier.game_id == Outbox.game_id, earlier.report_id == Outbox.report_id, earlier.status == "sent"
+    )
+    unsent = (
+        select(Outbox.game_id).join(Seat, col(Seat.id) == Outbox.seat_id).join(Game, col(Game.id) == Outbox.game_id)
+    )
+    is_last = Outbox.turn == Game.turn - 1
+    return unsent.where(
+        Outbox.status == "queued", Outbox.kind == "report", Seat.role == "player", is_last, ~was_sent.exists()
+    )

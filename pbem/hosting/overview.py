@@ -63,6 +63,6 @@ def overview(table: GameTable) -> dict[str, Any]:
         "invited": game.invited,
         "early_seconds": game.early,
         "options": game.options,
-        "seed_hash": commitment(bytes.fromhex(game.seed)),
+        "seed_hash": commitment(table.seed),
         "troubles": list(table.work.session.exec(select(Trouble.text).where(of_the_service))),
     }

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from engine.lines import fold
 from engine.names import Names
 from pbem.addresses import ANY_ADDRESS
 from pbem.errors import PbemError
@@ -11,7 +12,7 @@ from pbem.hosting import rate_limits
 from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.outgoing import compose, names_for, queue
 from pbem.mail.tokens import blank_tokens
-from pbem.passwords import blank_passwords
+from pbem.passwords import blank_issued, blank_passwords
 from pbem.store.tables import Seat
 
 LONGEST = 50_000
@@ -19,9 +20,34 @@ MESSAGES_AN_HOUR = 60
 REPEATS_A_DAY = 4
 
 
+_STARTS_A_SECRET = re.compile(
+    r"\W{0,6}(?:SIGNON\b|(?i:signon \S+ \S+ \S*\d|set password\b(?! \S+ \S+ \S)|#[a-z-]+ \S+ \S+ \S))"
+)
+_SIGNS_ON = re.compile(r"(?i)(?:\b(?:s[ign]{2,3}|log)[ _-]?[oi]n\b|^\W*#[a-z-]+):? +(\S+) +(\S+)(?: +(\S+))?")
+
+
+def looks_like_a_sign_on(table: GameTable, text: str) -> bool:
+    """A faulty one too. A sentence that only mentions the word does not."""
+    line = fold(text[:500])
+    if _STARTS_A_SECRET.match(line) or re.fullmatch(r"(?i)\W*(?:signoff|#end)\W*", line):
+        return True
+    names = Names([table.game.name, *(seat.name for seat in table.seats)])
+    for found in _SIGNS_ON.finditer(line):
+        *before, last = filter(None, found.groups())
+        names_a_place = names.is_whole(before[0]) or names.is_near(before[0]) or names.is_whole(before[-1])
+        is_whole_line = not line[: found.start()].strip(";>-* ") and not line[found.end() :].strip()
+        is_like_a_password = (
+            any(not word.rstrip(".,!?").isalpha() for word in (before[-1], last)) and not last.isdigit()
+        )
+        if names_a_place and (is_whole_line or is_like_a_password):
+            return True
+    return False
+
+
 def without_secrets(sender: Seat, text: str) -> str:
     """Signatures and quoted headers give away what their writer never meant to send."""
-    text = blank_passwords(blank_tokens(text))
+    text = blank_issued(blank_tokens(text))
+    text = "\n".join(blank_passwords(line) if _STARTS_A_SECRET.match(line) else line for line in text.split("\n"))
     return ANY_ADDRESS.sub("(address withheld)", text) if sender.role == "player" else text
 
 

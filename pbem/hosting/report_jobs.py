@@ -60,7 +60,7 @@ def _replayed_events(table: GameTable, step: Step) -> list[Event]:
     if step.kind == "edit":
         return []
     before = steps.as_recorded(table.work.session.get_one(Step, step.parent_id)) if step.parent_id else None
-    return list(replay(table.ruleset, bytes.fromhex(table.game.seed), steps.as_recorded(step), before)[1])
+    return list(replay(table.ruleset, table.seed, steps.as_recorded(step), before)[1])
 
 
 def _write(table: GameTable, step: Step, task: Task, events: Sequence[Event] | None) -> list[Report]:

@@ -22,8 +22,9 @@ LONGEST_NAME = 20
 
 def checked_address(table: GameTable, text: str) -> str:
     address = addresses.checked(text)
-    if address == table.work.config.service.address:
-        raise PbemError(f"{address} is the service's own address; a player needs another.")
+    config = table.work.config.service
+    if address == config.address and address not in config.gms:
+        raise PbemError(f"{address} is the service's own address; only a GM can play from it.")
     return address
 
 
@@ -132,7 +133,7 @@ def _issue_password(table: GameTable, seat: Seat, notice: str) -> str:
     password = passwords.new_password()
     seat.password_hash = passwords.hash_password(password, table.work.service.password_cost)
     seat.password_chosen = False
-    seed_hash = commitment(bytes.fromhex(table.game.seed))
+    seed_hash = commitment(table.seed)
     facts: dict[str, Any] = {"role": seat.role, "address": table.work.config.service.address, "seed_hash": seed_hash}
     facts |= {"password": PASSWORD_PLACE, "sheet": sheets.lines_in_force(table, seat)}
     if mail := tell(table, seat, notice, kind="welcome", **facts):

@@ -19,7 +19,7 @@ from pbem.reports.templates import Templates, built_in_templates
 from pbem.store.copying import write_backup
 from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
 from pbem.store.tables import Row
-from pbem.store.upgrade import upgrade
+from pbem.store.upgrade import is_blank, upgrade
 
 R = TypeVar("R", bound=Row)
 Clock = Callable[[], datetime]
@@ -35,7 +35,10 @@ def _by_id(table: type[Row]) -> Executable:
 
 
 class Service:
-    def __init__(self, config: Config, clock: Clock = wall_clock, password_cost: int = passwords.COST) -> None:
+    def __init__(
+        self, config: Config, clock: Clock = wall_clock, password_cost: int = passwords.COST, restoring: bool = False
+    ) -> None:
+        """Unless `restoring`, a database that has lost its games is refused."""
         self.config = config
         self.clock = clock
         self.password_cost = password_cost
@@ -55,12 +58,20 @@ class Service:
                 file.touch(mode=0o600)
             url = sqlite_url(file)
         self.database = Database(url)
+        if not restoring and self._has_had_games() and is_blank(self.database):
+            raise PbemError(
+                f"The database is empty or missing, though {self.data_dir / 'archive'} has games; use `pbem restore` "
+                "with a backup, such as one in daily-backups, or move that folder away to start afresh."
+            )
         upgrade(self.database, lambda version: self.safety_backup(f"before-upgrade-from-{version}"))
         self._templates: dict[Path | None, Templates] = {}
         if not self.secret():
             with self.write() as work:
                 if not setting(work.session, "secret"):
                     set_setting(work.session, "secret", secrets.token_hex(32))
+
+    def _has_had_games(self) -> bool:
+        return any((self.data_dir / "archive").glob("*"))
 
     def secret(self) -> str:
         with self.read() as work:

@@ -39,7 +39,7 @@ def stored_step(
     game, rules = table.game, table.ruleset.rules_version
     told = msgspec.json.encode(events).decode()
     previous = table.position[2] if game.step_id else ""
-    seed = bytes.fromhex(game.seed)
+    seed = table.seed
     return Step(
         game_id=game.id,
         kind=kind,
@@ -106,7 +106,7 @@ def export(table: GameTable) -> bytes:
     record = Record(
         game=game.name,
         ruleset=game.ruleset,
-        seed_hash=commitment(bytes.fromhex(game.seed)),
+        seed_hash=commitment(table.seed),
         seed=game.seed if game.status == Status.ENDED else None,
         seed_typed=game.seed_typed,
         winners=game.winners,

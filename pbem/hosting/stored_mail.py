@@ -7,7 +7,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select, update
 
 from pbem.errors import PbemError, describe
-from pbem.hosting import after_restore, alerts, outbox
+from pbem.hosting import after_restore, alerts, outbox, sealing
 from pbem.hosting.overview import iso
 from pbem.hosting.service import Work
 from pbem.mail.letter import Letter
@@ -54,7 +54,7 @@ def details(work: Work, row: Inbox | Outbox) -> dict[str, Any]:
         text = outbox.outgoing(work, row).text if row.report_id else row.text
     else:
         try:
-            text = readable(Letter(row.raw, row.size))
+            text = readable(Letter(sealing.whole(work, row), row.size))
         except Exception as error:
             text = f"(it cannot be read: {describe(error)})"
     return _summary(row) | {"text": blank_tokens(text)}

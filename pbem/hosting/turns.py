@@ -46,7 +46,7 @@ def _sheets(table: GameTable, dice: Dice) -> list[Written]:
 def resolve(table: GameTable, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
     """Resolve the open turn, changing nothing."""
     game, ruleset = table.game, table.ruleset
-    dice = Dice(secrets.token_bytes(32) if throwaway else bytes.fromhex(game.seed), game.turn)
+    dice = Dice(secrets.token_bytes(32) if throwaway else table.seed, game.turn)
     written = _sheets(table, dice) if written is None else written
     parsed = {w.seat: ruleset.parse(table.view(table.seat(w.seat)), read_lines("\n".join(w.orders))) for w in written}
     played = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]

@@ -1,6 +1,6 @@
 """Stages 5 to 7 in one short transaction: a prepared mail is authorised, carried out and answered."""
 
-from pbem.hosting import alerts, rate_limits, seats, sign_ons
+from pbem.hosting import alerts, rate_limits, sealing, seats, sign_ons
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.service import Work
 from pbem.inbound import seat_mail, sent_mail, stranger_mail
@@ -31,8 +31,10 @@ def execute(work: Work, mail: Inbox, prepared: Prepared) -> None:
             stranger_mail.execute(work, mail, prepared, writer, request)
     if prepared.limit == OVER_BUDGET:
         set_aside(work, mail, "it took too much time or memory to read")
-    elif prepared.blanked and mail.status != "waiting":
-        mail.raw = prepared.blanked
+    elif mail.status == "waiting" and prepared.blanked:
+        sealing.seal(work, mail, prepared.blanked)
+    elif prepared.blanked or mail.sealed:
+        mail.raw, mail.sealed = prepared.blanked or sealing.whole(work, mail), None
 
 
 def _is_a_copy(work: Work, mail: Inbox, prepared: Prepared) -> bool:
@@ -53,8 +55,10 @@ def _note_bounce(work: Work, bounce: Bounce) -> None:
         alerts.bounced(GameTable.of(work, seat.game_id), seat, bounce.cause)
 
 
-def set_aside(work: Work, mail: Inbox, cause: str) -> None:
+def set_aside(work: Work, mail: Inbox, cause: str, prepared: Prepared | None = None) -> None:
     mail.status, mail.note = "aside", blank_passwords(cause)[:500]
+    if prepared is None or prepared.blanked:
+        sealing.seal(work, mail, prepared.blanked if prepared else None)
     text = (
         f"Mail {mail.id}, from {mail.sender or 'no address'}, could not be dealt with ({mail.note}). It is kept: "
         f"`pbem mail show {mail.id}` shows it, and `pbem mail retry {mail.id}` tries it again."

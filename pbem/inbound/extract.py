@@ -16,7 +16,7 @@ from pbem.inbound import sent_mail
 from pbem.mail.letter import MOST_LINES_WITH_QUOTES, Content, Letter
 from pbem.mail.redaction import redacted
 from pbem.mail.replies import END_MARKER, MARKER, Piece, Placed, Reply, Sent, Source, place
-from pbem.mail.screening import screen
+from pbem.mail.screening import BULK, screen
 from pbem.mail_commands import Command, read_command
 
 _TYPED = (Source.OWN, Source.TAIL)
@@ -37,7 +37,7 @@ class Opened(Struct):
 
 def open_mail(letter: Letter) -> Opened:
     verdict, limit = screen(letter), letter.over_limit
-    content = Content() if verdict else letter.content
+    content = Content() if verdict not in (None, BULK) else letter.content
     lines, files = content.lines, content.files
     if content.too_long or len(lines) + sum(text.count("\n") + 1 for text in files) > MOST_LINES_WITH_QUOTES:
         limit, lines, files = "lines", lines[:100], []

@@ -148,7 +148,7 @@ class Intake:
             log.debug("a mail could not be dealt with", exc_info=True)
             with self.service.write() as work:
                 if mail := work.session.scalar(_IF_NEW, {"digest": reading.digest}):
-                    set_aside(work, mail, describe(fault))
+                    set_aside(work, mail, describe(fault), prepared)
         self._forget(reading)
         self._counted, self._is_first = None, False
         return True

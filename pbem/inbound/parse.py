@@ -7,10 +7,11 @@ from engine.lines import read_line
 from pbem import passwords
 from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.parsing.classify import is_chat, is_emphatic
+from pbem.hosting.parsing.classify import Classifier, is_chat, is_emphatic
 from pbem.hosting.parsing.own_lines import gather_prose, latest_report
 from pbem.hosting.parsing.press import closes
 from pbem.hosting.parsing.request import Request
+from pbem.hosting.parsing.slips import slip_in
 from pbem.hosting.parsing.sorting import read_request
 from pbem.hosting.receipts import Fault, Note
 from pbem.hosting.service import Work
@@ -107,7 +108,7 @@ def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
 
 
 def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> tuple[Writer, Request]:
-    table, _ = GameTable.with_seat(work, writer.seat_ids[0])
+    table, own = GameTable.with_seat(work, writer.seat_ids[0])
     like_orders = bool(read.commands or (read.orders and not table.ruleset.prose))
     is_reply = writer.threaded or re.search(r"(?i)press from|announcement from", body.subject)
     if body.limit or (not is_reply and (like_orders or read.errors)):
@@ -119,6 +120,8 @@ def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> 
         return writer, Request(errors=[Fault("your reply", cause)])
     lines, strays = gather_prose(body.pieces, body.reply)
     text = "\n".join(line for line in lines if not closes(line))
+    if slip := slip_in(Classifier(table, own), text, [sender.name]):
+        return writer, Request(errors=[Fault("your reply to press", slip)])
     press = Command("PRESS", (sender.name,), read_line(f"PRESS TO {sender.name}"), text)
     return writer, Request(commands=[press], strays=strays, notes=[Note("press_not_orders", {})] if like_orders else [])
 

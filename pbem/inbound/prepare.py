@@ -8,12 +8,13 @@ from msgspec import structs
 from sqlalchemy import bindparam
 from sqlmodel import select
 
+from pbem.hosting import sealing
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.request import Request
 from pbem.hosting.service import Work
 from pbem.inbound import queries, sent_mail
 from pbem.inbound.extract import Opened, extract, open_mail
-from pbem.inbound.identify import Sender, Writer, identify
+from pbem.inbound.identify import Credential, Sender, Writer, identify
 from pbem.inbound.parse import parse
 from pbem.mail import screening, tokens
 from pbem.mail.letter import Letter
@@ -56,13 +57,24 @@ def _stamp(work: Work, seat_id: int) -> Any:
 
 def _is_ours(work: Work, letter: Letter) -> bool:
     own_id = next(iter(tokens.find(letter.message_id)), None)
-    return letter.sender == work.config.service.address or bool(own_id and sent_mail.sent_mail(work, own_id))
+    config = work.config.service
+    is_from_us = letter.sender == config.address and letter.sender not in config.gms
+    return is_from_us or bool(own_id and sent_mail.sent_mail(work, own_id))
+
+
+def _has_a_password(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> bool:
+    """Some providers put list headers on a person's mail, and no list knows a seat's password."""
+    if opened.blanked is None or screening.screen(letter, but=screening.BULK):
+        return False
+    return (
+        identify(work, letter, extract(work, letter, opened), mail.id, mail.junk)[0].credential is Credential.PASSWORD
+    )
 
 
 def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Prepared]:
     """Yields after each stage, so that what has been learnt outlasts a worker that is stopped."""
     if mail := work.session.scalar(_MAIL, {"digest": digest}):
-        letter = Letter(mail.raw, mail.size)
+        letter = Letter(sealing.whole(work, mail), mail.size)
         if headers_only:
             letter.over_limit = OVER_BUDGET
         yield from stages(work, mail, letter, open_mail(letter))
@@ -71,12 +83,12 @@ def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Pre
 def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[Prepared]:
     verdict = opened.verdict or ("our own mail" if _is_ours(work, letter) else None)
     prepared = Prepared(Sender.of(work, letter), letter.message_id, verdict, opened.blanked, opened.unread)
-    if verdict:
+    if verdict and not (verdict == screening.BULK and _has_a_password(work, mail, letter, opened)):
         yield replace(prepared, bounce=screening.read_bounce(letter) if verdict == screening.BOUNCE else None)
         return
 
     body = extract(work, letter, opened)
-    prepared.limit = body.limit
+    prepared.verdict, prepared.limit = None, body.limit
     prepared.fingerprint, prepared.loose_fingerprint = body.fingerprint(), body.fingerprint(loose=True)
     writer, body = identify(work, letter, body, mail.id, mail.junk)
     prepared.writer, prepared.stamps = writer, {seat_id: _stamp(work, seat_id) for seat_id in writer.seat_ids}

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
-from pbem import addresses
 from pbem.hosting.outgoing import token_key
 from pbem.hosting.service import Work
 from pbem.mail import tokens
@@ -35,7 +34,7 @@ class Ticket:
 def _carried(work: Work, letter: Letter) -> Iterator[tuple[str, bool]]:
     """The mail that is directly answered comes first."""
     yield from ((token, True) for token in tokens.find(letter.header("In-Reply-To"))[:3])
-    tagged = addresses.service_pattern(work.config.service.address, tokens.PATTERN).findall(letter.recipients)
+    tagged = tokens.find(letter.recipients)
     yield from ((token.lower(), bool(letter.header("In-Reply-To"))) for token in tagged[:5] if token)
     yield from ((token, True) for token in tokens.find(letter.header("References"))[:-6:-1])
 

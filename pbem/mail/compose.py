@@ -73,10 +73,12 @@ def as_bytes(mail: Outgoing) -> bytes:
     stamp = hashlib.sha256(mail.message_id.encode()).hexdigest()[:12]
     forms = [_text("plain", mail.text)]
     if mail.html:
-        related = [_text("html", mail.html)]
+        # Some clients show another mail's picture if two share an id.
+        picture_id = f"{stamp}.{PICTURE_ID}"
+        related = [_text("html", mail.html.replace(f'"cid:{PICTURE_ID}"', f'"cid:{picture_id}"'))]
         if mail.picture:
             picture = Attachment("board.png", "image/png", mail.picture)
-            related.append(_binary(picture, "inline", {"Content-ID": f"<{PICTURE_ID}>"}))
+            related.append(_binary(picture, "inline", {"Content-ID": f"<{picture_id}>"}))
         forms.append(_multipart("related", stamp, related, ' type="text/html";'))
     attached = [_binary(file, "attachment", {}) for file in mail.attachments]
     body = _multipart("mixed", stamp, [_multipart("alternative", stamp, forms), *attached])

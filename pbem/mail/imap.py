@@ -11,9 +11,10 @@ from aioimaplib import Months, quoted
 from pbem.config import ImapConfig
 from pbem.mail.imap_connection import Connection, folder_name, said
 from pbem.mail.letter import HEAD_BYTES, LARGEST
-from pbem.mail.transport import SINCE, Arrival, Keep, MailFault, Place
+from pbem.mail.transport import SINCE, UNFETCHED, Arrival, Keep, MailFault, Place
 
 _BATCH = 20
+_TRIED_FOR = timedelta(days=7)
 _POLL_SECONDS = 5  # for a server without IDLE
 _JUNK_NAMES = re.compile(
     r"(?i)(?:inbox[./]|\[(?:gmail|google mail)\]/)?(?:junk(?: e-?mail| mail)?|spam|bulk(?: mail)?)"
@@ -34,7 +35,7 @@ def _fetched(lines: list[bytes], junk: bool) -> dict[int, Arrival]:
             facts = [lines[at - 1], lines[at + 1]]
             uid, size = _number(b"UID", facts), _number(rb"RFC822\.SIZE", facts)
             date = re.search(rb'INTERNALDATE " ?([^"]+)"', b" ".join(facts))
-            if uid and date:
+            if uid and date and (body or not size):
                 when = parsedate_to_datetime(date[1].decode().replace("-", " ", 2))
                 arrivals[uid] = Arrival(bytes(body), size or len(body), when.replace(tzinfo=when.tzinfo or UTC), junk)
     return arrivals
@@ -82,7 +83,9 @@ class ImapMailbox:
         if self.junk and self.junk != inbox:
             status = await connection.command("STATUS", self.junk, "(UIDVALIDITY UIDNEXT)")
             mark = [_number(b"UIDVALIDITY", status.lines), (_number(b"UIDNEXT", status.lines) or 0) - 1]
-            if status.result == "OK" and place.get(self._key(self.junk)) != mark:
+            if status.result == "OK" and (
+                place.get(self._key(self.junk)) != mark or self.junk in place.get(UNFETCHED, ())
+            ):
                 await self._read_folder(connection, self.junk, place, keep, first_time)
         # A search misses mail that has come since the last command, and selecting again cures that on every server.
         # What comes after that is for the next reading, or a steady stream of mail would never let this one end.
@@ -101,47 +104,64 @@ class ImapMailbox:
         top = (_number(b"UIDNEXT", selected.lines) or 0) - 1
         known_validity, last = place.get(key, (None, 0))
         since = datetime.fromisoformat(place[SINCE])
+        missing = self._missing(place, folder) if known_validity == validity else {}
         if known_validity != validity:
             # The old numbers mean nothing now. All since our first day is read again, and known by its content.
             last = top if first_time and top >= 0 else 0
             place["again until " + key] = top
-        elif last == top:
+        elif last == top and folder not in place.get(UNFETCHED, ()):
             return
         again_until = place.get("again until " + key, 0)
-        criteria = [f"UID {last + 1}:*"]
+        criteria = [f"UID {','.join([*missing, f'{last + 1}:*'])}"]
         if last == 0 and again_until:
             day = since - timedelta(days=1)
             criteria.append(f"SINCE {day.day}-{Months[day.month]}-{day.year}")
         found = await connection.call(connection.protocol.search(*criteria, charset=None, by_uid=True))
         # "n:*" always gives the highest UID, even if that is below n.
         words = b" ".join(connection.ok(found, "search")[:-1]).split()
-        uids = sorted(uid for uid in map(int, filter(bytes.isdigit, words)) if uid > last)
+        uids = sorted(uid for uid in map(int, filter(bytes.isdigit, words)) if uid > last or str(uid) in missing)
+        missing = {uid: seen for uid, seen in missing.items() if int(uid) in uids}  # the others were deleted
+
+        async def keep_up_to(uid: int, arrivals: list[Arrival]) -> None:
+            others = {name: mails for name, mails in place.pop(UNFETCHED, {}).items() if name != folder}
+            place[key] = [validity, max(uid, last)]
+            if others or missing:
+                place[UNFETCHED] = others | ({folder: dict(missing)} if missing else {})
+            await keep(arrivals, dict(place))
+
         for start in range(0, len(uids), _BATCH):
             batch = uids[start : start + _BATCH]
-            arrivals: list[Arrival] = []
-            for uid, mail in sorted((await self._fetch(connection, batch, folder == self.junk)).items()):
-                if 0 <= again_until < uid or mail.at >= since:
-                    cut = len(mail.raw) >= HEAD_BYTES and mail.size <= LARGEST
-                    arrivals += (
-                        (await self._fetch(connection, [uid], mail.junk, whole=True)).values() if cut else [mail]
-                    )
+            fetched, arrivals = await self._fetch(connection, batch, folder == self.junk), []
+            for uid in batch:
+                # One mail can spoil the answer for its whole batch, and a large one has come only in part.
+                mail = fetched.get(uid) or (await self._fetch(connection, [uid], folder == self.junk)).get(uid)
+                is_wanted = mail is None or 0 <= again_until < uid or mail.at >= since
+                if mail and is_wanted and len(mail.raw) >= HEAD_BYTES and mail.size <= LARGEST:
+                    mail = (await self._fetch(connection, [uid], mail.junk, whole=True)).get(uid)
+                first_missed = missing.pop(str(uid), None)
+                if mail is None:
+                    missing[str(uid)] = first_missed or self._clock().isoformat()
+                elif is_wanted:
+                    arrivals.append(mail)
                 # Large mail is stored as it comes, so that a batch never holds much.
-                if sum(len(mail.raw) for mail in arrivals) > LARGEST:
-                    await keep(arrivals, place | {key: [validity, uid]})
+                if uid == batch[-1] or sum(len(mail.raw) for mail in arrivals) > LARGEST:
+                    await keep_up_to(uid, arrivals)
                     arrivals = []
-            place[key] = [validity, batch[-1]]
-            await keep(arrivals, dict(place))
-        mark = [validity, max(top, last, *uids)]
-        if place.get(key) != mark:
-            place[key] = mark
-            await keep([], dict(place))
+        end = max(top, last, *uids)
+        if place.get(key) != [validity, end] or place.get(UNFETCHED, {}).get(folder, {}) != missing:
+            await keep_up_to(end, [])
+
+    def _missing(self, place: Place, folder: str) -> dict[str, str]:
+        """The UIDs that the folder would not hand over, each with the time at which that began."""
+        known = place.get(UNFETCHED, {}).get(folder, {})
+        return {uid: at for uid, at in known.items() if self._clock() - datetime.fromisoformat(at) < _TRIED_FOR}
 
     async def _fetch(
         self, connection: Connection, uids: list[int], junk: bool, whole: bool = False
     ) -> dict[int, Arrival]:
         parts = f"(UID INTERNALDATE RFC822.SIZE BODY.PEEK[]{'' if whole else f'<0.{HEAD_BYTES}>'})"
         response = await connection.call(connection.protocol.fetch(",".join(map(str, uids)), parts, by_uid=True))
-        return _fetched(connection.ok(response, "hand over mail"), junk)
+        return _fetched(list(response.lines), junk)  # what a NO leaves out is missed like any other
 
     async def wait(self, until: Awaitable[object]) -> bool:
         done = asyncio.ensure_future(until)

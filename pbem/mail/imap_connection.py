@@ -15,7 +15,7 @@ import aioimaplib
 from aioimaplib import Command, IMAP4ClientProtocol, quoted
 
 from pbem.config import ImapConfig
-from pbem.mail.transport import MailFault
+from pbem.mail.transport import MailFault, distrust, spellings_of_password
 
 T = TypeVar("T")
 _SLICE = 4096
@@ -96,10 +96,7 @@ class Connection:
             task.cancel()
             self.abort()
             if isinstance(error, ssl.SSLCertVerificationError):
-                remedy = "check the host name, or set ca_file for a private certificate"
-                raise MailFault(
-                    f"{self.name} is not trusted ({error.verify_message}); {remedy}.", lasting=True
-                ) from None
+                raise distrust(self.name, error) from None
             if isinstance(error, OSError | aioimaplib.AioImapException):
                 raise MailFault(
                     f"{self.name} cannot be reached ({error}); check its host, port and security."
@@ -131,7 +128,10 @@ class Connection:
         if config.auth == "oauth2":
             response, remedy = await self.call(protocol.xoauth2(config.user, secret)), "sign in again with `pbem login`"
         else:
-            response = await self.call(protocol.login(quoted(config.user), secret))
+            for password in spellings_of_password(secret):
+                response = await self.call(protocol.login(quoted(config.user), password))
+                if response.result == "OK":
+                    break
             remedy = "check user and password under [imap]; most providers want an app password"
         if response.result != "OK":
             passing = "[UNAVAILABLE]" in said(response)

@@ -23,6 +23,7 @@ MOST_PARTS = 200
 MOST_LINES_WITH_QUOTES = 50_000
 MOST_TAGS = 200_000
 HEAD_BYTES = 128 * 1024  # kept of a mail that is too large
+EXCHANGE = "microsoft"
 _LONGEST_HEADER = 4000
 _ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _BOUNDARY = re.compile(rb"""boundary\s{0,9}=\s{0,9}(?:"([^"\r\n]{1,200})"|([^\s;"]{1,200}))""", re.IGNORECASE)
@@ -181,7 +182,12 @@ class Letter:
         return content
 
     def dmarc_failed(self, authserv_id: str | None) -> bool:
-        """Only a failure is believed, and only from the configured server or a host under it (RFC 8601)."""
+        """Only a failure is believed, and only from the configured server or a host under it (RFC 8601).
+
+        Exchange names no server, so with the id "microsoft" the topmost header is believed, which is its own.
+        """
+        if authserv_id == EXCHANGE:
+            return bool(re.search(r"(?:^|;)\s*dmarc\s*=\s*fail\b", self.header("Authentication-Results").lower()))
         for results in self.headers("Authentication-Results") if authserv_id else ():
             server, *verdicts = _NAME_OR_COMMENT.sub(" ", results.lower()).split(";")
             trusted = f".{(server.split() or [''])[0]}".endswith(f".{authserv_id}".lower())

@@ -58,7 +58,9 @@ class OAuth:
                 raise MailFault("No one has signed in to the mailbox yet; run `pbem login`.", lasting=True) from None
             if token.get("expires_at", 0) < time.time() + _MARGIN_SECONDS:
                 refresh = token.get("refresh_token")
-                token = self._obtain(lambda: self._session().refresh_token(self.config.token_url, refresh))
+                token = self._obtain(
+                    lambda: self._session().refresh_token(self.config.for_tenant(self.config.token_url), refresh)
+                )
             return str(token["access_token"])
 
     def sign_in(self, show: Callable[[str], None], ask: Callable[[], str] | None = None) -> None:
@@ -79,9 +81,11 @@ class OAuth:
         with HTTPServer(("127.0.0.1", 0), Landing) as server:
             session = self._session(redirect_uri=f"http://localhost:{server.server_port}", code_challenge_method="S256")
             verifier = secrets.token_urlsafe(48)
-            # Google gives a refresh token only when asked like this; others ignore it.
+            # Google gives a refresh token only when asked like this. Microsoft blocks users who may not consent.
+            is_google = urlsplit(self.config.authorize_url).hostname == "accounts.google.com"
+            asked = {"access_type": "offline", "prompt": "consent"} if is_google else {}
             url, state = session.create_authorization_url(
-                self.config.authorize_url, code_verifier=verifier, access_type="offline", prompt="consent"
+                self.config.for_tenant(self.config.authorize_url), code_verifier=verifier, **asked
             )
             show(url)
             while not answers:
@@ -93,4 +97,8 @@ class OAuth:
         if query.get("state") != state or "code" not in query:
             cause = query.get("error", "the address is not the one that this sign-in led to")
             raise PbemError(f"The sign-in failed ({cause}); run `pbem login` again.")
-        self._obtain(lambda: session.fetch_token(self.config.token_url, code=query["code"], code_verifier=verifier))
+        self._obtain(
+            lambda: session.fetch_token(
+                self.config.for_tenant(self.config.token_url), code=query["code"], code_verifier=verifier
+            )
+        )

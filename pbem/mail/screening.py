@@ -73,22 +73,23 @@ def _is_bulk(letter: Letter) -> bool:
 
 
 BOUNCE = "a delivery report"
+BULK = "bulk or list mail"
 RULES: tuple[tuple[str, Callable[[Letter], bool]], ...] = (
     ("our own mail", lambda letter: "X-PBEM-Kind" in letter.head),
     (BOUNCE, _is_delivery_report),
     ("a read receipt, report or reaction", _is_report_or_reaction),
     ("marked as automatic", _says_it_is_automatic),
     ("from the null sender", lambda letter: letter.header("Return-Path").replace(" ", "") == "<>"),
-    ("bulk or list mail", _is_bulk),
+    (BULK, _is_bulk),
     ("an automatic reply, by its subject", lambda letter: bool(_AUTO_SUBJECT.match(letter.subject))),
     ("without one sender's address", lambda letter: not letter.sender),
     ("from a robot's address", lambda letter: bool(_ROBOTS.match(letter.sender))),
 )
 
 
-def screen(letter: Letter) -> str | None:
+def screen(letter: Letter, but: str = "") -> str | None:
     """The name of the first rule that catches it."""
-    return next((name for name, catches in RULES if catches(letter)), None)
+    return next((name for name, catches in RULES if name != but and catches(letter)), None)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,20 @@
-"""Sending over SMTP, with each failure put down to the server or to the one mail."""
+"""Sending over SMTP, with each failure put down to the server, or else left for mail.refusals to judge."""
 
 import asyncio
 import re
 import ssl
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from typing import Literal
 
 import aiosmtplib
 from aiosmtplib import SMTPException, SMTPRecipientsRefused, SMTPResponseException, SMTPSenderRefused
 
 from pbem.config import SmtpConfig
-from pbem.mail.transport import MailFault, Undelivered
+from pbem.mail.transport import MailFault, Undelivered, distrust, spellings_of_password
 
-# Answers that are about our account, whichever mail they come to: no login, no relaying, or over its allowance.
-_ABOUT_US = re.compile(r"(?i)5\.4\.5|relay(?:ing)? (?:access )?(?:is )?(?:denied|not)|sending (?:limit|quota)")
+_TOO_LARGE = re.compile(r"552 (?:5\.3\.4|5\.2\.3|(?!5\.\d))")
 
 
 class SmtpPostman:
@@ -45,7 +46,7 @@ class SmtpPostman:
                 await client.ehlo()
                 await client.auth_xoauth2(config.user, secret)
             elif config.user:
-                await client.login(config.user, secret)
+                await _log_in(client, config.user, secret)
         except (SMTPException, OSError, ValueError) as error:
             client.close()
             raise self._cannot_connect(error) from None
@@ -61,8 +62,7 @@ class SmtpPostman:
             return MailFault(f"{self.name} {cause}; {remedy}.", lasting=error.code >= 500)
         untrusted = next((e for e in (error, error.__cause__) if isinstance(e, ssl.SSLCertVerificationError)), None)
         if untrusted:
-            remedy = "check the host name, or set ca_file for a private certificate"
-            return MailFault(f"{self.name} is not trusted ({untrusted.verify_message}); {remedy}.", lasting=True)
+            return distrust(self.name, untrusted)
         return MailFault(f"{self.name} cannot be used ({_spell(error)}); check its host, port and security.")
 
     async def send(self, sender: str, recipient: str, data: bytes) -> None:
@@ -71,9 +71,9 @@ class SmtpPostman:
         try:
             await client.sendmail(sender, [recipient], data, mail_options=options)
         except SMTPRecipientsRefused as error:
-            raise await self._refused(error.recipients[0]) from None
+            raise await self._refused(error.recipients[0], "RCPT") from None
         except SMTPResponseException as error:
-            raise await self._refused(error) from None
+            raise await self._refused(error, "DATA") from None
         except (aiosmtplib.SMTPNotSupported, ValueError) as error:
             raise Undelivered(f"the server cannot take this address: {_spell(error)}", "never") from None
         except (SMTPException, OSError) as error:
@@ -81,15 +81,15 @@ class SmtpPostman:
             client.close()
             raise Undelivered(f"the connection broke: {_spell(error)}", "later") from None
 
-    async def _refused(self, error: SMTPResponseException) -> Exception:
+    async def _refused(self, error: SMTPResponseException, at: Literal["RCPT", "DATA"]) -> Exception:
         cause = _spell(error)
-        if error.code == 552 and "5.2.2" not in cause:  # 5.2.2 is the recipient's full mailbox
+        if at == "DATA" and _TOO_LARGE.match(cause):
             return Undelivered(cause, "too large")
-        if error.code in (421, 530, 535) or isinstance(error, SMTPSenderRefused) or _ABOUT_US.search(cause):
+        if error.code in (421, 530, 535) or isinstance(error, SMTPSenderRefused):
             await self.close()
             remedy = "; check that the [smtp] user may send as the service's address" if error.code >= 500 else ""
             return MailFault(f"{self.name} takes no mail for now ({cause}){remedy}.", lasting=error.code >= 500)
-        return Undelivered(cause, "never" if error.code >= 500 else "later")
+        return Undelivered(cause, "never" if error.code >= 500 else "later", at)
 
     async def close(self) -> None:
         client, self._client = self._client, None
@@ -100,6 +100,15 @@ class SmtpPostman:
                 pass
             finally:
                 client.close()
+
+
+async def _log_in(client: aiosmtplib.SMTP, user: str, secret: str) -> None:
+    *guesses, as_typed = spellings_of_password(secret)
+    for guess in guesses:
+        with suppress(aiosmtplib.SMTPAuthenticationError):
+            await client.login(user, guess)
+            return
+    await client.login(user, as_typed)
 
 
 def _spell(error: Exception) -> str:

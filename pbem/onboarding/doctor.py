@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from pbem import addresses
 from pbem.errors import PbemError
@@ -18,7 +18,7 @@ from pbem.hosting.service import Service
 from pbem.mail import tokens
 from pbem.mail.compose import Outgoing, as_bytes
 from pbem.mail.connect import credential, open_mailbox
-from pbem.mail.letter import Letter
+from pbem.mail.letter import EXCHANGE, Letter
 from pbem.mail.smtp import SmtpPostman
 from pbem.mail.transport import Arrival, Mailbox, Place, Undelivered
 from pbem.rulesets import load_ruleset, ruleset_names
@@ -27,7 +27,19 @@ from pbem.store.tables import Game, Step, Trouble
 
 CLOCK_TOLERANCE = timedelta(minutes=2)
 LEAST_FREE_BYTES = 100_000_000
-_LASTING = ("mailbox", "sending", "bounce", "paused", "held", "aside", "archive", "undelivered")
+_LASTING = (
+    "mailbox",
+    "sending",
+    "bounce",
+    "paused",
+    "held",
+    "aside",
+    "archive",
+    "undelivered",
+    "unfetched",
+    "backup",
+    "reports",
+)
 
 
 class Finding(NamedTuple):
@@ -39,7 +51,7 @@ class Finding(NamedTuple):
 def _at_home(service: Service) -> Iterator[Finding]:
     config = service.config.service
     yield Finding("config", "ok", f"Players write to {config.address}.")
-    if config.address == config.gm:
+    if config.address in config.gms:
         yield Finding(
             "config", "note", "address and gm are the same, so your private mail is read too; use a plus-address."
         )
@@ -51,7 +63,9 @@ def _at_home(service: Service) -> Iterator[Finding]:
         )
         latest = work.session.exec(select(Step.at).order_by(col(Step.id).desc()).limit(1)).first()
         in_play = set(work.session.exec(select(Game.ruleset).where(Game.status != Status.ENDED)))
-        troubles = [trouble.text for trouble in work.session.exec(select(Trouble)) if trouble.key.startswith(_LASTING)]
+        troubles = {row.key: row.text for row in work.session.exec(select(Trouble)) if row.key.startswith(_LASTING)}
+        seedless = work.session.exec(select(Game.name).where(func.length(Game.seed) != 64)).first()
+        damage = f"{seedless} has no seed" if seedless else damage
         held = outbox_is_held(work)
     free = shutil.disk_usage(service.data_dir).free
     if damage != "ok":
@@ -75,7 +89,8 @@ def _at_home(service: Service) -> Iterator[Finding]:
         yield Finding("daemon", "note", "None is running; start `pbem serve`.")
     if held:
         yield Finding("outbox", "note", "It is held since a restore; `pbem mail release` ends that.")
-    yield from (Finding("trouble", "note", text) for text in troubles)
+    for key, text in troubles.items():
+        yield Finding("trouble", "FAIL" if key == "sending refused" else "note", text)
 
 
 class _Probe:
@@ -84,6 +99,9 @@ class _Probe:
     def __init__(self, service: Service, mailbox: Mailbox) -> None:
         self.service, self.mailbox = service, mailbox
         self.token = tokens.issue(tokens.Claim(tokens.Purpose.NONE), b"doctor")
+        config = service.config.service
+        self.tagged = addresses.with_tag(config.address, self.token) if config.plus_addresses else None
+        self.reply_to = self.tagged or config.address
         self.place: Place = {}
         self.arrived: dict[str, tuple[Letter, Arrival]] = {}
 
@@ -102,18 +120,32 @@ class _Probe:
 
     async def send(self, postman: SmtpPostman, way: str, recipient: str) -> None:
         config = self.service.config.service
-        headers = {"Auto-Submitted": "auto-generated", "X-PBEM-Kind": "notice"}
+        headers = {"Auto-Submitted": "auto-generated", "X-PBEM-Kind": "notice", "Reply-To": self.reply_to}
         subject, text = f"pbem doctor {self.token[:8]} {way}", "A test of the mailbox. You can delete it.\n"
         mail = Outgoing(
-            config.name, config.address, recipient, subject, self.message_id(way), self.service.clock(), headers, text
+            config.name, config.sends_as, recipient, subject, self.message_id(way), self.service.clock(), headers, text
         )
-        await postman.send(config.address, recipient, as_bytes(mail))
+        await postman.send(config.sends_as, recipient, as_bytes(mail))
+
+
+def _of_the_sender(probe: _Probe, letter: Letter) -> Iterator[Finding]:
+    """What From and Reply-To have become on the way."""
+    if letter.sender == probe.service.config.service.sends_as:
+        yield Finding("From", "ok", "It survives.")
+    else:
+        remedy = f'set sender = "{letter.sender}" under [service]'
+        yield Finding("From", "note", f"The server changes it to {letter.sender}; {remedy}.")
+    if probe.reply_to in letter.header("Reply-To").lower():
+        yield Finding("Reply-To", "ok", "It survives.")
+    else:
+        became = tokens.blank_tokens(letter.header("Reply-To")) or "nothing"
+        yield Finding("Reply-To", "note", f"The server changes it to {became}, so replies rely on the Message-ID.")
 
 
 async def _round_trip(probe: _Probe, postman: SmtpPostman, wait: float) -> list[Finding]:
     service = probe.service
     config = service.config.service
-    tagged = addresses.with_tag(config.address, probe.token) if config.plus_addresses else None
+    tagged = probe.tagged
     sent_at, expected = service.clock(), {"plain"}
     await probe.send(postman, "plain", config.address)
     try:
@@ -135,8 +167,10 @@ async def _round_trip(probe: _Probe, postman: SmtpPostman, wait: float) -> list[
     findings = [Finding("round trip", "ok", "A mail to itself arrived.")]
     if arrival.junk:
         findings = [Finding("round trip", "note", "A mail to itself landed in Junk; check the domain's SPF and DKIM.")]
+    findings += _of_the_sender(probe, letter)
     keeps_id = letter.message_id == probe.message_id("plain")
-    keeps_plus = "plus" in probe.arrived and probe.token in probe.arrived["plus"][0].recipients.lower()
+    plus_arrives = "plus" in probe.arrived and probe.token in probe.arrived["plus"][0].recipients.lower()
+    keeps_plus = plus_arrives and probe.token in letter.header("Reply-To").lower()
     if keeps_id:
         findings.append(Finding("Message-ID", "ok", "It survives."))
     else:
@@ -144,7 +178,7 @@ async def _round_trip(probe: _Probe, postman: SmtpPostman, wait: float) -> list[
         findings.append(
             Finding("Message-ID", "note" if keeps_plus else "FAIL", f"The server replaces it, so {remedy}.")
         )
-    if keeps_plus:
+    if plus_arrives:
         findings.append(Finding("plus-address", "ok", "It survives."))
     elif tagged:
         remedy = "set plus_addresses = false under [service], or players' replies will be lost"
@@ -159,7 +193,8 @@ async def _round_trip(probe: _Probe, postman: SmtpPostman, wait: float) -> list[
     else:
         findings.append(Finding("clock", "ok", "It agrees with the mail server's."))
     stamp = letter.header("Authentication-Results").partition(";")[0].strip()
-    if not config.authserv_id and stamp and "=" not in stamp:
+    stamp = EXCHANGE if "=" in stamp else stamp
+    if not config.authserv_id and stamp:
         findings.append(
             Finding("DMARC", "note", f'To distrust forged replies, set authserv_id = "{stamp}" under [service].')
         )
@@ -193,7 +228,11 @@ async def examine(service: Service, wait: float) -> list[Finding]:
         findings.append(Finding("round trip", "FAIL", str(fault)))
     except Undelivered as failure:
         findings.append(
-            Finding("round trip", "FAIL", f"A mail to itself was refused ({failure}); check address under [service].")
+            Finding(
+                "round trip",
+                "FAIL",
+                f"A mail to itself was refused ({failure}); check address and sender under [service].",
+            )
         )
     finally:
         await probe.mailbox.close()

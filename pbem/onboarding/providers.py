@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pbem.mail.letter import EXCHANGE
+
 
 class Provider(NamedTuple):
     imap: str
@@ -11,6 +13,7 @@ class Provider(NamedTuple):
     authserv_id: str | None = None
     per_minute: int | None = None
     oauth2: tuple[str, str, str] | None = None  # where to sign in, where to get tokens, and the scope
+    drops_the_tag: bool = False  # it rewrites or refuses a plus-address in From
 
 
 _MICROSOFT_LOGIN = "https://login.microsoftonline.com/common/oauth2/v2.0"
@@ -21,6 +24,7 @@ PROVIDERS = {
         "Gmail takes an app password: make one at https://myaccount.google.com/apppasswords.",
         ("gmail.com", "googlemail.com"),
         "mx.google.com",
+        drops_the_tag=True,
         oauth2=(
             "https://accounts.google.com/o/oauth2/v2/auth",
             "https://oauth2.googleapis.com/token",
@@ -37,8 +41,11 @@ PROVIDERS = {
     "microsoft": Provider(
         "outlook.office365.com:993",
         "smtp.office365.com:587",
-        "Microsoft takes only OAuth2: register an app in Entra, with the redirect address http://localhost.",
+        "Microsoft takes only OAuth2: register an app in Entra, with the redirect address http://localhost. "
+        "On Outlook.com, turn IMAP on under Settings, Mail, Forwarding and IMAP.",
         ("outlook.com", "hotmail.com", "live.com", "msn.com"),
+        EXCHANGE,
+        drops_the_tag=True,
         per_minute=30,
         oauth2=(
             f"{_MICROSOFT_LOGIN}/authorize",

@@ -17,6 +17,7 @@ from pbem.files import write_whole
 from pbem.onboarding.providers import PROVIDERS, Provider
 
 PASSWORD_VARIABLE = "PBEM_PASSWORD"
+_RELAY = {"security": "none", "logs_in": False}
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Answers:
     user: str | None = None
     password_env: str | None = None
     client_id: str | None = None
+    tenant: str | None = None
+    relay: str | None = None
 
 
 def _ask(given: str | None, question: str, flag: str, default: str | None = None) -> str:
@@ -49,6 +52,7 @@ def _server(text: str, usual_port: int) -> dict[str, Any]:
     return {
         "host": host,
         "port": port,
+        "logs_in": True,
         "security": "none" if plain else "starttls" if port in (25, 143, 587) else "tls",
     }
 
@@ -63,7 +67,7 @@ def _provider(answers: Answers, domain: str) -> Provider | None:
     if name != "other":
         raise PbemError(f'"{name}" is not a provider that pbem knows; answer "other", and give its servers.')
     imap = _ask(answers.imap_host, "IMAP server", "--imap-host", f"imap.{domain}")
-    return Provider(imap, _ask(answers.smtp_host, "SMTP server", "--smtp-host", f"smtp.{domain}"), "")
+    return Provider(imap, _ask(answers.smtp_host or answers.relay, "SMTP server", "--smtp-host", f"smtp.{domain}"), "")
 
 
 def config_text(answers: Answers) -> tuple[str, str]:
@@ -80,6 +84,9 @@ def config_text(answers: Answers) -> tuple[str, str]:
         "authserv_id": None,
         "oauth2": None,
         "client_id": None,
+        "tenant": answers.tenant,
+        "sender": bare if provider and provider.drops_the_tag and bare != address else None,
+        "per_minute": None,
     }
     step = ""
     if provider:
@@ -96,6 +103,9 @@ def config_text(answers: Answers) -> tuple[str, str]:
         else:
             names["login"] = ("password_env", answers.password_env or PASSWORD_VARIABLE)
             step = f"export the password as {names['login'][1]}, then "
+    smtp = names["servers"].get("smtp")
+    if answers.relay or (smtp and smtp["security"] == "none"):
+        names["servers"]["smtp"] = (_server(answers.relay, 25) if answers.relay else smtp) | _RELAY
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     environment.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
     return environment.from_string(files(__package__).joinpath("config.toml.j2").read_text("utf-8")).render(names), step

@@ -67,7 +67,7 @@ def _game_files(table: GameTable) -> Iterator[File]:
         label = step.label or "Setup"
         turns.append(Turn(step.turn, label, body, picture, step.scores, step.digest[:SEAL_LENGTH], sheets, []))
 
-    names = {"game": game, "ruleset": ruleset, "root": "../", "seed_hash": commitment(bytes.fromhex(game.seed))}
+    names = {"game": game, "ruleset": ruleset, "root": "../", "seed_hash": commitment(table.seed)}
     if table.pace.is_story:
         sheets_now = turn_names(None, game.turn, table.view(None), [], [], ruleset.waiting(table.state))
         appendix = templates.body(markup.parse(templates.part(ruleset, "appendix.j2", **sheets_now)), None)

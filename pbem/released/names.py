@@ -35,6 +35,7 @@ MOVED: dict[str, str | list[str]] = {
     "hosting.game_table": ["Table=hosting.game_table:GameTable"],
     "hosting.holds": "hosting.confirmations",
     "hosting.mailroom": "hosting.stored_mail",
+    "hosting.maintenance": ["restore=hosting.backups:restore"],
     "hosting.outgoing": ["Reply=hosting.outgoing:InReplyTo"],
     "hosting.parsing.classify": ["Judge=hosting.parsing.classify:Classifier"],
     "hosting.post": "hosting.outgoing",

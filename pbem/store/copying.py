@@ -8,9 +8,26 @@ from pathlib import Path
 from sqlalchemy import Connection, MetaData, Table, func, select, text, types
 from sqlmodel import SQLModel
 
+from pbem.errors import PbemError
 from pbem.store.database import Database, sqlite_url
 
 _BATCH = 100
+
+
+class Damaged(PbemError):
+    def __init__(self) -> None:
+        super().__init__("The database is damaged, so no backup was written over a good one; use `pbem restore`.")
+
+
+def is_whole(path: Path) -> bool:
+    """Whether the file is a database of ours with every page sound."""
+    try:
+        with closing(sqlite3.connect(path)) as file:
+            file.execute("SELECT version_num FROM alembic_version, game, outbox LIMIT 1")
+            seedless = file.execute("SELECT 1 FROM game WHERE length(seed) != 64").fetchone()
+            return not seedless and file.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+    except sqlite3.Error:
+        return False
 
 
 def _copy_rows(source: Connection, target: Connection, tables: list[Table]) -> None:
@@ -33,7 +50,7 @@ def _reflect(source: Connection) -> MetaData:
 
 
 def write_backup(database: Database, path: Path) -> None:
-    """A consistent copy, even while others write. The file appears whole or not at all."""
+    """A consistent copy, even while others write. It takes the place of an older file only once it is verified."""
     partial = path.with_name(f".{path.name}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
@@ -50,11 +67,17 @@ def write_backup(database: Database, path: Path) -> None:
                 with closing(Database(sqlite_url(partial))) as copy, copy.writing() as target:
                     schema.create_all(target)
                     _copy_rows(source, target, schema.sorted_tables)
+        if not is_whole(partial):
+            raise Damaged
         with closing(sqlite3.connect(partial)) as file:
             file.execute("PRAGMA journal_mode=DELETE")
         with partial.open("rb") as written:
             os.fsync(written.fileno())
         partial.replace(path)
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.OperationalError):
+            raise PbemError(f"No backup was written ({error}); check the disk space and permissions.") from None
+        raise Damaged from None
     finally:
         partial.unlink(missing_ok=True)
 

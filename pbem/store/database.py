@@ -30,6 +30,8 @@ event.listen(CountingSession, "before_flush", count_changes)
 
 def storage_trouble(error: DBAPIError) -> str:
     cause = " ".join(str(error.orig).split()).rstrip(".")
+    if "malformed" in cause or "not a database" in cause:
+        return f"The database is damaged ({cause}); use `pbem restore` with a backup, such as one in daily-backups."
     return f"The database cannot be used ({cause}); check its disk space, permissions and server."
 
 

@@ -166,6 +166,7 @@ class Inbox(Row, table=True):
     size: int
     pruned: bool = Field(default=False, index=True)
     raw: bytes
+    sealed: bytes | None = None  # the whole of it, encrypted, while it is kept to be read again
 
 
 class Outbox(Row, table=True):

@@ -19,6 +19,11 @@ def _version(connection: Connection) -> str | None:
     return connection.scalar(text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
 
 
+def is_blank(database: Database) -> bool:
+    with database.reading() as connection:
+        return _version(connection) is None
+
+
 def upgrade(database: Database, back_up: Callable[[str], object] | None = None) -> None:
     """`back_up` is called with the old version before anything changes."""
     with database.reading() as connection:

@@ -116,6 +116,39 @@ def test_an_open_anonymous_broadcast_does_not_carry_off_a_signature(nova):
     assert message_in(press(nova, "BROADCAST ANONYMOUS\nBeware").one(GURATI)) == ["Beware"]
 
 
-def test_the_writer_is_shown_what_was_withheld_from_press(nova):
-    receipt = press(nova, "PRESS TO Gurati\nHello\nMy signon failed, so attack.\nENDPRESS").one(LORTRAN)
-    assert message_in(receipt) == ["My signon ********"]
+def test_a_mere_mention_is_not_cut_and_the_writer_is_shown_what_was_withheld(nova):
+    lines = ["My signon failed, so attack.", "Did you set password yet? I sign on daily.", "To Gurati, with love"]
+    sent = press(nova, "\n".join(["PRESS TO Gurati", *lines, "Write to ann@example.com", "ENDPRESS"]))
+    assert message_in(sent.one(GURATI))[:3] == lines
+    assert message_in(sent.one(LORTRAN)) == ["Write to (address withheld)"]
+
+
+SLIPS = [
+    "SIGNON Lortran Tr0ubadour77",
+    "sign in nova Lortran troubadour",
+    "singon nova Lortran Tr0ubadour77",
+    "; SIGNON nova Lortran troubadour extra words",
+    "#emporx nova Lortran troubadour",
+    "set password troubadour",
+    "PRES TO Kadesh\nLet us attack him",
+    "Prses to kadesh: let us attack him",
+    "To Kadesh:\nLet us attack him",
+    "Message to Kadesh and Nitrix\nLet us attack him",
+    "BRAODCAST\nLet us attack him",
+    f"{BUILD}\nplease send Mara to Mox",
+]
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_press_with_a_slip_is_not_sent_whether_closed_or_a_reply(nova, slip):
+    relayed = press(nova, "PRESS TO Lortran\nHello\nENDPRESS", GURATI).one(LORTRAN, "press")
+    for mail in (reply(relayed, f"Hello\n{slip}"), reply(nova.latest(), f"PRESS TO Gurati\nHello\n{slip}\nENDPRESS")):
+        (answer,) = nova.exchange(mail)
+        assert (answer["To"], "nothing was sent" in words_of(answer)) == (LORTRAN, True)
+        assert "roubadour" not in words_of(answer).replace("0", "o")
+
+
+def test_an_order_from_the_writers_sheet_or_a_polite_one_under_open_press_stays_secret(nova):
+    nova.write(BUILD)
+    for text in (f"PRESS TO Gurati\nHi\n{BUILD}\nENDPRESS", "PRESS TO Gurati\nHi\n\nI'd like to buy a damper, thanks"):
+        assert press(nova, text).to(GURATI) == []

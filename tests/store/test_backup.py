@@ -1,8 +1,14 @@
+import os
+import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
+import pytest
+
+from pbem.rulesets import load_ruleset
 from tests.support.programs import Serve, eventually
-from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, World, fresh, reply, words_of
+from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, World, fresh, password_in, reply, words_of
 
 
 def test_a_restore_stands_still_reads_the_mail_again_and_loses_no_order(nova):
@@ -86,3 +92,68 @@ def test_old_raw_mail_is_pruned_but_still_known_and_reports_are_kept(nova):
     assert BUILD not in nova.cli("mail show 1")
     assert nova.exchange(mail) == []
     assert nova.exchange(reply(nova.latest(), "REPORT")).one(LORTRAN, "report")
+
+
+@pytest.fixture
+def lite(tmp_path):
+    with closing(World(tmp_path / "lite")) as world:
+        world.start()
+        world.write(BUILD)
+        world.cli(f"backup {world.folder}/backup")
+        world.close()
+        yield world
+
+
+def zero_a_page(file):
+    with closing(sqlite3.connect(file)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'report'").fetchone()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * 4096)
+        opened.write(bytes(4096))
+
+
+def lose_the_seed(file):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute("UPDATE game SET seed = ''")
+
+
+DAMAGE = [
+    zero_a_page,
+    lose_the_seed,
+    lambda file: os.truncate(file, 20_000),
+    lambda file: os.truncate(file, 0),
+    Path.unlink,
+]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_database_spares_the_backup_is_refused_and_is_restored_over(lite, damage):
+    good = (lite.folder / "backup").read_bytes()
+    damage(lite.data / "pbem.sqlite")
+    assert "pbem restore" in lite.refuses(f"backup {lite.folder}/backup")
+    assert "pbem restore" in lite.refuses("turn run nova --yes")
+    assert (lite.folder / "backup").read_bytes() == good
+    lite.cli(f"restore {lite.folder}/backup --yes")
+    assert lite.orders() == [BUILD]
+
+
+def test_a_backup_is_made_each_day_and_the_last_few_are_kept(lite):
+    lite.configure("keep_backups = 2")
+    for _ in range(8):
+        lite.wait(hours=12)
+    kept = sorted(lite.data.glob("daily-backups/*"))
+    assert [file.name[:8] for file in kept] == ["20270304", "20270305"]
+    lite.cli(f"restore {kept[0]} --yes")
+    assert lite.show()["turn"] == 2
+
+
+def test_mail_that_is_set_aside_keeps_no_password_in_clear_and_can_still_be_retried(lite, monkeypatch):
+    password = password_in(lite.latest(kind="welcome"))
+    lite.reopen()
+    with monkeypatch.context() as patch:
+        patch.setattr(load_ruleset("emporex"), "forecast", lambda *_: 1 / 0)
+        lite.exchange(fresh("work@example.net", f"SIGNON nova Lortran {password}\n{DAMPER}"))
+    assert not any(password.encode() in file.read_bytes() for file in lite.data.rglob("*.sqlite*"))
+    lite.cli(f"mail retry {lite.json('mail list --status aside')[0]['id']}")
+    lite.exchange()
+    assert lite.orders() == [DAMPER]

@@ -75,10 +75,14 @@ class Smtp:
 
 
 class Relay:
-    """Passes bytes to a port. When the server sends `trigger`, it does `fault` once: "cut" or "stall"."""
+    """Passes bytes to a port. When the server sends `trigger`, it does `fault` once: "cut" or "stall".
+
+    `answer(command)` may give the ending with which an IMAP command is answered in the server's place.
+    """
 
     def __init__(self, port):
         self.target, self.trigger, self.fault, self.fired = port, None, "cut", threading.Event()
+        self.answer = None
         self._listener = socket.create_server((HOST, 0))
         self.port = self._listener.getsockname()[1]
         self._sockets = []
@@ -96,6 +100,9 @@ class Relay:
     def _pump(self, source, target, from_server):
         with suppress(OSError):
             while data := source.recv(65536):
+                if not from_server and self.answer and (ending := self.answer(data)):
+                    source.sendall(data.split()[0] + b" " + ending + b"\r\n")
+                    continue
                 if from_server and self.trigger and self.trigger in data:
                     target.sendall(data[: data.index(self.trigger) + len(self.trigger)])
                     self.trigger = None

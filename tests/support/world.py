@@ -124,6 +124,9 @@ class World:
     def configure(self, settings):
         """`settings` follows the keys of [service], and may open other sections."""
         self.config.write_text(f'[service]\naddress = "{SERVICE}"\ngm = "{GM}"\n{self._database}{settings}\n')
+        self.reopen()
+
+    def reopen(self):
         self.close()
         self.service = Service(load_config(self.config), lambda: self.now, CHEAP_HASH)
 

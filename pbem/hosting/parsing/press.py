@@ -8,6 +8,7 @@ from engine.lines import fold, read_line
 from pbem.errors import PbemError
 from pbem.hosting import press
 from pbem.hosting.parsing.classify import Classifier, is_emphatic
+from pbem.hosting.parsing.slips import slip_in
 from pbem.hosting.parsing.wraps import Reads
 from pbem.mail_commands import Command
 
@@ -75,6 +76,9 @@ def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | 
         message.withheld = [text.strip() for text in (*run_on, *lines[at + 1 : end]) if _gives_away(judge, text)]
     if not (message.fault or closed):
         message.fault = _fault_of_open(message)
+    if not message.fault:
+        readers = press.recipients_named(judge.table, command.arguments[0]) if command.verb == "PRESS" else []
+        message.fault = slip_in(judge, message.command.body, [seat.name for seat in readers])
     return message
 
 
@@ -90,5 +94,5 @@ def _fault_of_open(message: Message) -> str:
 def _gives_away(judge: Classifier, text: str) -> bool:
     reads = judge.reads(text)
     if reads is not Reads.FAULTY:
-        return reads is not Reads.CHAT
+        return reads is not Reads.CHAT or judge.ends_in_order(text)
     return read_line(text).text.partition(" ")[0].lower() not in judge.ruleset.grammar.hints

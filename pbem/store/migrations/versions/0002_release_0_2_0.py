@@ -27,6 +27,9 @@ def upgrade() -> None:
     with op.batch_alter_table("game") as table:
         table.add_column(sa.Column("closed_until", sqltypes.UTCDateTime(), nullable=True))
 
+    with op.batch_alter_table("inbox") as table:
+        table.add_column(sa.Column("sealed", sa.LargeBinary(), nullable=True))
+
     with op.batch_alter_table("outbox") as table:
         table.add_column(sa.Column("sheet_id", sa.Integer(), nullable=True))
 
