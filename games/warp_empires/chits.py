@@ -10,7 +10,7 @@ def without(items: Iterable[str], taken: Iterable[str]) -> list[str]:
     """What is left when one item is removed for each one taken, where there is one to remove."""
     if not taken:
         return list(items)
-    owed, left = Counter(taken), []
+    owed, left = Counter(iter(taken)), []  # of a mapping, only its keys count
     for item in items:
         if owed.get(item):
             owed[item] -= 1

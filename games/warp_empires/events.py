@@ -48,6 +48,10 @@ class OrderRefused(Refusal):
     reason: Reason
 
 
+class ScenarioBegan(Event):
+    turn: int
+
+
 class CardPlayed(Event):
     seat: str
     card: str

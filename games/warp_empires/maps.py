@@ -9,7 +9,7 @@ from engine.dice import Stream
 from engine.hexes import Hex
 from engine.ruleset import RuleError
 from games.warp_empires.atlas import Atlas, borders, survey
-from games.warp_empires.module import FixedMap, Module, RandomMap
+from games.warp_empires.module import FixedMap, Module, RandomMap, Terrain
 
 RANDOM = "random"
 OFF_MAP = "..."
@@ -24,7 +24,16 @@ def code(place: str) -> str:
 
 
 def fixed_map(module: Module, name: str) -> Atlas:
-    plan: FixedMap = module.maps[name]
+    return drawn_map(name, module.maps[name], module.terrains)
+
+
+def rows_of(atlas: Atlas) -> tuple[str, ...]:
+    marks = {at: code(place) for place, territory in atlas.territories.items() for at in territory.cells}
+    columns, rows = (range(1, max(at[axis] for at in marks) + 1) for axis in (0, 1))
+    return tuple(" ".join(marks.get((column, row), OFF_MAP) for column in columns) for row in rows)
+
+
+def drawn_map(name: str, plan: FixedMap, terrains: Mapping[str, Terrain]) -> Atlas:
     ground = {place: terrain for terrain, places in plan.territories.items() for place in places}
     by_code = {code(place): place for place in ground}
     cells = {
@@ -33,7 +42,7 @@ def fixed_map(module: Module, name: str) -> Atlas:
         for column, mark in enumerate(marks.split(), 1)
         if mark != OFF_MAP
     }
-    return survey(name, cells, ground, module.terrains)
+    return survey(name, cells, ground, terrains)
 
 
 def random_map(module: Module, plan: RandomMap, players: int, dice: Stream) -> tuple[Atlas, list[str]]:

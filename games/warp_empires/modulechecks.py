@@ -1,11 +1,14 @@
 """Whether a module's tables and maps make a game that can be played."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 from engine import hexes
+from engine.ruleset import RuleError
 from engine.validation import known, refuse
+from games.warp_empires.atlas import Atlas
 from games.warp_empires.maps import MOST_COLUMNS, OFF_MAP, RANDOM, code, fixed_map
 from games.warp_empires.module import REBELS, FixedMap, Module, RandomMap
 
@@ -15,14 +18,24 @@ _RESERVED = ("against", "all", "and", "at", "but", "cards", "from", "on", "to", 
 _NAME = re.compile(r"(?=.{2,24}\Z)[A-Za-z]{2,}(?:[ '-][A-Za-z]+){0,4}")
 _ONE_WORD = re.compile(r"[A-Za-z]{3,12}")
 TERRITORIES_PER_PLAYER = 10
+OWNER = "The module's "
 
 
 def refuse_key(key: str, cause: str) -> NoReturn:
-    refuse(f"The module's {key}", cause)
+    refuse(OWNER + key, cause)
+
+
+@contextmanager
+def outside_a_module() -> Iterator[None]:
+    """For house rules and scenarios, which get the same checks but are no module."""
+    try:
+        yield
+    except RuleError as error:
+        raise RuleError(str(error).removeprefix(OWNER)) from None
 
 
 def _known(key: str, names: Iterable[str], among: Collection[str], noun: str) -> None:
-    known(f"The module's {key}", names, among, noun)
+    known(OWNER + key, names, among, noun)
 
 
 def _check_names(key: str, names: Iterable[str], one_word: bool = False) -> None:
@@ -60,7 +73,7 @@ def _check_units(module: Module) -> None:
     for name, unit in module.units.items():
         if unit.fort != (unit.speed == "none"):
             refuse_key(f"units.{name}.speed", 'fortifications, and only they, have the speed "none"')
-    if not module.chits:
+    if not any(unit.count for unit in module.units.values()):
         refuse_key("units", "no kind has a count above 0, so the chit pile is empty")
     _known("setup.units", module.setup.units, module.units, "unit")
     if king := module.king:
@@ -97,7 +110,7 @@ def check_maps(module: Module) -> None:
     if RANDOM in module.maps:
         refuse_key(f"maps.{RANDOM}", "that name is kept for the random map")
     for name, plan in module.maps.items():
-        _check_drawing(module, f"maps.{name}", plan)
+        check_drawing(module, f"maps.{name}", plan)
         _check_geography(module, name, plan)
     if module.random_map:
         _check_random_map(module, module.random_map)
@@ -115,7 +128,7 @@ def _check_places(module: Module, key: str, places: Collection[str]) -> None:
             refuse_key(key, f'"{by_code[code(place)]}" and "{place}" must differ in their first three letters')
 
 
-def _check_drawing(module: Module, key: str, plan: FixedMap) -> None:
+def check_drawing(module: Module, key: str, plan: FixedMap) -> None:
     _known(f"{key}.territories", plan.territories, module.terrains, "terrain")
     places = [place for group in plan.territories.values() for place in group]
     _check_places(module, f"{key}.territories", places)
@@ -124,7 +137,7 @@ def _check_drawing(module: Module, key: str, plan: FixedMap) -> None:
         _known(f"{key}.rows[{number}]", row.split(), codes, "territory that starts with")
         if len(row.split()) > MOST_COLUMNS:
             refuse_key(f"{key}.rows[{number}]", f"a row has {MOST_COLUMNS} cells at most")
-    drawn = " ".join(plan.rows).split()
+    drawn = set(" ".join(plan.rows).split())
     for place in places:
         if code(place) not in drawn:
             refuse_key(f"{key}.rows", f'{place} has no cell; write "{code(place)}" where it lies')
@@ -132,19 +145,14 @@ def _check_drawing(module: Module, key: str, plan: FixedMap) -> None:
 
 def _check_geography(module: Module, name: str, plan: FixedMap) -> None:
     key, atlas = f"maps.{name}", fixed_map(module, name)
-    for place, territory in atlas.territories.items():
-        if not _in_one_piece(territory.cells):
-            refuse_key(f"{key}.rows", f"the cells of {place} do not all touch")
     counts = _player_counts(module)
     if [len(capitals) for capitals in plan.capitals] != list(counts):
         refuse_key(f"{key}.capitals", f"it needs one list for each number of players, from {counts[0]} to {counts[-1]}")
     for capitals in plan.capitals:
         _check_names(f"{key}.capitals", capitals)
         _known(f"{key}.capitals", capitals, atlas.settlements, "territory with revenue called")
+    check_land(key, atlas, plan.capitals[0][0])
     reached = atlas.distances(plan.capitals[0][0])
-    for place in atlas.settlements:
-        if place not in reached:
-            refuse_key(f"{key}.rows", f"no unit could get from {plan.capitals[0][0]} to {place}")
     every_capital = [capital for capitals in plan.capitals for capital in capitals]
     _known(f"{key}.garrisons", plan.garrisons, every_capital, "capital")
     holders = {capital: capital for capital in every_capital}
@@ -157,6 +165,15 @@ def _check_geography(module: Module, name: str, plan: FixedMap) -> None:
                 refuse_key(at, "a King starts in the capital, through setup.units")
             if holders.setdefault(place, capital) != capital:
                 refuse_key(at, f"whoever starts at {holders[place]} has that territory")
+
+
+def check_land(key: str, atlas: Atlas, start: str) -> None:
+    for place, territory in atlas.territories.items():
+        if not _in_one_piece(territory.cells):
+            refuse_key(f"{key}.rows", f"the cells of {place} do not all touch")
+    for place in atlas.settlements:
+        if place not in atlas.distances(start):
+            refuse_key(f"{key}.rows", f"no unit could get from {start} to {place}")
 
 
 def _in_one_piece(cells: tuple[hexes.Hex, ...]) -> bool:

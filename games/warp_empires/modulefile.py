@@ -1,18 +1,17 @@
-"""Reading a module's TOML, and refusing a faulty one with the key and the cause."""
+"""Reading a module's TOML, and house rules laid over it. A faulty file is refused with the key and the cause."""
 
-import re
-import tomllib
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from importlib.resources import files
-from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
-from engine.ruleset import RuleError
-from games.warp_empires.module import Card, FixedMap, Module, Terrain, Unit
-from games.warp_empires.modulechecks import check_maps, check_tables, refuse_key
-
-_SECTIONS: dict[str, type] = {"terrains": Terrain, "units": Unit, "cards": Card, "maps": FixedMap}
+from engine.house_rules import lay_over
+from engine.toml_files import read_toml
+from games.warp_empires.maps import OFF_MAP, code
+from games.warp_empires.module import FixedMap, Module
+from games.warp_empires.modulechecks import OWNER, check_maps, check_tables, outside_a_module
+from games.warp_empires.toml_types import typed
 
 
 def bundled(name: str) -> Module:
@@ -21,30 +20,57 @@ def bundled(name: str) -> Module:
 
 @lru_cache(maxsize=8)
 def read_module(text: str) -> Module:
-    try:
-        table = tomllib.loads(text.removeprefix("\ufeff"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RuleError(f"The module is not valid TOML: {error}.") from None
-    # msgspec does not name a mapping's key in its errors, so each entry is tried alone first.
-    for section, kind in _SECTIONS.items():
-        if isinstance(table.get(section), dict):
-            for name, entry in table[section].items():
-                _convert(entry, kind, f"{section}.{name}")
-    module: Module = _convert(table, Module, "")
+    return _checked(typed(read_toml(text), Module, OWNER))
+
+
+def with_house_rules(module: Module, text: str) -> Module:
+    with outside_a_module():
+        return _checked(lay_over(module, text)) if text else module
+
+
+def _checked(module: Module) -> Module:
+    module = _respelt(module)
     check_tables(module)
     check_maps(module)
     return module
 
 
-def _convert(table: object, kind: type, key: str) -> Any:
-    try:
-        return msgspec.convert(table, kind)
-    except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at `$")
-        key += path.rstrip("`").replace("[...]", "")
-        if field := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", cause, re.DOTALL):
-            key += f".{field[2]}"
-            cause = "there is no such key" if field[1] == "contains unknown" else "it is missing"
-        elif cause.startswith("Invalid enum value"):
-            cause = f"{cause.removeprefix('Invalid enum value ')} is not one of the choices in docs/modules.md"
-        refuse_key(key.lstrip("."), cause[0].lower() + cause[1:])
+def speller(names: Iterable[str]) -> Callable[[str], str]:
+    """Gives a name in any letter case its own spelling, and leaves an unknown one for the checks."""
+    spellings = {name.casefold(): name for name in names}
+    return lambda name: spellings.get(" ".join(name.split()).casefold(), name)
+
+
+def _respelt(module: Module) -> Module:
+    terrain, unit, plan = speller(module.terrains), speller(module.units), module.random_map
+    if plan:
+        table, ring = tuple(map(terrain, plan.table)), tuple(map(terrain, plan.ring))
+        plan = replace(plan, table=table, ring=ring, capital=terrain(plan.capital))
+    return replace(
+        module,
+        cards={name: replace(card, terrain=terrain(card.terrain)) for name, card in module.cards.items()},
+        rules=replace(module.rules, recruit_in=tuple(map(terrain, module.rules.recruit_in))),
+        setup=replace(module.setup, units=tuple(map(unit, module.setup.units))),
+        victory=replace(module.victory, king=unit(module.king)),
+        maps={name: respelt_map(module, fixed) for name, fixed in module.maps.items()},
+        random_map=plan,
+    )
+
+
+def respelt_map(module: Module, plan: FixedMap) -> FixedMap:
+    terrain, unit = speller(module.terrains), speller(module.units)
+    places = [place for group in plan.territories.values() for place in group]
+    place, mark = speller(places), speller(map(code, places))
+    territories: dict[str, tuple[str, ...]] = {}
+    for name, group in plan.territories.items():
+        territories[terrain(name)] = territories.get(terrain(name), ()) + group
+    return replace(
+        plan,
+        rows=tuple(" ".join(map(mark, row.replace("…", OFF_MAP).split())) for row in plan.rows),
+        territories=territories,
+        capitals=tuple(tuple(map(place, capitals)) for capitals in plan.capitals),
+        garrisons={
+            place(capital): {place(at): tuple(map(unit, units)) for at, units in posts.items()}
+            for capital, posts in plan.garrisons.items()
+        },
+    )

@@ -116,7 +116,7 @@ _FORMS = [
     Form(
         "TARGET <names:unit>...",
         partial(Rank, "TARGET"),
-        "Standing: your first pick from a beaten enemy. By default the King, else the highest Force.",
+        "Standing: your first pick from a beaten enemy. By default the one that it can least spare.",
         "TARGET Sorcerer King, Templars",
     ),
     Form(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import median_low
 from typing import Any, ClassVar, TypeAlias
 
@@ -13,7 +14,7 @@ from engine.slots import Counted, Name, Slot
 from games.warp_empires.actions import Action
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.combat import Field
-from games.warp_empires.maps import fixed_map
+from games.warp_empires.maps import RANDOM, fixed_map
 from games.warp_empires.module import Module
 from games.warp_empires.odds import TRIALS as TRIALS
 from games.warp_empires.odds import Odds as Odds
@@ -79,13 +80,17 @@ class Oracle:
 
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._atlas = fixed_map(module, next(iter(module.maps)))
         slots: dict[str, Slot] = {
             "n unit": Counted(Name("unit", lambda view: self.module(view).unit_names), copies, MOST_UNITS),
             "n card": Counted(Name("card", lambda view: self.module(view).card_names), copies),
             "place": Name("territory", lambda view: self.atlas(view).territories),
         }
         self.grammar: Grammar[Any] = Grammar(_FORMS, slots)
+
+    @cached_property
+    def _atlas(self) -> Atlas:
+        maps = self._module.maps
+        return fixed_map(self._module, next(iter(maps))) if maps else Atlas(RANDOM, {})
 
     def module(self, view: View | None) -> Module:
         return view.module if view else self._module

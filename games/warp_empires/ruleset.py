@@ -1,9 +1,13 @@
 """Warp Empires as the host sees it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.board import Board, Move
 from engine.choices import Caveat, OrderChoice
@@ -18,14 +22,18 @@ from games.warp_empires.bot import write_orders
 from games.warp_empires.caveats import caveats
 from games.warp_empires.choices import choices
 from games.warp_empires.events import OrderDone
+from games.warp_empires.examples import stand_ins, with_examples
 from games.warp_empires.forecast import Forecast, forecast
 from games.warp_empires.imagine import imagine
 from games.warp_empires.module import Module
-from games.warp_empires.modulefile import read_module
+from games.warp_empires.modulechecks import outside_a_module
+from games.warp_empires.modulefile import read_module, with_house_rules
 from games.warp_empires.orders import GRAMMAR, parse_sheet
 from games.warp_empires.queries import Oracle
 from games.warp_empires.resolve import resolve
-from games.warp_empires.setup import WarpOptions, map_name, new_game
+from games.warp_empires.scenario.laying import edited
+from games.warp_empires.scenario.printing import printed
+from games.warp_empires.setup import WarpOptions, map_name, new_game, seating
 from games.warp_empires.state import State
 from games.warp_empires.validate import validate
 from games.warp_empires.view import View, view_of
@@ -37,29 +45,55 @@ class WarpEmpires(Ruleset[State, View, Action]):
     rules_version = 2
     state_type = State
     options_type = WarpOptions
-    file_options = ("module",)
+    file_options = ("module", "house_rules", "scenario")
     templates = ("templates", "warp_empires")
     grammar = GRAMMAR
+    tables: Module
     score_label = "Revenue"
 
     def __init__(self, name: str, summary: str, module: Module) -> None:
         self.name = name
-        self.title = module.title
         self.summary = summary
-        self.tables = self._bundled = module
+        self._standard = self
+        self._adopt(module)
+
+    def _adopt(self, module: Module) -> None:
+        self.title = module.title
+        self.tables = module
         self._oracle = Oracle(module)
         self.queries = self._oracle.grammar
 
-    def _module(self, options: WarpOptions) -> Module:
-        return read_module(options.module) if options.module else self._bundled
+    def for_game(self, options: WarpOptions) -> "WarpEmpires":
+        self.seating(options)
+        return self._under(options)
+
+    def _under(self, options: WarpOptions) -> "WarpEmpires":
+        if not (options.module or options.house_rules):
+            return self._standard
+        return _variant(self._standard, options.module, options.house_rules)
 
     def seating(self, options: WarpOptions) -> Seating:
-        module = self._module(options)
+        if options.module or options.house_rules or options.scenario:
+            return _tried_seating(self._under(options), options)
+        module = self._standard.tables
         map_name(module, options)  # refuses an unknown map when the game is made, rather than when it starts
         return Seating(module.seats.names, module.seats.least, len(module.seats.names))
 
     def setup(self, seats: Sequence[str], options: WarpOptions, dice: Dice) -> tuple[State, list[Event]]:
-        return new_game(self._module(options), seats, options, dice)
+        return new_game(self._under(options).tables, seats, options, dice)
+
+    def first_turn(self, state: State) -> int:
+        return state.turn
+
+    def scenario(self, state: State) -> Mapping[str, Any]:
+        return printed(state, self._with_maps(state))
+
+    def edited(self, state: State, scenario: str) -> State:
+        return edited(self.load(self.dump(state)), self._with_maps(state), scenario)
+
+    def _with_maps(self, state: State) -> Module:
+        """A state keeps no maps. Those of these tables serve, unless it is the state of another module's game."""
+        return self.tables if replace(self.tables, maps={}, random_map=None) == state.module else state.module
 
     def waiting(self, state: State) -> Wait | GameOver:
         if state.result:
@@ -111,3 +145,20 @@ class WarpEmpires(Ruleset[State, View, Action]):
 
     def ask_with_sheet(self, view: View, query: Any, orders: Sequence[Order[Action]]) -> Struct:
         return self._oracle.answer(view, query, orders)
+
+
+@lru_cache(maxsize=64)
+def _variant(standard: WarpEmpires, module_text: str, house_rules: str) -> WarpEmpires:
+    module = with_house_rules(read_module(module_text) if module_text else standard.tables, house_rules)
+    variant, names = copy(standard), stand_ins(standard.tables, module)
+    variant._adopt(module)
+    variant.grammar, variant.queries = with_examples(GRAMMAR, names), with_examples(variant._oracle.grammar, names)
+    if module_text:
+        variant.summary = f"{module.title}, a module for the Warp Empires system of hidden armies and action cards."
+    return variant
+
+
+@lru_cache(maxsize=256)
+def _tried_seating(ruleset: WarpEmpires, options: WarpOptions) -> Seating:
+    with outside_a_module() if options.house_rules else nullcontext():
+        return seating(ruleset.tables, options)

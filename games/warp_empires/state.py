@@ -8,6 +8,7 @@ from msgspec import Struct
 from engine.decks import Deck
 from games.warp_empires.actions import BATTLE_CARDS, Extra, Rank, Ranking, Standing, Use, When
 from games.warp_empires.atlas import Atlas
+from games.warp_empires.chits import without
 from games.warp_empires.module import Card, Module
 
 SHARED = "shared"  # the key of a deck or pile that every seat draws from
@@ -121,6 +122,22 @@ class State(Struct, kw_only=True):
 
     def pile(self, seat: str) -> list[str]:
         return self.piles[seat if self.module.rules.piles == "own" else SHARED]
+
+    def unplaced(self, key: str) -> list[str]:
+        """A pile's chits that are neither on the map nor on offer."""
+        seats = [seat for seat in self.players if key in (SHARED, seat)]
+        used = [unit for seat in seats for unit in (*self.units(seat), *self.players[seat].offer)]
+        return without(self.module.chits * self.chit_sets, used)
+
+    def stock_up(self, least: int) -> None:
+        """Add whole sets of chits until every pile has so many."""
+        while min(map(len, self.piles.values())) < least and self.chit_sets < MOST_CHIT_SETS:
+            self.add_chit_set()
+
+    def add_chit_set(self) -> None:
+        self.chit_sets += 1
+        for pile in self.piles.values():
+            pile += self.module.chits
 
     def places(self, seat: str) -> list[str]:
         return [place for place in self.atlas.settlements if self.markers.get(place) == seat]

@@ -1,10 +1,14 @@
 """The Draw phase. It closes a turn in place of opening the next, so that the report can show the new hand."""
 
+from collections.abc import Sequence
+
 from games.warp_empires import chits
 from games.warp_empires.actions import Discard
 from games.warp_empires.events import DeckSeen, Drew, HandSeen, StackSeen
 from games.warp_empires.state import Player
 from games.warp_empires.turn import Turn
+
+MOST_EXTRA_RECRUITS = 6  # a die's worth
 
 
 def note_discards(turn: Turn) -> None:
@@ -28,9 +32,17 @@ def draw(turn: Turn) -> None:
                 turn.spend(seat, card)
         player.discards = []
     for seat in seats:
-        _draw_cards(turn, seat)
+        draw_cards(turn, seat)
+    deal_offers(turn, seats)
+
+
+def deal_offers(turn: Turn, seats: Sequence[str]) -> None:
+    state, offer = turn.state, turn.module.rules.offer
+    if state.refills:
+        sharers = len(seats) if turn.module.rules.piles == "shared" else 1
+        state.stock_up(sharers * (offer + MOST_EXTRA_RECRUITS))
     # One chit at a time, so that a pile that runs dry is shared out evenly.
-    for _ in range(turn.module.rules.offer):
+    for _ in range(offer):
         for seat in seats:
             turn.players[seat].offer += chits.draw(turn.state.pile(seat), 1, turn.dice.stream("offers"))
 
@@ -40,7 +52,7 @@ def least_wanted(player: Player, hand: list[str], count: int) -> list[str]:
     return sorted(hand, key=lambda card: len(keep) - keep.index(card) if card in keep else 0)[: max(0, count)]
 
 
-def _draw_cards(turn: Turn, seat: str) -> None:
+def draw_cards(turn: Turn, seat: str) -> None:
     player, rules = turn.players[seat], turn.module.rules
     drawn = turn.state.deck(seat).draw(rules.draw, turn.dice.stream("deck"))
     player.hand += drawn

@@ -1,4 +1,5 @@
 import re
+from itertools import product
 from pathlib import Path
 from typing import get_args
 
@@ -9,7 +10,9 @@ from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from games.warp_empires import DARK_SUN
 from games.warp_empires.module import Effect, Module
+from games.warp_empires.modulefile import read_module
 from pbem.reports.preview import answer_text, preview
+from pbem.reports.rulebook import rulebook
 
 ROOT = Path(__file__).parents[3]
 ISLES = Path(__file__).with_name("isles.toml").read_text()
@@ -137,6 +140,43 @@ def test_a_faulty_module_is_refused_with_the_key_and_the_cause(old, new, message
 def test_a_faulty_random_map_is_refused(old, new, message):
     with pytest.raises(RuleError, match=message):
         DARK_SUN.seating(DARK_SUN.options({"module": ATHAS.replace(old, new)}))
+
+
+def test_a_module_game_has_its_own_title_and_rulebook():
+    ruleset = start(ISLES).ruleset
+    text = " ".join(rulebook(ruleset).split())
+    assert (ruleset.title, ruleset.name) == ("The Isles", "dark-sun")
+    assert "Raiders" in rulebook(ruleset, topic="units")
+    theirs = [*DARK_SUN.tables.units, *DARK_SUN.tables.cards, *DARK_SUN.tables.terrains, "King", "York", "Paris"]
+    assert [name for name in theirs if re.search(rf"\b{name}\b", text)] == []
+
+
+def test_a_module_reads_the_same_from_a_word_processor_and_in_any_letter_case():
+    text = "\ufeff" + re.sub(r'"([^"\n]*)"', r"“\1”", ISLES).replace(" = ", "\u00a0= ")
+    for old, new in [
+        ("[rules]", "[Rules]"),
+        ("“fast”", "“Fast”"),
+        ("[“Banner”]", "[“BANNER”]"),
+        ("Ron Ron", "ron RON"),
+    ]:
+        text = text.replace(old, new)
+    text = text.replace("terrain\u00a0= “Farm”", "Terrain = 'farm'").replace("garrisons.Arran", "garrisons.arran")
+    assert read_module(text) == read_module(ISLES)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("# nothing", "empty"), (ISLES + "#" * 100_000, "100 KB at most")])
+def test_an_empty_or_huge_module_is_refused(text, cause):
+    with pytest.raises(RuleError, match=cause):
+        start(text)
+
+
+def test_a_module_with_hundreds_of_kinds_of_unit_plays():
+    names = ["Unit" + "".join(letters) for letters in product("abcdefg", repeat=3)]
+    kinds = "".join(f'{name} = {{ count = 99, speed = "fast", force = 2 }}\n' for name in names)
+    game = start(ISLES.replace("[units]\n", f"[units]\n{kinds}"))
+    next(game.turns())
+    DARK_SUN.validate(game.state)
+    assert len(game.state.pile("Gull")) > 33_000
 
 
 def test_the_guide_names_every_key_and_effect():

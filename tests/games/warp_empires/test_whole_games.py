@@ -27,7 +27,7 @@ def check_conservation(game):
         cards.update(player.hand)
     kings = chits.pop(KING, 0)
     assert kings == len(state.players) or not state.kings_immune
-    assert chits == Counter(MODULE.chits)
+    assert chits == Counter(MODULE.chits * state.chit_sets)
     assert cards == Counter(MODULE.deck)
     for it in game.events:
         if type(it).__name__ == "Accounts":
