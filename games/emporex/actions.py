@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from games.emporex.tables import ALLIES, WORLDS
+from games.emporex.tables import TABLES, Tables
 from games.emporex.units import Lot, Pick
 
 Cargo: TypeAlias = tuple[Lot | str, ...]  # a string is a noble's name
@@ -72,6 +72,11 @@ class Abandon(Action, frozen=True):
     troops: Literal["DISBAND", "NEUTRAL"]
 
 
+class Give(Action, frozen=True):
+    n: int
+    house: str
+
+
 class StandingOrder(Action, frozen=True):
     """An order that stays in force until it is changed."""
 
@@ -80,9 +85,11 @@ class Assign(StandingOrder, frozen=True):
     actor: str  # a noble, an ally or Pyreen
     duty: Duty
 
-    def __str__(self) -> str:
-        verb = "ALLY" if self.actor in ALLIES else "WORLD" if self.actor in WORLDS else "NOBLE"
+    def spelt(self, tables: Tables = TABLES) -> str:
+        verb = "ALLY" if self.actor in tables.allies else "WORLD" if self.actor in tables.worlds else "NOBLE"
         return f"{verb} {self.actor} {self.duty}"
+
+    __str__ = spelt
 
 
 class Posture(StandingOrder, frozen=True):

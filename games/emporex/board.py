@@ -1,18 +1,24 @@
 """The map as data, for the host to draw."""
 
+from collections.abc import Sequence
+
 from engine.board import Board, Cell, Force, Icon, Move, Site, Terrain
+from engine.grammar import Order
 from engine.hexes import Hex, distance
-from games.emporex.starmap import HEXES, Chart
-from games.emporex.tables import HOUSES
+from games.emporex.actions import Action
+from games.emporex.rehearsal import Rehearsal
+from games.emporex.starmap import Chart
 from games.emporex.view import View
 
-_TERRAINS = (
-    Terrain("", "#1d2542"),
-    Terrain("nebula", "#4a2f6b", "~"),
-    Terrain("black hole", "#000000", "@"),
-    Terrain("supernova", "#7a3b16", "%"),
+_SPACE = Terrain("", "#1d2542")
+_OBSTACLES = (
+    ("#4a2f6b", "~"),
+    ("#000000", "@"),
+    ("#7a3b16", "%"),
+    ("#1f5a4a", "^"),
+    ("#5a5a1f", "="),
+    ("#5c1f3d", "&"),
 )
-_TERRAIN_INDEX = {terrain.name: index for index, terrain in enumerate(_TERRAINS)}
 _ICONS: dict[str, Icon] = {
     "homeworld": "major",
     "world": "minor",
@@ -29,20 +35,27 @@ def _course(chart: Chart, origin: str, to: str) -> tuple[Hex, ...]:
     return ends if distance(*ends) == chart.distance(origin, to) else chart.path(origin, to)
 
 
+def arrows(view: View, orders: Sequence[Order[Action]]) -> list[Move]:
+    """Those of the sheet's moves that would work."""
+    convoys = Rehearsal(view, orders).turn.convoys
+    return [Move(_course(view.map.chart, convoy.origin, convoy.to), view.seat) for convoy in convoys]
+
+
 def board_of(view: View) -> Board:
     chart = view.map.chart
-    blocked = {obstacle.at: _TERRAIN_INDEX[obstacle.type] for obstacle in view.map.obstacles}
+    kinds = view.tables.terrain.obstacles
+    blocked = {obstacle.at: 1 + kinds.index(obstacle.type) for obstacle in view.map.obstacles}
     sites = []
     for system in view.map.systems:
-        icon = _ICONS["homeworld" if system.name in HOUSES else system.type]
+        icon = _ICONS["homeworld" if system.name in view.tables.houses else system.type]
         world = view.worlds.get(system.name)
         sites.append(
             Site(system.at, system.name, icon, world.owner if world else None, str(world.income) if world else "")
         )
     return Board(
         owners=view.houses,
-        terrains=_TERRAINS,
-        cells=tuple(Cell(at, blocked.get(at, 0)) for at in HEXES),
+        terrains=(_SPACE, *(Terrain(kind, *looks) for kind, looks in zip(kinds, _OBSTACLES, strict=False))),
+        cells=tuple(Cell(at, blocked.get(at, 0)) for at in chart.hexes),
         sites=tuple(sites),
         forces=tuple(
             Force(chart.systems[force.at].at, force.owner if force.owner in view.houses else None, force.size)

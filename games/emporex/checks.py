@@ -11,8 +11,8 @@ from games.emporex.actions import (
     Start,
     Upgrade,
 )
-from games.emporex.tables import ALLIES, DAMPER, KINDS, NUKE, NUMBERS, TABLES, WORLDS
-from games.emporex.units import CARGO, SELF_MOVERS, Lot
+from games.emporex.tables import DAMPER, NUKE
+from games.emporex.units import Lot
 from games.emporex.view import View
 
 
@@ -24,20 +24,27 @@ def check_move(move: Move, view: View) -> None:
 def check_start(start: Start, view: View) -> None:
     if view.turn:
         raise OrderError("START is for turn 1 only. Use BUILD for new armies.")
-    kinds = WORLDS[view.seat].sells if view.seat else ()
+    kinds = view.tables.own_armies(view.seat) if view.seat else []
     if start.first not in kinds or start.second not in kinds:
-        raise OrderError(f"Your two free armies must each be {either(kinds)}.")
+        raise OrderError(f"Your two free armies must each be {either(kinds)}." if kinds else "You have no free armies.")
 
 
 def _check_duty(order: Assign, view: View) -> None:
     duty = order.duty
     if duty.unit and duty.unit.kind == DAMPER:
         raise OrderError(f"A {DAMPER} cannot be sabotaged. Name an army, a Jumpship or a {NUKE}.")
-    if duty.noble and duty.noble.rstrip("0123456789") not in TABLES.nobles[duty.target]:
+    if duty.noble and not duty.target:
+        house = next(name for name, nobles in view.tables.nobles.items() if duty.noble.rstrip("0123456789") in nobles)
+        if house in view.team or house not in view.houses:
+            raise OrderError(f"{duty.noble} is a name of House {house}, which is no rival of yours.")
+        whole = Assign(order.actor, replace(duty, target=house)).spelt(view.tables)
+        raise Redundant(f"Name the noble's House too: {whole}", whole)
+    if duty.noble and duty.noble.rstrip("0123456789") not in view.tables.nobles[duty.target]:
         raise OrderError(f"{duty.noble} is not a name of House {duty.target}. Leave it out to strike at any noble.")
     lots = [item for item in duty.cargo if isinstance(item, Lot)]
-    if sum(lot.count for lot in lots) > NUMBERS.ship_capacity or {lot.pick.kind for lot in lots} - CARGO - SELF_MOVERS:
-        raise OrderError(f"FOCUS moves up to {NUMBERS.ship_capacity} armies or nukes, and any nobles.")
+    most, movable = view.tables.numbers.ship_capacity, view.tables.army_kinds | {NUKE}
+    if sum(lot.count for lot in lots) > most or {lot.pick.kind for lot in lots} - movable:
+        raise OrderError(f"FOCUS moves up to {most} armies or nukes, and any nobles.")
 
 
 def check_noble(order: Assign, view: View) -> None:
@@ -52,7 +59,7 @@ def check_noble(order: Assign, view: View) -> None:
 
 
 def check_ally(order: Assign, view: View) -> None:
-    action = ALLIES[order.actor].action
+    action = view.tables.allies[order.actor].action
     if view.allies[order.actor] != view.seat:
         raise OrderError(f"{order.actor} is not your ally. A noble's INTRIGUE can win it over.")
     if action is None:
@@ -70,5 +77,5 @@ def check_pyreen(order: Assign, view: View) -> None:
 
 
 def check_upgrade(order: Upgrade, view: View) -> None:
-    if not KINDS[order.unit.kind].cost:
+    if not view.tables.units[order.unit.kind].cost:
         raise OrderError(f"A {order.unit.kind} has no price to pay again, so it cannot be upgraded.")

@@ -5,13 +5,12 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from games.emporex.state import State
-from games.emporex.tables import ALLIES, HOUSES, KINDS, NUMBERS, SHIP, TABLES, WORLDS
+from games.emporex.tables import SHIP, TABLES, Tables
 from games.emporex.units import Unit
 
 Item: TypeAlias = Literal[
     "worlds", "miners", "ally", "written off", "upkeep", "wages", "purchase", "upgrade", "wages refunded"
 ]
-_EARNERS = {name: kind.income for name, kind in KINDS.items() if kind.income}
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +19,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     item: Item
     amount: int
     count: int = 0  # of worlds or units
-    name: str = ""  # an ally, or a kind of unit
+    name: str = ""  # an ally, a team-mate or a kind of unit
 
 
 class Offer(Struct, frozen=True):
@@ -30,23 +29,24 @@ class Offer(Struct, frozen=True):
 
 
 def revenue(state: State, house: str) -> list[Entry]:
+    tables, earnings = state.tables, state.tables.earnings
     incomes = [world.income for world in state.worlds.values() if world.owner == house]
     entries = [Entry("worlds", sum(incomes), len(incomes))]
     mined = [
-        _EARNERS[unit.kind]
+        earnings[unit.kind]
         for place, force in state.forces[house].items()
         for unit in force.units
-        if unit.kind in _EARNERS and state.owner(place) == house
+        if unit.kind in earnings and state.owner(place) == house
     ]
     if mined:
         entries.append(Entry("miners", sum(mined), len(mined)))
     for name in state.allies_of(house):
-        ally = ALLIES[name]
+        ally = tables.allies[name]
         amount = ally.income
         if ally.perk in ("ship fees", "arms sales"):
             forces = [force for owner in state.forces for _, force in state.holdings(owner)]
             counted = sum(force.count(SHIP) if ally.perk == "ship fees" else force.size for force in forces)
-            amount += counted // NUMBERS.units_per_solat
+            amount += counted // tables.numbers.units_per_solat
         if amount:
             entries.append(Entry("ally", amount, name=name))
     return entries
@@ -56,40 +56,47 @@ def unit_count(state: State, house: str) -> int:
     return sum([force.size for _, force in state.holdings(house)])
 
 
-def upkeep_for(units: int) -> int:
-    return units // NUMBERS.units_per_solat
+def upkeep_for(units: int, tables: Tables = TABLES) -> int:
+    return units // tables.numbers.units_per_solat
 
 
-def income_limit(world: str) -> int:
+def income_limit(world: str, tables: Tables = TABLES) -> int:
     """The most that the Income action can bring a world to."""
-    return WORLDS[world].income + NUMBERS.income_cap
+    return tables.worlds[world].income + tables.numbers.income_cap
 
 
 def slots(state: State, house: str, world: str) -> int:
-    return (2 if world in HOUSES else 1) + state.houses[house].governed.get(world, 0)
+    numbers = state.tables.numbers
+    usual = numbers.homeworld_slots if world in state.tables.houses else numbers.world_slots
+    return usual + state.houses[house].governed.get(world, 0)
 
 
-def _local_offers(world: str) -> dict[str, Offer]:
-    row = WORLDS[world]
-    kinds = (*TABLES.setup.every_homeworld_sells, *row.sells) if world in HOUSES else row.sells
-    return {kind: Offer(Unit(kind, rooted=kind == row.roots), row.prices.get(kind, KINDS[kind].cost)) for kind in kinds}
+def _local_offer(tables: Tables, world: str, kind: str) -> Offer:
+    row = tables.worlds[world]
+    return Offer(Unit(kind, rooted=kind == row.roots), row.prices.get(kind, tables.units[kind].cost))
 
 
-_LOCAL_OFFERS = {world: _local_offers(world) for world in WORLDS}
+def local_kinds(tables: Tables, world: str) -> tuple[str, ...]:
+    """What a world sells to any owner."""
+    sells = tables.worlds[world].sells
+    return (*tables.setup.every_homeworld_sells, *sells) if world in tables.houses else sells
 
 
 def offer_of(state: State, house: str, world: str, kind: str) -> Offer | None:
-    return _LOCAL_OFFERS[world].get(kind) or offers(state, house, world).get(kind)
+    if kind in local_kinds(state.tables, world):
+        return _local_offer(state.tables, world, kind)
+    return offers(state, house, world).get(kind)
 
 
 def offers(state: State, house: str, world: str) -> dict[str, Offer]:
     """What the House can buy on a world that it owns, by kind."""
-    found = dict(_LOCAL_OFFERS[world])
+    tables = state.tables
+    found = {kind: _local_offer(tables, world, kind) for kind in local_kinds(tables, world)}
     if world == state.capital(house):
         for ally in state.allies_of(house):
-            for kind in ALLIES[ally].sells:
+            for kind in tables.allies[ally].sells:
                 if kind not in found:
-                    found[kind] = Offer(Unit(kind, ally=ally), KINDS[kind].cost)
+                    found[kind] = Offer(Unit(kind, ally=ally), tables.units[kind].cost)
         if SHIP not in found and not any(force.count(SHIP) for _, force in state.holdings(house)):
-            found[SHIP] = Offer(Unit(SHIP), KINDS[SHIP].cost, only_one=True)
+            found[SHIP] = Offer(Unit(SHIP), tables.units[SHIP].cost, only_one=True)
     return found

@@ -40,6 +40,8 @@ Reason: TypeAlias = Literal[
     "already yours",
     "house is out",
     "no gateways",
+    "awakening",
+    "team-mate",
 ]
 Cause: TypeAlias = Literal[
     "start",
@@ -147,6 +149,14 @@ class Accounts(Event):
     opening: int
     entries: tuple[Entry, ...]
     closing: int
+
+
+class Gave(Event):
+    """Solats have passed between team-mates."""
+
+    giver: str
+    taker: str
+    amount: int
 
 
 class Initiative(Event):

@@ -6,23 +6,21 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.dice import Dice, ScriptedDice
+from engine.choices import Caveat
+from engine.dice import ScriptedDice
 from engine.events import Event, seen_by
 from engine.grammar import Order
-from engine.ruleset import Sheet
 from games.emporex.actions import Abandon, Action, Bombard
-from games.emporex.events import Bought, Idled
-from games.emporex.phases.movement import movement
+from games.emporex.events import Filed, Idled, Sailed, Skipped
 from games.emporex.phases.noble_actions import noble_actions
 from games.emporex.phases.nuclear_exchange import bombardment_snag
-from games.emporex.phases.preparation import standing_orders, starting_armies
-from games.emporex.phases.production import production
-from games.emporex.phases.recruit_troops import recruit_troops
-from games.emporex.phases.upkeep import upkeep
-from games.emporex.tables import NUKE, WORLDS
+from games.emporex.rehearsal import Rehearsal
+from games.emporex.tables import NUKE
 from games.emporex.turn import Turn
 from games.emporex.units import Force
 from games.emporex.view import View
+
+_HOPELESS = ("already yours", "house is out", "no gateways", "team-mate")
 
 
 class Caution(Struct, frozen=True):
@@ -32,6 +30,7 @@ class Caution(Struct, frozen=True):
     place: str
     rivals: tuple[str, ...] = ()
     units: int = 0  # foreign ones there; when abandoning, the House's own armies
+    line: int = 0  # the order that it is about, if it is about one
 
 
 class Forecast(Struct, frozen=True):
@@ -45,30 +44,39 @@ class Forecast(Struct, frozen=True):
 
 
 def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast:
-    seat, state = view.seat or "", view.imagined()
-    guarded = [world for world in state.worlds_of(seat) if state.forces[seat].get(world, Force()).armies]
-    all_slots = sum(market.slots for market in view.outlook.markets)
-    turn = Turn(state, [Sheet(seat, orders)], Dice(b"forecast"))
-    for phase in (standing_orders, starting_armies, production, upkeep):
-        phase(turn)
-    budget = state.houses[seat].treasury
-    recruit_troops(turn)
-    movement(turn)
-    for convoy in turn.convoys:
-        state.force(seat, convoy.to).add(convoy.force)
+    rehearsal = Rehearsal(view, orders)
+    turn, seat = rehearsal.turn, rehearsal.seat
     _bombardments(turn, seat)
     events = [event for event in turn.events if event.to == (seat,)]
-    cautions = _cautions(view, turn, guarded)
-    used = {event.world: event.slots_used for event in events if isinstance(event, Bought) and event.slots}
+    cautions = _cautions(view, turn)
     return Forecast(
         view.outlook.income,
         view.outlook.upkeep,
-        budget,
-        state.houses[seat].treasury,
-        all_slots - sum(used.values()),
+        rehearsal.budget,
+        turn.state.houses[seat].treasury,
+        sum(rehearsal.free_slots[market.world] for market in view.outlook.markets),
         (*events, *_idlers(turn, seat)),
         tuple(cautions),
     )
+
+
+def caveats(orders: Sequence[Order[Action]], forecast: Forecast) -> list[Caveat]:
+    """One at most for each line. A turn numbers the lines from 1, whatever their own numbers are."""
+    found: dict[int, tuple[object, bool]] = {it.line: (it, it.about == "not your world") for it in forecast.cautions}
+    bidden = _bidden(forecast.events)
+    for event in forecast.events:
+        if isinstance(event, Skipped):
+            found[event.line] = event.snag, True
+        elif isinstance(event, Filed) and event.replaced:
+            found[event.line] = event, False
+        elif isinstance(event, Idled) and event.actor in bidden:
+            found[bidden[event.actor]] = event, event.snag.reason in _HOPELESS
+    return [Caveat(orders[line - 1].line, *found[line]) for line in sorted(found) if line]
+
+
+def _bidden(events: Sequence[Event]) -> dict[str, int]:
+    """The line that gives each actor its action."""
+    return {event.actor: event.line for event in events if isinstance(event, Filed) and event.actor}
 
 
 def _bombardments(turn: Turn, seat: str) -> None:
@@ -81,29 +89,38 @@ def _bombardments(turn: Turn, seat: str) -> None:
         turn.settle(seat, order, snag)
 
 
-def _cautions(view: View, turn: Turn, guarded: list[str]) -> list[Caution]:
-    seat, state = view.seat or "", turn.state
-    forces, cautions = state.forces[seat], []
-    for world in guarded:
-        threats = view.outlook.threats(world)
-        if not forces.get(world, Force()).armies and (threats or world == view.outlook.capital):
-            cautions.append(Caution("undefended", world, tuple(threats)))
-    for place in dict.fromkeys(convoy.to for convoy in turn.convoys):
-        foreign = {owner: force.size for owner, force in state.forces_at(place).items() if owner != seat and force.size}
-        if foreign:
-            about: Literal["battle", "unescorted"] = "battle" if forces[place].armies else "unescorted"
-            cautions.append(Caution(about, place, tuple(foreign), sum(foreign.values())))
-        elif place in WORLDS and state.owner(place) != seat and not forces[place].armies:
-            cautions.append(Caution("no army", place))
-    courted = {duty.target for duty in state.houses[seat].standing.duties.values() if duty.action == "DIPLOMACY"}
-    for seen in view.forces:
-        if seen.at in courted and seen.owner != seat and seen.at not in forces:
-            cautions.append(Caution("guarded", seen.at, (seen.owner,), seen.size))
+def _cautions(view: View, turn: Turn) -> list[Caution]:
+    seat, state, tables = view.seat or "", turn.state, turn.tables
+    cautions = []
+
+    def is_held(place: str) -> bool:
+        return any(tables.is_armed(force) for owner, force in state.forces_at(place).items() if owner in view.team)
+
+    for world in state.worlds_of(seat):
+        if tables.is_armed(view.outlook.state.forces[seat].get(world, Force())) and not is_held(world):
+            threats = view.outlook.threats(world)
+            if threats or world == view.outlook.capital:
+                cautions.append(Caution("undefended", world, tuple(threats)))
+    for place, line in {
+        event.destination: event.lines[0] for event in turn.events if isinstance(event, Sailed)
+    }.items():
+        foreign = {owner: it.size for owner, it in state.forces_at(place).items() if owner not in view.team and it.size}
+        if foreign and is_held(place):
+            cautions.append(Caution("battle", place, tuple(foreign), sum(foreign.values())))
+        elif foreign:
+            cautions.append(Caution("unescorted", place, tuple(foreign), sum(foreign.values()), line))
+        elif place in state.worlds and state.owner(place) not in view.team and not is_held(place):
+            cautions.append(Caution("no army", place, line=line))
+    bidden = _bidden(turn.events)
+    for actor, duty in state.houses[seat].standing.duties.items():
+        for seen in view.forces if duty.action == "DIPLOMACY" and duty.target not in state.forces[seat] else ():
+            if seen.at == duty.target and seen.owner not in view.team:
+                cautions.append(Caution("guarded", seen.at, (seen.owner,), seen.size, bidden.get(actor, 0)))
     for _, order in turn.all_orders(Abandon):
         world = order.action.world
-        armies = len(forces.get(world, Force()).armies)
-        held = state.owner(world) == seat or armies
-        cautions.append(Caution("abandoning", world, units=armies) if held else Caution("not your world", world))
+        armies = len(tables.armies(state.forces[seat].get(world, Force())))
+        is_ours = state.owner(world) == seat or armies
+        cautions.append(Caution("abandoning" if is_ours else "not your world", world, (), armies, order.line))
     return cautions
 
 

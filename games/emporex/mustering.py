@@ -5,10 +5,11 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from games.emporex.state import State
-from games.emporex.tables import KINDS, NOBLE, TABLES, WORLD_WITH, Condition
+from games.emporex.tables import NOBLE, TABLES, Condition, Tables
 from games.emporex.units import Force, Pick, Unit, rank
 
 _DICE = attrgetter("dice")
@@ -25,10 +26,11 @@ class Post(Struct, frozen=True, gc=False):
     church: bool = False
     psychic_bonus: int = 0
     awakening: bool = False
+    tables: Tables = field(default_factory=lambda: TABLES)
 
     @property
     def psychics_work(self) -> bool:
-        return not self.awakening and self.place != WORLD_WITH["no psychics"]
+        return not self.awakening and self.place not in self.tables.worlds_with["no psychics"]
 
 
 class Foe(NamedTuple):
@@ -49,6 +51,8 @@ class Fighter(Struct, frozen=True, gc=False):
     psychics: int  # rolls on the psychic table
     last_gasp: int  # dice in the round after its death
     led: bool = False
+    hits: int = 1  # that it takes to kill
+    negates: bool = False
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -65,7 +69,7 @@ class Line(Struct, frozen=True, gc=False):
 
     @property
     def negators(self) -> int:
-        return sum(KINDS[fighter.unit.kind].negates for fighter in self.fighters)
+        return sum(fighter.negates for fighter in self.fighters)
 
     @property
     def harmless(self) -> bool:
@@ -83,9 +87,9 @@ class Line(Struct, frozen=True, gc=False):
     def hit(self, hits: int) -> "Line":
         wounds, fallen = self.wounds + hits, self.fallen
         for dead, fighter in enumerate(self.fighters):
-            if wounds < KINDS[fighter.unit.kind].hits:
+            if wounds < fighter.hits:
                 return Line(self.fighters[dead:], self.ghosts, fallen, wounds)
-            wounds -= KINDS[fighter.unit.kind].hits
+            wounds -= fighter.hits
             fallen += fighter.last_gasp
         return Line((), self.ghosts, fallen)
 
@@ -93,18 +97,18 @@ class Line(Struct, frozen=True, gc=False):
 def post_of(state: State, owner: str, place: str, nobles: Iterable[str], defending: bool) -> Post:
     awakening = state.turn <= state.awakening_until
     if owner not in state.houses:
-        return Post(place, defending, awakening=awakening)
+        return Post(place, defending, awakening=awakening, tables=state.tables)
     standing = state.houses[owner].standing
     leads = tuple(map(standing.leads.get, nobles))
     perks = state.has(owner, "academy"), state.has(owner, "church"), state.has(owner, "psychic bonus")
-    return Post(place, defending, leads, standing.losses, *perks, awakening)
+    return Post(place, defending, leads, standing.losses, *perks, awakening, state.tables)
 
 
 def foe_of(armies: Sequence[Unit], post: Post) -> Foe:
     """How a side looks to its enemies."""
     church, imperial, psychic = post.church, False, bool(post.leads)
     for unit in armies:
-        kind = KINDS[unit.kind]
+        kind = post.tables.units[unit.kind]
         church, imperial, psychic = church or kind.church, imperial or kind.imperial, psychic or kind.psychic
     return _FOES[church, imperial, psychic] if armies else _FOES[False, False, False]
 
@@ -126,30 +130,39 @@ def _holds(condition: Condition, home: str, post: Post, foe: Foe) -> bool:
 
 
 def _stalled(unit: Unit, post: Post) -> bool:
-    return post.place == WORLD_WITH["no machines"] and (unit.upgraded or KINDS[unit.kind].machine)
+    return post.place in post.tables.worlds_with["no machines"] and (
+        unit.upgraded or post.tables.units[unit.kind].machine
+    )
 
 
 def fighter_of(unit: Unit, post: Post, foe: Foe) -> Fighter:
     """An army as it fights with no noble."""
-    kind = KINDS[unit.kind]
+    kind = post.tables.units[unit.kind]
     if _stalled(unit, post):
-        return Fighter(unit, 0, False, 0, 0)
+        return Fighter(unit, 0, False, 0, 0, False, kind.hits, kind.negates)
     dice = kind.dice + unit.upgraded + (kind.imperial and post.academy)
     dice += kind.bonus if kind.bonus and _holds(kind.when, kind.home, post, foe) else 0
     first_strike = kind.first_strike != "never" and _holds(kind.first_strike, kind.home, post, foe)
-    return Fighter(unit, dice, first_strike, kind.psychic and post.psychics_work, dice * kind.lingers)
+    psychics = kind.psychic and post.psychics_work
+    return Fighter(unit, dice, first_strike, psychics, dice * kind.lingers, False, kind.hits, kind.negates)
 
 
 def _give_commands(fighters: list[Fighter], post: Post, foe: Foe) -> None:
     noble = fighter_of(Unit(NOBLE), post, foe)
-    for pick in sorted(post.leads, key=lambda pick: pick is None):
-        free = [it for it in fighters if not it.led and not _stalled(it.unit, post)]
-        named = [it for it in free if pick and pick.fits(it.unit)]
-        if free:
-            army = max(named or free, key=lambda it: (not it.first_strike, it.dice, it.unit.worth, it.unit))
-            dice, psychics = army.dice + noble.dice, army.psychics + noble.psychics
-            led = Fighter(army.unit, dice, noble.first_strike, psychics, army.last_gasp, True)
-            fighters[fighters.index(army)] = led
+    free = [at for at, fighter in enumerate(fighters) if not _stalled(fighter.unit, post)]
+    free.sort(key=lambda at: _fitness(fighters[at]), reverse=True)
+    for pick in sorted(post.leads, key=lambda pick: pick is None)[: len(free)]:
+        at = next((at for at in free if pick.fits(fighters[at].unit)), free[0]) if pick else free[0]
+        free.remove(at)
+        army = fighters[at]
+        dice, psychics = army.dice + noble.dice, army.psychics + noble.psychics
+        first_strike = army.first_strike or noble.first_strike
+        fighters[at] = replace(army, dice=dice, first_strike=first_strike, psychics=psychics, led=True)
+
+
+def _fitness(army: Fighter) -> tuple[object, ...]:
+    """For a noble's command."""
+    return not army.first_strike, army.dice, army.unit.worth, army.unit
 
 
 def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds: int = 0) -> Line:
@@ -162,7 +175,7 @@ def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds
         _give_commands(fighters, post, foe)
 
     def dies_first(fighter: Fighter) -> tuple[object, ...]:
-        unit, kind = fighter.unit, KINDS[fighter.unit.kind]
+        unit, kind = fighter.unit, post.tables.units[fighter.unit.kind]
         listed = post.losses and rank(post.losses, unit)
         return listed, kind.converts, fighter.led, fighter.dice, kind.cost, unit.worth, unit
 
@@ -171,8 +184,8 @@ def muster(armies: Sequence[Unit], post: Post, foe: Foe, ghosts: int = 0, wounds
 
 def loss_order(state: State, owner: str, place: str, force: Force) -> list[Unit]:
     """The order in which armies on the ground fall to a nuke."""
-    return muster(force.armies, post_of(state, owner, place, force.nobles, True), Foe()).armies
+    return muster(state.tables.armies(force), post_of(state, owner, place, force.nobles, True), Foe()).armies
 
 
-def psychic_dice(roll: int) -> int:
-    return TABLES.psychic[roll - 1].dice
+def psychic_dice(roll: int, tables: Tables = TABLES) -> int:
+    return tables.psychic[roll - 1].dice

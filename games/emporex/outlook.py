@@ -1,5 +1,7 @@
 """What a report tells a House of its position and its choices. It is all worked out from the view."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,8 +9,8 @@ from games.emporex.actions import Duty
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import Offer, income_limit, offers, revenue, slots, unit_count, upkeep_for
 from games.emporex.state import State
-from games.emporex.tables import ALLIES, ARMIES, KINDS, NUMBERS, SHIP, WORLDS
-from games.emporex.units import SELF_MOVERS, Force, Unit, roster
+from games.emporex.tables import SHIP
+from games.emporex.units import Force, Unit, roster
 
 
 class Rating(NamedTuple):
@@ -59,10 +61,22 @@ class Actor(NamedTuple):
 
 class Outlook:
     def __init__(self, state: State, seat: str | None) -> None:
-        self.state = state
+        self.state, self.tables = state, state.tables
         self.seat = seat or ""
+        self.team = state.options.team(self.seat)
 
-    roster = staticmethod(roster)
+    def roster(self, units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
+        return roster(units, nobles, marks, self.tables)
+
+    def brief(self, units: Iterable[Unit], among: Iterable[Unit]) -> str:
+        """Some of a side that has just been listed in full, each by its last word where that is enough."""
+        endings = Counter(kind.split()[-1].removesuffix("s") for kind in {unit.kind for unit in among})
+        lots = []
+        for lot in self.roster(units).split(", "):
+            count, *words = lot.split()
+            is_clear = endings[words[-1].removesuffix("s")] < 2 and words[0] != "upgraded"
+            lots.append(f"{count} {words[-1]}" if is_clear else lot)
+        return ", ".join(lots)
 
     @cached_property
     def standings(self) -> list[Rating]:
@@ -84,12 +98,15 @@ class Outlook:
     @cached_property
     def wages(self) -> int:
         units = [unit for force in self.state.forces[self.seat].values() for unit in force.units]
-        return sum(KINDS[unit.kind].wage for unit in units) * self.state.houses[self.seat].standing.pay_mercenaries
+        return (
+            sum(self.tables.units[unit.kind].wage for unit in units)
+            * self.state.houses[self.seat].standing.pay_mercenaries
+        )
 
     @cached_property
     def upkeep(self) -> int:
         """With the Mercenaries' wages."""
-        return upkeep_for(unit_count(self.state, self.seat)) + self.wages
+        return upkeep_for(unit_count(self.state, self.seat), self.tables) + self.wages
 
     @cached_property
     def budget(self) -> int:
@@ -99,7 +116,7 @@ class Outlook:
     def cuts(self) -> int:
         """How many units will be dismissed for want of upkeep."""
         means = max(0, self.state.houses[self.seat].treasury + self.income)
-        return max(0, unit_count(self.state, self.seat) + 1 - (means + 1) * NUMBERS.units_per_solat)
+        return max(0, unit_count(self.state, self.seat) + 1 - (means + 1) * self.tables.numbers.units_per_solat)
 
     @cached_property
     def markets(self) -> list[Market]:
@@ -110,27 +127,32 @@ class Outlook:
     @cached_property
     def fleets(self) -> list[Fleet]:
         """Wherever the House has transport, and then wherever it could buy some."""
-        forces, fleets = self.state.forces[self.seat], []
-        yards = [it.world for it in self.markets if Force([offer.unit for offer in it.offers]).has_berths]
-        for place in dict.fromkeys([place for place, force in forces.items() if force.has_berths] + yards):
+        forces, tables, fleets = self.state.forces[self.seat], self.tables, []
+        yards = [it.world for it in self.markets if tables.has_berths(Force([offer.unit for offer in it.offers]))]
+        for place in dict.fromkeys([place for place, force in forces.items() if tables.has_berths(force)] + yards):
             force = forces.get(place, Force())
-            movers, ships = [unit for unit in force.units if unit.kind in SELF_MOVERS], force.count(SHIP)
-            riders = [unit for unit in force.cargo if unit.kind in ARMIES and not unit.fixed] if ships else []
-            settler = min(riders or movers, key=lambda unit: unit.value, default=None)
-            fleets.append(Fleet(place, ships, len(movers), settler, self._stops(place)))
+            movers, ships = [unit for unit in force.units if unit.kind in tables.self_movers], force.count(SHIP)
+            riders = self.riders(force) if ships else []
+            settler = min(riders or movers, key=tables.value, default=None)
+            fleets.append(Fleet(place, ships, len(movers), settler, self.stops(place)))
         return fleets
 
-    def _stops(self, origin: str) -> Stops:
+    def riders(self, force: Force) -> list[Unit]:
+        """The armies that a ship could take."""
+        cargo = self.tables.cargo(force)
+        return [unit for unit in cargo if unit.kind in self.tables.army_kinds and not self.tables.is_fixed(unit)]
+
+    def stops(self, origin: str) -> Stops:
         state, stops = self.state, Stops([], [], [], [], [])
-        for name in state.map.chart.reach(origin, state.houses[self.seat].jump_range):
+        for name in state.map.chart.reach(origin, state.jump_range(self.seat)):
             owner, foreign = state.owner(name), self._foreigners.get(name, {})
             holder = owner if owner and owner != self.seat else next(iter(foreign), "")
-            if owner == self.seat:
+            if owner in self.team:
                 group = stops.own
             elif holder and state.turn < state.pax_until:
                 group = stops.barred
             else:
-                group = stops.held if foreign else stops.open if name in WORLDS else stops.space
+                group = stops.held if foreign else stops.open if name in self.tables.worlds else stops.space
             group.append(Stop(name, holder, sum(foreign.values())))
         stops.open.sort(key=lambda stop: self._appeal(stop.name))
         stops.held.sort(key=lambda stop: stop.foreign_units)
@@ -142,13 +164,13 @@ class Outlook:
         found: dict[str, dict[str, int]] = {}
         for owner, forces in self.state.forces.items():
             for place, force in forces.items():
-                if owner != self.seat and (size := force.size):
+                if owner not in self.team and (size := force.size):
                     found.setdefault(place, {})[owner] = size
         return found
 
     def _appeal(self, world: str) -> tuple[bool, int]:
         """Sorts shipyards first, and then the rich."""
-        return SHIP not in WORLDS[world].sells, -self.state.worlds[world].income
+        return SHIP not in self.tables.worlds[world].sells, -self.state.worlds[world].income
 
     @cached_property
     def actors(self) -> list[Actor]:
@@ -169,21 +191,46 @@ class Outlook:
         world = place or duty.at or self.capital or ""
         if self.state.owner(world) != self.seat:
             return False
-        return duty.action == "GOVERN" or self.state.worlds[world].income < income_limit(world)
+        return duty.action == "GOVERN" or self.state.worlds[world].income < income_limit(world, self.tables)
 
     @cached_property
     def prizes(self) -> list[str]:
         """Worlds that Diplomacy could win, best first."""
-        free = [name for name in WORLDS if self.state.owner(name) != self.seat and name not in self._foreigners]
+        free = [
+            name
+            for name in self.tables.worlds
+            if self.state.owner(name) not in self.team and name not in self._foreigners
+        ]
         return sorted(free, key=self._appeal)
 
     @cached_property
     def courtships(self) -> list[str]:
         """Allies that Intrigue could win, those that sell ships first."""
-        others = [ally for ally, patron in self.state.allies.items() if patron != self.seat]
-        return sorted(others, key=lambda ally: (SHIP not in ALLIES[ally].sells, not ALLIES[ally].sells))
+        others = [ally for ally, patron in self.state.allies.items() if patron not in self.team]
+        return sorted(
+            others, key=lambda ally: (SHIP not in self.tables.allies[ally].sells, not self.tables.allies[ally].sells)
+        )
 
     def threats(self, world: str) -> list[str]:
         """Rivals with units within a jump of a world. Whether they have the ships is their secret."""
-        near = [self._foreigners.get(place, {}) for place in self.state.map.chart.reach(world, NUMBERS.jump_range)]
+        near = [
+            self._foreigners.get(place, {})
+            for place in self.state.map.chart.reach(world, self.tables.numbers.jump_range)
+        ]
         return [house for house in self.state.houses if any(house in sizes for sizes in near)]
+
+    @cached_property
+    def exposed(self) -> list[str]:
+        """The House's worlds with a rival's force within a jump that outnumbers their armies, not counting one ship."""
+        state, exposed = self.state, []
+        for world in state.worlds_of(self.seat) if state.turn >= state.pax_until else ():
+            near = [
+                self._foreigners.get(place, {})
+                for place in state.map.chart.reach(world, self.tables.numbers.jump_range)
+            ]
+            guards = sum(
+                len(self.tables.armies(it)) for owner, it in state.forces_at(world).items() if owner in self.team
+            )
+            if any(size > guards + 1 for sizes in near for owner, size in sizes.items() if owner in state.houses):
+                exposed.append(world)
+        return sorted(exposed, key=lambda world: -state.worlds[world].income)

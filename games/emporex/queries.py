@@ -1,18 +1,23 @@
-"""ODDS: how a battle between two given sides would go."""
+"""The questions that cost nothing: ODDS between two sides, ODDS AT a place, and ROUTE."""
+
+from functools import lru_cache
+from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.grammar import Form, Grammar, OrderError
-from engine.names import Names
-from engine.slots import Name, Slot
+from engine.slots import Fault, Name, OneOf, Reading, Slot, Words
+from games.emporex.house_rules import tables_under
 from games.emporex.mustering import Post
-from games.emporex.odds import chances
-from games.emporex.slots import WORLD, Lots, Picked, kind_names
-from games.emporex.tables import ALLIES, ALLY_WITH, MONSTER, NOBLE
-from games.emporex.units import Lot, Unit
+from games.emporex.odds import LARGEST_SIDE as LARGEST_SIDE
+from games.emporex.odds import estimate
+from games.emporex.slots import AnyNoble, Lots, Picked, ally_names, kind_names, noble_names, slots_under
+from games.emporex.tables import MONSTER, NOBLE, TABLES, Tables
+from games.emporex.units import Lot, Pick, Unit
 from games.emporex.view import View
 
-LARGEST_SIDE = 50
+LARGEST_SAMPLED = 1000  # armies and nobles a side; a larger battle is fought to scale
 
 
 class Side(Struct, frozen=True):
@@ -24,16 +29,21 @@ class Side(Struct, frozen=True):
         lots = [lot for lot in self.lots if lot.pick.kind != NOBLE]
         return [Unit(lot.pick.kind, lot.pick.mark == "UPGRADED") for lot in lots for _ in range(lot.count)]
 
-    def post(self, place: str, defending: bool, awakening: bool) -> Post:
+    def post(self, place: str, defending: bool, awakening: bool, tables: Tables = TABLES) -> Post:
+        perks = {tables.allies[ally].perk for ally in self.allies}
         return Post(
             place,
             defending,
             leads=(None,) * sum(lot.count for lot in self.lots if lot.pick.kind == NOBLE),
-            academy=ALLY_WITH["academy"] in self.allies,
-            church=ALLY_WITH["church"] in self.allies,
-            psychic_bonus=ALLY_WITH["psychic bonus"] in self.allies,
+            academy="academy" in perks,
+            church="church" in perks,
+            psychic_bonus="psychic bonus" in perks,
             awakening=awakening,
+            tables=tables,
         )
+
+    def scaled(self, scale: int) -> "Side":
+        return replace(self, lots=tuple(Lot(max(1, round(lot.count / scale)), lot.pick) for lot in self.lots))
 
 
 class Question(Struct, frozen=True):
@@ -50,6 +60,32 @@ class Odds(Struct, frozen=True):
     defenders_left: float
     question: Question
     awakening: bool  # the Fah Awakening was allowed for
+    samples: int = 0  # battles fought to find it; 0 if it is reckoned
+    scale: int = 1  # each army in those stood for so many
+
+
+class OddsAt(Struct, frozen=True):
+    uses_sheet: ClassVar[bool] = True
+    place: str
+
+
+class Route(Struct, frozen=True):
+    origin: str
+    to: str
+
+
+Query: TypeAlias = Question | OddsAt | Route
+
+
+class _NamedNoble(AnyNoble):
+    """All nobles fight alike."""
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        reading = super().read(words, view)
+        return reading and (Lot(1, Pick(NOBLE)), reading[1])
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return Name.fault(self, words, view)
 
 
 def _question(
@@ -64,38 +100,57 @@ def _question(
 
 def _check(question: Question, view: View | None) -> None:
     for side in (question.attacker, question.defender):
-        if not side.armies:
+        if all(lot.pick.kind == NOBLE for lot in side.lots):
             raise OrderError("Each side needs an army. Nobles alone roll no dice.")
-        if len(side.armies) > LARGEST_SIDE:
-            raise OrderError(f"ODDS takes up to {LARGEST_SIDE} armies a side. Scale both sides down.")
         if {lot.pick.kind == MONSTER for lot in side.lots} == {True, False}:
             raise OrderError(f"The {MONSTER} fights alone. Give it a side of its own.")
 
 
-_FIGHTERS = kind_names("army", "noble", "monster", also={"Berserkers": "Anthrosynthetic Berserkers"})
-_SLOTS: dict[str, Slot] = {
-    "n army | Noble": Lots(Picked("army", _FIGHTERS), Lot),
-    "ally": Name("ally", Names(ALLIES)),
-    "world": WORLD,
-}
-QUERIES: Grammar[Question] = Grammar(
-    [
+@lru_cache(maxsize=64)
+def queries_under(house_rules: str) -> Grammar[Query]:
+    tables, it = tables_under(house_rules), tables_under(house_rules).sample
+    also = {"Berserkers": "Anthrosynthetic Berserkers"}  # and not the monster
+    fighters = Lots(Picked("army", kind_names("army", "noble", "monster", also=also, tables=tables)), Lot, 99_999)
+    slots: dict[str, Slot] = slots_under(house_rules) | {
+        "n army | Noble": OneOf(fighters, _NamedNoble("noble", noble_names(tables))),
+        "ally": Name("ally", ally_names(tables)),
+    }
+    forms = [
         Form(
             "ODDS <attackers:n army | Noble>... [WITH <backers:ally>...] VS|V|VERSUS|AGAINST "
             "<defenders:n army | Noble>... [WITH <helpers:ally>...] [AT|ON <world>]",
             _question,
             "The chances in a battle. The first side attacks. The answer comes at once and costs nothing.",
-            "ODDS 2 House Troops, Noble VS 1 Amazonians AT Punah",
+            f"ODDS {Lot(2, Pick(it.army))}, Noble VS 1 {it.elite} AT {it.world}",
             check=_check,
-        )
-    ],
-    _SLOTS,
-)
+        ),
+        Form(
+            "ODDS AT|ON|FOR <place>",
+            OddsAt,
+            "The chances of what your sheet sends there, against what you can see. Hidden units make it a range.",
+            f"ODDS AT {it.world}",
+        ),
+        Form(
+            "ROUTE [FROM] <origin:place> TO <to:place>",
+            Route,
+            "The fewest jumps between two systems, as lines to copy.",
+            f"ROUTE FROM {it.house} TO {it.world}",
+        ),
+    ]
+    return Grammar(forms, slots)
 
 
-def answer(question: Question, view: View | None) -> Odds:
+QUERIES = queries_under("")  # the standard game's
+
+
+def answer(question: Question, view: View | None, tables: Tables = TABLES) -> Odds:
     place, awakening = question.world or "", bool(view and view.turn < view.awakening_until)
-    armies = question.attacker.armies, question.defender.armies
-    posts = question.attacker.post(place, False, awakening), question.defender.post(place, True, awakening)
-    figures = {name: round(figure, 5) for name, figure in chances(armies, posts)._asdict().items()}
-    return Odds(**figures, question=question, awakening=awakening)
+    tables = view.tables if view else tables
+    largest = max(sum(lot.count for lot in side.lots) for side in (question.attacker, question.defender))
+    scale = -(-largest // LARGEST_SAMPLED)
+    attacker, defender = question.attacker.scaled(scale), question.defender.scaled(scale)
+    posts = attacker.post(place, False, awakening, tables), defender.post(place, True, awakening, tables)
+    found, samples = estimate((attacker.armies, defender.armies), posts)
+    found = found._replace(attackers_left=found.attackers_left * scale, defenders_left=found.defenders_left * scale)
+    figures = {name: round(figure, 5) for name, figure in found._asdict().items()}
+    return Odds(**figures, question=question, awakening=awakening, samples=samples, scale=scale)

@@ -1,85 +1,64 @@
-"""A fair map, and each House's start."""
+"""The deal: a map, and each House's start."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from engine.dice import Dice, Stream
-from engine.hexes import distance
+from msgspec.structs import replace
+
+from engine.dice import Dice
 from engine.ruleset import RuleError
+from games.emporex.map_drawing import BLANK, Sketch, corners, fair_map
+from games.emporex.map_drawing import LEAST_GATE_SPAN as LEAST_GATE_SPAN
+from games.emporex.map_drawing import MOST_DRAWS as MOST_DRAWS
+from games.emporex.map_drawing import is_fair as is_fair
 from games.emporex.options import EmporexOptions
-from games.emporex.starmap import HEXES, Chart, Obstacle, StarMap, System
 from games.emporex.state import House, State, World
-from games.emporex.tables import ALLIES, HOUSES, NEUTRAL, NUMBERS, TABLES, WORLDS
+from games.emporex.tables import NEUTRAL, TABLES, Tables
 from games.emporex.units import Force, Unit, units_of
 
-_EDGE = NUMBERS.map_size
-CORNERS = ((1, 1), (_EDGE, _EDGE), (_EDGE, 1), (1, _EDGE))  # the first two are opposite
-MOST_DRAWS = 5000
-LEAST_GATE_SPAN = 5  # hexes; any nearer, and a pair of stargates would be of little use
+CORNERS = corners(TABLES.numbers.map_size)  # in the standard game
 
 
-def new_game(seats: Sequence[str], options: EmporexOptions, dice: Dice) -> State:
-    houses = [house for house in HOUSES if house in seats]
-    if len(houses) != len(seats) or len(houses) not in TABLES.setup.allies:
-        raise RuleError(f"Emporex takes two to four of these seats: {', '.join(HOUSES)}.")
-    spare = [house for house in HOUSES if house not in houses]
-    deck = dice.stream("allies").shuffled(ALLIES)
-    dealt = dict(zip(deck, houses * TABLES.setup.allies[len(houses)], strict=False))
+def new_game(
+    seats: Sequence[str],
+    options: EmporexOptions,
+    dice: Dice,
+    sketch: Sketch = BLANK,
+    patrons: Mapping[str | None, Sequence[str]] | None = None,
+) -> State:
+    """A scenario may have sketched the map, and given some Houses their allies."""
+    tables = options.tables
+    houses = [house for house in tables.houses if house in seats]
+    if len(houses) != len(seats) or len(houses) < 2:
+        raise RuleError(f"Emporex takes two to four of these seats: {', '.join(tables.houses)}.")
+    spare = [house for house in tables.houses if house not in houses]
+    given = {ally: patron for patron, allies in (patrons or {}).items() for ally in allies}
+    deck = dice.stream("allies").shuffled(ally for ally in tables.allies if ally not in given)
+    takers = [house for house in houses if house not in (patrons or {})]
+    dealt = given | dict(zip(deck, takers * tables.setup.allies[len(houses)], strict=False))
     state = State(
-        options=options,
-        map=fair_map(houses + spare, options, dice.stream("map")),
-        houses={house: House(sum(dice.stream(f"solats {house}").rolls(TABLES.setup.solat_dice))) for house in houses},
+        options=replace(options, scenario=""),  # it holds secrets, and has done its work
+        map=fair_map(houses + spare, options, dice.stream("map"), sketch),
+        houses={house: House(sum(dice.stream(f"solats {house}").rolls(tables.setup.solat_dice))) for house in houses},
         queue=list(houses),
-        worlds={name: World(name if name in houses else None, row.income) for name, row in WORLDS.items()},
+        worlds={name: World(name if name in houses else None, row.income) for name, row in tables.worlds.items()},
         allies={ally: dealt[ally] for ally in sorted(dealt)},
         forces={},
     )
     for house in houses:
-        units = units_of(TABLES.setup.units) + default_start(house)
-        for ally in state.allies_of(house):
-            units += [Unit(unit.kind, ally=ally, gift=True) for unit in units_of(ALLIES[ally].gift)]
-        state.forces[house] = {house: Force(units, list(TABLES.nobles[house][: TABLES.setup.nobles]))}
-    state.forces[NEUTRAL] = {home: Force(units_of(TABLES.setup.spare_homeworld)) for home in spare}
+        state.forces[house] = {house: starting_force(tables, house, state.allies_of(house))}
+    state.forces[NEUTRAL] = {home: Force(units_of(tables.setup.spare_homeworld)) for home in spare}
+    state.tidy()
     return state
 
 
-def default_start(house: str) -> list[Unit]:
+def starting_force(tables: Tables, house: str, allies: Sequence[str]) -> Force:
+    units = units_of(tables.setup.units) + default_start(house, tables)
+    for ally in allies:
+        units += [Unit(unit.kind, ally=ally, gift=True) for unit in units_of(tables.allies[ally].gift)]
+    return Force(units, list(tables.nobles[house][: tables.setup.nobles]))
+
+
+def default_start(house: str, tables: Tables = TABLES) -> list[Unit]:
     """One army of each of the homeworld's own kinds, or two of its only kind."""
-    kinds = WORLDS[house].sells
-    return [Unit(kinds[0]), Unit(kinds[-1])]
-
-
-def fair_map(homes: Sequence[str], options: EmporexOptions, dice: Stream) -> StarMap:
-    for _ in range(MOST_DRAWS):
-        starmap = _random_map(homes, options, dice)
-        if is_fair(starmap):
-            return starmap
-    raise RuleError("No fair map could be drawn. Try fewer obstacles.")
-
-
-def is_fair(starmap: StarMap) -> bool:
-    """Jumps join every system, and each homeworld has about as many worlds in range as the others, two at least."""
-    at = {system.name: system.at for system in starmap.systems}
-    if any(system.twin and distance(system.at, at[system.twin]) < LEAST_GATE_SPAN for system in starmap.systems):
-        return False
-    chart = Chart(starmap)
-    near = [sum(name in WORLDS for name in chart.reach(home, NUMBERS.jump_range)) for home in HOUSES]
-    if min(near) < 2 or max(near) - min(near) > 1:
-        return False
-    return len(chart.jumps(HOUSES[0], NUMBERS.jump_range)) == len(starmap.systems)
-
-
-def _random_map(homes: Sequence[str], options: EmporexOptions, dice: Stream) -> StarMap:
-    free = [at for at in HEXES if at not in CORNERS]
-
-    def draw() -> tuple[int, int]:
-        return free.pop(dice.below(len(free)))
-
-    terrain = TABLES.terrain
-    systems = [System(home, "world", corner) for home, corner in zip(homes, CORNERS, strict=True)]
-    systems += [System(name, "world", draw()) for name in WORLDS if name not in homes]
-    systems += [System(name, "station", draw()) for name in terrain.stations[: options.stations]]
-    systems += [System(name, "empty system", draw()) for name in terrain.voids[: options.empty_systems]]
-    for one, other in terrain.gates[: options.stargates]:
-        systems += [System(one, "stargate", draw(), other), System(other, "stargate", draw(), one)]
-    obstacles = [Obstacle(terrain.obstacles[n % len(terrain.obstacles)], draw()) for n in range(options.obstacles)]
-    return StarMap(tuple(sorted(systems, key=lambda system: system.name)), tuple(obstacles))
+    kinds = tables.own_armies(house)
+    return list(map(Unit, kinds[:1] + kinds[-1:]))

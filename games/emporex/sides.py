@@ -17,19 +17,26 @@ def shared(places_by_owner: Iterable[Iterable[str]]) -> set[str]:
     return twice
 
 
+def count_sides(state: State, owners: Collection[str]) -> int:
+    """A team counts as one."""
+    return len(set(map(state.options.team, owners))) if state.options.teams else len(owners)
+
+
 def defender_of(state: State, place: str, sides: Collection[str]) -> str | None:
-    """The world's owner or its neutral troops; else the side that was there before all the others."""
-    for holder in (state.owner(place), NEUTRAL):
+    """The world's owner or a team-mate, or neutral troops; else the side that was there before all the others."""
+    owner = state.owner(place) or NEUTRAL
+    for holder in (owner, *state.options.team(owner), NEUTRAL):
         if holder in sides:
             return holder
-    since = {owner: force.since for owner, force in state.forces_at(place).items() if owner in sides}
-    first = [owner for owner in since if since[owner] == min(since.values()) < state.turn]
-    return first[0] if len(first) == 1 and first[0] != MONSTER else None
+    since = {side: force.since for side, force in state.forces_at(place).items() if side in sides}
+    first = [side for side in since if since[side] == min(since.values()) < state.turn]
+    return first[0] if count_sides(state, first) == 1 and first[0] != MONSTER else None
 
 
 def aim(state: State, owner: str, sizes: Mapping[str, int], defender: str | None, dice: Stream) -> str | None:
     """The first enemy on the owner's TARGET list, else the defender, else the largest."""
-    enemies = [enemy for enemy, size in sizes.items() if size and enemy != owner]
+    team = state.options.team(owner)
+    enemies = [enemy for enemy, size in sizes.items() if size and enemy not in team]
     if len(enemies) < 2:
         return enemies[0] if enemies else None
     listed = state.houses[owner].standing.targets if owner in state.houses else ()

@@ -1,27 +1,29 @@
 """The blanks in Emporex's orders. Each looks only at the tables and at what the House can see."""
 
 import re
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from engine.names import Names, either
+from engine.names import Names, either, names_of
 from engine.patterns import Pattern
-from engine.slots import Choice, Counted, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase
+from engine.slots import Choice, Counted, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase, vocabulary_of
 from games.emporex.actions import Duty
+from games.emporex.house_rules import tables_under
 from games.emporex.state import STANDING_FIELDS
-from games.emporex.tables import ALLIES, KINDS, TABLES, WORLD_WITH, WORLDS
+from games.emporex.tables import TABLES, Tables
 from games.emporex.units import Lot, Pick
 from games.emporex.view import View
 
 _COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
 _COUNT = Number(1, 99)
+_MARKS = "UPGRADED", "GIFT"
 
 
-def kind_names(*roles: str, also: dict[str, str] | None = None) -> Names:
-    kinds = {name: kind for name, kind in KINDS.items() if kind.role in roles}
-    aliases = {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural) if alias}
-    return Names(kinds, aliases | (also or {}))
+def kind_names(*roles: str, also: dict[str, str] | None = None, tables: Tables = TABLES) -> Names:
+    kinds = {name: kind for name, kind in tables.units.items() if kind.role in roles}
+    aliases = {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural, kind.singular)}
+    return Names(kinds, {alias: name for alias, name in (aliases | (also or {})).items() if alias and name in kinds})
 
 
 class Place(Name):
@@ -33,7 +35,7 @@ class Place(Name):
         return super().read(words, view)
 
     def read_back(self, spelling: str, view: View | None) -> str | None:
-        return spelling if spelling in WORLDS else super().read_back(spelling, view)
+        return spelling if view and spelling in view.worlds else super().read_back(spelling, view)
 
     def fault(self, words: Words, view: View | None) -> Fault:
         if view and (found := _COORDINATES.fullmatch(phrase(words))):
@@ -45,6 +47,9 @@ class Place(Name):
 
 class Picked(Name):
     """A kind of unit, perhaps after UPGRADED or GIFT."""
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [*(super().vocabulary(view) or ()), names_of(_MARKS)]
 
     def read(self, words: Words, view: Any) -> Reading | None:
         mark: Any = words[0].upper() if _marked(words) else ""
@@ -61,7 +66,7 @@ class Picked(Name):
 
 
 def _marked(words: Words) -> bool:
-    return len(words) > 1 and words[0].upper() in ("UPGRADED", "GIFT")
+    return len(words) > 1 and words[0].upper() in _MARKS
 
 
 class Lots(Counted):
@@ -88,6 +93,16 @@ class Rival(Name):
     def fault(self, words: Words, view: View) -> Fault:
         if view.seat and phrase(words).lower() == view.seat.lower():
             return Fault(3, f"{view.seat} is your own House. Name {either(self.names(view).names)}.")
+        if mate := names_of(tuple(view.mates)).find(phrase(words)):
+            return Fault(3, f"{mate} is your team-mate. Name {either(self.names(view).names)}.")
+        return super().fault(words, view)
+
+
+class Mate(Name):
+    def fault(self, words: Words, view: View) -> Fault:
+        if house := names_of(view.houses).find(phrase(words)):
+            mates = f" Name {either(list(view.mates))}." if view.mates else ""
+            return Fault(3, f"Solats go only to a team-mate, and {house} is none of yours.{mates}")
         return super().fault(words, view)
 
 
@@ -117,6 +132,9 @@ class ByKeyword(Slot):
                 self.patterns.setdefault(keyword, []).append(Pattern(text, make, slots, _defaults(text)))
         self.keywords = Choice(*dict.fromkeys(text.split()[0].split("|")[0] for text, _ in patterns))
         self.outline = f"(?:{self.keywords.outline})(?: .+)?"
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return vocabulary_of(self.patterns_inside(), view)
 
     def patterns_inside(self) -> list[Pattern]:
         return list(dict.fromkeys(pattern for patterns in self.patterns.values() for pattern in patterns))
@@ -163,35 +181,49 @@ class AnyNoble(Name):
         return Fault(1, f'No noble is called "{phrase(words)}". Leave the name out to strike at any of them.')
 
 
-_UNITS = kind_names("army", "ship", "nuke", "damper")
-_UNIT = Picked("unit", _UNITS)
-_OWN_NOBLE = Name("noble of yours", lambda view: view.nobles, acts=True)
-_ALLY = Dealt("ally", Names(ALLIES, {"Fifth Sector Rebels": "5th Sector Rebels"}))
-_PYREEN = Name("world with an action", Names([WORLD_WITH["diplomacy"]]))
-NOBLE_NAMES = Names(name for names in TABLES.nobles.values() for name in names)
-WORLD = Place("world", Names(WORLDS))
+def noble_names(tables: Tables) -> Names:
+    return names_of(tuple(name for names in tables.nobles.values() for name in names))
 
-SLOTS: dict[str, Slot] = {
-    "n": _COUNT,
-    "kind": Name("unit", _UNITS),
-    "unit": _UNIT,
-    "army": Picked("army", kind_names("army")),
-    "world": WORLD,
-    "place": Place("system", lambda view: view.map.chart.names),
-    "house": Rival("rival House", lambda view: [house for house in view.houses if house != view.seat]),
-    "noble": _OWN_NOBLE,
-    "their noble": AnyNoble("noble", NOBLE_NAMES),
-    "ally": _ALLY,
-    "Pyreen": _PYREEN,
-    "n unit | noble": OneOf(Lots(_UNIT, Lot), _OWN_NOBLE),
-    "RECRUIT | BATTLE | noble | ally": OneOf(Choice("RECRUIT", "BATTLE"), _OWN_NOBLE, _ALLY),
-    "verb | noble | ally": OneOf(Choice(*STANDING_FIELDS), _OWN_NOBLE, _ALLY, _PYREEN),
-}
-SLOTS["action"] = ByKeyword(
-    SLOTS,
+
+def ally_names(tables: Tables) -> Names:
+    return Names(tables.allies, {ally.replace("5th", "Fifth"): ally for ally in tables.allies})
+
+
+@lru_cache(maxsize=64)
+def slots_under(house_rules: str) -> dict[str, Slot]:
+    tables = tables_under(house_rules)
+    units = kind_names("army", "ship", "nuke", "damper", tables=tables)
+    unit = Picked("unit", units)
+    own_noble = Name("noble of yours", lambda view: view.nobles, acts=True)
+    ally = Dealt("ally", ally_names(tables))
+    envoy_world = Name("world with an action", Names(tables.worlds_with["diplomacy"]))
+    slots: dict[str, Slot] = {
+        "n": _COUNT,
+        "nukes": Number(1, 99, noun="nuke"),
+        "Solats": Number(1, 999, noun="Solat"),
+        "kind": Name("unit", units),
+        "unit": unit,
+        "army": Picked("army", kind_names("army", tables=tables)),
+        "world": Place("world", Names(tables.worlds)),
+        "place": Place("system", lambda view: view.map.chart.names if view else tables.worlds),
+        "house": Rival("rival House", lambda view: [house for house in view.houses if house not in view.team]),
+        "team-mate": Mate("team-mate", lambda view: view.mates),
+        "noble": own_noble,
+        "their noble": AnyNoble("noble", noble_names(tables)),
+        "ally": ally,
+        "your world": envoy_world,
+        "n unit | noble": OneOf(Lots(unit, Lot), own_noble),
+        "RECRUIT | BATTLE | noble | ally": OneOf(Choice("RECRUIT", "BATTLE"), own_noble, ally),
+        "verb | noble | ally": OneOf(Choice(*STANDING_FIELDS), own_noble, ally, envoy_world),
+    }
+    return slots | {"action": ByKeyword(slots, *_ACTIONS)}
+
+
+_ACTIONS = (
     ("DIPLOMACY <target:world>", partial(_duty, "DIPLOMACY")),
     ("INTRIGUE <target:ally>", partial(_duty, "INTRIGUE")),
     ("ASSASSINATE|ASSASSINATION <target:house> [<noble:their noble>] [AT <at:place>]", partial(_duty, "ASSASSINATE")),
+    ("ASSASSINATE <noble:their noble> [AT <at:place>]", partial(_duty, "ASSASSINATE")),
     ("SABOTAGE INDUSTRY AT|ON <at:world>", partial(_duty, "SABOTAGE", target="INDUSTRY")),
     ("SABOTAGE <target:house> [<unit>] [AT <at:place>]", partial(_duty, "SABOTAGE")),
     ("INCOME [AT|ON <at:world>]", partial(_duty, "INCOME")),
@@ -201,3 +233,7 @@ SLOTS["action"] = ByKeyword(
     ("RECRUIT", partial(_duty, "RECRUIT")),
     ("REST", partial(_duty, "REST")),
 )
+
+# The standard game's, for other programs.
+SLOTS = slots_under("") | {"Pyreen": slots_under("")["your world"]}
+NOBLE_NAMES, WORLD = noble_names(TABLES), SLOTS["world"]

@@ -1,24 +1,30 @@
 """The map, which never changes, and the distances across it."""
 
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.hexes import Hex, distances, grid, neighbours
 from engine.names import Names, names_of
-from games.emporex.tables import NUMBERS
+from games.emporex.tables import TABLES
 
-HEXES = tuple(grid(NUMBERS.map_size, NUMBERS.map_size))
-_AROUND = {at: tuple(other for other in neighbours(at) if other in HEXES) for at in HEXES}
 
-# A set of hexes is also kept as the bits of a number, column by column, so that a few shifts widen it by one hex.
-_COLUMN = NUMBERS.map_size + 2
-_BIT = {at: 1 << at[0] * _COLUMN + at[1] for at in HEXES}
-_ALL = sum(_BIT.values())
-_RAISED = sum(bit for (column, _), bit in _BIT.items() if column % 2)
-_LOWERED = _ALL - _RAISED
+class _Grid:
+    """A square map's hexes. A set of them is also kept as the bits of a number, so that a few shifts widen it."""
+
+    def __init__(self, size: int) -> None:
+        self.hexes = tuple(grid(size, size))
+        self.column = size + 2
+        self.bit = {at: 1 << at[0] * self.column + at[1] for at in self.hexes}
+        self.around = {at: tuple(other for other in neighbours(at) if other in self.bit) for at in self.hexes}
+        self.all = sum(self.bit.values())
+        self.raised = sum(bit for (column, _), bit in self.bit.items() if column % 2)
+
+
+_grid = cache(_Grid)
+HEXES = _grid(TABLES.numbers.map_size).hexes  # in the standard game
 
 
 class System(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +44,7 @@ class Obstacle(Struct, frozen=True):
 class StarMap(Struct, frozen=True, dict=True):
     systems: tuple[System, ...]
     obstacles: tuple[Obstacle, ...] = ()
+    size: int = TABLES.numbers.map_size
 
     @cached_property
     def chart(self) -> "Chart":
@@ -48,11 +55,13 @@ class Chart:
     """Look-ups on one map, each worked out when it is first needed."""
 
     def __init__(self, starmap: StarMap) -> None:
+        self._grid = _grid(starmap.size)
+        self.hexes = self._grid.hexes
         self.systems = {system.name: system for system in starmap.systems}
         self._obstacles = [obstacle.at for obstacle in starmap.obstacles]
-        self._bits = {system.name: _BIT[system.at] for system in starmap.systems}
+        self._bits = {system.name: self._grid.bit[system.at] for system in starmap.systems}
         self._gates = [(self._bits[it.name], self._bits[it.twin]) for it in starmap.systems if it.twin]
-        self._open = _ALL - sum({_BIT[at] for at in self._obstacles})
+        self._open = self._grid.all - sum({self._grid.bit[at] for at in self._obstacles})
         self._reach: dict[tuple[str, int | None], dict[str, int]] = {}
         self._jumps: dict[tuple[str, int], dict[str, int]] = {}
 
@@ -62,9 +71,9 @@ class Chart:
 
     @cached_property
     def _steps(self) -> dict[Hex, tuple[Hex, ...]]:
-        steps = dict(_AROUND)
+        steps = dict(self._grid.around)
         for obstacle in self._obstacles:
-            for beside in _AROUND[obstacle]:
+            for beside in self._grid.around[obstacle]:
                 steps[beside] = tuple(at for at in steps[beside] if at != obstacle)
         for system in self.systems.values():
             if system.twin:
@@ -92,12 +101,12 @@ class Chart:
 
     def _spread(self, origin: str, goals: int) -> tuple[int, int]:
         """The hexes to the first of the goals, and all that is so near."""
-        reached = self._bits[origin]
-        for hexes in range(len(HEXES)):
+        reached, raised, column = self._bits[origin], self._grid.raised, self._grid.column
+        for hexes in range(len(self.hexes)):
             if reached & goals:
                 return hexes, reached
-            beside = reached | (reached & _RAISED) >> 1 | (reached & _LOWERED) << 1
-            wider = reached | reached << 1 | reached >> 1 | beside << _COLUMN | beside >> _COLUMN
+            beside = reached | (reached & raised) >> 1 | (reached & ~raised) << 1
+            wider = reached | reached << 1 | reached >> 1 | beside << column | beside >> column
             for gate, twin in self._gates:
                 if reached & gate:
                     wider |= twin

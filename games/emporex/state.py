@@ -7,7 +7,7 @@ from engine.ruleset import GameOver
 from games.emporex.actions import Assign, Duty, Posture
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import StarMap
-from games.emporex.tables import ALLY_WITH, NUMBERS, Perk
+from games.emporex.tables import TABLES, Perk, Tables
 from games.emporex.units import Force, Pick, Unit
 
 # The field of Standing that each verb sets, and that CANCEL puts back.
@@ -22,6 +22,7 @@ STANDING_FIELDS = {
     "REFUGE": "refuge",
     "CAPITAL": "capital",
 }
+PUBLIC = "*"
 
 
 class World(Struct, frozen=True):
@@ -50,10 +51,9 @@ class Standing(Struct):
         if self.reroll == actor:
             self.reroll = "RECRUIT"
 
-    @property
-    def lines(self) -> list[str]:
+    def spelt(self, tables: Tables = TABLES) -> list[str]:
         """The orders that would set all this up."""
-        lines = [str(Assign(actor, duty)) for actor, duty in self.duties.items()]
+        lines = [Assign(actor, duty).spelt(tables) for actor, duty in self.duties.items()]
         lines += [f"LEAD {noble} {pick}" for noble, pick in self.leads.items()]
         lines += map(str, self.nukes)
         settings = {
@@ -66,6 +66,8 @@ class Standing(Struct):
             "CAPITAL": self.capital,
         }
         return lines + [f"{verb} {value}" for verb, value in settings.items() if value]
+
+    lines = property(spelt)
 
 
 class Flight(Struct):
@@ -93,11 +95,22 @@ class House(Struct):
 
     @property
     def jump_range(self) -> int:
-        return NUMBERS.jump_range + self.fuel_cores
+        """By the standard tables. The rules ask `State.jump_range`."""
+        return TABLES.numbers.jump_range + self.fuel_cores
 
     def copy(self) -> "House":
         flights = [replace(flight, force=flight.force.copy()) for flight in self.flights]
         return replace(self, standing=self.standing.copy(), flights=flights, governed=dict(self.governed))
+
+
+class Sighting(Struct, frozen=True, gc=False):
+    """What a force was last seen to hold. A battle shows its armies and nobles, and not its ships or nukes."""
+
+    at: str
+    owner: str
+    turn: int
+    units: tuple[Unit, ...]
+    nobles: tuple[str, ...]
 
 
 class State(Struct, kw_only=True):
@@ -115,6 +128,14 @@ class State(Struct, kw_only=True):
     streaks: dict[str, int] = {}  # turns running that a House has ended with enough worlds to win
     last_battles: tuple[str, ...] = ()
     over: GameOver | None = None
+    sightings: dict[str, list[Sighting]] = {}  # by the House that remembers them, or PUBLIC
+
+    @property
+    def tables(self) -> Tables:
+        return self.options.tables
+
+    def jump_range(self, house: str) -> int:
+        return self.tables.numbers.jump_range + self.houses[house].fuel_cores
 
     def force(self, owner: str, place: str) -> Force:
         """The owner's force there, begun if need be."""
@@ -142,9 +163,10 @@ class State(Struct, kw_only=True):
         return [noble for _, force in self.holdings(house) for noble in force.nobles]
 
     def foreign_armies(self, house: str, place: str) -> bool:
-        for owner, forces in self.forces.items():  # noqa: SIM110 - a hot path
-            if place in forces and owner != house and forces[place].armed:
-                return True
+        for owner, forces in self.forces.items():
+            if place in forces and owner != house and owner not in self.options.team(house):  # noqa: SIM102 - a hot path
+                if self.tables.is_armed(forces[place]):
+                    return True
         return False
 
     def owner(self, place: str) -> str | None:
@@ -153,11 +175,15 @@ class State(Struct, kw_only=True):
     def worlds_of(self, house: str) -> list[str]:
         return [name for name, world in self.worlds.items() if world.owner == house]
 
+    def rivals(self, house: str) -> list[str]:
+        """Those still in the game."""
+        return [other for other in self.houses if other in self.queue and other not in self.options.team(house)]
+
     def allies_of(self, house: str) -> list[str]:
         return [ally for ally, patron in self.allies.items() if patron == house]
 
     def has(self, house: str, perk: Perk) -> bool:
-        return self.allies.get(ALLY_WITH[perk]) == house
+        return house in map(self.allies.get, self.options.tables.allies_with[perk])
 
     def capital(self, house: str) -> str | None:
         """The homeworld; while that is lost, the world that the House has named, or its richest."""

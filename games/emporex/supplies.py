@@ -17,4 +17,6 @@ def for_sale(view: View) -> dict[str, dict[str, int | None]]:
 
 
 def nicknames(view: View) -> dict[str, str]:
-    return dict.fromkeys(("home", "homeworld", "home world", "home planet"), view.seat or "")
+    homes = dict.fromkeys(("home", "homeworld", "home world", "home planet"), view.seat or "")
+    owns_home = not view.seat or view.worlds[view.seat].owner == view.seat
+    return homes | {"capital": (view.seat if owns_home else view.outlook.capital) or ""}

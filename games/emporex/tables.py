@@ -1,11 +1,26 @@
 """The worlds, allies, units and events of tables.toml, typed and checked."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias, get_args
 
-from msgspec import field
+from msgspec import Meta, field
 
 from engine.tables import Table, load_tables
 
+if TYPE_CHECKING:
+    from games.emporex.units import Force, Unit
+
+NEUTRAL = "Neutral"  # the owner of troops that serve no House
+MONSTER = "Ancient Berserker"  # a kind of unit, and its owner too
+NOBLE, SHIP, NUKE, DAMPER = "Noble", "Jumpship", "Nuclear Arsenal", "Damper Field"
+MESSIAH = "Technomessiah"
+
+Few: TypeAlias = Annotated[int, Meta(ge=0, le=20)]
+Some: TypeAlias = Annotated[int, Meta(ge=1, le=20)]
+Solats: TypeAlias = Annotated[int, Meta(ge=0, le=999)]
+Roll: TypeAlias = Annotated[int, Meta(ge=0, le=6)]
+Label: TypeAlias = Annotated[str, Meta(max_length=40)]
 Condition: TypeAlias = Literal[
     "never", "always", "attacking", "defending", "at home", "facing church", "facing imperials", "facing psychics"
 ]
@@ -28,18 +43,18 @@ class Kind(Table, frozen=True):
     """A kind of unit. `escapes`, `defects` and `converts` are the least roll that does it, or 0."""
 
     role: Literal["army", "noble", "ship", "nuke", "damper", "monster"] = "army"
-    cost: int = 0
-    dice: int = 0
-    bonus: int = 0  # more dice, `when` this holds
+    cost: Solats = 0
+    dice: Few = 0
+    bonus: Few = 0  # more dice, `when` this holds
     when: Condition = "never"
     first_strike: Condition = "never"
     home: str = ""  # the world that it must defend to be "at home"
-    hits: int = 1  # that it takes to kill
+    hits: Some = 1  # that it takes to kill
     psychic: bool = False
     negates: bool = False
-    escapes: int = 0
-    defects: int = 0
-    converts: int = 0
+    escapes: Roll = 0
+    defects: Roll = 0
+    converts: Roll = 0
     lingers: bool = False  # rolls once more after it is killed
     captures: bool = False
     self_transport: bool = False
@@ -47,26 +62,27 @@ class Kind(Table, frozen=True):
     machine: bool = False
     imperial: bool = False
     church: bool = False
-    wage: int = 0
-    income: int = 0
+    wage: Solats = 0
+    income: Solats = 0
     plural: str = ""
     aliases: tuple[str, ...] = ()
+    singular: Label = ""  # where dropping the name's last s would not give it
 
 
 class WorldRow(Table, frozen=True):
-    type: str
-    income: int
+    type: Label
+    income: Annotated[int, Meta(ge=-99, le=999)]
     sells: tuple[str, ...] = ()
-    prices: dict[str, int] = field(default_factory=dict)  # where they differ from the list
+    prices: dict[str, Solats] = field(default_factory=dict)  # where they differ from the list
     roots: str = ""  # a kind that is a Defender when it is bought here
     special: Special | None = None
 
 
 class AllyRow(Table, frozen=True):
-    gift: dict[str, int] = field(default_factory=dict)
+    gift: dict[str, Some] = field(default_factory=dict)
     also_sells: tuple[str, ...] = ()
     action: Literal["DIPLOMACY", "ASSASSINATE", "SABOTAGE", "PLAN", "ANY"] | None = None
-    income: int = 0
+    income: Solats = 0
     perk: Perk | None = None
 
     @property
@@ -75,74 +91,214 @@ class AllyRow(Table, frozen=True):
 
 
 class PsychicRow(Table, frozen=True):
-    dice: int
-    name: str
+    dice: Few
+    name: Label
 
 
 class Numbers(Table, frozen=True):
-    map_size: int
-    jump_range: int
-    ship_capacity: int
-    units_per_solat: int
-    income_cap: int
-    event_threshold: int
-    pax_turns: int
-    awakening_turns: int
-    longest_battle: int
-    negation_roll: int
+    map_size: Annotated[int, Meta(ge=6, le=16)]
+    jump_range: Annotated[int, Meta(ge=2, le=20)]
+    ship_capacity: Some
+    units_per_solat: Annotated[int, Meta(ge=1, le=999)]
+    income_cap: Solats
+    event_threshold: Annotated[int, Meta(ge=1, le=9999)]
+    pax_turns: Some
+    awakening_turns: Some
+    longest_battle: Annotated[int, Meta(ge=1, le=1000)]
+    negation_roll: Annotated[int, Meta(ge=1, le=6)]
+    homeworld_slots: Some = 2
+    world_slots: Few = 1
 
 
 class Setup(Table, frozen=True):
-    nobles: int
-    solat_dice: int
-    units: dict[str, int]
-    spare_homeworld: dict[str, int]
-    allies: dict[int, int]  # by the number of Houses
-    worlds_to_win: dict[int, int]
+    nobles: Few
+    solat_dice: Few
+    units: dict[str, Few]
+    spare_homeworld: dict[str, Few]
+    allies: dict[int, Few]  # by the number of Houses
+    worlds_to_win: dict[int, Annotated[int, Meta(ge=1)]]
     every_homeworld_sells: tuple[str, ...]
 
 
 class Terrain(Table, frozen=True):
-    obstacles: tuple[str, ...]
+    obstacles: Annotated[tuple[Label, ...], Meta(min_length=1, max_length=6)]
     stations: tuple[str, ...]
     voids: tuple[str, ...]
     gates: tuple[tuple[str, str], ...]
 
 
-class Tables(Table, frozen=True):
-    psychic: tuple[PsychicRow, ...]
+class Sample(NamedTuple):
+    """Names for the examples in help and the rulebook."""
+
+    house: str
+    rival: str
+    noble: str
+    army: str  # that the House can buy at home, if it can buy any
+    elite: str
+    levy: str
+    world: str
+    other_world: str
+    ally: str
+
+
+def _preferably(name: str, among: Sequence[str]) -> str:
+    return name if name in among or not among else among[0]
+
+
+class Tables(Table, frozen=True, dict=True):
+    """One game's facts, and what follows from them. The rules reach it as `state.tables` or `view.tables`."""
+
+    psychic: Annotated[tuple[PsychicRow, ...], Meta(min_length=7, max_length=7)]
     numbers: Numbers
     setup: Setup
     terrain: Terrain
     nobles: dict[str, tuple[str, ...]]
-    worlds: dict[str, WorldRow]
-    allies: dict[str, AllyRow]
-    units: dict[str, Kind]
+    worlds: Annotated[dict[str, WorldRow], Meta(max_length=60)]
+    allies: Annotated[dict[str, AllyRow], Meta(max_length=60)]
+    units: Annotated[dict[str, Kind], Meta(max_length=100)]
     events: dict[str, tuple[int, ...]]
 
     def __post_init__(self) -> None:
-        kinds = [kind for world in self.worlds.values() for kind in (*world.sells, *world.prices, world.roots)]
-        kinds += [kind for ally in self.allies.values() for kind in ally.sells]
-        kinds += [*self.setup.units, *self.setup.spare_homeworld, *self.setup.every_homeworld_sells]
-        worlds = [*self.nobles, *(kind.home for kind in self.units.values())]
-        if unknown := (set(kinds) - set(self.units) | set(worlds) - set(self.worlds)) - {""}:
-            raise ValueError(f"the tables name what they do not define: {sorted(unknown)}")
+        worlds = {"nobles": self.houses} | {f"units.{name}.home": (kind.home,) for name, kind in self.units.items()}
+        for noun, uses, rows in (("unit", self.unit_lists, self.units), ("world", worlds, self.worlds)):
+            for where, names in uses.items():
+                if unknown := [name for name in names if name and name not in rows]:
+                    raise ValueError(f'{where} names "{unknown[0]}", but there is no such {noun}; change or add it')
         if sorted(total for totals in self.events.values() for total in totals) != list(range(3, 19)):
-            raise ValueError("each total of 3d6 must bring one event")
+            raise ValueError("under events, each total from 3 to 18 must bring one event, and only one")
+
+    @property
+    def unit_lists(self) -> dict[str, tuple[str, ...]]:
+        """Each place in the tables that names units."""
+        lists = {f"worlds.{name}": (*row.sells, *row.prices, row.roots) for name, row in self.worlds.items()}
+        lists |= {f"allies.{name}": row.sells for name, row in self.allies.items()}
+        keys = "units", "spare_homeworld", "every_homeworld_sells"
+        return lists | {f"setup.{key}": tuple(getattr(self.setup, key)) for key in keys}
 
     def counted(self, count: int, kind: str) -> str:
-        """Such as "1 Jumpship" or "2 Jumpships". Most armies have the same name for one as for many."""
-        return f"{count} {kind if count == 1 else self.units[kind].plural or kind}"
+        """As an order spells it: "1 Jumpship", "2 Jumpships", "1 Miners"."""
+        return f"{count} {kind if count == 1 or kind not in self.units else self.units[kind].plural or kind}"
+
+    def in_words(self, count: int, kind: str) -> str:
+        """As a sentence has it: "1 Miner"."""
+        if count != 1:
+            return self.counted(count, kind)
+        row = self.units[kind]
+        if row.singular or row.plural or kind.endswith(("ss", "us")):
+            return f"1 {row.singular or kind}"
+        return f"1 {kind[:-3]}y" if kind.endswith("ies") else f"1 {kind.removesuffix('s')}"
+
+    @cached_property
+    def houses(self) -> tuple[str, ...]:
+        return tuple(self.nobles)
+
+    @cached_property
+    def army_kinds(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.units.items() if kind.role == "army")
+
+    @cached_property
+    def fighter_kinds(self) -> frozenset[str]:
+        return self.army_kinds | {MONSTER}
+
+    @cached_property
+    def self_movers(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.units.items() if kind.self_transport)
+
+    @cached_property
+    def cargo_kinds(self) -> frozenset[str]:
+        return self.army_kinds - self.self_movers | {NUKE}
+
+    @cached_property
+    def fixed_kinds(self) -> frozenset[str]:
+        return frozenset(name for name, kind in self.units.items() if kind.defender) | {DAMPER}
+
+    @cached_property
+    def fickle_kinds(self) -> frozenset[str]:
+        """Those that may change a battle before its first round."""
+        return frozenset(name for name, it in self.units.items() if it.wage or it.escapes or it.defects or it.converts)
+
+    @cached_property
+    def wages(self) -> dict[str, int]:
+        return {name: kind.wage for name, kind in self.units.items() if kind.wage}
+
+    @cached_property
+    def earnings(self) -> dict[str, int]:
+        return {name: kind.income for name, kind in self.units.items() if kind.income}
+
+    @cached_property
+    def allies_with(self) -> dict[Perk, list[str]]:
+        return {perk: [name for name, ally in self.allies.items() if ally.perk == perk] for perk in get_args(Perk)}
+
+    @cached_property
+    def worlds_with(self) -> dict[Special, list[str]]:
+        return {it: [name for name, row in self.worlds.items() if row.special == it] for it in get_args(Special)}
+
+    @cached_property
+    def sample(self) -> Sample:
+        house, armies = self.houses[0], sorted(self.army_kinds)
+        worlds = [name for name in self.worlds if name not in self.houses]
+        world = _preferably("Mox", worlds)
+        return Sample(
+            house,
+            self.houses[1],
+            self.nobles[house][0],
+            next(it for it in (*self.setup.every_homeworld_sells, *self.own_armies(house), *armies) if it in armies),
+            (self.own_armies(house) or armies)[0],
+            _preferably("Clone Soldiers", armies),
+            world,
+            _preferably("Eden", [name for name in worlds if name != world]),
+            _preferably("Colonial Council", [name for name, ally in self.allies.items() if ally.action == "DIPLOMACY"]),
+        )
+
+    def kinds_with(self, trait: str, *values: object) -> list[str]:
+        """The armies that have a trait at all, or with one of these values."""
+        found = ((name, getattr(kind, trait)) for name, kind in self.units.items() if kind.role == "army")
+        return [name for name, value in found if (value in values if values else value)]
+
+    def own_armies(self, house: str) -> list[str]:
+        """The kinds from which a House has its two free armies."""
+        return [kind for kind in self.worlds[house].sells if kind in self.army_kinds]
+
+    def is_fixed(self, unit: "Unit") -> bool:
+        return unit.rooted or unit.kind in self.fixed_kinds
+
+    def value(self, unit: "Unit") -> tuple[bool, int, tuple[bool, bool, bool]]:
+        """Sorts the cheapest first, and what has no price last."""
+        cost = self.units[unit.kind].cost
+        return not cost, cost, unit.worth
+
+    def armies(self, force: "Force") -> list["Unit"]:
+        kinds = self.fighter_kinds
+        return [unit for unit in force.units if unit.kind in kinds]
+
+    def is_armed(self, force: "Force") -> bool:
+        for unit in force.units:  # noqa: SIM110 - a hot path, where a plain loop beats any()
+            if unit.kind in self.fighter_kinds:
+                return True
+        return False
+
+    def cargo(self, force: "Force") -> list["Unit"]:
+        """The units that take up room on a ship."""
+        kinds = self.cargo_kinds
+        return [unit for unit in force.units if unit.kind in kinds]
+
+    def room(self, force: "Force") -> int:
+        """What the ships could carry beyond the cargo here; negative if they cannot take it all."""
+        return force.count(SHIP) * self.numbers.ship_capacity - len(self.cargo(force))
+
+    def has_berths(self, force: "Force") -> bool:
+        """Whether anything here can carry nobles."""
+        return any(unit.kind == SHIP or unit.kind in self.self_movers for unit in force.units)
+
+    def is_spaceworthy(self, force: "Force") -> bool:
+        """Whether it can stay where there is no world."""
+        return self.room(force) >= 0 and (not force.nobles or self.has_berths(force))
 
 
 TABLES = load_tables(__package__, Tables)
-KINDS, WORLDS, ALLIES, NUMBERS = TABLES.units, TABLES.worlds, TABLES.allies, TABLES.numbers
 
-HOUSES = tuple(TABLES.nobles)
-NEUTRAL = "Neutral"  # the owner of troops that serve no House
-MONSTER = "Ancient Berserker"  # a kind of unit, and its owner too
-NOBLE, SHIP, NUKE, DAMPER = "Noble", "Jumpship", "Nuclear Arsenal", "Damper Field"
-ARMIES = frozenset(name for name, kind in KINDS.items() if kind.role == "army")
-FIGHTERS = ARMIES | {MONSTER}
-ALLY_WITH: dict[Perk, str] = {ally.perk: name for name, ally in ALLIES.items() if ally.perk}
-WORLD_WITH: dict[Special, str] = {world.special: name for name, world in WORLDS.items() if world.special}
+# The standard game's, for other programs. The rules must not use these, as house rules may change any of them.
+KINDS, WORLDS, ALLIES, NUMBERS = TABLES.units, TABLES.worlds, TABLES.allies, TABLES.numbers
+HOUSES, ARMIES, FIGHTERS = TABLES.houses, TABLES.army_kinds, TABLES.fighter_kinds
+ALLY_WITH = {perk: names[0] for perk, names in TABLES.allies_with.items()}
+WORLD_WITH = {special: names[0] for special, names in TABLES.worlds_with.items()}

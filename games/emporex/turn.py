@@ -13,7 +13,7 @@ from games.emporex.actions import Action, StandingOrder
 from games.emporex.economy import Entry
 from games.emporex.events import Cause, Fled, Foiled, Gained, Lost, Obeyed, Skipped, Snag, WorldTaken
 from games.emporex.state import Flight, State, World
-from games.emporex.tables import DAMPER, NEUTRAL, WORLD_WITH, WORLDS
+from games.emporex.tables import DAMPER, NEUTRAL
 from games.emporex.units import Force, Unit
 
 A = TypeVar("A", bound=Action)
@@ -27,12 +27,13 @@ class Convoy(Struct):
     origin: str
     to: str
     force: Force
+    loads: tuple[Force, ...] = ()  # what each line listed, where there were several
 
 
 class Turn:
     def __init__(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> None:
         state.turn += 1
-        self.state = state
+        self.state, self.tables = state, state.tables
         self.sheets = [sheet for sheet in sheets if sheet.seat in state.queue]
         self.dice = dice
         self.events: list[Event] = []
@@ -110,10 +111,10 @@ class Turn:
     def jettison(self, owner: str, place: str) -> None:
         """Where there is no world, whatever the ships cannot hold is lost, the cheapest first."""
         force = self.state.forces[owner].get(place)
-        if force and place not in WORLDS:
-            cargo = sorted(force.cargo, key=lambda unit: unit.value)
-            adrift = () if force.has_berths else force.nobles
-            self.lose(owner, place, force, "adrift", cargo[: max(0, -force.room)], adrift)
+        if force and place not in self.tables.worlds:
+            cargo = sorted(self.tables.cargo(force), key=self.tables.value)
+            adrift = () if self.tables.has_berths(force) else force.nobles
+            self.lose(owner, place, force, "adrift", cargo[: max(0, -self.tables.room(force))], adrift)
 
     def flee(self, house: str, origin: str, force: Force) -> None:
         """Send off a force that has already left the map. Its refuge is chosen when the turn ends."""
@@ -130,8 +131,7 @@ class Turn:
         self.events.append(WorldTaken(EVERYONE, name, former, owner, how))
         if former:
             state.houses[former].governed.pop(name, None)
-            if name == WORLD_WITH["diplomacy"]:
-                state.houses[former].standing.forget(name)
+            state.houses[former].standing.forget(name)
         for holder, force in state.forces_at(name).items():
             if holder != (owner or NEUTRAL) and (dampers := force.of(DAMPER)):
                 self.hand_over(holder, name, owner or NEUTRAL, "with the world", dampers)

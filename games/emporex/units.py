@@ -5,11 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.emporex.tables import ARMIES, DAMPER, FIGHTERS, KINDS, NUKE, NUMBERS, SHIP, TABLES
+from games.emporex.tables import DAMPER, NUKE, SHIP, TABLES, Tables
 
-SELF_MOVERS = frozenset(name for name, kind in KINDS.items() if kind.self_transport)
-CARGO = ARMIES - SELF_MOVERS | {NUKE}
-FIXED = frozenset(name for name, kind in KINDS.items() if kind.defender) | {DAMPER}
+SELF_MOVERS, CARGO, FIXED = TABLES.self_movers, TABLES.cargo_kinds, TABLES.fixed_kinds  # in the standard game
 _LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
 
 
@@ -22,22 +20,17 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False, cache_
     pay: Literal["", "set aside", "withheld"] = ""  # a Mercenary's, from upkeep until the battles are over
 
     @property
-    def fixed(self) -> bool:
-        return self.rooted or self.kind in FIXED
-
-    @property
     def worth(self) -> tuple[bool, bool, bool]:
         """Ranks the units of one kind: moves and nobles take from the top, and losses from the bottom."""
         return self.upgraded, self.pay != "withheld", not self.gift
 
-    @property
-    def value(self) -> tuple[bool, int, tuple[bool, bool, bool]]:
-        """Sorts the cheapest first, and what has no price last."""
-        return not KINDS[self.kind].cost, KINDS[self.kind].cost, self.worth
-
     def turned(self) -> "Unit":
         """The unit once it has changed sides for good."""
         return Unit(self.kind, self.upgraded, rooted=self.rooted)
+
+    # By the standard tables, for other programs. The rules ask their game's own.
+    fixed = property(TABLES.is_fixed)
+    value = property(TABLES.value)
 
 
 DAMPER_FIELD = Unit(DAMPER)  # dampers are all alike
@@ -104,31 +97,12 @@ class Force(Struct):
                 size += 1
         return size
 
-    @property
-    def armies(self) -> list[Unit]:
-        return [unit for unit in self.units if unit.kind in FIGHTERS]
-
-    @property
-    def armed(self) -> bool:
-        for unit in self.units:  # noqa: SIM110 - a hot path, where a plain loop beats any()
-            if unit.kind in FIGHTERS:
-                return True
-        return False
-
-    @property
-    def cargo(self) -> list[Unit]:
-        """The units that take up room on a ship."""
-        return [unit for unit in self.units if unit.kind in CARGO]
-
-    @property
-    def room(self) -> int:
-        """What the ships could carry beyond the cargo here; negative if they cannot take it all."""
-        return self.count(SHIP) * NUMBERS.ship_capacity - len(self.cargo)
-
-    @property
-    def has_berths(self) -> bool:
-        """Whether anything here can carry nobles."""
-        return any(unit.kind == SHIP or unit.kind in SELF_MOVERS for unit in self.units)
+    # By the standard tables, for other programs. The rules ask their game's own.
+    armies = property(TABLES.armies)
+    armed = property(TABLES.is_armed)
+    cargo = property(TABLES.cargo)
+    room = property(TABLES.room)
+    has_berths = property(TABLES.has_berths)
 
 
 def units_of(counts: dict[str, int]) -> list[Unit]:
@@ -143,12 +117,12 @@ def rank(picks: Sequence[Pick], unit: Unit) -> int:
     return len(picks)
 
 
-def roster(units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
-    """A force as an order would list it, armies first. Upgrades are always marked, and with `marks` all else."""
+def roster(units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False, tables: Tables = TABLES) -> str:
+    """A force in words, armies first. Upgrades are always marked, and with `marks` all else."""
     counts: dict[tuple[int, str, str], int] = {}
     for unit in units:
         mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
         key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
         counts[key] = counts.get(key, 0) + 1
-    lots = [TABLES.counted(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
+    lots = [tables.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
     return ", ".join([*lots, *nobles])

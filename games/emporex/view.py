@@ -1,5 +1,6 @@
 """What one House, or a spectator, may see."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec import Struct
@@ -7,12 +8,13 @@ from msgspec import Struct
 from games.emporex.events import SeenForce
 from games.emporex.options import EmporexOptions
 from games.emporex.outlook import Outlook
+from games.emporex.sides import count_sides
 from games.emporex.starmap import StarMap
-from games.emporex.state import Flight, House, State, World
-from games.emporex.tables import MONSTER, TABLES
+from games.emporex.state import PUBLIC, Flight, House, Sighting, State, World
+from games.emporex.tables import MONSTER, TABLES, Tables
 from games.emporex.units import Force, Unit
 
-STAND_IN = Unit("House Troops")  # for a unit that can only be counted
+STAND_IN = Unit(TABLES.sample.army)  # in the standard game, for a unit that can only be counted
 
 
 class View(Struct, kw_only=True, dict=True):
@@ -33,6 +35,16 @@ class View(Struct, kw_only=True, dict=True):
     streaks: dict[str, int]
     last_battles: tuple[str, ...]
     house: House | None  # the seat's own affairs
+    mates: dict[str, House] = {}  # and its team-mates'
+    sightings: tuple[Sighting, ...] = ()  # the latest of each foreign force that is not in sight now
+
+    @property
+    def tables(self) -> Tables:
+        return self.options.tables
+
+    @property
+    def team(self) -> tuple[str, ...]:
+        return self.options.team(self.seat) if self.seat else ()
 
     @cached_property
     def own_forces(self) -> list[SeenForce]:
@@ -51,32 +63,48 @@ class View(Struct, kw_only=True, dict=True):
         """What only a report needs, worked out when it asks."""
         return Outlook(self.imagined(), self.seat)
 
-    def imagined(self) -> State:
-        """A position that agrees with this view, on which the real rules can be tried."""
+    def imagined(self, guess: Callable[[SeenForce], Force] | None = None) -> State:
+        """A position that agrees with this view, on which the real rules can be tried.
+
+        `guess` fills each force that can only be counted; by default, with plain armies.
+        """
+        guess = guess or self._stand_ins
+        known = self.mates | ({self.seat: self.house} if self.seat and self.house else {})
         state = State(
             turn=self.turn,
             options=self.options,
             map=self.map,
-            houses={name: self.house.copy() if self.house and name == self.seat else House() for name in self.houses},
+            houses={name: known[name].copy() if name in known else House() for name in self.houses},
             queue=list(self.queue),
             worlds=dict(self.worlds),
             allies=dict(self.allies),
             forces={house: {} for house in self.houses},
+            event_counter=self.event_counter,
             pax_until=self.pax_until,
             awakening_until=self.awakening_until,
+            streaks=dict(self.streaks),
+            last_battles=self.last_battles,
+            sightings={self.seat or PUBLIC: list(self.sightings)},
         )
         for seen in self.forces:
-            guess = [Unit(MONSTER) if seen.owner == MONSTER else STAND_IN] * seen.size
-            units = guess if seen.units is None else list(seen.units)
-            state.forces.setdefault(seen.owner, {})[seen.at] = Force(units, list(seen.nobles or ()))
+            force = guess(seen) if seen.units is None else Force(list(seen.units), list(seen.nobles or ()))
+            state.forces.setdefault(seen.owner, {})[seen.at] = force
         for house, size in self.units_in_flight.items():
-            if house != self.seat:
-                state.houses[house].flights.append(Flight(house, Force([STAND_IN] * size), self.turn + 1))
+            if house not in known:
+                state.houses[house].flights.append(
+                    Flight(house, guess(SeenForce("", house, size)), self.turn + 1, house)
+                )
         return state
+
+    def _stand_ins(self, seen: SeenForce) -> Force:
+        return Force([Unit(MONSTER if seen.owner == MONSTER else self.tables.sample.army)] * seen.size)
+
+    def sighting(self, seen: SeenForce) -> Sighting | None:
+        return next((it for it in self.sightings if it.at == seen.at and it.owner == seen.owner), None)
 
 
 def worlds_to_win(state: State) -> int:
-    return state.options.worlds_to_win or TABLES.setup.worlds_to_win[len(state.houses)]
+    return state.options.worlds_to_win or state.tables.setup.worlds_to_win[max(2, count_sides(state, state.houses))]
 
 
 def in_full(owner: str, place: str, force: Force) -> SeenForce:
@@ -84,7 +112,8 @@ def in_full(owner: str, place: str, force: Force) -> SeenForce:
 
 
 def view_of(state: State, seat: str | None) -> View:
-    present = state.forces[seat] if seat else {}
+    team = state.options.team(seat) if seat else ()
+    present = {place for house in team for place in state.forces[house]}
     forces = []
     for owner, held in state.forces.items():
         for place in sorted(held):
@@ -116,4 +145,15 @@ def view_of(state: State, seat: str | None) -> View:
         streaks=dict(state.streaks),
         last_battles=state.last_battles,
         house=state.houses[seat].copy() if seat else None,
+        mates={house: state.houses[house].copy() for house in team if house != seat},
+        sightings=_remembered(state, team, present),
     )
+
+
+def _remembered(state: State, team: tuple[str, ...], in_sight: set[str]) -> tuple[Sighting, ...]:
+    latest: dict[tuple[str, str], Sighting] = {}
+    for witness in (PUBLIC, *team):
+        for it in state.sightings.get(witness, ()):
+            if it.at not in in_sight and latest.get((it.at, it.owner), it).turn <= it.turn:
+                latest[it.at, it.owner] = it
+    return tuple(map(latest.__getitem__, sorted(latest)))

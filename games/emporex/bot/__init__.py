@@ -4,7 +4,7 @@ from engine.dice import Dice
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.bot.buying import purchases, start
 from games.emporex.bot.campaign import Campaign
-from games.emporex.bot.court import duties, standing_orders
+from games.emporex.bot.court import duties, gifts, standing_orders
 from games.emporex.view import View
 
 
@@ -13,4 +13,4 @@ def bot_orders(view: View, dice: Dice) -> str:
     lines = start(appraisal) + purchases(appraisal)
     campaign = Campaign(appraisal)
     lines += campaign.orders()
-    return "\n".join(lines + duties(appraisal, campaign) + standing_orders(appraisal))
+    return "\n".join(lines + duties(appraisal, campaign) + standing_orders(appraisal) + gifts(appraisal))

@@ -9,9 +9,10 @@ from engine.dice import Dice, Stream
 from games.emporex.mustering import Foe, Post, fighter_of
 from games.emporex.phases.production import production
 from games.emporex.phases.upkeep import upkeep
-from games.emporex.tables import ALLIES, HOUSES, KINDS, MONSTER, NEUTRAL, NUMBERS, SHIP, WORLDS
+from games.emporex.state import State
+from games.emporex.tables import MONSTER, NEUTRAL, SHIP, TABLES, Tables
 from games.emporex.turn import Turn
-from games.emporex.units import SELF_MOVERS, Force, Unit
+from games.emporex.units import Force, Unit
 from games.emporex.view import View
 
 TYPICAL_DICE = 2.7  # of an army that can only be counted
@@ -34,36 +35,43 @@ class Strength(NamedTuple):
         return float(1 / (1 + ratio ** -min(8, 0.8 * sqrt(self.armies + other.armies)))) * 0.97
 
 
-def carries(kinds: Iterable[str]) -> bool:
-    return any(kind == SHIP or kind in SELF_MOVERS for kind in kinds)
+def carries(kinds: Iterable[str], tables: Tables = TABLES) -> bool:
+    return any(kind == SHIP or kind in tables.self_movers for kind in kinds)
 
 
 class Appraisal:
     """`state` is the position as the House can see it, once income is in and upkeep paid."""
 
-    def __init__(self, view: View, whim: Stream) -> None:
+    def __init__(self, view: View, whim: Stream, state: State | None = None) -> None:
         self.view, self.whim, self.seat = view, whim, view.seat or ""
-        self.state = view.imagined()
-        self.state.houses[self.seat].standing.pay_mercenaries = True  # as the bot will order
-        turn = Turn(self.state, [], Dice(b""))
-        production(turn)
-        upkeep(turn)
-        self.state.tidy()
-        self.pax = turn.pax
+        self.tables, self.team = view.tables, view.options.team(self.seat)
+        self.state = state or self._after_upkeep()
+        self.pax = view.turn < view.pax_until
         self.house, self.forces = self.state.houses[self.seat], self.state.forces[self.seat]
         self.worlds = self.state.worlds_of(self.seat)
-        self.rivals = [house for house in view.houses if house != self.seat and house in view.queue]
-        self.score = {house: len(self.state.worlds_of(house)) for house in view.houses}
+        self.rivals = self.state.rivals(self.seat)
+        owners = [world.owner for world in view.worlds.values()]
+        self.score = {house: sum(map(owners.count, view.options.team(house))) for house in view.houses}
+        self.range = self.state.jump_range(self.seat)
         self.victory_near = self.score[self.seat] >= view.worlds_to_win - 3
         self._dice: dict[tuple[Unit, bool], float] = {}
 
+    def _after_upkeep(self) -> State:
+        state = self.view.imagined()
+        state.houses[self.seat].standing.pay_mercenaries = True  # as the bot will order
+        turn = Turn(state, [], Dice(b""))
+        production(turn)
+        upkeep(turn)
+        state.tidy()
+        return state
+
     def reach(self, place: str) -> dict[str, int]:
-        return self.state.map.chart.reach(place, self.house.jump_range)
+        return self.state.map.chart.reach(place, self.range)
 
     def dice(self, unit: Unit, defending: bool = False) -> float:
         if (unit, defending) not in self._dice:
-            post = Post(defending=defending, academy=self.state.has(self.seat, "academy"))
-            fighter, kind = fighter_of(unit, post, Foe()), KINDS[unit.kind]
+            post = Post(defending=defending, academy=self.state.has(self.seat, "academy"), tables=self.tables)
+            fighter, kind = fighter_of(unit, post, Foe()), self.tables.units[unit.kind]
             dice = (fighter.dice + fighter.psychics + fighter.last_gasp / 4) * (1.2 if fighter.first_strike else 1)
             unreliable = 0.67 if kind.escapes else 0.4 if kind.defects else 0 if unit.pay == "withheld" else 1
             self._dice[unit, defending] = dice * unreliable + 8 * bool(kind.converts)
@@ -71,16 +79,17 @@ class Appraisal:
 
     def strength(self, armies: list[Unit], defending: bool = False, nobles: int = 0) -> Strength:
         dice = sum(self.dice(unit, defending) for unit in armies) + NOBLE_DICE * min(nobles, len(armies))
-        return Strength(sum(KINDS[unit.kind].hits for unit in armies), dice)
+        return Strength(sum(self.tables.units[unit.kind].hits for unit in armies), dice)
 
     @cached_property
     def opposition(self) -> dict[str, Strength]:
         """The foreign armies in each system, guessed where they cannot be seen."""
         found: dict[str, Strength] = {}
         for seen in self.view.forces:
-            if seen.owner != self.seat and seen.size:
+            if seen.owner not in self.team and seen.size:
                 if seen.units is not None or seen.owner in (NEUTRAL, MONSTER):
-                    strength = self.strength(self.state.forces[seen.owner][seen.at].armies, defending=True)
+                    force = self.state.forces[seen.owner].get(seen.at, Force())  # upkeep may have taken it all
+                    strength = self.strength(self.tables.armies(force), defending=True)
                 else:
                     armies = seen.size if seen.size < 2 else seen.size * 0.8
                     strength = Strength(armies, armies * TYPICAL_DICE + NOBLE_DICE * 2 * (seen.at == seen.owner))
@@ -91,9 +100,9 @@ class Appraisal:
         """What an attack would meet, with what the owner may build first."""
         strength = self.opposition.get(place, Strength())
         if self.state.owner(place) in self.rivals:
-            if place in HOUSES:
+            if place in self.tables.houses:
                 return strength.plus(Strength(1.5, 1.5 * TYPICAL_DICE))
-            if armies := [kind for kind in WORLDS[place].sells if KINDS[kind].role == "army"]:
+            if armies := [kind for kind in self.tables.worlds[place].sells if self.tables.units[kind].role == "army"]:
                 return strength.plus(Strength(0.8, 0.8 * self.dice(Unit(armies[0]), defending=True)))
         return strength
 
@@ -101,24 +110,28 @@ class Appraisal:
     def danger(self) -> dict[str, int]:
         """For each of the House's worlds, the largest rival force within a jump."""
         sizes = [(seen.at, seen.size) for seen in self.view.forces if seen.owner in self.rivals]
-        near = {world: self.state.map.chart.reach(world, NUMBERS.jump_range) for world in self.worlds}
+        near = {world: self.state.map.chart.reach(world, self.tables.numbers.jump_range) for world in self.worlds}
         return {world: max((size for at, size in sizes if at in near[world]), default=0) for world in self.worlds}
 
     @cached_property
     def has_shipyard(self) -> bool:
-        sellers = [WORLDS[world].sells for world in self.worlds]
-        return any(map(carries, sellers + [ALLIES[ally].sells for ally in self.state.allies_of(self.seat)]))
+        sellers = [self.tables.worlds[world].sells for world in self.worlds]
+        sellers += [self.tables.allies[ally].sells for ally in self.state.allies_of(self.seat)]
+        return any(carries(kinds, self.tables) for kinds in sellers)
 
     def worth(self, world: str) -> float:
         """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
-        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 30 * (world in HOUSES)
-        if SHIP in WORLDS[world].sells:
+        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 30 * (world in self.tables.houses)
+        if SHIP in self.tables.worlds[world].sells:
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:
             worth += 1 + 6 * (self.score[owner] >= self.view.worlds_to_win)
             if self.view.turn > OPENING_TURNS:  # a win is built from the worlds of the weak
                 worth += 2 * max(0, self.score[self.seat] - self.score[owner])
         return worth + 15 * self.victory_near  # then one world is about as good as another
+
+    def is_friendly(self, place: str) -> bool:
+        return self.state.owner(place) in self.team
 
     def force_at(self, place: str) -> Force:
         return self.forces.get(place) or Force()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from games.emporex.bot.appraisal import Appraisal, Strength
 from games.emporex.economy import income_limit
-from games.emporex.tables import HOUSES, KINDS, NUKE, NUMBERS, SHIP, WORLD_WITH, WORLDS
-from games.emporex.units import CARGO, SELF_MOVERS, Force, Unit
+from games.emporex.tables import SHIP
+from games.emporex.units import Force, Unit
 
 GOOD_ODDS = 0.65
 SAFE_ODDS = 0.93
@@ -21,21 +21,11 @@ class Load(NamedTuple):
     strength: Strength
 
 
-def _output(world: str) -> int:
-    """The armies that a world can make in a turn for ships to carry."""
-    riders = [kind for kind in WORLDS[world].sells if kind in CARGO and kind != NUKE and not Unit(kind).fixed]
-    return 2 if world in HOUSES else len(riders)
-
-
-def _stalls(unit: Unit) -> bool:
-    return unit.upgraded or KINDS[unit.kind].machine
-
-
 class Campaign:
     def __init__(self, appraisal: Appraisal) -> None:
-        self.appraisal = appraisal
+        self.appraisal, self.tables = appraisal, appraisal.tables
         # Spare armies that no ship has room for, with those that next turn's building may add.
-        self.waiting = {world: _output(world) for world in appraisal.worlds}
+        self.waiting = {world: self._output(world) for world in appraisal.worlds}
         self.idle = [load for place in list(appraisal.forces) for load in self._loads(place)]
         self.sent: dict[str, list[Load]] = {}  # by destination
         self.travellers: list[str] = []  # nobles
@@ -43,8 +33,8 @@ class Campaign:
         self._thrift = 1 if appraisal.victory_near else 0.6
         self._targets = {
             world: appraisal.worth(world) * (0.9 + appraisal.whim.below(21) / 100)
-            for world in WORLDS
-            if appraisal.state.owner(world) != appraisal.seat and not self._barred(world)
+            for world in self.tables.worlds
+            if not appraisal.is_friendly(world) and not self._barred(world)
         }
 
     def orders(self) -> list[str]:
@@ -58,41 +48,52 @@ class Campaign:
                 routes.setdefault((load.origin, to), Force()).add(load.force)
         return [self._move(origin, to, force) for (origin, to), force in routes.items()]
 
+    def _output(self, world: str) -> int:
+        """The armies that a world can make in a turn for ships to carry."""
+        tables = self.tables
+        riders = tables.army_kinds.intersection(tables.worlds[world].sells) - tables.self_movers - tables.fixed_kinds
+        return tables.numbers.homeworld_slots if world in tables.houses else len(riders)
+
+    def _stalls(self, unit: Unit) -> bool:
+        return unit.upgraded or self.tables.units[unit.kind].machine
+
     def _barred(self, place: str) -> bool:
-        state, seat = self.appraisal.state, self.appraisal.seat
-        foreign = state.owner(place) or place in self.appraisal.opposition
-        return self.appraisal.pax and state.owner(place) != seat and bool(foreign)
+        foreign = self.appraisal.state.owner(place) or place in self.appraisal.opposition
+        return self.appraisal.pax and not self.appraisal.is_friendly(place) and bool(foreign)
 
     def _garrison(self, place: str) -> int:
         """How many armies should stay. A mere world is cheaper to take back than to guard."""
         danger = self.appraisal.danger.get(place, 0)
         if not danger or self.appraisal.pax:
             return 0
-        vital = place in HOUSES or SHIP in WORLDS[place].sells
+        vital = place in self.tables.houses or SHIP in self.tables.worlds[place].sells
         return min(2, danger // 5) if vital else 0
 
     def _loads(self, place: str) -> list[Load]:
         appraisal, force = self.appraisal, self.appraisal.forces[place]
-        if place not in WORLDS:
-            return [Load(place, force, appraisal.strength(force.armies))]
-        movers = [unit for unit in force.units if unit.kind in SELF_MOVERS]
-        riders = [unit for unit in force.armies if not unit.fixed and unit.kind not in SELF_MOVERS]
-        riders.sort(key=lambda unit: (not KINDS[unit.kind].income, appraisal.dice(unit)), reverse=True)
-        spare = max(0, min(len(riders), len(force.armies) - len(movers) - self._garrison(place)))
+        armies = self.tables.armies(force)
+        if place not in self.tables.worlds:
+            return [Load(place, force, appraisal.strength(armies))]
+        movers = [unit for unit in force.units if unit.kind in self.tables.self_movers]
+        riders = [
+            unit for unit in armies if not self.tables.is_fixed(unit) and unit.kind not in self.tables.self_movers
+        ]
+        riders.sort(key=lambda unit: (not self.tables.units[unit.kind].income, appraisal.dice(unit)), reverse=True)
+        spare = max(0, min(len(riders), len(armies) - len(movers) - self._garrison(place)))
         ships = force.of(SHIP)
-        aboard = riders[: min(spare, len(ships) * NUMBERS.ship_capacity)]
+        aboard = riders[: min(spare, len(ships) * self.tables.numbers.ship_capacity)]
         if place in appraisal.worlds:
             self.waiting[place] += spare - len(aboard)
         parties = [[ship, *aboard[number :: len(ships)]] for number, ship in enumerate(ships)]
         forces = [Force(units) for units in parties + [[mover] for mover in movers]]
-        return [Load(place, party, appraisal.strength(party.armies)) for party in forces]
+        return [Load(place, party, appraisal.strength(self.tables.armies(party))) for party in forces]
 
     def _in_range(self, target: str) -> list[Load]:
         """The idle loads that could fight there, strongest first."""
         reach = self.appraisal.reach(target)
         loads = [load for load in self.idle if load.origin in reach and load.strength.dice]
-        if target == WORLD_WITH["no machines"]:
-            loads = [load for load in loads if not any(map(_stalls, load.force.units))]
+        if target in self.tables.worlds_with["no machines"]:
+            loads = [load for load in loads if not any(map(self._stalls, load.force.units))]
         return sorted(loads, key=lambda load: -load.strength.dice)
 
     def _send(self, load: Load, to: str) -> None:
@@ -136,20 +137,24 @@ class Campaign:
         """Ships with room go to where armies wait; full ones gather within a jump of the softest rich target."""
         goal = self._goal()
         for load in list(self.idle):
-            to = self._depot(load) if load.force.room > 1 else None
+            to = self._depot(load) if self.tables.room(load.force) > 1 else None
             way = self._jumps_to(to or goal or load.origin)
             steps = [it for it in (load.origin, *self.appraisal.reach(load.origin)) if self._is_safe(it, load)]
-            step = min(steps, key=lambda it: (way.get(it, FAR), it not in WORLDS))
+            step = min(steps, key=lambda it: (way.get(it, FAR), it not in self.tables.worlds))
             if step != load.origin:
                 self._send(load, step)
 
     def _depot(self, load: Load) -> str | None:
         """The world where a ship will soonest fill its hold."""
         jumps = self._jumps_to(load.origin)
-        promise = {it: min(load.force.room, n) / max(1, jumps.get(it, FAR)) for it, n in self.waiting.items() if n > 0}
+        promise = {
+            it: min(self.tables.room(load.force), n) / max(1, jumps.get(it, FAR))
+            for it, n in self.waiting.items()
+            if n > 0
+        }
         depot = max(promise, key=promise.__getitem__, default=None)
         if depot:
-            self.waiting[depot] -= load.force.room
+            self.waiting[depot] -= self.tables.room(load.force)
         return depot
 
     def _goal(self) -> str | None:
@@ -164,27 +169,29 @@ class Campaign:
         return max((it for it in self._targets if it not in self.sent), key=promise, default=None) if origins else None
 
     def _jumps_to(self, place: str) -> dict[str, int]:
-        return self.appraisal.state.map.chart.jumps(place, self.appraisal.house.jump_range)
+        return self.appraisal.state.map.chart.jumps(place, self.appraisal.range)
 
     def _is_safe(self, place: str, load: Load) -> bool:
-        if place == load.origin or self.appraisal.state.owner(place) == self.appraisal.seat:
+        if place == load.origin or self.appraisal.is_friendly(place):
             return True
         joined = any(it.strength.dice for it in self.sent.get(place, ()))
         return not self._barred(place) and (joined or not self.appraisal.defence(place).armies)
 
     def _move(self, origin: str, to: str, force: Force) -> str:
-        if origin not in WORLDS:
+        if origin not in self.tables.worlds:
             self.travellers += force.nobles
             return f"MOVE ALL FROM {origin} TO {to}"
         cargo = [f"{count} {kind}" for kind, count in Counter(unit.kind for unit in force.units).items()]
-        return f"MOVE {', '.join(cargo + self._commander(origin, to, force.armies))} FROM {origin} TO {to}"
+        cargo += self._commander(origin, to, self.tables.armies(force))
+        return f"MOVE {', '.join(cargo)} FROM {origin} TO {to}"
 
     def _commander(self, origin: str, to: str, armies: list[Unit]) -> list[str]:
         """A noble goes with a strong party when there is no more to earn where it is. One always stays at home."""
         state, seat = self.appraisal.state, self.appraisal.seat
         nobles = [noble for noble in self.appraisal.force_at(origin).nobles if noble not in self.travellers]
-        spent = state.owner(origin) != seat or state.worlds[origin].income + len(nobles) > income_limit(origin) + 1
-        if spent and len(nobles) > (origin == seat) and to in WORLDS and len(armies) > 1:
+        limit = income_limit(origin, self.tables)
+        spent = state.owner(origin) != seat or state.worlds[origin].income + len(nobles) > limit + 1
+        if spent and len(nobles) > (origin == seat) and to in self.tables.worlds and len(armies) > 1:
             self.travellers.append(nobles[-1])
             return nobles[-1:]
         return []

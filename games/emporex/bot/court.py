@@ -1,11 +1,13 @@
 """What the bot's nobles and allies do, and its standing orders."""
 
+from collections.abc import Collection
+
 from games.emporex.actions import Assign, Duty
 from games.emporex.bot.appraisal import Appraisal, carries
 from games.emporex.bot.campaign import Campaign
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import income_limit
-from games.emporex.tables import ALLIES, HOUSES, SHIP, WORLDS
+from games.emporex.tables import SHIP
 from games.emporex.units import Pick
 
 RICH = 12  # Solats left unspent, beyond which slots matter more than income
@@ -13,22 +15,27 @@ RUINOUS = -4  # an income for which a world is better given up
 
 
 def duties(appraisal: Appraisal, campaign: Campaign) -> list[str]:
-    court = _Court(appraisal, campaign)
+    return [order.spelt(appraisal.tables) for order in assignments(appraisal, campaign.sent, campaign.travellers)]
+
+
+def assignments(appraisal: Appraisal, destinations: Collection[str], travellers: Collection[str]) -> list[Assign]:
+    """For those who would do better than they are doing."""
+    court = _Court(appraisal, destinations)
     chosen = {agent: court.for_agent(agent) for agent in agents(appraisal.state, appraisal.seat)}
     for place, force in appraisal.forces.items():
-        chosen |= {noble: court.for_noble(place) for noble in force.nobles if noble not in campaign.travellers}
+        chosen |= {noble: court.for_noble(place) for noble in force.nobles if noble not in travellers}
     return [
-        str(Assign(actor, duty))
-        for actor, duty in chosen.items()
-        if duty != duty_of(appraisal.state, appraisal.seat, actor)
+        Assign(actor, duty) for actor, duty in chosen.items() if duty != duty_of(appraisal.state, appraisal.seat, actor)
     ]
 
 
 class _Court:
-    def __init__(self, appraisal: Appraisal, campaign: Campaign) -> None:
-        self.appraisal, self.state = appraisal, appraisal.state
-        open_worlds = [it for it in WORLDS if it not in appraisal.worlds and it not in appraisal.opposition]
-        self.prizes = sorted((it for it in open_worlds if it not in campaign.sent), key=self._promise)
+    def __init__(self, appraisal: Appraisal, destinations: Collection[str]) -> None:
+        self.appraisal, self.state, self.tables = appraisal, appraisal.state, appraisal.tables
+        open_worlds = [
+            it for it in self.tables.worlds if not appraisal.is_friendly(it) and it not in appraisal.opposition
+        ]
+        self.prizes = sorted((it for it in open_worlds if it not in destinations), key=self._promise)
         self.leader = max(appraisal.rivals, key=appraisal.score.__getitem__, default="")
         self.raised: dict[str, int] = {}
         self.intrigued = False
@@ -38,7 +45,7 @@ class _Court:
         return self.appraisal.worth(world) * (0.3 if self.appraisal.defence(world).armies else 1)
 
     def for_agent(self, agent: str) -> Duty:
-        match ALLIES[agent].action if agent in ALLIES else "DIPLOMACY":
+        match self.tables.allies[agent].action if agent in self.tables.allies else "DIPLOMACY":
             case "DIPLOMACY":
                 return self._diplomacy() or Duty("REST")
             case "ASSASSINATE" if self.leader:
@@ -50,12 +57,13 @@ class _Court:
     def for_noble(self, place: str) -> Duty:
         appraisal = self.appraisal
         at_home, rich = place in appraisal.worlds, appraisal.house.treasury > RICH
-        if at_home and not rich and self.state.worlds[place].income + self.raised.get(place, 0) < income_limit(place):
+        headroom = income_limit(place, self.tables) - self.state.worlds[place].income if at_home else 0
+        if not rich and self.raised.get(place, 0) < headroom:
             self.raised[place] = self.raised.get(place, 0) + 1 + self.state.has(appraisal.seat, "double income")
             return Duty("INCOME")
         if not appraisal.has_shipyard and (intrigue := self._intrigue()):
             return intrigue
-        if at_home and rich and (place in HOUSES or SHIP in WORLDS[place].sells):
+        if at_home and rich and (place in self.tables.houses or SHIP in self.tables.worlds[place].sells):
             return Duty("GOVERN")
         return self._diplomacy() or self._intrigue() or Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
 
@@ -63,16 +71,16 @@ class _Court:
         return Duty("DIPLOMACY", self.prizes.pop()) if self.prizes else None
 
     def _intrigue(self) -> Duty | None:
-        wanted = [ally for ally, patron in self.state.allies.items() if patron != self.appraisal.seat]
+        wanted = [ally for ally, patron in self.state.allies.items() if patron not in self.appraisal.team]
         if self.intrigued or not wanted:
             return None
         self.intrigued = True
-        return Duty("INTRIGUE", max(wanted, key=_ally_worth))
+        return Duty("INTRIGUE", max(wanted, key=self._ally_worth))
 
-
-def _ally_worth(name: str) -> int:
-    ally = ALLIES[name]
-    return 10 * (SHIP in ally.sells) + 5 * carries(ally.sells) + sum(ally.gift.values()) + 2 * bool(ally.action)
+    def _ally_worth(self, name: str) -> int:
+        ally = self.tables.allies[name]
+        transport = 10 * (SHIP in ally.sells) + 5 * carries(ally.sells, self.tables)
+        return transport + sum(ally.gift.values()) + 2 * bool(ally.action)
 
 
 def standing_orders(appraisal: Appraisal) -> list[str]:
@@ -83,3 +91,11 @@ def standing_orders(appraisal: Appraisal) -> list[str]:
         ruins = [it for it in appraisal.worlds if appraisal.state.worlds[it].income <= RUINOUS and it != appraisal.seat]
         lines += [f"ABANDON {world}" for world in ruins if not appraisal.force_at(world).units]
     return lines
+
+
+def gifts(appraisal: Appraisal) -> list[str]:
+    """Of the money that its own slots could not take, half of the surplus goes to a poorer team-mate."""
+    mates = {name: house.treasury for name, house in appraisal.view.mates.items() if name in appraisal.view.queue}
+    poorest = min(mates, key=mates.__getitem__, default=None)
+    surplus = appraisal.house.treasury - RICH
+    return [f"GIVE {min(999, surplus // 2)} TO {poorest}"] if poorest and surplus > 1 and mates[poorest] < RICH else []

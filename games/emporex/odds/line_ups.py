@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from games.emporex.combat import can_be_converted
 from games.emporex.odds.dice import NEGLIGIBLE, at_least, binomial
-from games.emporex.tables import KINDS, MONSTER
+from games.emporex.tables import MONSTER, TABLES, Tables
 from games.emporex.units import Unit
 
 Armies: TypeAlias = tuple[Unit, ...]  # sorted
@@ -16,21 +16,28 @@ LineUp: TypeAlias = tuple[Armies, Armies]
 Risk: TypeAlias = Callable[[Unit, Armies], float]  # that a unit leaves its side, given the enemy
 
 
-def _escaping(unit: Unit, enemy: Armies) -> float:
-    return at_least(KINDS[unit.kind].escapes or 7)
+def risks(tables: Tables) -> tuple[tuple[Risk, bool], ...]:
+    """In the order in which they are rolled, each with whether those who leave join the enemy."""
+    kinds = tables.units
+
+    def escaping(unit: Unit, enemy: Armies) -> float:
+        return at_least(kinds[unit.kind].escapes or 7)
+
+    def defecting(unit: Unit, enemy: Armies) -> float:
+        return 0 if enemy[0].kind == MONSTER else at_least(kinds[unit.kind].defects or 7)
+
+    def converting(unit: Unit, enemy: Armies) -> float:
+        needs = [roll for it in enemy if (roll := kinds[it.kind].converts)]
+        return can_be_converted(unit, tables) * (1 - prod(1 - at_least(roll) for roll in needs))
+
+    return (escaping, False), (defecting, True), (converting, True)
 
 
-def _defecting(unit: Unit, enemy: Armies) -> float:
-    return 0 if enemy[0].kind == MONSTER else at_least(KINDS[unit.kind].defects or 7)
-
-
-def _converting(unit: Unit, enemy: Armies) -> float:
-    return can_be_converted(unit) * (1 - prod(1 - at_least(KINDS[it.kind].converts or 7) for it in enemy))
-
-
-def line_ups(attackers: Sequence[Unit], defenders: Sequence[Unit], spend: Callable[[int], None]) -> dict[LineUp, float]:
+def line_ups(
+    attackers: Sequence[Unit], defenders: Sequence[Unit], spend: Callable[[int], None], tables: Tables = TABLES
+) -> dict[LineUp, float]:
     found = {(tuple(sorted(attackers)), tuple(sorted(defenders))): 1.0}
-    for risk, change_sides in ((_escaping, False), (_defecting, True), (_converting, True)):
+    for risk, change_sides in risks(tables):
         before, found = found, defaultdict(float)
         for (ours, theirs), chance in before.items():
             if not (ours and theirs):

@@ -5,7 +5,7 @@ battle can only shrink, so positions are visited once each, from the largest dow
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import fsum
 from typing import NamedTuple, TypeAlias
 
@@ -13,14 +13,18 @@ from engine.ruleset import RuleError
 from games.emporex.mustering import Foe, Line, Post, foe_of, muster
 from games.emporex.odds.dice import NEGLIGIBLE, binomial, extra_dice
 from games.emporex.odds.line_ups import Armies, line_ups
-from games.emporex.tables import KINDS
 from games.emporex.units import Unit
 
-MOST_STEPS = 5_000_000  # bounds the time that one question can take
+MOST_STEPS = 2_000_000  # bounds the time that one question can take
 FAINT = 2e-8  # a branch with less chance than this is not followed
 MOST_UNFOLLOWED = 0.009  # so much chance may go astray in all, and the answer still be within 0.01
 
 Hits: TypeAlias = list[tuple[int, int, float]]  # (hits, enemy negators yet to try, chance), likeliest first
+
+
+class TooTangled(RuleError):
+    def __init__(self) -> None:
+        super().__init__("That battle can go too many ways to reckon; sample it.")
 
 
 class Chances(NamedTuple):
@@ -36,7 +40,7 @@ class _Remnant:
 
     def __init__(self, armies: Armies, ghosts: int, wounds: int, post: Post) -> None:
         self.armies, self.ghosts, self.wounds = armies, ghosts, wounds
-        self.life = sum(KINDS[unit.kind].hits for unit in armies) - wounds
+        self.life = sum(post.tables.units[unit.kind].hits for unit in armies) - wounds
         self.as_foe = foe_of(armies, post)
         self.mustered: dict[Foe, _Rank] = {}
 
@@ -87,7 +91,7 @@ class _Side:
 
     def hits(self, rank: _Rank, first_strike: bool, negators: int, life: int) -> Hits:
         """What a volley may do to an enemy that can take `life` hits."""
-        dice, psychics = rank.volleys[first_strike] if life else (0, 0)
+        dice, psychics = rank.volleys[first_strike] if life and rank.volleys[first_strike][0] else (0, 0)
         later = first_strike and rank.volleys[False][1] > 0  # whether negators that wait will have work
         negators *= bool(psychics or later)
         key = dice, psychics, negators, later, life
@@ -104,7 +108,7 @@ class _Side:
     def _psychic_hits(self, psychics: int, negators: int) -> dict[tuple[int, int], float]:
         """The chance of each (hits from extra dice, negators yet to try)."""
         if (psychics, negators) not in self._psychic:
-            extras, steps = extra_dice(psychics, self.post.psychic_bonus, negators)
+            extras, steps = extra_dice(psychics, self.post.psychic_bonus, negators, self.post.tables)
             found: defaultdict[tuple[int, int], float] = defaultdict(float)
             for (extra, untried), chance in extras.items():
                 for hits, then in binomial(extra, 1 / 6) if chance > NEGLIGIBLE else ():
@@ -130,7 +134,7 @@ class _Reckoning:
     def spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > MOST_STEPS:
-            raise _too_tangled()
+            raise TooTangled
 
     def run(self) -> None:
         for life in range(max(self.starts), -1, -1):
@@ -209,30 +213,28 @@ class _Reckoning:
         self.spend(steps)
 
 
-def _too_tangled() -> RuleError:
-    return RuleError(
-        "That battle can go too many ways to reckon. Scale both sides down, or leave out some of the Prisoners, "
-        "Transhumans, Technomessiahs, Suicide Squads or psychics."
-    )
-
-
 def chances(armies: tuple[Sequence[Unit], Sequence[Unit]], posts: tuple[Post, Post]) -> Chances:
     """For an attacker and a defender. A battle in which no die can be rolled is the defender's."""
     reckoning = _Reckoning(posts)
-    for (ours, theirs), chance in line_ups(*armies, reckoning.spend).items():
+    for (ours, theirs), chance in line_ups(*armies, reckoning.spend, posts[0].tables).items():
         start = reckoning.attacker.remnant(ours), reckoning.defender.remnant(theirs)
         reckoning.starts[start[0].life + start[1].life][start] += chance
     reckoning.run()
-    followed = sum(reckoning.endings.values())
-    if followed < 1 - MOST_UNFOLLOWED:
-        raise _too_tangled()
-    won = [(ours, chance / followed) for (ours, theirs), chance in reckoning.endings.items() if ours and not theirs]
-    held = [(theirs, chance / followed) for (_, theirs), chance in reckoning.endings.items() if theirs]
+    if sum(reckoning.endings.values()) < 1 - MOST_UNFOLLOWED:
+        raise TooTangled
+    return summed_up(reckoning.endings)
+
+
+def summed_up(endings: Mapping[tuple[int, int], float]) -> Chances:
+    """From the weight of each ending, by the armies left on each side."""
+    followed = sum(endings.values())
+    won = [(ours, chance / followed) for (ours, theirs), chance in endings.items() if ours and not theirs]
+    held = [(theirs, chance / followed) for (_, theirs), chance in endings.items() if theirs]
     attacker, defender = fsum(chance for _, chance in won), fsum(chance for _, chance in held)
     return Chances(
         attacker,
         defender,
-        reckoning.endings[0, 0] / followed,
+        endings.get((0, 0), 0) / followed,
         sum(left * chance for left, chance in won) / (attacker or 1),
         sum(left * chance for left, chance in held) / (defender or 1),
     )

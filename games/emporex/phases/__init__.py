@@ -2,6 +2,7 @@
 
 from games.emporex.phases.battle import battle
 from games.emporex.phases.closing import accounts, arrivals, elimination, spies_report, victory
+from games.emporex.phases.giving import giving
 from games.emporex.phases.initiative import initiative
 from games.emporex.phases.movement import movement
 from games.emporex.phases.noble_actions import noble_actions
@@ -12,6 +13,7 @@ from games.emporex.phases.production import production
 from games.emporex.phases.random_event_roll import random_event_roll
 from games.emporex.phases.recruit_nobles import recruit_nobles
 from games.emporex.phases.recruit_troops import recruit_troops
+from games.emporex.phases.remembering import remembering
 from games.emporex.phases.upkeep import refund_wages, upkeep
 
 PHASES = (
@@ -20,6 +22,7 @@ PHASES = (
     initiative,  # 1
     production,  # 2
     upkeep,  # 3
+    giving,
     recruit_nobles,  # 4
     recruit_troops,  # 5
     movement,  # 6
@@ -33,5 +36,6 @@ PHASES = (
     accounts,
     spies_report,
     elimination,
+    remembering,
     victory,
 )

@@ -6,12 +6,10 @@ from typing import Literal, NamedTuple
 from games.emporex.combat import Combat
 from games.emporex.events import Relocated, Routed
 from games.emporex.loading import best
-from games.emporex.sides import shared
-from games.emporex.tables import DAMPER, KINDS, NUKE, NUMBERS, SHIP, WORLDS
+from games.emporex.sides import count_sides, shared
+from games.emporex.tables import DAMPER, NUKE, SHIP
 from games.emporex.turn import Turn
 from games.emporex.units import Force
-
-_CAPTORS = [name for name, kind in KINDS.items() if kind.captures]
 
 
 class _Leaving(NamedTuple):
@@ -33,7 +31,11 @@ def battle(turn: Turn) -> None:
     for place in () if turn.pax else sorted(shared(state.forces.values())):
         leaving += _contest(turn, place)
     for house, origin, force, how, to in leaving:
-        if to and not state.foreign_armies(house, to) and (to in WORLDS or _spaceworthy(force)):
+        if (
+            to
+            and not state.foreign_armies(house, to)
+            and (to in turn.tables.worlds or turn.tables.is_spaceworthy(force))
+        ):
             state.force(house, to).add(force)
             turn.events.append(Relocated((house,), origin, to, how, tuple(force.units), tuple(force.nobles)))
         else:
@@ -42,16 +44,12 @@ def battle(turn: Turn) -> None:
     state.tidy()
 
 
-def _spaceworthy(force: Force) -> bool:
-    return force.room >= 0 and (force.has_berths or not force.nobles)
-
-
 def _contest(turn: Turn, place: str) -> list[_Leaving]:
-    forces = turn.state.forces_at(place)
-    armed = {owner: force for owner, force in forces.items() if force.armed}
+    forces, tables, team = turn.state.forces_at(place), turn.tables, turn.state.options.team
+    armed = {owner: force for owner, force in forces.items() if tables.is_armed(force)}
     leaving: list[_Leaving] = []
     beaten: list[str] = []
-    if len(armed) > 1:
+    if count_sides(turn.state, armed) > 1:
         combat = Combat(turn, place, armed)
         fought = combat.fight()
         turn.events.append(fought)
@@ -59,16 +57,17 @@ def _contest(turn: Turn, place: str) -> list[_Leaving]:
         for house, units in combat.departed.items():
             leaving.append(_Leaving(house, place, Force(units), "departed", turn.state.capital(house)))
         for owner, force in armed.items():
-            if fought.result != "stalemate" and owner != fought.winner:
-                turn.lose(owner, place, force, "unpaid", force.armies)
-                beaten += [owner] * (owner != fought.defender)
-            elif fought.result == "stalemate" and owner != fought.defender and force.armies:
+            if fought.result != "stalemate" and fought.winner not in team(owner):
+                turn.lose(owner, place, force, "unpaid", tables.armies(force))
+                beaten += [owner] * (fought.defender not in team(owner))
+            elif fought.result == "stalemate" and fought.defender not in team(owner) and tables.is_armed(force):
                 leaving += _withdrawal(turn, owner, place)
-    holders = [owner for owner, force in forces.items() if force.armed]
+    holders = [owner for owner, force in forces.items() if tables.is_armed(force)]
     for owner in forces:
-        if owner in turn.state.houses and owner not in holders and (holders or owner in beaten):
+        guarded = any(holder in team(owner) for holder in holders)
+        if owner in turn.state.houses and not guarded and (holders or owner in beaten):
             _rout(turn, owner, place, holders)
-    for owner in forces if place not in WORLDS else ():
+    for owner in forces if place not in turn.tables.worlds else ():
         turn.jettison(owner, place)
     return leaving
 
@@ -84,9 +83,9 @@ def _withdrawal(turn: Turn, house: str, place: str) -> list[_Leaving]:
             back = Force(units, [noble for noble in convoy.force.nobles if noble in force.nobles])
             force.remove(back.units, back.nobles)
             leaving.append(_Leaving(house, place, back, "withdrew", convoy.origin))
-    rest = Force([unit for unit in force.units if not unit.fixed], list(force.nobles))
+    rest = Force([unit for unit in force.units if not turn.tables.is_fixed(unit)], list(force.nobles))
     force.remove(rest.units, rest.nobles)
-    turn.lose(house, place, force, "overrun", force.armies)
+    turn.lose(house, place, force, "overrun", turn.tables.armies(force))
     return [
         it for it in (*leaving, _Leaving(house, place, rest, "withdrew", None)) if it.force.units or it.force.nobles
     ]
@@ -98,12 +97,13 @@ def _rout(turn: Turn, house: str, place: str, holders: list[str]) -> None:
     if not (force.units or force.nobles):
         return
     for holder in holders:
-        if holder in turn.state.houses and (pirates := sum(map(turn.state.forces[holder][place].count, _CAPTORS))):
+        pirates = sum(turn.tables.units[unit.kind].captures for unit in turn.state.forces[holder][place].units)
+        if pirates and holder in turn.state.houses:
             prizes = sorted(force.of(SHIP), key=lambda ship: ship.worth)[:pirates]
             turn.hand_over(house, place, holder, "pirates", prizes)
             captured += len(prizes)
     ships = force.of(SHIP)
-    nukes = best(force.of(NUKE), len(ships) * NUMBERS.ship_capacity)
+    nukes = best(force.of(NUKE), len(ships) * turn.tables.numbers.ship_capacity)
     escaping = Force(ships + nukes, list(force.nobles) if ships else [])
     force.remove(escaping.units, escaping.nobles)
     turn.lose(house, place, force, "overrun", [unit for unit in force.units if unit.kind != DAMPER], force.nobles)

@@ -4,6 +4,7 @@ from engine.events import EVERYONE
 from engine.ruleset import GameOver
 from games.emporex.allegiance import turn_ally
 from games.emporex.events import Accounts, Eliminated, Intelligence, Relocated
+from games.emporex.sides import count_sides
 from games.emporex.state import Flight, State
 from games.emporex.turn import Turn
 from games.emporex.view import in_full, worlds_to_win
@@ -54,8 +55,9 @@ def spies_report(turn: Turn) -> None:
         affairs, held = turn.state.houses[rival], turn.state.forces[rival]
         forces = tuple(in_full(rival, place, held[place]) for place in sorted(held))
         fleeing = tuple(in_full(rival, flight.to, flight.force) for flight in affairs.flights)
+        orders = tuple(affairs.standing.spelt(turn.tables))
         turn.events.append(
-            Intelligence((house,), rival, affairs.treasury, forces, fleeing, tuple(affairs.standing.lines))
+            Intelligence(turn.state.options.team(house), rival, affairs.treasury, forces, fleeing, orders)
         )
 
 
@@ -63,7 +65,7 @@ def elimination(turn: Turn) -> None:
     state = turn.state
     landed = {world.owner for world in state.worlds.values()}
     for house in list(state.queue):
-        if house not in landed and not any(force.armies for _, force in state.holdings(house)):
+        if house not in landed and not any(turn.tables.is_armed(force) for _, force in state.holdings(house)):
             turn.events.append(Eliminated(EVERYONE, house))
             for place, force in state.holdings(house):
                 turn.lose(house, place, force, "eliminated", force.units, force.nobles)
@@ -77,10 +79,14 @@ def elimination(turn: Turn) -> None:
 def victory(turn: Turn) -> None:
     state = turn.state
     owners, enough = [world.owner for world in state.worlds.values()], worlds_to_win(state)
-    state.streaks = {house: state.streaks.get(house, 0) + 1 for house in state.houses if owners.count(house) >= enough}
+    held = {house: sum(map(owners.count, state.options.team(house))) for house in state.houses}
+    state.streaks = {house: state.streaks.get(house, 0) + 1 for house in state.houses if held[house] >= enough}
     dominant = [house for house, turns in state.streaks.items() if turns >= state.options.turns_to_hold]
-    if len(state.queue) < 2:
-        state.over = GameOver(tuple(state.queue), "last House standing" if state.queue else "every House fell")
+    if not state.queue:
+        state.over = GameOver((), "every House fell")
+    elif count_sides(state, state.queue) == 1:
+        winners = state.options.team(state.queue[0])
+        state.over = GameOver(winners, "last team standing" if winners[1:] else "last House standing")
     elif dominant:
         state.over = GameOver(_foremost(state, dominant), "worlds held")
     elif state.turn >= state.options.turn_limit:
@@ -88,7 +94,9 @@ def victory(turn: Turn) -> None:
 
 
 def _foremost(state: State, houses: list[str]) -> tuple[str, ...]:
-    """Most worlds, then most income from them; a tie is shared."""
-    incomes = {house: [state.worlds[name].income for name in state.worlds_of(house)] for house in houses}
-    marks = {house: (len(each), sum(each)) for house, each in incomes.items()}
-    return tuple(house for house in houses if marks[house] == max(marks.values()))
+    """Most worlds, then most income from them; a tie is shared. A team counts and wins as one, fallen Houses too."""
+    marks: dict[str, tuple[int, int]] = {}
+    for team in map(state.options.team, houses):
+        incomes = [world.income for world in state.worlds.values() if world.owner in team]
+        marks |= dict.fromkeys(team, (len(incomes), sum(incomes)))
+    return tuple(house for house in state.houses if marks.get(house) == max(marks.values()))

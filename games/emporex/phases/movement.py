@@ -5,9 +5,9 @@ from engine.grammar import Order
 from games.emporex.actions import Move
 from games.emporex.events import MonsterMoved, Sailed, Snag
 from games.emporex.loading import best, best_first, gather, ships_needed
-from games.emporex.tables import MONSTER, NUMBERS, SHIP, WORLDS
+from games.emporex.tables import MONSTER, SHIP, Tables
 from games.emporex.turn import Convoy, Turn
-from games.emporex.units import SELF_MOVERS, Force, Lot
+from games.emporex.units import Force, Lot
 
 
 def movement(turn: Turn) -> None:
@@ -25,37 +25,40 @@ def movement(turn: Turn) -> None:
 class _Port:
     """One House's departures from one system. Ships that no line lists are only counted until the end."""
 
-    def __init__(self, force: Force, in_space: bool) -> None:
-        self.left = force.copy()
+    def __init__(self, force: Force, in_space: bool, tables: Tables) -> None:
+        self.left, self.tables = force.copy(), tables
         self.in_space = in_space
         self.routes: dict[str, Force] = {}
+        self.loads: dict[str, tuple[Force, ...]] = {}  # each route's, line by line
         self._unlisted: dict[str, int] = {}  # ships that each route needs beyond those it has
 
     def _spare_ships(self, to: str) -> int:
         return self.left.count(SHIP) - sum(self._unlisted.values()) + self._unlisted.get(to, 0)
 
     def load(self, move: Move) -> Snag | None:
-        taken = gather(self.left, move.cargo) if move.cargo else self._everything(move.to)
+        taken = gather(self.left, move.cargo, self.tables) if move.cargo else self._everything(move.to)
         if isinstance(taken, Snag):
             return taken
         route, ships = taken, self._spare_ships(move.to)
         if earlier := self.routes.get(move.to):
             route = Force(earlier.units + taken.units, earlier.nobles + taken.nobles)
             ships += earlier.count(SHIP)
-        listed, needed = route.count(SHIP), ships_needed(route)
+        listed, needed = route.count(SHIP), ships_needed(route, self.tables)
         if listed > ships:
             return Snag("too few", SHIP, listed, ships)
         if needed > ships:
-            return Snag("no room" if route.cargo else "no berth", need=needed, have=ships)
+            return Snag("no room" if self.tables.cargo(route) else "no berth", need=needed, have=ships)
         self.left.remove(taken.units, taken.nobles)
         self.routes[move.to], self._unlisted[move.to] = route, max(0, needed - listed)
+        self.loads[move.to] = (*self.loads.get(move.to, ()), taken)
         return None
 
     def _everything(self, to: str) -> Force | Snag:
         ships = self.left.of(SHIP)[: self._spare_ships(to)]
-        room = self.routes.get(to, Force()).room + len(ships) * NUMBERS.ship_capacity
-        units = [unit for unit in self.left.units if unit.kind in SELF_MOVERS]
-        units += best_first([unit for unit in self.left.cargo if not unit.fixed])[:room] + ships
+        room = self.tables.room(self.routes.get(to, Force())) + len(ships) * self.tables.numbers.ship_capacity
+        units = [unit for unit in self.left.units if unit.kind in self.tables.self_movers]
+        riders = [unit for unit in self.tables.cargo(self.left) if not self.tables.is_fixed(unit)]
+        units += best_first(riders, self.tables)[:room] + ships
         # In space there is nowhere for a noble to stay behind.
         return Force(units, list(self.left.nobles) if self.in_space else []) if units else Snag("nothing to move")
 
@@ -68,12 +71,12 @@ class _Port:
 
     @property
     def strands(self) -> bool:
-        return self.in_space and (self.left.room < 0 or bool(self.left.nobles and not self.left.has_berths))
+        return self.in_space and not self.tables.is_spaceworthy(self.left)
 
 
 def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> None:
     forces = turn.state.forces[house]
-    port = _Port(forces.get(origin) or Force(), origin not in WORLDS)
+    port = _Port(forces.get(origin) or Force(), origin not in turn.tables.worlds, turn.tables)
     loaded = []
     hexes: dict[str, int] = {}
     lines: dict[str, tuple[int, ...]] = {}
@@ -98,7 +101,7 @@ def _depart(turn: Turn, house: str, origin: str, orders: list[Order[Move]]) -> N
         return
     forces[origin] = port.left
     for to, force in port.routes.items():
-        turn.convoys.append(Convoy(house, origin, to, force))
+        turn.convoys.append(Convoy(house, origin, to, force, port.loads[to] if lines[to][1:] else ()))
         turn.moved.update(force.nobles)
         turn.events.append(Sailed((house,), origin, to, hexes[to], tuple(force.units), tuple(force.nobles), lines[to]))
 
@@ -115,14 +118,14 @@ def _precedence(move: Move, orders: list[Order[Move]], in_space: bool) -> int:
 
 def _barred(turn: Turn, house: str, move: Move, hexes: int) -> Snag | None:
     state = turn.state
-    if hexes > (limit := state.houses[house].jump_range):
-        choices = sorted(state.map.chart.reach(move.origin, limit), key=lambda name: (name not in WORLDS, name))
+    if hexes > (limit := state.jump_range(house)):
+        choices = sorted(state.map.chart.reach(move.origin, limit), key=lambda name: (name not in state.worlds, name))
         return Snag("out of range", move.to, hexes, limit, tuple(choices))
-    if turn.pax and state.owner(move.to) != house:
-        foreign = any(force.size for owner, force in state.forces_at(move.to).items() if owner != house)
+    if turn.pax and state.owner(move.to) not in (team := state.options.team(house)):
+        foreign = any(force.size for owner, force in state.forces_at(move.to).items() if owner not in team)
         if foreign or state.owner(move.to):
             return Snag("pax", move.to)
-        if any(convoy.to == move.to and convoy.owner != house for convoy in turn.convoys):
+        if any(convoy.to == move.to and convoy.owner not in team for convoy in turn.convoys):
             return Snag("pax forestalled", move.to)
     return None
 

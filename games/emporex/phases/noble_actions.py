@@ -11,7 +11,7 @@ from games.emporex.economy import income_limit
 from games.emporex.events import Acted, Idled, IndustrySabotaged, Parried, Relocated, Snag
 from games.emporex.loading import gather, hulls
 from games.emporex.state import World
-from games.emporex.tables import DAMPER, SHIP, WORLDS
+from games.emporex.tables import DAMPER, SHIP
 from games.emporex.turn import Turn
 from games.emporex.units import Force
 
@@ -53,6 +53,10 @@ class Deed:
     def needless(self, snag: Snag) -> Snag:
         self.drop()
         return snag
+
+    def spares(self, holder: str | None) -> bool:
+        """Whether that is a team-mate."""
+        return holder != self.house and holder in self.state.options.team(self.house)
 
     def enemy_forces(self) -> list[tuple[str, Force]]:
         forces = self.state.forces[self.duty.target]
@@ -101,6 +105,8 @@ def _hindrance(turn: Turn, actor: str, duty: Duty, place: str | None, agent: boo
 
 def diplomacy(deed: Deed) -> Snag | None:
     world = deed.duty.target
+    if deed.spares(deed.state.owner(world)):
+        return deed.needless(Snag("team-mate", world))
     guarded = deed.state.foreign_armies(deed.house, world)
     if guarded and world in deed.state.forces[deed.house]:
         return Snag("garrisoned", world)
@@ -140,6 +146,8 @@ def assassination(deed: Deed) -> Snag | None:
 
 def intrigue(deed: Deed) -> Snag | None:
     ally = deed.duty.target
+    if deed.spares(deed.state.allies[ally]):
+        return deed.needless(Snag("team-mate", ally))
     if deed.state.allies[ally] == deed.house:
         return deed.needless(Snag("already yours", ally))
     if deed.roll():
@@ -167,7 +175,8 @@ def sabotage(deed: Deed) -> Snag | None:
         return None
     dice = deed.turn.dice.stream(f"victim {deed.house} {deed.actor}")
     place, force, unit = dice.choice(marks)
-    wrecks = [hull for hull in hulls(force, place not in WORLDS) if unit.kind == SHIP and hull.units[0] == unit]
+    fleet = hulls(force, place not in deed.state.worlds, deed.state.tables)
+    wrecks = [hull for hull in fleet if unit.kind == SHIP and hull.units[0] == unit]
     units, nobles = dice.choice(wrecks) if wrecks else ([unit], [])
     deed.finish(unit.kind)
     deed.turn.lose(victim, place, force, "sabotage", units, nobles)
@@ -176,6 +185,8 @@ def sabotage(deed: Deed) -> Snag | None:
 
 
 def _industrial_sabotage(deed: Deed) -> Snag | None:
+    if deed.spares(deed.state.owner(deed.duty.at)):
+        return deed.needless(Snag("team-mate", deed.duty.at))
     if deed.roll():
         name, world = deed.duty.at, deed.state.worlds[deed.duty.at]
         damage = deed.turn.dice.stream(f"victim {deed.house} {deed.actor}").roll()
@@ -193,7 +204,7 @@ def _abroad(deed: Deed) -> Snag | None:
 def income(deed: Deed) -> Snag | None:
     if snag := _abroad(deed):
         return snag
-    before, limit = deed.state.worlds[deed.place].income, income_limit(deed.place)
+    before, limit = deed.state.worlds[deed.place].income, income_limit(deed.place, deed.state.tables)
     if before >= limit:
         return Snag("income capped", deed.place, have=before)
     after = min(limit, before + 1 + deed.state.has(deed.house, "double income"))
@@ -222,13 +233,15 @@ def focus(deed: Deed) -> Snag | None:
     state, to = deed.state, deed.duty.target
     if not state.houses[deed.house].gateways:
         return deed.needless(Snag("no gateways"))
+    if state.turn <= state.awakening_until:
+        return Snag("awakening")
     if snag := _abroad(deed):
         return snag
     if state.owner(to) != deed.house:
         return Snag("not your world", to)
     if state.foreign_armies(deed.house, to):
         return Snag("garrisoned", to)
-    party = gather(state.force(deed.house, deed.place), deed.duty.cargo)
+    party = gather(state.force(deed.house, deed.place), deed.duty.cargo, state.tables)
     if isinstance(party, Snag):
         return party
     state.force(deed.house, deed.place).remove(party.units, party.nobles)

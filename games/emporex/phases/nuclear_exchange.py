@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from engine.events import EVERYONE
 from games.emporex.actions import Bombard, Posture
 from games.emporex.events import NukeFired, Snag
-from games.emporex.loading import Hull, hulls
+from games.emporex.loading import Hull, hulls, hulls_as_ordered
 from games.emporex.mustering import loss_order
 from games.emporex.sides import aim, defender_of, shared
 from games.emporex.state import World
-from games.emporex.tables import DAMPER, KINDS, NUKE, WORLDS
+from games.emporex.tables import DAMPER, NUKE, Tables
 from games.emporex.turn import Turn
 from games.emporex.units import Force, Unit
 
@@ -24,6 +24,12 @@ class _Shot(NamedTuple):
 class _Group(NamedTuple):
     force: Force
     aboard: bool
+    loads: tuple[Force, ...] = ()
+
+    def hulls(self, tables: Tables) -> list[Hull]:
+        return (
+            hulls_as_ordered(self.force, self.loads, tables) if self.loads else hulls(self.force, self.aboard, tables)
+        )
 
 
 def nuclear_exchange(turn: Turn) -> None:
@@ -53,7 +59,7 @@ def postures(orders: tuple[Posture, ...], place: str, nukes: int) -> list[Postur
 def bombardment_snag(turn: Turn, house: str, order: Bombard, nukes: int) -> Snag | None:
     if turn.pax:
         return Snag("pax", order.world)
-    if turn.state.owner(order.world) in (None, house):
+    if turn.state.owner(order.world) in (None, *turn.state.options.team(house)):
         return Snag("no enemy world", order.world)
     return Snag("too few", NUKE, order.n, nukes) if order.n > nukes else None
 
@@ -65,9 +71,9 @@ class _Exchange:
         self.groups: dict[str, list[_Group]] = {}
         for convoy in turn.convoys:
             if convoy.to == place:
-                self.groups.setdefault(convoy.owner, []).append(_Group(convoy.force, True))
+                self.groups.setdefault(convoy.owner, []).append(_Group(convoy.force, True, convoy.loads))
         for owner, force in self.state.forces_at(place).items():
-            self.groups.setdefault(owner, []).append(_Group(force, place not in WORLDS))
+            self.groups.setdefault(owner, []).append(_Group(force, place not in self.turn.tables.worlds))
 
     def run(self) -> None:
         shots = [shot for house in self.state.queue for shot in self._shots(house)]
@@ -88,7 +94,7 @@ class _Exchange:
         return next((group.force for group in self.groups.get(owner, ()) if not group.aboard), Force())
 
     def _fleet(self, owner: str) -> list[tuple[Force, Hull]]:
-        fleet = [(force, hull) for force, aboard in self.groups.get(owner, ()) for hull in hulls(force, aboard)]
+        fleet = [(group.force, hull) for group in self.groups.get(owner, ()) for hull in group.hulls(self.turn.tables)]
         return sorted(fleet, key=lambda found: (len(found[1].units), len(found[1].nobles)), reverse=True)
 
     def _shots(self, house: str) -> list[_Shot]:
@@ -100,10 +106,11 @@ class _Exchange:
         return shots
 
     def _aimed(self, house: str, posture: Posture) -> list[_Shot]:
-        enemies = [owner for owner in self.groups if owner != house and posture.against in (owner, None)]
+        team = self.state.options.team(house)
+        enemies = [owner for owner in self.groups if owner not in team and posture.against in (owner, None)]
         defender = defender_of(self.state, self.place, self.groups)
         if posture.mode == "FREE":
-            armies = {enemy: len(self._ground(enemy).armies) for enemy in enemies}
+            armies = {enemy: len(self.turn.tables.armies(self._ground(enemy))) for enemy in enemies}
             if victim := aim(self.state, house, armies, defender, self.dice):
                 return [_Shot(house, victim, "armies")]
         if posture.mode != "SAFE":
@@ -119,7 +126,7 @@ class _Exchange:
                 continue
             if snag := bombardment_snag(self.turn, house, order.action, nukes - len(shots)):
                 self.turn.settle(house, order, snag)
-            elif any(self._ground(owner).armies for owner in self.groups):
+            elif any(self.turn.tables.is_armed(self._ground(owner)) for owner in self.groups):
                 self.turn.foil(house, order, Snag("garrisoned", self.place))
             else:
                 self.turn.settle(house, order)
@@ -128,7 +135,7 @@ class _Exchange:
 
     def _roll(self, victim: str) -> tuple[list[int], int]:
         """A nuke's dice, and how many of its hits the victim's dampers take."""
-        rolls = self.dice.rolls(KINDS[NUKE].dice)
+        rolls = self.dice.rolls(self.turn.tables.units[NUKE].dice)
         ground = self._ground(victim)
         dampers = ground.of(DAMPER)[: rolls.count(1)]
         self.turn.lose(victim, self.place, ground, "nuked", dampers)
@@ -144,14 +151,16 @@ class _Exchange:
         self.turn.events.append(NukeFired(EVERYONE, self.place, *shot, tuple(rolls), absorbed, units, nobles, 0))
 
     def _strike_ground(self, shot: _Shot) -> None:
-        rolls, absorbed = self._roll(shot.victim) if shot.target == "armies" else ([], 0)
-        ground, hits = self._ground(shot.victim), rolls.count(1) - absorbed
+        ground = self._ground(shot.victim)
+        rolls, absorbed = self._roll(shot.victim) if shot.target == "armies" or ground.count(DAMPER) else ([], 0)
+        hits = rolls.count(1) - absorbed
         killed: list[Unit] = []
         for unit in loss_order(self.state, shot.victim, self.place, ground):
-            hits -= KINDS[unit.kind].hits
+            hits -= self.turn.tables.units[unit.kind].hits
             killed += [unit] * (hits >= 0)
         self.turn.lose(shot.victim, self.place, ground, "nuked", killed)
-        world, fallout = self.state.worlds[self.place], self.dice.roll()
+        is_shielded = shot.target == "world" and ground.count(DAMPER)
+        world, fallout = self.state.worlds[self.place], 0 if is_shielded else self.dice.roll()
         self.state.worlds[self.place] = World(world.owner, world.income - fallout)
         self.turn.events.append(
             NukeFired(EVERYONE, self.place, *shot, tuple(rolls), absorbed, tuple(killed), (), fallout)

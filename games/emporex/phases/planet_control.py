@@ -2,7 +2,8 @@
 
 from games.emporex.actions import Abandon
 from games.emporex.events import Snag, WorldTaken
-from games.emporex.tables import DAMPER, MONSTER, NEUTRAL, WORLDS
+from games.emporex.sides import count_sides
+from games.emporex.tables import DAMPER, MONSTER, NEUTRAL
 from games.emporex.turn import Turn
 from games.emporex.units import Force
 
@@ -11,14 +12,19 @@ def planet_control(turn: Turn) -> None:
     state = turn.state
     visited = set()  # by any but their owners
     for owner, forces in state.forces.items():
-        visited.update([place for place in forces if place in WORLDS and state.worlds[place].owner != owner])
+        visited.update([place for place in forces if place in state.worlds and state.worlds[place].owner != owner])
     for name in [name for name in state.worlds if name in visited]:
         world = state.worlds[name]
-        match [owner for owner, force in state.forces_at(name).items() if force.armed]:
-            case [holder] if holder in state.houses and holder != world.owner:
+        armies = {owner: len(turn.tables.armies(force)) for owner, force in state.forces_at(name).items()}
+        holders = [owner for owner in (*state.queue, NEUTRAL, MONSTER) if armies.get(owner)]
+        if count_sides(state, holders) != 1:
+            continue
+        holder = max(holders, key=armies.__getitem__)  # of team-mates, the one with most armies
+        if holder in state.houses:
+            if world.owner not in state.options.team(holder):
                 turn.give_world(name, holder, "armies")
-            case [holder] if world.owner and (holder == NEUTRAL or (holder == MONSTER and not turn.pax)):
-                turn.give_world(name, None, "monster" if holder == MONSTER else "revolt")
+        elif world.owner and (holder == NEUTRAL or not turn.pax):
+            turn.give_world(name, None, "monster" if holder == MONSTER else "revolt")
     for house, order in turn.all_orders(Abandon):
         name = order.action.world
         if state.owner(name) == house:
@@ -39,7 +45,7 @@ def _could_have_held(turn: Turn, house: str, world: str) -> bool:
 
 def _abandon(turn: Turn, house: str, order: Abandon) -> None:
     force = turn.state.force(house, order.world)
-    armies = force.armies
+    armies = turn.tables.armies(force)
     if order.troops == "DISBAND":
         turn.lose(house, order.world, force, "abandoned", armies + force.of(DAMPER))
     else:
@@ -52,6 +58,6 @@ def _abandon(turn: Turn, house: str, order: Abandon) -> None:
 def expel(turn: Turn, house: str, place: str) -> None:
     """All that can move flees, with or without ships."""
     force = turn.state.force(house, place)
-    leaving = Force([unit for unit in force.units if not unit.fixed], list(force.nobles))
+    leaving = Force([unit for unit in force.units if not turn.tables.is_fixed(unit)], list(force.nobles))
     force.remove(leaving.units, leaving.nobles)
     turn.flee(house, place, leaving)

@@ -55,7 +55,7 @@ def starting_armies(turn: Turn) -> None:
     for house in turn.state.queue:
         for number, order in enumerate(turn.orders(house, Start)):
             force = turn.state.force(house, house)
-            given, chosen = default_start(house), [Unit(order.action.first), Unit(order.action.second)]
+            given, chosen = default_start(house, turn.tables), [Unit(order.action.first), Unit(order.action.second)]
             if number or any(force.units.count(unit) < given.count(unit) for unit in given):
                 turn.settle(house, order, Snag("started"))
                 continue

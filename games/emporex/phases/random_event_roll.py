@@ -8,11 +8,9 @@ from games.emporex.allegiance import turn_ally
 from games.emporex.events import CounterRolled, RandomEvent
 from games.emporex.phases.planet_control import expel
 from games.emporex.state import World
-from games.emporex.tables import ARMIES, HOUSES, MONSTER, NEUTRAL, NUMBERS, TABLES, WORLDS
+from games.emporex.tables import MESSIAH, MONSTER, NEUTRAL
 from games.emporex.turn import Turn
 from games.emporex.units import Unit
-
-_BY_TOTAL = {total: name for name, totals in TABLES.events.items() for total in totals}
 
 
 def random_event_roll(turn: Turn) -> None:
@@ -21,17 +19,17 @@ def random_event_roll(turn: Turn) -> None:
         rolls = turn.dice.stream("counter").rolls(1 + state.has(house, "event die"))
         state.event_counter += sum(rolls)
         turn.events.append(CounterRolled(EVERYONE, house, tuple(rolls), state.event_counter))
-        if state.event_counter >= NUMBERS.event_threshold:
+        if state.event_counter >= turn.tables.numbers.event_threshold:
             state.event_counter = 0
             dice = turn.dice.stream("event")
             rolls, announced = dice.rolls(3), len(turn.events)
-            name = _BY_TOTAL[sum(rolls)]
+            name = next(name for name, totals in turn.tables.events.items() if sum(rolls) in totals)
             subject = EFFECTS[name](turn, house, dice)
             turn.events.insert(announced, RandomEvent(EVERYONE, house, tuple(rolls), name, subject or ""))
 
 
 def ancient_berserker(turn: Turn, house: str, dice: Stream) -> str:
-    world = dice.choice([name for name in WORLDS if name not in HOUSES])
+    world = dice.choice([name for name in turn.tables.worlds if name not in turn.tables.houses])
     turn.gain(MONSTER, world, "event", [Unit(MONSTER)])
     return world
 
@@ -45,12 +43,14 @@ def imperial_veto(turn: Turn, house: str, dice: Stream) -> None:
 def armageddon_virus(turn: Turn, house: str, dice: Stream) -> None:
     for owner in turn.state.forces:
         for place, force in turn.state.holdings(owner):
-            turn.lose(owner, place, force, "event", [unit for unit in force.units if unit.kind in ARMIES])
+            turn.lose(
+                owner, place, force, "event", [unit for unit in force.units if unit.kind in turn.tables.army_kinds]
+            )
             turn.jettison(owner, place)
 
 
 def planetary_revolt(turn: Turn, house: str, dice: Stream) -> str | None:
-    owned = [name for name, world in turn.state.worlds.items() if world.owner and name not in HOUSES]
+    owned = [name for name, world in turn.state.worlds.items() if world.owner and name not in turn.tables.houses]
     if not owned:
         return None
     world = dice.choice(owned)
@@ -63,7 +63,7 @@ def planetary_revolt(turn: Turn, house: str, dice: Stream) -> str | None:
 
 
 def betrayal(turn: Turn, house: str, dice: Stream) -> str | None:
-    allies, rivals = turn.state.allies_of(house), _rivals(turn, house)
+    allies, rivals = turn.state.allies_of(house), turn.state.rivals(house)
     if not (allies and rivals):
         return None
     ally = dice.choice(allies)
@@ -82,16 +82,16 @@ def fading_suns(turn: Turn, house: str, dice: Stream) -> None:
 
 
 def pax_imperia(turn: Turn, house: str, dice: Stream) -> None:
-    turn.state.pax_until = turn.state.turn + NUMBERS.pax_turns
+    turn.state.pax_until = turn.state.turn + turn.tables.numbers.pax_turns
 
 
 def fah_awakening(turn: Turn, house: str, dice: Stream) -> None:
-    turn.state.awakening_until = turn.state.turn + NUMBERS.awakening_turns
+    turn.state.awakening_until = turn.state.turn + turn.tables.numbers.awakening_turns
 
 
 def infiltration(turn: Turn, house: str, dice: Stream) -> None:
-    exposed = (1, 1, 1, 2, 2, len(HOUSES))[dice.roll() - 1]
-    turn.spies += [(house, rival) for rival in dice.shuffled(_rivals(turn, house))[:exposed]]
+    exposed = (1, 1, 1, 2, 2, len(turn.tables.houses))[dice.roll() - 1]
+    turn.spies += [(house, rival) for rival in dice.shuffled(turn.state.rivals(house))[:exposed]]
 
 
 def blademaster(turn: Turn, house: str, dice: Stream) -> None:
@@ -112,11 +112,7 @@ def fuel_cores(turn: Turn, house: str, dice: Stream) -> None:
 
 def technomessiah(turn: Turn, house: str, dice: Stream) -> None:
     if haven := turn.state.haven(house):
-        turn.gain(house, haven, "event", [Unit("Technomessiah")])
-
-
-def _rivals(turn: Turn, house: str) -> list[str]:
-    return [rival for rival in turn.state.houses if rival != house and rival in turn.state.queue]
+        turn.gain(house, haven, "event", [Unit(MESSIAH)])
 
 
 # Each gives the world or ally that it fell on, if all may know that.

@@ -10,7 +10,6 @@ from games.emporex.actions import Build, Upgrade
 from games.emporex.economy import Entry, offer_of, offers, slots
 from games.emporex.events import Bought, Snag
 from games.emporex.loading import best
-from games.emporex.tables import KINDS
 from games.emporex.turn import Turn
 from games.emporex.units import Force
 
@@ -58,7 +57,7 @@ def _upgrade(turn: Turn, house: str, order: Order[Upgrade]) -> Snag | None:
         return Snag("no brotherhood")
     force = turn.state.forces[house].get(upgrade.world, Force())
     armies = [unit for unit in force.units if upgrade.unit.fits(unit) and not unit.upgraded]
-    cost = KINDS[upgrade.unit.kind].cost * upgrade.n
+    cost = turn.tables.units[upgrade.unit.kind].cost * upgrade.n
     if len(armies) < upgrade.n:
         return Snag("too few", str(upgrade.unit), upgrade.n, len(armies))
     if cost > affairs.treasury:

@@ -5,20 +5,20 @@ from msgspec.structs import replace
 from games.emporex.actions import Disband
 from games.emporex.economy import Entry, unit_count, upkeep_for
 from games.emporex.events import Snag
-from games.emporex.tables import ARMIES, DAMPER, KINDS
+from games.emporex.tables import DAMPER, TABLES
 from games.emporex.turn import Turn
 from games.emporex.units import Force, rank
 
-WAGES = {name: kind.wage for name, kind in KINDS.items() if kind.wage}
+WAGES = TABLES.wages  # in the standard game
 
 
 def upkeep(turn: Turn) -> None:
     for house, order in turn.all_orders(Disband):
         turn.settle(house, order, _disband(turn, house, order.action))
     for house in turn.state.queue:
-        while upkeep_for(units := unit_count(turn.state, house)) > turn.state.houses[house].treasury:
+        while upkeep_for(units := unit_count(turn.state, house), turn.tables) > turn.state.houses[house].treasury:
             _cut_one(turn, house)
-        if due := upkeep_for(units):
+        if due := upkeep_for(units, turn.tables):
             turn.book(house, Entry("upkeep", -due, units))
         _set_wages_aside(turn, house)
 
@@ -38,22 +38,22 @@ def _cut_one(turn: Turn, house: str) -> None:
     units = [(unit, place, force) for place, force in turn.state.holdings(house) for unit in force.units]
     unit, place, force = min(
         (found for found in units if found[0].kind != DAMPER),
-        key=lambda found: (rank(cuts, found[0]), found[0].kind not in ARMIES, found[0].value, found[1]),
+        key=lambda it: (rank(cuts, it[0]), it[0].kind not in turn.tables.army_kinds, turn.tables.value(it[0]), it[1]),
     )
     turn.lose(house, place, force, "upkeep", [unit])
     turn.jettison(house, place)
 
 
 def _set_wages_aside(turn: Turn, house: str) -> None:
-    affairs = turn.state.houses[house]
+    affairs, wages = turn.state.houses[house], turn.tables.wages
     total = paid = 0
     forces = turn.state.forces[house]
     for force in map(forces.__getitem__, sorted(forces)):
         for index, unit in enumerate(force.units):
-            if unit.kind in WAGES:
-                pays = affairs.standing.pay_mercenaries and total + WAGES[unit.kind] <= affairs.treasury
+            if unit.kind in wages:
+                pays = affairs.standing.pay_mercenaries and total + wages[unit.kind] <= affairs.treasury
                 force.units[index] = replace(unit, pay="set aside" if pays else "withheld")
-                total += WAGES[unit.kind] * pays
+                total += wages[unit.kind] * pays
                 paid += pays
     if total:
         turn.wages[house] = total

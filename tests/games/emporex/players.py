@@ -10,7 +10,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET
 from games.emporex.events import Skipped
-from games.emporex.tables import ARMIES, HOUSES, WORLDS
+from games.emporex.tables import HOUSES
 
 
 def passing(view, luck):
@@ -26,14 +26,14 @@ def anything(view, luck):
         for _ in range(market.slots)
     ]
     for force in view.own_forces:
-        near = list(view.map.chart.reach(force.at, view.house.jump_range))
+        near = list(view.map.chart.reach(force.at, outlook.state.jump_range(view.seat)))
         for _ in range(luck.randint(0, 2) if force.units else 0):
             cargo = [f"1 {unit.kind}" for unit in luck.sample(force.units, min(len(force.units), luck.randint(1, 3)))]
             cargo += [noble for noble in force.nobles if luck.random() < 0.15]
             lines.append(f"MOVE {pick([', '.join(cargo), 'ALL'])} FROM {force.at} TO {pick(near)}")
     lines += [_rare_order(view, luck) for _ in range(2)]
     for actor in outlook.actors:
-        verb = "NOBLE" if actor.name in view.nobles else "WORLD" if actor.name in WORLDS else "ALLY"
+        verb = "NOBLE" if actor.name in view.nobles else "WORLD" if actor.name in view.worlds else "ALLY"
         lines += [f"{verb} {actor.name} {_action(view, luck)}" for _ in range(1 if verb == "NOBLE" else 4)]
     return "\n".join(order.text for order in RULESET.parse(view, read_lines("\n".join(lines))).orders)
 
@@ -56,12 +56,12 @@ def _something(view, luck):
 
 
 def _action(view, luck):
-    rival, world = luck.choice([it for it in view.houses if it != view.seat]), luck.choice(list(WORLDS))
+    rival, world = luck.choice([it for it in view.houses if it != view.seat]), luck.choice(list(view.worlds))
     own = luck.choice(view.outlook.state.worlds_of(view.seat) or [world])
     return luck.choice(
         [
             *("INCOME", "INCOME", "GOVERN", "PLAN EARLIER", "PLAN LATER", "REST"),
-            *(f"DIPLOMACY {world}", f"INTRIGUE {luck.choice(list(view.allies))}", f"ASSASSINATE {rival}"),
+            *(f"DIPLOMACY {world}", f"INTRIGUE {luck.choice(list(view.allies) or ['Nobody'])}", f"ASSASSINATE {rival}"),
             *(f"SABOTAGE {rival}", f"SABOTAGE {rival} Jumpship", f"SABOTAGE INDUSTRY AT {world}"),
             f"FOCUS 1 {_something(view, luck)[0]} TO {own}",
         ]
@@ -69,13 +69,18 @@ def _action(view, luck):
 
 
 def _rare_order(view, luck):
-    (kind, place), world, army = _something(view, luck), luck.choice(list(WORLDS)), luck.choice(sorted(ARMIES))
+    (kind, place), world, army = (
+        _something(view, luck),
+        luck.choice(list(view.worlds)),
+        luck.choice(sorted(view.tables.army_kinds)),
+    )
     return luck.choice(
         [
             *("NUKES FREE", "NUKES FREE", "NUKES 1 SHIP", f"NUKES SAFE AT {place}", f"BOMBARD {place}", "CANCEL NUKES"),
             *(f"UPGRADE 1 {kind} AT {place}", f"DISBAND 1 {kind} AT {place}", f"LOSSES {kind}, {army}", f"CUTS {kind}"),
             *(f"ABANDON {world} DISBAND", f"ABANDON {world}", f"TARGET {luck.choice(HOUSES)}", "REROLL BATTLE"),
             *("MERCENARIES UNPAID", "MERCENARIES PAID", f"REFUGE {world}", f"CAPITAL {world}"),
+            *(f"GIVE {luck.randint(1, 20)} TO {mate}" for mate in view.mates),
             f"LEAD {luck.choice(view.nobles or ['Nobody'])} {kind}",
         ]
     )

@@ -158,3 +158,10 @@ def test_focus_moves_three_units_and_nobles_between_own_worlds():
 
 def test_focus_needs_the_gateways():
     assert idle(court("Mara, 1 Miners").own("Lortran", "Fah").run("Mara FOCUS 1 Miners TO Fah")) == ["no gateways"]
+
+
+def test_focus_waits_out_the_awakening():
+    sector = Sector().put("Lortran", "Lortran", "1 Miners, Mara").own("Lortran", "Mox")
+    sector.house.gateways, sector.state.awakening_until = True, 1
+    assert sector.run("Mara FOCUS 1 Miners TO Mox").at("Lortran", "Mox") == {}
+    assert sector.run().at("Lortran", "Mox") == {"Miners": 1}

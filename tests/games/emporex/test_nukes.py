@@ -116,3 +116,25 @@ def test_an_ungarrisoned_world_is_bombed_only_by_explicit_order():
 def test_a_bombardment_needs_nukes_and_a_rivals_world_with_no_army():
     sector = raid("1 Miners").run("MOVE ALL FROM Lortran TO Mox\nBOMBARD Mox WITH 2\nBOMBARD Mox\nBOMBARD Punah")
     assert sector.snags == ["too few", "garrisoned", "no enemy world"]
+
+
+@pytest.mark.parametrize(("dice", "dampers", "income"), [(MISS, 2, 4), (HIT, 1, 4), ([*TWO_HITS, 3], 0, 1)])
+def test_a_bombardment_must_destroy_the_dampers_first(dice, dampers, income):
+    sector = raid("2 Damper Field").run("MOVE ALL FROM Lortran TO Mox\nBOMBARD Mox", {"nukes": dice})
+    assert (sector.at("Gurati", "Mox").get("Damper Field", 0), sector.income("Mox")) == (dampers, income)
+
+
+@pytest.mark.parametrize(
+    ("loads", "lost"),
+    [
+        (["1 Jumpship, 1 Miners"] * 3, 1),
+        (["1 Jumpship, 2 Miners", "1 Jumpship, 1 Miners"], 2),
+        (["1 Jumpship, 1 Miners", "1 Jumpship", "1 Miners"], 1),
+        (["1 Jumpship, 1 Miners", "2 Miners"], 3),
+        (["1 Miners"] * 3, 3),
+    ],
+)
+def test_ships_on_separate_lines_keep_the_loading_that_was_ordered(loads, lost):
+    sheet = "\n".join(f"MOVE {load} FROM Marx TO Mox" for load in loads)
+    sector = invasion(theirs="3 Jumpship, 3 Miners").run("NUKES SHIP", {"nukes": HIT}, Gurati=sheet)
+    assert [unit.kind for unit in sector.one(NukeFired).destroyed] == ["Jumpship"] + ["Miners"] * lost

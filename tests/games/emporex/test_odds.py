@@ -8,6 +8,8 @@ from engine.lines import read_line
 from engine.ruleset import RuleError
 from games.emporex import RULESET
 from games.emporex.combat import Combat
+from games.emporex.odds import chances
+from games.emporex.odds.sampling import sampled
 from games.emporex.turn import Turn
 from pbem.reports.preview import answer_text, ask
 from tests.games.emporex.sector import Sector, force_of
@@ -75,16 +77,87 @@ def test_a_question_in_a_game_allows_for_the_fah_awakening():
     assert odds("1 HT, Noble VS 1 HT", sector.view("Lortran")) == odds("1 HT, Noble VS 1 HT AT Fah")
 
 
-def test_a_battle_with_too_many_ways_to_go_is_refused_rather_than_guessed():
-    side = "Technomessiah, 9 Prisoners, 9 Transhumans, 9 Miners, 9 Clones, 9 Suicide Squads"
-    with pytest.raises(RuleError, match="Scale both sides down"):
-        odds(f"{side} VS {side}")
+TANGLE = "Technomessiah, 9 Prisoners, 9 Transhumans, 9 Miners, 9 Clones, 9 Suicide Squads"
+
+
+@pytest.mark.parametrize("side", [TANGLE, "51 Clones", "200 Templars, 9 Nobles", "99999 Amazonians"])
+def test_a_battle_too_large_to_reckon_is_sampled_and_says_so(side):
+    answer = ask(RULESET, None, f"ODDS {side} VS {side}")
+    assert answer.attacker == pytest.approx(answer.defender, abs=3 / answer.samples**0.5)
+    assert answer.attacker + answer.defender + answer.neither == pytest.approx(1, abs=1e-4)
+    assert f"sampled: {answer.samples} battles" in " ".join(
+        answer_text(RULESET, None, f"ODDS {side} VS {side}").split()
+    )
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "9 House Troops, 2 Nobles WITH Sisteria VS 6 Veterans, 2 Templars, Noble",
+        "5 Suicide Squads, 2 Rebels VS 3 Conscripts, 4 Beasts, 2 Mutants",
+        "3 Prisoners, 2 Transhumans, 2 Miners VS Technomessiah, 2 Suicide Squads",
+        "3 Robots VS Ancient Berserker",
+        "2 Robots VS 2 Berserkers AT Fulgurium",
+    ],
+)
+def test_sampling_agrees_with_the_reckoning(question):
+    asked = ask(RULESET, None, f"ODDS {question}").question
+    armies, place = (asked.attacker.armies, asked.defender.armies), asked.world or ""
+    posts = asked.attacker.post(place, False, False), asked.defender.post(place, True, False)
+    found, battles = sampled(armies, posts)
+    assert found[:3] == pytest.approx(chances(armies, posts)[:3], abs=1.5 / battles**0.5)
+
+
+def test_a_noble_may_be_named():
+    assert odds("1 House Troops, Mara VS 1 House Troops, vask") == odds("1 HT, Noble VS 1 HT, Noble")
+
+
+def odds_at(sector, place, sheet):
+    (query,) = RULESET.queries.parse(sector.view("Lortran"), [read_line(f"ODDS AT {place}")]).orders
+    return RULESET.ask_with_sheet(sector.view("Lortran"), query.action, sector.parse("Lortran", sheet).orders)
+
+
+def raiders(guards):
+    return Sector().put("Lortran", "Lortran", "2 Jumpship, 4 Amazonians").own("Gurati", "Mox", guards)
+
+
+def test_odds_at_a_place_are_the_same_range_whatever_is_hidden_there():
+    hidden = "2 Miners, 1 Jumpship", "3 Cyborg Commandos, Vask", "3 Jumpship"
+    first, *others = (odds_at(raiders(guards), "Mox", "MOVE ALL FROM Lortran TO Mox") for guards in hidden)
+    assert others == [first, first]
+    assert first.least < odds("4 Amazonians VS 3 Cyborgs, Noble")[0] < first.likely.chance < first.most == 1
+
+
+def test_odds_at_a_place_count_the_sheets_purchases_and_use_what_a_battle_showed():
+    sector = raiders("3 Robot Death Machines, 1 Jumpship").put("Lortran", "Mox", "1 Miners").run(dice={"battle": [6]})
+    found = odds_at(sector, "Mox", "BUILD 1 House Troops AT Lortran\nMOVE ALL FROM Lortran TO Mox")
+    assert found.least == found.most == odds("4 Amazonians, 1 House Troops VS 3 Robots")[0]
+
+
+@pytest.mark.parametrize(("place", "remedy"), [("Mox", "no army of yours"), ("Eden", "No foreign unit")])
+def test_odds_at_a_place_with_no_battle_say_why(place, remedy):
+    with pytest.raises(RuleError, match=remedy):
+        odds_at(raiders("1 Miners"), place, "")
+
+
+def test_a_route_has_the_fewest_jumps_and_goes_round_foreign_units():
+    sector = Sector().put("Lortran", "Lortran", "1 Jumpship").put("Gurati", "Mox", "1 Miners")
+    lines = ask(RULESET, sector.view("Lortran"), "route Lortran to Punah").lines
+    assert len(lines) == 2 and "Mox" not in lines[0]
+    assert sector.run(lines[0]).run(lines[1]).at("Lortran", "Punah") == {"Jumpship": 1}
+    assert "; FOR TURN 4" in answer_text(RULESET, sector.view("Lortran"), "ROUTE Lortran TO Punah")
+
+
+@pytest.mark.parametrize("query", ["ROUTE Mox TO Eden", "ODDS AT Mox"])
+def test_a_question_about_the_map_needs_a_game(query):
+    with pytest.raises(RuleError, match="a game's map"):
+        ask(RULESET, None, query)
 
 
 @pytest.mark.parametrize(
     ("question", "remedy"),
     [
-        ("51 Clones VS 1 Clone", "up to 50"),
+        ("1 Clone, Marra VS 1 Clone", "Did you mean Mara"),
         ("Noble VS 1 Clone", "needs an army"),
         ("1 Clome VS 1 Clone", "Did you mean Clone Soldiers"),
         ("0 Clones VS 1 Clone", "from 1 to 99"),

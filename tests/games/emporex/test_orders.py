@@ -81,6 +81,8 @@ def test_every_example_is_an_order(form):
         ("Isolde INCOME", "no noble of yours"),
         ("Mara DIPLOMACY", "DIPLOMACY <world>"),
         ("Mara INCOME AT Mox", "where the noble is"),
+        ("Mara ASSASSINATE Corvin", "no rival of yours"),
+        ("GIVE 5 TO Gurati", "only team-mates"),
         ("Mara RECRUIT", "do not recruit"),
         ("Mara INTRIGUE Black Market", "not dealt"),
         ("Mara ASSASSINATE Gurati Xan", "not a name of House Gurati"),

@@ -11,8 +11,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET
 from games.emporex.events import Accounts, Battle, Change, Gained, Outcome, Sailed, Skipped
-from games.emporex.tables import HOUSES, KINDS, NUMBERS, WORLDS
-from games.emporex.units import SELF_MOVERS
+from games.emporex.tables import HOUSES
 from tests.games.emporex.hidden import alter_secrets
 from tests.games.emporex.players import anything
 
@@ -22,11 +21,11 @@ def census(state):
     return count + Counter((house, noble) for house in state.houses for noble in state.nobles(house))
 
 
-def wild_turns(seed, turns=14):
+def wild_turns(seed, turns=14, **options):
     """Yields the game, and the census and treasuries from before its last turn. The bot plays some of the turns."""
     luck = random.Random(seed)
-    options = {"stations": 4, "worlds_to_win": 27}
-    game = Playtest(RULESET, luck.sample(HOUSES, 2 + seed % 3), seed=str(seed), options=options)
+    seats = HOUSES if "teams" in options else luck.sample(HOUSES, 2 + seed % 3)
+    game = Playtest(RULESET, seats, seed=str(seed), options={"stations": 4, "worlds_to_win": 27} | options)
     for _ in takewhile(lambda _: isinstance(game.waiting, Wait), range(turns)):
         game.state.event_counter = luck.choice([0, 79])
         before = census(game.state), {name: house.treasury for name, house in game.state.houses.items()}
@@ -37,7 +36,7 @@ def wild_turns(seed, turns=14):
 
 
 def check_turn(game, counted, treasuries):
-    state, events = game.state, game.events
+    state, events, tables = game.state, game.events, game.state.tables
     for change in (event for event in events if isinstance(event, Change)):
         for name in (*(unit.kind for unit in change.units), *change.nobles):
             counted[change.owner, name] += 1 if isinstance(change, Gained) else -1
@@ -49,14 +48,15 @@ def check_turn(game, counted, treasuries):
         assert 0 <= total == accounts.closing == state.houses[house].treasury
 
     voyages = [event.units for event in events if isinstance(event, Sailed)]
-    voyages += [it.units for forces in state.forces.values() for at, it in forces.items() if at not in WORLDS]
+    voyages += [it.units for forces in state.forces.values() for at, it in forces.items() if at not in state.worlds]
     for units in voyages:
-        roles = Counter(KINDS[unit.kind].role for unit in units if unit.kind not in SELF_MOVERS)
-        assert roles["army"] + roles["nuke"] <= 3 * roles["ship"], "a ship is overloaded"
+        roles = Counter(tables.units[unit.kind].role for unit in units if unit.kind not in tables.self_movers)
+        assert roles["army"] + roles["nuke"] <= tables.numbers.ship_capacity * roles["ship"], "a ship is overloaded"
 
     for battle in (event for event in events if isinstance(event, Battle)):
-        assert len(battle.rounds) < NUMBERS.longest_battle
-        assert battle.result == "stalemate" or sum(bool(side.survivors) for side in battle.sides) <= 1
+        assert len(battle.rounds) <= tables.numbers.longest_battle
+        teams = {state.options.team(side.owner) for side in battle.sides if side.survivors}
+        assert battle.result == "stalemate" or len(teams) <= 1
 
     for sheet in game.sheets:
         answered = [it for it in game.seen_by(sheet.seat) if isinstance(it, Outcome | Skipped)]

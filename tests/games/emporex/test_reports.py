@@ -1,6 +1,8 @@
 """The reports, the order form, the forecast and the rulebook, as a player reads them."""
 
 import re
+import statistics
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -13,6 +15,7 @@ from games.emporex.events import Cause, Reason, Skipped
 from games.emporex.tables import HOUSES
 from pbem.reports.preview import forecast_text, preview
 from pbem.reports.rulebook import rulebook
+from pbem.reports.templates import built_in_templates
 from tests.games.emporex.sector import Sector, facing
 from tests.games.emporex.test_properties import wild_turns
 
@@ -93,7 +96,7 @@ def test_a_report_gives_each_order_its_outcome_and_each_battle_its_dice():
     assert "done: BUILD 1 Solar Templars AT Eden Cost 7" in text
     assert "skipped: BUILD 1 Solar Templars AT Eden It needs 1 slot, and Eden has none left" in text
     assert "Eden has one more slot next turn" in text
-    assert re.search(r"Lortran, first 2 3 1 5 6 \(psychic 4: \+1\) 1 Miners", text)
+    assert re.search(r"Lortran, first 2 3 1 5 6 \(psychic 4: \+1\) 1 Miner\b", text)
     assert re.search(r"Treasury before 20 Income of 2 worlds \+7 Spent on 1 unit -7 Treasury now 20", text)
 
 
@@ -160,9 +163,67 @@ def test_the_forecast_does_not_fire_one_nuke_twice():
 )
 def test_a_standing_order_that_a_later_line_replaces_is_warned_of(first, second):
     text = forecast(home(), f"{first}\nTARGET Gurati\n{second}")
-    assert f'Order 1, "{first}", would do nothing' in text
+    assert re.search(f'Order 1, "{first}", [^!]*would do nothing', text)
     assert text.count("would do nothing") == 1
 
 
 def test_the_forecast_says_what_abandoning_a_world_costs():
     assert "gives up Lortran, and with it the 4 armies" in forecast(home(), "ABANDON Lortran")
+
+
+def part(name, **names):
+    return flat(built_in_templates().part(RULESET, name, **names))
+
+
+def test_caveats_mark_the_lines_that_fail_and_those_that_may_not_be_meant():
+    sector = home()
+    sheet = (
+        "Hello\nMOVE 1 HT FROM Lortran TO Punah\nBUILD 1 HT AT Lortran\nMOVE 1 Ship FROM Lortran TO Mox\nABANDON Eden"
+    )
+    view, orders = sector.view("Lortran"), sector.parse("Lortran", sheet).orders
+    caveats = RULESET.caveats(view, orders, RULESET.forecast(view, orders))
+    assert [(it.line, it.fails) for it in caveats] == [(2, True), (4, False), (5, True)]
+
+
+def test_a_report_leads_with_what_needs_the_player_and_keeps_the_dice_for_after_the_form():
+    sector = facing("1 Amazonians", "1 Miners").own("Lortran", "Eden").put("Gurati", "Marx", "5 Miners")
+    text = flat(preview(sector.run("MOVE 1 HT FROM Lortran TO Punah"), "Lortran").text)
+    marks = [
+        "failed. That is 4 hexes",
+        "within a jump of Lortran",
+        "The sector",
+        "Your position",
+        "Order form",
+        "Killed",
+    ]
+    assert sorted(marks, key=text.index) == marks
+
+
+def test_mid_game_reports_are_short_and_in_plain_words():
+    pages = []
+    for seed in "abc":
+        game = Playtest(RULESET, seed=seed)
+        pages += [
+            preview(game, seat).text for turn in islice(game.turns(), 10) if turn in (6, 9) for seat in game.seats
+        ]
+    frame_above, frame_below = 13, 8  # what the host adds to a preview
+    assert statistics.median(page.splitlines().index("Order form") for page in pages) + frame_above <= 130
+    assert statistics.median(len(page.splitlines()) for page in pages) + frame_above + frame_below <= 300
+    for page in pages:
+        prose = re.sub(r"(?s)(BUILD|UPGRADE|MOVE) .*?\s(AT|FROM)\b", "", page)  # orders keep their own spelling
+        assert not re.findall(r"\b1 (?:[A-Z][a-z]+ )?(?:Troops|Miners|Conscripts|Soldiers)|\b0 (?:ships|units)", prose)
+        assert not re.findall("^: .*", page, re.MULTILINE)
+
+
+def test_a_place_tells_what_was_last_seen_there_and_no_more():
+    sector = facing("1 Miners", "2 Amazonians, 1 Nuclear Arsenal").run(dice={"battle": [6]})
+    text = part("place.j2", view=sector.view("Lortran"), seat="Lortran", place="Mox")
+    assert "Gurati has 3 units. In turn 1 these were seen here: 2 Amazonians." in text
+    for place in ("Lortran", "Alpha"):
+        assert "One jump away" in part("place.j2", view=sector.view(None), seat=None, place=place)
+
+
+def test_the_site_is_told_who_won_and_how_things_stand():
+    assert part("ending.j2", winners=("Gurati",), reason="worlds held") == "Gurati wins by holding enough worlds"
+    assert part("ending.j2", winners=(), reason="every House fell") == "No one wins, as every House fell"
+    assert "Gurati 2, Lortran 1." in part("summary.j2", view=Sector().own("Gurati", "Mox").view(None))

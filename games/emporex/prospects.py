@@ -1,0 +1,105 @@
+"""ODDS AT: what a sheet leaves in a system, against what is known of the foreign forces there."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.grammar import Order
+from engine.validation import require
+from games.emporex.actions import Action
+from games.emporex.events import SeenForce
+from games.emporex.guesses import SHIPS, known_force, likely_armies
+from games.emporex.mustering import Foe, Post, fighter_of, post_of
+from games.emporex.odds import estimate
+from games.emporex.rehearsal import Rehearsal
+from games.emporex.sides import defender_of
+from games.emporex.units import Force, Unit
+from games.emporex.view import View
+
+MOST_NOBLES = 3  # that the worst case allows for, in a force that cannot be seen
+
+
+class Case(Struct, frozen=True):
+    armies: tuple[Unit, ...]  # the enemy's
+    nobles: int
+    chance: float  # that the House wins
+    samples: int = 0
+
+
+class Prospect(Struct, frozen=True):
+    place: str
+    armies: tuple[Unit, ...]  # the House's, with its team-mates'
+    nobles: tuple[str, ...]
+    defending: bool
+    enemies: tuple[SeenForce, ...]
+    hidden: int  # units of theirs whose kinds are not known
+    least: float  # the chance that the House wins
+    most: float
+    worst: Case
+    likely: Case
+    best: Case
+    rosters: dict[str, str]  # "ours", "worst", "likely" and "best", in words
+
+
+def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospect:
+    rehearsal, tables = Rehearsal(view, orders), view.tables
+    state, seat, ours = rehearsal.state, rehearsal.seat, Force()
+    for house in view.team:
+        ours.add(state.forces[house].get(place, Force()))
+    armies = [unit for unit in tables.armies(ours) if unit.pay != "withheld"]
+    enemies = tuple(seen for seen in view.forces if seen.at == place and seen.size and seen.owner not in view.team)
+    require(enemies, f"No foreign unit is at {place}, so there will be no battle unless a rival builds or comes there.")
+    require(armies, f"Your sheet leaves no army of yours at {place}. Order some there, in this mail or before it.")
+    defender = defender_of(state, place, state.forces_at(place))
+    own_post = post_of(state, seat, place, ours.nobles, defender in view.team)
+    strongest = max(enemies, key=lambda seen: seen.size).owner
+    their_post = post_of(state, strongest, place, (), defender is not None and defender not in view.team)
+
+    cases: dict[tuple[tuple[Unit, ...], int], Case] = {}
+    guesses = zip(*(_cases(view, seen, their_post) for seen in enemies), strict=True)
+    keys = [(tuple(it for side, _ in parts for it in side), sum(nobles for _, nobles in parts)) for parts in guesses]
+    for theirs, nobles in dict.fromkeys(keys):
+        cases[theirs, nobles] = _case(armies, own_post, theirs, replace(their_post, leads=(None,) * nobles))
+    worst, likely, best = (cases[key] for key in keys)
+    rosters = {"worst": worst.armies, "likely": likely.armies, "best": best.armies}
+    return Prospect(
+        place,
+        tuple(armies),
+        tuple(ours.nobles),
+        own_post.defending,
+        enemies,
+        sum(seen.size for seen in enemies if known_force(view, seen) is None),
+        min(case.chance for case in cases.values()),
+        max(case.chance for case in cases.values()),
+        worst,
+        likely,
+        best,
+        {name: view.outlook.roster(units) for name, units in rosters.items()}
+        | {"ours": view.outlook.roster(armies, ours.nobles)},
+    )
+
+
+def _cases(view: View, seen: SeenForce, post: Post) -> list[tuple[list[Unit], int]]:
+    """The armies and nobles in a force: at worst, as is likely, and at best."""
+    if force := known_force(view, seen):
+        return [(view.tables.armies(force), len(force.nobles))] * 3
+
+    def might(unit: Unit) -> float:
+        fighter = fighter_of(unit, post, Foe())
+        return (fighter.dice + fighter.psychics + fighter.first_strike / 2 + fighter.last_gasp / 4) * fighter.hits
+
+    pool, is_house = sorted(likely_armies(view, seen), key=might), seen.owner in view.houses
+    count = max(1, round(seen.size * (1 - SHIPS / 20))) if is_house else seen.size
+    typical = [pool[(2 * number + 1) * len(pool) // (2 * count)] for number in range(count)]
+    if not is_house:
+        return [(pool[-1:] * count, 0), (typical, 0), (pool[:1] * count, 0)]
+    at_home = view.tables.setup.nobles * (seen.at == seen.owner)
+    return [(pool[-1:] * seen.size, max(at_home, MOST_NOBLES)), (typical, at_home), ([], 0)]
+
+
+def _case(ours: list[Unit], own_post: Post, theirs: tuple[Unit, ...], their_post: Post) -> Case:
+    if not theirs:
+        return Case((), 0, 1.0)
+    found, samples = estimate((ours, theirs), (own_post, their_post))
+    return Case(theirs, min(len(theirs), len(their_post.leads)), round(found.attacker, 5), samples)

@@ -1,0 +1,118 @@
+"""The order form's lines. Each is a good move by itself, and together they make a sound sheet."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.choices import OrderChoice
+from engine.dice import Dice
+from games.emporex.bot.appraisal import Appraisal
+from games.emporex.bot.buying import shopping, start
+from games.emporex.bot.court import assignments
+from games.emporex.events import Filed
+from games.emporex.loading import best_first
+from games.emporex.outlook import Stop
+from games.emporex.rehearsal import Rehearsal
+from games.emporex.tables import NUKE, SHIP
+from games.emporex.units import Force, Lot, Pick, Unit
+
+LONGEST_LINE = 58  # the form wraps a longer one, which could then not be copied whole
+GOOD_ODDS = 0.75
+
+
+def suggestions(rehearsal: Rehearsal) -> list[OrderChoice]:
+    """It spends the rehearsal's money, so ask for it last."""
+    view, turn = rehearsal.view, rehearsal.turn
+    appraisal = Appraisal(view, Dice(b"form").stream("whim"), rehearsal.state)
+    taken = {convoy.to for convoy in turn.convoys}
+    is_blank = not turn.sheets[0].orders
+    starts = start(appraisal) if is_blank else []
+    # So that a move works with the START line and without it, it takes none of the armies which that gives up.
+    given_up = {kind for kind in view.tables.own_armies(rehearsal.seat) if starts and kind not in starts[0]}
+    found = [OrderChoice(group="Start", text=line, at=rehearsal.seat) for line in starts]
+    moves = []
+    for origin, force in rehearsal.unmoved.items():
+        usable = Force([unit for unit in force.units if unit.kind not in given_up], force.nobles)
+        moves += _Port(appraisal, origin, usable, taken).moves()
+    for (world, kind), count in shopping(appraisal, dict(rehearsal.free_slots)).items():
+        found.append(OrderChoice(group="Build", subject=world, text=f"BUILD {count} {kind} AT {world}", at=world))
+    found += moves
+    busy = {event.actor for event in turn.events if isinstance(event, Filed)}
+    busy |= {it.name for it in view.outlook.actors if it.busy and it.duty.action == "DIPLOMACY"}
+    in_space = [noble for at, force in rehearsal.unmoved.items() if at not in view.worlds for noble in force.nobles]
+    for order in assignments(appraisal, taken, {*turn.moved, *in_space}):
+        if order.actor not in busy and order.duty.action != "REST":
+            found.append(OrderChoice(group="Nobles", subject=order.actor, text=order.spelt(view.tables)))
+    if not appraisal.house.standing.nukes and any(force.count(NUKE) for force in appraisal.forces.values()):
+        found.append(OrderChoice(group="Standing orders", subject="Nukes", text="NUKES SHIP"))
+    return [choice for choice in found if len(choice.text) <= LONGEST_LINE or choice.group != "Move"]
+
+
+class _Port:
+    """The moves from one system. They use only what is there already, and no unit twice."""
+
+    def __init__(self, appraisal: Appraisal, origin: str, force: Force, taken: set[str]) -> None:
+        self.appraisal, self.tables, self.origin, self.taken = appraisal, appraisal.tables, origin, taken
+        self.force, self.ships = force, force.count(SHIP)
+        self.riders = appraisal.view.outlook.riders(force)
+        self.movers = [unit for unit in force.units if unit.kind in self.tables.self_movers]
+        self.needs_guard = origin == appraisal.view.outlook.capital and bool(appraisal.danger[origin])
+
+    def moves(self) -> list[OrderChoice]:
+        if not (self.ships or self.movers):
+            return []
+        stops = self.appraisal.view.outlook.stops(self.origin)
+        settlers = list(self._settle(stops.open)) if self.origin in self.tables.worlds else []
+        if settlers:
+            return settlers
+        if not self.needs_guard and (prize := self._prize(stops.open + stops.held)):
+            return [self._move("ALL", prize)]
+        return self._fetch(stops.own)
+
+    def _move(self, what: object, to: str) -> OrderChoice:
+        self.taken.add(to)
+        text = f"MOVE {what} FROM {self.origin} TO {to}"
+        return OrderChoice(group="Move", subject=self.origin, text=text, at=self.origin, to=to)
+
+    def _wins(self, armies: list[Unit], place: str) -> bool:
+        stalls = place in self.tables.worlds_with["no machines"] and self.appraisal.defence(place).armies
+        if stalls and any(unit.upgraded or self.tables.units[unit.kind].machine for unit in armies):
+            return False
+        return self.appraisal.strength(armies).beats(self.appraisal.defence(place)) >= GOOD_ODDS
+
+    def _settle(self, stops: list[Stop]) -> Iterator[OrderChoice]:
+        """To each empty world, the cheapest party of one kind that would beat what its owner may build first."""
+        for stop in stops:
+            left = Counter(unit.kind for unit in self.movers + self.riders * bool(self.ships))
+            spare = len(self.movers + self.riders) - self.needs_guard
+            parties = [
+                Lot(count, Pick(kind))
+                for kind, have in left.items()
+                for count in range(1, min(have, spare, self.tables.numbers.ship_capacity) + 1)
+                if len(f"MOVE {count} {kind}s FROM {self.origin} TO {stop.name}") <= LONGEST_LINE
+                and self._wins([Unit(kind)] * count, stop.name)
+            ]
+            if parties and stop.name not in self.taken:
+                lot = min(parties, key=lambda lot: lot.count * (self.tables.units[lot.pick.kind].cost or 99))
+                needs_ship = lot.pick.kind not in self.tables.self_movers
+                pool = self.riders if needs_ship else self.movers
+                for unit in [unit for unit in pool if unit.kind == lot.pick.kind][: lot.count]:
+                    pool.remove(unit)
+                self.ships -= needs_ship
+                yield self._move(lot, stop.name)
+
+    def _prize(self, stops: list[Stop]) -> str | None:
+        armies = self.movers + best_first(self.riders, self.tables)[: self.ships * self.tables.numbers.ship_capacity]
+        worlds = [stop.name for stop in stops if stop.name in self.tables.worlds and stop.name not in self.taken]
+        return max((it for it in worlds if self._wins(armies, it)), key=self.appraisal.worth, default=None)
+
+    def _fetch(self, stops: list[Stop]) -> list[OrderChoice]:
+        """Ships with nothing to carry go to where most armies wait for one."""
+        outlook, capacity = self.appraisal.view.outlook, self.tables.numbers.ship_capacity
+        forces = {stop.name: self.appraisal.force_at(stop.name) for stop in stops if not stop.foreign_units}
+        waiting = {at: len(outlook.riders(it)) for at, it in forces.items() if not (it.count(SHIP) or at in self.taken)}
+        depot = max(waiting, key=waiting.__getitem__, default="")
+        spare = self.ships - -(-len(self.riders) // capacity)
+        ships = min(spare, -(-waiting.get(depot, 0) // capacity))
+        if ships < 1:
+            return []
+        return [self._move(Lot(ships, Pick(SHIP)) if self.origin in self.tables.worlds else "ALL", depot)]
