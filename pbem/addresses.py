@@ -7,7 +7,9 @@ from pbem.errors import PbemError
 
 _LOCAL = r"[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*"
 _ADDRESS = re.compile(rf"{_LOCAL}@[a-z0-9-]+(?:\.[a-z0-9-]+)*")
-ANY_ADDRESS = re.compile(r"(?<![\w.+=-])[\w.+=-]{1,100}@[\w-]+(?:\.[\w-]+)+")
+ANY_ADDRESS = re.compile(
+    r"(?<![\w.+=-])[\w.+=-](?:[\w.+=!#$%*^~-]|['’](?=\w)|&#39;|&#x27;|&amp;|&(?=\w+@)){0,100}@[\w-]+(?:\.[\w-]+)+"
+)
 _GMAIL = ("gmail.com", "googlemail.com")
 LONGEST_LOCAL_PART = 64
 

@@ -53,6 +53,8 @@ class ServiceConfig(Section):
     keep_mail_days: int = Field(90, ge=1, le=36500)
     daily_backup: bool | None = None  # by default, with SQLite
     keep_backups: int = Field(7, ge=1, le=1000)
+    heartbeat_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    publish_dir: Path | None = None
 
     @property
     def gms(self) -> tuple[str, ...]:
@@ -146,11 +148,38 @@ class OAuthConfig(Section):
         return self
 
 
+class WebConfig(Section):
+    listen: str = "127.0.0.1:8080"
+    url: Annotated[str, AfterValidator(lambda url: url.rstrip("/").lower())]
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        if not re.fullmatch(r"\S+:\d{1,5}", self.listen) or self.endpoint[1] > 65535:
+            raise ValueError('listen must be a host and a port, such as "127.0.0.1:8080"')
+        found = re.fullmatch(r"(https?)://([\w.-]+|\[[\w:]+\])(?::\d{1,5})?", self.url)
+        if found is None:
+            raise ValueError('url must be like "https://games.example.org", with no path')
+        if found[1] == "http" and not is_loopback(found[2].strip("[]")):
+            raise ValueError("url must start with https://, unless it is on this machine")
+        return self
+
+    @property
+    def endpoint(self) -> tuple[str, int]:
+        host, _, port = self.listen.rpartition(":")
+        return host.strip("[]"), int(port)
+
+    @property
+    def origin(self) -> str:
+        """As a browser writes it."""
+        return self.url.removesuffix(":443" if self.url.startswith("https:") else ":80")
+
+
 class Config(Section):
     service: ServiceConfig
     imap: ImapConfig | None = None
     smtp: SmtpConfig | None = None
     oauth2: OAuthConfig | None = None
+    web: WebConfig | None = None
 
     @model_validator(mode="after")
     def _oauth_is_described(self) -> Self:
@@ -164,6 +193,7 @@ _SECTIONS: dict[str, type[Section]] = {
     "imap": ImapConfig,
     "smtp": SmtpConfig,
     "oauth2": OAuthConfig,
+    "web": WebConfig,
 }
 
 
@@ -179,6 +209,8 @@ def _explain(error: Any) -> str:
             return f"{section} must stand under a heading such as [{homes[0]}]"
         near = Names(known).suggest(keys[0] if keys else section)
         return f"{place} is unknown; " + (f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}")
+    if keys[:1] == ["heartbeat_url"]:
+        return f"{place} must start with https:// or http://"
     if error["type"] == "string_pattern_mismatch":
         return f"{place} holds characters that it cannot have; write the bare name"
     message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
@@ -204,7 +236,7 @@ def parse_config(text: str, path: Path) -> Config:
         for key, value in section.items() if isinstance(section, dict) else ():
             if isinstance(value, str) and key != "password":
                 section[key] = value = value.strip()
-                if key in ("data_dir", "templates", "ca_file"):
+                if key in ("data_dir", "templates", "ca_file", "publish_dir"):
                     if not value:
                         raise PbemError(f"In {path}, {key} is empty; give it a path, or remove its line.")
                     section[key] = path.resolve().parent / Path(value).expanduser()
@@ -216,6 +248,8 @@ def parse_config(text: str, path: Path) -> Config:
         return Config.model_validate(data)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the cause.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        first = min(
+            error.errors(), key=lambda found: (found["type"] != "extra_forbidden", found["type"] != "value_error")
+        )
         sentence = _explain(first)
         raise PbemError(f"In {path}, {sentence}{'' if sentence[-1] in '.?' else '.'}") from None

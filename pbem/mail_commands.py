@@ -27,6 +27,8 @@ class Trait(Flag):
     MESSAGE = auto()  # the lines below it, down to ENDPRESS, belong to it
     ENROLS = auto()  # it gives an address a seat, once that address has confirmed
     NO_GAME = auto()  # it is about none of the writer's own games
+    ALL_GAMES = auto()  # it covers all of a player's games, unless it or a sign-on names one
+    STORY = auto()  # only for games that act on each mail
     NOT_ENGLISH = auto()  # a line that starts so is never chat
     SECRET = auto()  # its arguments are never echoed
     YIELDS = auto()  # a ruleset may have the same verb, and then keeps it
@@ -75,13 +77,14 @@ class Command(NamedTuple):
 _WORD = r"([\w-]+)"
 _NUMBERED = r"(?:(?:orders?|lines?|no\.?|number) )?#?\d{1,3}(?!\d)"
 _NAME = r"([\w-]+(?: [\w-]+)?)"  # such as a seat's or a ruleset's, which people write in two words
+_IN_GAME = rf"(?: (?:in|for) {_WORD})?"
 _player = partial(Syntax, who="player")
 _sheet = partial(_player, traits=Trait.SHEET | Trait.TIMED)
 _amending = partial(_player, traits=Trait.SHEET | Trait.TIMED | Trait.YIELDS)
 _timed = partial(_player, traits=Trait.TIMED)
 _question = partial(_player, needs=Trust.FROM_ALONE)
 _message = partial(_player, needs=Trust.EXPIRED, also=("gm",), traits=Trait.MESSAGE)
-_setting = partial(_player, traits=Trait.NOT_ENGLISH)
+_setting = partial(_player, traits=Trait.NOT_ENGLISH | Trait.ALL_GAMES)
 _anyone = partial(Syntax, who="anyone", needs=Trust.FROM_ALONE)
 _enrolling = partial(_anyone, handler="enrolling.ask", traits=Trait.ENROLS)
 _frame = partial(Syntax, who="", needs=Trust.FROM_ALONE)
@@ -101,7 +104,14 @@ COMMANDS: dict[str, Syntax] = {
     "PASS": _sheet("PASS", "file an empty sheet"),
     "CONFIRM": _anyone("CONFIRM", "carry out a request that was held"),
     "ORDERS": _question("ORDERS", "show your sheet", handler="questions.orders", traits=Trait.TIMED),
-    "STATUS": _question("STATUS", "the deadline, and who is in", handler="questions.status", also=("gm", "observer")),
+    "STATUS": _question(
+        "STATUS [game]",
+        "the deadline, and who is in",
+        pattern=rf"(?: (?:of |in |for )?{_WORD})?",
+        handler="questions.status",
+        also=("gm", "observer"),
+        traits=Trait.ALL_GAMES,
+    ),
     "REPORT": _question(
         "REPORT [n]",
         "send a report again",
@@ -133,9 +143,9 @@ COMMANDS: dict[str, Syntax] = {
     "ABSENCE": _player(
         "ABSENCE date TO date",
         "no deadline on these days",
-        pattern=r" (?:from )?(.+?) (?:to|until) (.+)",
+        pattern=rf" (?:from )?(.+?) (?:to|until) (.+?){_IN_GAME}",
         handler="play.absence",
-        traits=Trait.TIMED | Trait.NOT_ENGLISH,
+        traits=Trait.NOT_ENGLISH | Trait.TIMED | Trait.ALL_GAMES,
     ),
     "DRAW": _timed("DRAW", "vote in secret to end in a draw", handler="play.draw"),
     "NODRAW": _timed("NODRAW", "take back that vote", handler="play.draw"),
@@ -143,7 +153,7 @@ COMMANDS: dict[str, Syntax] = {
     "SET ADDRESS": _setting(
         "SET ADDRESS address",
         "play from another address",
-        pattern=r" (?:to )?(\S+)",
+        pattern=rf" (?:to )?(\S+){_IN_GAME}",
         handler="settings.address",
         needs=Trust.PASSWORD,
     ),
@@ -154,17 +164,49 @@ COMMANDS: dict[str, Syntax] = {
         handler="settings.password",
         needs=Trust.PASSWORD,
         also=("gm",),
-        traits=Trait.NOT_ENGLISH | Trait.SECRET,
+        traits=Trait.NOT_ENGLISH | Trait.SECRET | Trait.ALL_GAMES,
     ),
     "SET TIMEZONE": _setting(
-        "SET TIMEZONE zone", "such as Europe/Berlin", pattern=r" (?:to )?(\S+(?: \S+)?)", handler="settings.timezone"
+        "SET TIMEZONE zone",
+        "such as Europe/Berlin",
+        pattern=rf" (?:to )?(\S+(?: \S+)??){_IN_GAME}",
+        handler="settings.timezone",
     ),
     "SET FORMAT": _setting(
         "SET FORMAT form",
         "ALL, HTML, TEXT or JSON",
-        pattern=r" (?:to )?(\w+)",
+        pattern=rf" (?:to )?(\w+){_IN_GAME}",
         handler="settings.report_format",
         also=("observer",),
+    ),
+    "SET ALIAS": _setting(
+        "SET ALIAS address",
+        "reply from that address too",
+        pattern=r" (?:to )?(\S+@\S+)",
+        handler="settings.alias",
+        needs=Trust.CONFIRMED,
+    ),
+    "STRIKE": _player(
+        "STRIKE number",
+        "take a post's words out of the story; or STRIKE LAST",
+        pattern=r" (?:post )?#?(\d{1,6}|last)",
+        handler="play.strike",
+        also=("gm",),
+        traits=Trait.STORY | Trait.YIELDS,
+    ),
+    "WEB": _anyone("WEB", "get a link that signs you in", handler="public.web", traits=Trait.NO_GAME | Trait.YIELDS),
+    "STANDINGS": _anyone(
+        "STANDINGS [league]",
+        "wins and ratings",
+        pattern=r"(?: ([\w -]{1,40}))?",
+        handler="public.show_standings",
+        traits=Trait.COSTLY | Trait.NO_GAME | Trait.YIELDS,
+    ),
+    "STANDBY": _enrolling(
+        "STANDBY [ruleset]",
+        "be offered vacated seats",
+        pattern=rf"(?: (?:for )?{_NAME})?",
+        traits=Trait.ENROLS | Trait.YIELDS,
     ),
     "LIST": _anyone(
         "LIST",
@@ -176,8 +218,12 @@ COMMANDS: dict[str, Syntax] = {
     "JOIN": _enrolling("JOIN game [seat]", "take an open seat", pattern=rf" {_WORD}(?: (?:as )?{_NAME})?"),
     "OBSERVE": _enrolling("OBSERVE game", "get the public reports", pattern=rf" {_WORD}"),
     "TAKEOVER": _enrolling("TAKEOVER game seat", "take an abandoned seat", pattern=rf" {_WORD} {_NAME}"),
-    "PRACTICE": _enrolling("PRACTICE ruleset", "play bots, with no waiting", pattern=rf" {_NAME}"),
-    "STOP": _anyone("STOP", "stop observing", handler="public.stop", traits=Trait.NO_GAME),
+    "PRACTICE": _enrolling(
+        "PRACTICE ruleset [strong]",
+        "play bots, with no waiting",
+        pattern=r" ([\w-]+(?: [\w-]+)??)(?: (steady|strong))?",
+    ),
+    "STOP": _anyone("STOP", "stop observing and standing by", handler="public.stop", traits=Trait.NO_GAME),
     "SIGNON": _frame(
         "SIGNON game seat password",
         "write from any address",
@@ -188,6 +234,13 @@ COMMANDS: dict[str, Syntax] = {
     "PAUSE": _gm("PAUSE", "stop the clock", handler="gm.pause"),
     "RESUME": _gm("RESUME", "start the clock again", handler="gm.resume"),
     "DEADLINE": _gm("DEADLINE when", "such as 2027-01-09 21:00, or +2d", pattern=r" (\+?\d.*)", handler="gm.deadline"),
+    "EXTEND": _gm(
+        "EXTEND time",
+        "add it to the deadline, such as 2d",
+        pattern=r" (?:by )?\+?(\d.*)",
+        handler="gm.extend",
+        traits=Trait.YIELDS,
+    ),
     "RUN": _gm("RUN turn", "run that turn now", pattern=r" (?:turn )?(\d{1,6})", handler="gm.run"),
     "RELEASE": _gm("RELEASE", "send reports that are held", handler="gm.release"),
     "ANNOUNCE": _message("ANNOUNCE", "to all, down to ENDPRESS", who="gm", handler="messages.announce"),
@@ -213,6 +266,8 @@ _SPELLINGS = {
     "REMOVE": "DROP",
     "REPLACE": "CHANGE",
     "ORDERS FOR TURN": "FOR TURN",
+    "ALIAS": "SET ALIAS",
+    "ADD ADDRESS": "SET ALIAS",
     "UNSUBSCRIBE": "STOP",
     "SET TIME ZONE": "SET TIMEZONE",
 } | {verb: verb for verb in COMMANDS}

@@ -144,9 +144,10 @@ def verify(record: Record) -> Verdict:
         return differs(0, "the seed is not the one whose hash was announced")
     before: RecordedStep | None = None
     opened: list[RecordedStep] = []  # the step on which each standing turn was played
+    first = record.steps[0].turn + 1 if record.steps else 1  # a scenario may start at any turn
     for step in record.steps:
         cause = None
-        if (before is None) != (step.kind == "setup") or (step.kind == "turn" and step.turn != len(opened) + 1):
+        if (before is None) != (step.kind == "setup") or (step.kind == "turn" and step.turn != first + len(opened)):
             cause = "a step is missing or out of place"
         elif step.kind in ("edit", "rollback", "end"):
             verdict.interventions.append(f"{step.kind} at turn {step.turn}: {step.given.get('note', '')}".rstrip(": "))

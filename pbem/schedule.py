@@ -19,7 +19,7 @@ _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "su
 _MONTHS = tuple(
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
-_EXAMPLES = '"daily 21:00", "mon,thu 20:00", "every 48h" or "manual"'
+_EXAMPLES = '"daily 21:00", "mon,thu 20:00", "sun 18:00, wed 20:00", "every 3d 20:00", "every 48h" or "manual"'
 _LAST = datetime(9999, 1, 1, tzinfo=UTC)
 _LONGEST = timedelta(days=3660)
 
@@ -52,6 +52,12 @@ def parse_duration(text: str) -> timedelta:
     return timedelta(seconds=seconds)
 
 
+def spell_duration(seconds: int) -> str:
+    units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+    name, length = next(unit for unit in units if seconds % unit[1] == 0 and (seconds or unit[1] == 1))
+    return f"{seconds // length} {name}{'' if seconds == length else 's'}"
+
+
 def _clock(hour: str, minute: str | None, second: str | None, half: str | None) -> time:
     if not (minute or half):
         raise PbemError(f'"{hour}" could be morning or evening; write the time like 09:00 or 21:00.')
@@ -67,44 +73,59 @@ def _index(word: str, names: tuple[str, ...]) -> int | None:
 
 @dataclass(frozen=True)
 class Schedule:
-    """Either a fixed interval, or a local time on some weekdays, or neither (manual)."""
+    """A fixed interval; a local time on some weekdays, or every few days; or none of these (manual)."""
 
     every: timedelta | None = None
     weekdays: frozenset[int] = frozenset()
     at: time = time()
+    other_times: tuple[tuple[int, time], ...] = ()  # for the weekdays whose time is not `at`
+    every_days: int = 0
 
     @classmethod
     def parse(cls, text: str) -> "Schedule":
         small = " ".join(text.lower().split())
         if small == "manual":
             return cls()
+        if (found := re.fullmatch(rf"every ([1-9]\d{{0,2}}) ?(d|days?|w|weeks?),? {_CLOCK}", small)) and found[3]:
+            return cls(at=_clock(*found.groups()[2:]), every_days=int(found[1]) * (7 if found[2][0] == "w" else 1))
         if re.match(r"every \d", small):
             every = parse_duration(small.removeprefix("every "))
             if every:
                 return cls(every=every)
-        found = re.fullmatch(rf"(?:every )?([a-z][a-z, -]*?) {_CLOCK}", small)
-        if found and (weekdays := _weekdays(found[1])):
-            return cls(weekdays=weekdays, at=_clock(*found.groups()[1:]))
-        raise PbemError(f'"{text}" is not a schedule; write it like {_EXAMPLES}.')
+        times: dict[int, time] = {}
+        for part in re.split(r"(?:(?<=\d)|(?<=[ap]m))(?: ?[,;] ?| and )", small):
+            found = re.fullmatch(rf"(?:every )?([a-z][a-z, -]*?) {_CLOCK}", part)
+            weekdays = _weekdays(found[1]) if found else frozenset()
+            if not (found and weekdays):
+                raise PbemError(f'"{text}" is not a schedule; write it like {_EXAMPLES}.')
+            if weekdays & times.keys():
+                raise PbemError(f'"{text}" names a day twice; give each day one time.')
+            times |= dict.fromkeys(sorted(weekdays), _clock(*found.groups()[1:]))
+        at = next(iter(times.values()))
+        return cls(weekdays=frozenset(times), at=at, other_times=tuple(item for item in times.items() if item[1] != at))
 
-    def _local(self, zone: ZoneInfo, start: date) -> Iterator[datetime]:
+    def _local(self, zone: ZoneInfo, start: date, first: date) -> Iterator[datetime]:
+        """From `start` on. Every few days counts from `first`."""
         # An hour that is skipped in spring runs an hour later; one that repeats in autumn runs the first time.
-        days = (start + timedelta(days=n) for n in count())
-        return (datetime.combine(d, self.at, zone).astimezone(UTC) for d in days if d.weekday() in self.weekdays)
+        for day in (start + timedelta(days=n) for n in count()):
+            if day.weekday() in self.weekdays or (self.every_days and (day - first).days % self.every_days == 0):
+                yield datetime.combine(day, dict(self.other_times).get(day.weekday(), self.at), zone).astimezone(UTC)
 
     def after(self, moment: datetime, zone: ZoneInfo, anchor: datetime | None = None) -> Iterator[datetime]:
         """Every deadline later than `moment`. An interval counts from `anchor`, or else from `moment`."""
         if self.every:
             every, anchor = self.every, (anchor or moment).astimezone(UTC)
             return (anchor + every * n for n in range((moment - anchor) // every + 1, (_LAST - anchor) // every))
-        if not self.weekdays:
+        if not (self.weekdays or self.every_days):
             return iter(())
-        return (due for due in self._local(zone, moment.astimezone(zone).date() - timedelta(days=1)) if due > moment)
+        today, first = (instant.astimezone(zone).date() for instant in (moment, anchor or moment))
+        return (due for due in self._local(zone, today - timedelta(days=1), first) if due > moment)
 
     def interval_before(self, deadline: datetime, zone: ZoneInfo) -> timedelta:
         """The usual time to play a turn that ends then."""
         weekday = deadline.astimezone(zone).weekday()
-        return self.every or timedelta(days=min(((weekday - day - 1) % 7 + 1 for day in self.weekdays), default=0))
+        days = min(((weekday - day - 1) % 7 + 1 for day in self.weekdays), default=self.every_days)
+        return self.every or timedelta(days=days)
 
     def next_deadline(self, now: datetime, zone: ZoneInfo, anchor: datetime | None = None) -> datetime | None:
         """The first that leaves players at least half the usual interval."""
@@ -169,6 +190,13 @@ def parse_moment(text: str, now: datetime, zone: ZoneInfo) -> datetime:
     if local.utcoffset() != local.replace(fold=1).utcoffset():
         raise PbemError(f'The clocks change in {zone.key} at "{text}"; add the offset, as in {local.isoformat()}.')
     return local.astimezone(UTC)
+
+
+def parse_day_or_moment(text: str, now: datetime, zone: ZoneInfo) -> datetime:
+    """The same, or the start of a day."""
+    if re.search(r"^\+|:|[ap]m$", text.strip().lower()):
+        return parse_moment(text, now, zone)
+    return datetime.combine(parse_date(text, now.astimezone(zone).date()), time(), zone).astimezone(UTC)
 
 
 def spell_moment(moment: datetime, zone: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli import game, mail, orders, report, rules, seat, service, turn
+from pbem.cli import club, game, mail, orders, report, rules, seat, service, steering, turn
 from pbem.cli.shell import group
 
 app = group(
@@ -38,10 +38,13 @@ def _options(
 
 
 app.add_typer(service.app)
+app.add_typer(club.app)
 app.add_typer(rules.app)
+game.app.add_typer(steering.app)
 for _name, _commands in (
     ("game", game.app),
     ("seat", seat.app),
+    ("player", club.player),
     ("orders", orders.app),
     ("turn", turn.app),
     ("report", report.app),

@@ -25,6 +25,10 @@ def edited(position: Any, file: Path | None) -> Any:
             text = read_text(draft)
     else:
         text = read_text(file)
+    return as_position(text)
+
+
+def as_position(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -98,11 +98,12 @@ def follow_up(service: "Service") -> None:
     from sqlmodel import func, select
 
     from pbem.hosting.after_restore import outbox_is_held
-    from pbem.publishing import archive
+    from pbem.publishing import archive, site
     from pbem.store.leadership import Leadership
     from pbem.store.tables import Outbox
 
     archive.write_pending(service)
+    site.publish(service)
     with service.read() as work:
         queued = work.session.exec(select(func.count()).where(Outbox.status == "queued")).one()
         held = outbox_is_held(work)
@@ -128,6 +129,13 @@ def confirm_overwrite(service: "Service", file: Path, own_kind: bytes, yes: bool
     if file.exists():
         with file.open("rb") as old:
             confirm(f"Overwrite {file}?", yes or old.read(len(own_kind)) in (own_kind, b""))
+
+
+def warn_of_double_seats(table: "GameTable") -> None:
+    from pbem.hosting.players import seated_twice
+
+    for warning in seated_twice(table):
+        warn(warning)
 
 
 def warn(text: str) -> None:

@@ -1,13 +1,14 @@
 """What the daemon does now and then, between mails and turns."""
 
 import logging
+import threading
 import time
 from datetime import datetime, timedelta
 
 from pbem.errors import PbemError, describe
-from pbem.hosting import alerts, backups, maintenance
+from pbem.hosting import alerts, backups, health, maintenance
 from pbem.hosting.service import Service
-from pbem.publishing import archive
+from pbem.publishing import archive, site
 from pbem.reports.templates import TemplateFault
 from pbem.store.database import set_setting, setting
 
@@ -22,6 +23,8 @@ class Chores:
         self.service = service
         self._stamp: str | None = None
         self._backup_failed_at: float | None = None
+        self._published = ""
+        self._publishing = threading.Lock()
         self._times: tuple[datetime, float] | None = None
 
     def watch_templates(self) -> None:
@@ -67,6 +70,28 @@ class Chores:
                     f"{error.filename}: {error.strerror}. The reports are safe in the database, and it is tried again."
                 )
                 alerts.alert(work, "archive", "The archive cannot be written", text)
+        self.publish()
+
+    def publish(self) -> None:
+        with self._publishing:
+            try:
+                self._published = site.publish(self.service, self._published)
+            except (OSError, PbemError) as fault:
+                with self.service.write() as work:
+                    alerts.alert(work, "archive site", "The site cannot be published", describe(fault))
+
+    def beat(self) -> None:
+        """Tell the outside monitor that all is well, if it is."""
+        url = self.service.config.service.heartbeat_url
+        with self.service.read() as work:
+            if url is None or health.problems(work):
+                return
+        import requests
+
+        try:
+            requests.get(url, timeout=10, stream=True).close()
+        except requests.RequestException as error:
+            log.warning("heartbeat_url could not be fetched (%s)", type(error).__name__)  # the address is a secret
 
     def back_up(self) -> None:
         if self._backup_failed_at and time.monotonic() - self._backup_failed_at < 3600:
@@ -84,5 +109,6 @@ class Chores:
             if last is None or abs(work.now - datetime.fromisoformat(last)) > timedelta(hours=6):
                 maintenance.prune(work)
                 alerts.resolve(work, "archive")
+                alerts.resolve(work, "archive site")
                 set_setting(work.session, _PRUNED, work.now.isoformat())
         self.service.database.forget_old_pages()

@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlmodel import col, func, select
 
 from pbem.errors import PbemError
-from pbem.hosting import alerts
+from pbem.hosting import alerts, health
 from pbem.hosting.service import Service
 from pbem.inbound import storing
 from pbem.mail.transport import PLACE, SINCE, Arrival, Mailbox, MailFault, Place
@@ -44,6 +44,8 @@ class Collector:
             except storing.PlaceMoved:
                 continue
         self.failures = 0
+        if thorough:
+            await to_thread(health.note, self.service, health.READING)
         if not self._sound:
             await to_thread(self._recovered)
             self._sound = True
@@ -67,6 +69,7 @@ class Collector:
     def note_failure(self, fault: PbemError, patient: bool) -> None:
         """Tell the GM, unless it may pass and nothing waits on it. `patient` means that another try comes soon."""
         self.failures, self._sound = self.failures + 1, False
+        health.note(self.service, health.READING, fault)
         lasting = not isinstance(fault, MailFault) or fault.lasting
         with self.service.write() as work:
             if self.mailbox.shared and not setting(work.session, PLACE):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from sqlmodel import func, select
 
 from pbem.errors import PbemError
-from pbem.hosting import alerts, outbox
+from pbem.hosting import alerts, health, outbox
 from pbem.hosting.outbox import Parcel
 from pbem.hosting.service import Service
 from pbem.mail.compose import Outgoing, as_bytes
@@ -33,7 +33,7 @@ class Courier:
         self.postman = postman
         self.failures = 0
         self.stopping = asyncio.Event()
-        self._sound = False
+        self._sound = self._noted = False
         self._last_sent: float | None = None
         # Until an outcome is in the database nothing more is sent, so a full disk cannot send one mail for ever.
         self._unrecorded: tuple[Parcel, Undelivered | None] | None = None
@@ -76,8 +76,11 @@ class Courier:
             if fault:
                 raise fault
             if not more_to_try:
-                return
+                break
             await self._send_due(refusals)
+        if not self._noted:
+            await to_thread(health.note, self.service, health.SENDING)
+            self._noted = True
 
     async def _send_due(self, refusals: Refusals) -> None:
         while parcel := await to_thread(self._advance, not (self.stopping.is_set() or refusals.is_hopeless)):
@@ -121,6 +124,8 @@ class Courier:
     def note_failure(self, fault: PbemError) -> None:
         """The alert waits in the outbox with the rest; meanwhile the log, `game show` and `doctor` tell."""
         self.failures, self._sound = self.failures + 1, False
+        health.note(self.service, health.SENDING, fault)
+        self._noted = False
         lasting = not isinstance(fault, MailFault) or fault.lasting
         with self.service.write() as work:
             # Under cron each run fails once, so the age of the mail counts too.

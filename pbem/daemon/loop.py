@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from sqlalchemy import exists
+from sqlalchemy import exists, or_
 from sqlmodel import col, func, select
 
 from pbem.daemon import runner
@@ -18,8 +18,8 @@ from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
 from pbem.errors import PbemError, describe
-from pbem.hosting import outbox, report_jobs
-from pbem.hosting.budget import Workers
+from pbem.hosting import bots, digest, outbox, report_jobs
+from pbem.hosting.budget import InThisProcess, Workers
 from pbem.hosting.service import Service
 from pbem.inbound.intake import Intake
 from pbem.mail.connect import open_mailbox, open_postman
@@ -58,6 +58,7 @@ class Daemon:
         self.collector = Collector(service, mailbox or open_mailbox(service.config, service.clock))
         self.courier = Courier(service, postman or open_postman(service.config))
         self.intake = Intake(service, workers)
+        self.thinkers = Workers(service, bots.THINKING_SECONDS) if workers else InThisProcess(service)
         self.chores = Chores(service)
         self.stopping = self.courier.stopping
         self._tick, self._read_now, self._mail_in, self._mail_out, self._has_tried, self._turns = (
@@ -97,6 +98,7 @@ class Daemon:
         await self.collector.mailbox.close()
         await self.courier.postman.close()
         await to_thread(self.intake.workers.close)
+        await to_thread(self.thinkers.close)
 
     async def once(self) -> None:
         """Does all that it can, and then raises the first fault."""
@@ -126,10 +128,15 @@ class Daemon:
                 if self.stopping.is_set() or not await to_thread(self._is_asked_for, cleared):
                     break
             await to_thread(runner.send_reminders, self.service)
+            await to_thread(digest.send, self.service)
             await send()
+            while not self.stopping.is_set() and await to_thread(bots.think_next, self.thinkers):
+                pass
             await to_thread(self.chores.write_archive)
             await to_thread(self.chores.tidy)
             await to_thread(self.chores.back_up)
+            if not faults:
+                await to_thread(self.chores.beat)
         except STORAGE_ERRORS as error:
             await self.courier.cry_out("The database cannot be used", storage_trouble(error))
             raise
@@ -158,7 +165,7 @@ class Daemon:
         scheduler.start()
         if await to_thread(self.collector.place):
             self._has_tried.set()
-        steps = (self._collect, self._handle, self._watch, self._run, self._tidy, self._send)
+        steps = (self._collect, self._handle, self._watch, self._run, self._think, self._tidy, self._send)
         *others, sender = workers = [asyncio.create_task(self._keep_going(step)) for step in steps]
         try:
             await self.stopping.wait()
@@ -236,9 +243,10 @@ class Daemon:
                 (self._cleared, self._cleared_row), readings = self._readings.popleft(), readings - 1
             if max(self._read, self._cleared) > now:  # the clock has gone back
                 self._read = self._cleared = _NEVER
+            timers = [exists().where(getattr(rows, column) <= now) for rows, column, _ in runner.TIMERS]
             signs = select(
                 exists().where(due_at <= now, due_at > self._read),
-                exists().where((due_at <= self._cleared) | (col(Game.remind_at) <= now)),
+                or_(exists().where(due_at <= self._cleared), *timers),
             )
             to_read, to_run = work.session.exec(signs).one()
             return to_read, oldest is not None, to_run, outbox.any_due(work)
@@ -260,15 +268,21 @@ class Daemon:
         await runner.run_due(self.service, cleared, await to_thread(self._games_to_wait_for))
         await to_thread(runner.send_reminders, self.service)
         self._mail_out.set()
+        await to_thread(self.chores.publish)
+
+    async def _think(self) -> None:
+        if not await to_thread(bots.think_next, self.thinkers):
+            await asyncio.sleep(TICK_SECONDS)
 
     def _games_to_wait_for(self) -> set[int]:
-        """A due turn waits a little for a slow mail of its own players, which may hold their orders."""
+        """A due turn waits a little for its bots, and for a slow mail of its own players, which may hold orders."""
         with self.service.read() as work:
+            thinking = {game for _, game in work.session.exec(bots.UNTHOUGHT)}
             games = self.intake.games_with_mail_waiting(work, self._cleared_row)
             due = work.session.exec(select(Game.id).where(col(Game.id).in_(games), col(Game.due_at) <= work.now)).all()
         now = time.monotonic()
         self._waiting_since = {game: self._waiting_since.get(game, now) for game in due}
-        return {game for game, since in self._waiting_since.items() if now - since < TURN_WAITS_SECONDS}
+        return thinking | {game for game, since in self._waiting_since.items() if now - since < TURN_WAITS_SECONDS}
 
     async def _tidy(self) -> None:
         for chore in (
@@ -279,6 +293,8 @@ class Daemon:
             self.chores.write_archive,
             self.chores.tidy,
             self.chores.back_up,
+            partial(digest.send, self.service),
+            self.chores.beat,
         ):
             await to_thread(chore)
         await asyncio.sleep(CHORE_SECONDS)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 from asyncio import to_thread
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
@@ -15,13 +15,14 @@ from sqlalchemy import false
 from sqlmodel import col, select
 
 from pbem.config import Config
-from pbem.hosting import alerts, deadlines, outbox, turns, unfetched
+from pbem.errors import describe
+from pbem.hosting import alerts, deadlines, games, outbox, standby, turns, unfetched
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.service import Service, wall_clock
+from pbem.hosting.service import Service, Work, wall_clock
 from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
-from pbem.store.tables import Game
+from pbem.store.tables import Game, Seat
 from pbem.workers import new_pool
 
 log = logging.getLogger(__name__)
@@ -88,20 +89,42 @@ async def run_due(service: Service, cleared: datetime, but: Collection[int] = ()
     return ran
 
 
+def _reminded(work: Work, game_id: int) -> None:
+    deadlines.remind(GameTable.of(work, game_id))
+
+
+def _resumed(work: Work, game_id: int) -> None:
+    games.resume(GameTable.of(work, game_id))
+
+
+def _offered(work: Work, seat_id: int) -> None:
+    standby.offer_to_the_next(*GameTable.with_seat(work, seat_id))
+
+
+# What is done when the time in a column has come.
+TIMERS: tuple[tuple[type[Game] | type[Seat], str, Callable[[Work, int], None]], ...] = (
+    (Game, "resume_at", _resumed),
+    (Game, "remind_at", _reminded),
+    (Seat, "offer_at", _offered),
+)
+
+
 def send_reminders(service: Service) -> None:
-    with service.read() as work:
-        due = work.session.exec(select(Game.id).where(col(Game.remind_at) <= work.now)).all()
-    for game_id in due:
-        try:
-            with service.write() as work:
-                deadlines.remind(GameTable.of(work, game_id))
-        except TemplateFault as fault:
-            with service.write(overrides=False) as work:
-                alerts.broken_template(work, fault)
-                deadlines.remind(GameTable.of(work, game_id))
-        except PASSING:
-            raise
-        except Exception:  # the turn will meet the same fault, and report it
-            log.warning("game %s: its reminders could not be written", game_id)
-            with service.write() as work:
-                work.session.get_one(Game, game_id).remind_at = None
+    """And all else that `TIMERS` lists."""
+    for rows, column, act in TIMERS:
+        with service.read() as work:
+            due = work.session.exec(select(rows.id).where(getattr(rows, column) <= work.now)).all()
+        for number in due:
+            try:
+                with service.write() as work:
+                    act(work, number)
+            except TemplateFault as fault:
+                with service.write(overrides=False) as work:
+                    alerts.broken_template(work, fault)
+                    act(work, number)
+            except PASSING:
+                raise
+            except Exception as error:  # the turn will meet the same fault, and report it
+                log.warning("what was due at %s of %s %s failed: %s", column, rows.__name__, number, describe(error))
+                with service.write() as work:
+                    setattr(work.get(rows, number), column, None)

@@ -168,16 +168,16 @@ class Demo:
                     self.display("The receipt", receipt)
 
     async def _scene(self, players: dict[str, Player]) -> None:
-        latest = {seat: await player.receive("report") for seat, player in players.items()}
+        first = {seat: await player.receive("report") for seat, player in players.items()}
         script = self.ruleset.sample_play
         longest = max(script[len(script) // 2 :], key=lambda mail: len(mail[1]))
         for seat, text in script:
-            sent = await players[seat].reply(latest[seat], text)
-            latest[seat] = await players[seat].receive("receipt")
+            sent = await players[seat].reply(first[seat], text)  # a reply to a whisper would be one too
+            answer = await players[seat].receive("receipt")
             self.say(f"{seat} wrote, and was answered: {text.strip().splitlines()[0][:60]}")
             if (seat, text) == longest:
                 self.display(f"{seat}'s mail", sent, most=len(text.splitlines()) + 11)
-                self.display("The answer", latest[seat])
+                self.display("The answer", answer)
         reader = players[script[0][0]]
         await reader.check()
         self.display(f"The latest post that {reader.seat} got", reader.unread[-1])

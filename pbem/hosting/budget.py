@@ -124,7 +124,7 @@ class Workers:
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._all: set[_Worker] = set()
-        self._closed = False
+        self.is_closed = False
 
     def submit(self, task: Task[T], *arguments: Any) -> Job[T]:
         job: Job[T] = Job()
@@ -133,7 +133,7 @@ class Workers:
 
     def _take(self) -> _Worker:
         with self._lock:
-            if self._closed:
+            if self.is_closed:
                 raise WorkerDied("the service is stopping")
             worker = self._idle.pop() if self._idle else _Worker(self.service)
             self._all.add(worker)
@@ -163,7 +163,7 @@ class Workers:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self.is_closed = True
             for worker in self._all:
                 worker.stop()
         self._threads.shutdown()

@@ -8,12 +8,13 @@ from sqlmodel import col, delete, select, update
 
 from engine.names import Names
 from engine.ruleset import GameOver, RuleError
+from engine.toml_files import as_toml, same_key
 from pbem.errors import PbemError, describe
-from pbem.hosting import alerts, deadlines, report_jobs, sheets, steps
+from pbem.hosting import alerts, deadlines, house_rules, report_jobs, sheets, steps
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import tell
-from pbem.store.tables import Outbox, Report, ReportJob, Step
+from pbem.store.tables import Attendance, Outbox, Report, ReportJob, Step
 
 
 def last_turn(table: GameTable) -> Step:
@@ -40,6 +41,7 @@ def roll_back(table: GameTable, note: str = "") -> None:
     unsent = update(Outbox).where(col(Outbox.game_id) == game.id, col(Outbox.status).in_(("queued", "failed")))
     stale = col(Outbox.report_id).in_(select(Report.id).where(*of_turn)) | col(Outbox.record).is_not(None)
     session.exec(unsent.where(stale | (col(Outbox.kind) == "reminder")).values(status="cancelled"))
+    session.exec(delete(Attendance).where(col(Attendance.game_id) == game.id, col(Attendance.turn) >= last.turn))
     session.exec(delete(ReportJob).where(col(ReportJob.game_id) == game.id))
     steps.append(
         table, steps.stored_step(table, "rollback", last.turn, {"note": note}, opened.state, opened.state_version)
@@ -56,6 +58,7 @@ def roll_back(table: GameTable, note: str = "") -> None:
         )
     table.become(Status.PAUSED)
     game.pause_reason, game.turn = f"turn {last.turn} was rolled back", last.turn
+    game.resume_at = None
     game.winners, game.ending, game.deadline_fixed = None, "", False
     deadlines.reckon(table)
     alerts.resolve(table.work, f"held {game.id}")
@@ -69,6 +72,37 @@ def position(table: GameTable) -> Any:
     return msgspec.json.decode(table.ruleset.dump(table.state))
 
 
+class NoSuchKey(PbemError):
+    pass
+
+
+def with_scenario(table: GameTable, data: Any, text: str) -> Any:
+    """The position with all that a scenario's text gives."""
+    ruleset = table.ruleset
+    try:
+        return msgspec.json.decode(ruleset.dump(ruleset.edited(ruleset.load(msgspec.json.encode(data)), text)))
+    except (RuleError, msgspec.ValidationError) as error:
+        raise PbemError(str(error)) from None
+
+
+def with_assignments(table: GameTable, data: Any, assignments: Sequence[str]) -> Any:
+    """A path is one of the position's JSON, or else one of a scenario, such as houses.Lortran.forces.Mox."""
+    for assignment in assignments:
+        try:
+            assign(data, [assignment])
+        except NoSuchKey as error:
+            path, _, text = assignment.partition("=")
+            overlay: Any = int(text) if text.strip().isdecimal() else text
+            for key in reversed(path.strip().split(".")):
+                overlay = {key: overlay}
+            if "scenario" not in table.ruleset.file_options or not same_key(
+                next(iter(overlay)), table.ruleset.scenario(table.state)
+            ):
+                raise error from None
+            data = with_scenario(table, data, as_toml(overlay))
+    return data
+
+
 def assign(data: Any, assignments: Sequence[str]) -> None:
     """Apply each `a.b.0.c=value`, where the value is JSON or else plain text."""
     for assignment in assignments:
@@ -80,7 +114,7 @@ def assign(data: Any, assignments: Sequence[str]) -> None:
             keys = list(place) if isinstance(place, dict) else range(len(place)) if isinstance(place, list) else []
             key = next((key for key in keys if str(key).lower() == part.lower()), None)
             if key is None:
-                raise PbemError(Names(map(str, keys)).explain(part, "key").replace("your report", "--dump"))
+                raise NoSuchKey(Names(map(str, keys)).explain(part, "key").replace("your report", "--dump"))
             holder, place = place, place[key]
         try:
             holder[key] = msgspec.json.decode(text)
@@ -135,11 +169,16 @@ def checked(table: GameTable, data: Any) -> tuple[Any, list[str]]:
 def edit(table: GameTable, data: Any, note: str = "") -> None:
     """Players are told of the edit, but not of what it changed, which may be secret."""
     state, changes = checked(table, data)
+    before = house_rules.options_in_force(table)
     step = steps.new_step(table, "edit", table.game.turn, {"note": note}, state)
     steps.append(table, step)
     steps.await_seats(table, table.ruleset.waiting(state))
-    report_jobs.order(table, report_jobs.Task())
     deadlines.reckon(table)
     table.log(f"The GM edited the position ({'; '.join(changes[:20])}). {note}".strip())
+    changed = {
+        name: (before[name], now) for name, now in house_rules.options_in_force(table).items() if now != before[name]
+    }
     for seat in table.audience:
-        tell(table, seat, "edited", note=note)
+        tell(table, seat, "edited", below=[("options_changed", {"changed": changed})], note=note)
+    readers = [] if table.pace.is_story else [seat.name for seat in table.players]
+    report_jobs.order(table, report_jobs.Task(readers=readers, deadline=table.game.deadline))

@@ -1,5 +1,6 @@
 """When a game's open turn is due: its schedule, absences, early turns and reminders."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,7 @@ from pbem.schedule import Schedule, parse_date, parse_moment, spell_moment
 from pbem.store.tables import Game, Seat
 
 LONGEST_REMINDER = timedelta(hours=24)
+OWED_REMINDER = timedelta(days=2)
 
 
 def _clear_of_absences(game: Game, deadline: datetime | None) -> datetime | None:
@@ -30,7 +32,7 @@ def next_deadline(game: Game, now: datetime) -> datetime | None:
 
 def set_deadline(table: GameTable, deadline: datetime | None, fixed: bool = False) -> None:
     game, now = table.game, table.work.now
-    game.deadline, game.deadline_fixed = deadline, fixed
+    game.deadline, game.deadline_fixed, game.grace_until = deadline, fixed, None
     # The last quarter of the turn, or its last day.
     game.remind_at = deadline - min(LONGEST_REMINDER, (deadline - now) / 4) if deadline and deadline > now else None
     reckon(table)
@@ -44,8 +46,12 @@ def missing(table: GameTable) -> list[Seat]:
 def reckon(table: GameTable, changed: bool = False) -> None:
     """Work out when the turn is due. `changed` means that a sheet has just come, which restarts the early clock."""
     game, now = table.game, table.work.now
-    due = [game.deadline, now if game.run_asked else None]
-    if game.early is not None:
+    waits = game.grace_until and any(seat.in_grace for seat in missing(table))
+    due = [game.grace_until if waits else game.deadline, now if game.run_asked else None]
+    game.early_cancelled &= not changed
+    if game.early is None or game.early_cancelled:
+        game.all_in_at = None
+    else:
         active = [seat for seat in table.players if seat.address and not seat.out and not table.in_care(seat)]
         all_in = (
             active
@@ -62,7 +68,7 @@ def proposed(table: GameTable, when: str, extend: bool = False) -> datetime:
     table.require(*OPEN)
     if not table.pace.has_deadlines:
         raise PbemError(f"{game.name} acts on each mail as it comes, so it has no deadline.")
-    base = game.deadline if extend and game.deadline else table.work.now
+    base = max(game.deadline, table.work.now) if extend and game.deadline else table.work.now
     return parse_moment(when, base, ZoneInfo(game.timezone))
 
 
@@ -71,13 +77,57 @@ def is_long_past(table: GameTable, moment: datetime) -> bool:
     return moment < table.work.now - timedelta(hours=1)
 
 
+def is_earlier(table: GameTable, deadline: datetime) -> bool:
+    return table.game.deadline is not None and deadline < table.game.deadline
+
+
+def as_typed(table: GameTable, moment: datetime) -> str:
+    """As DEADLINE and `game deadline` take it."""
+    return moment.astimezone(ZoneInfo(table.game.timezone)).isoformat(
+        timespec="seconds" if moment.second else "minutes"
+    )
+
+
 def move_deadline(table: GameTable, deadline: datetime) -> None:
-    game = table.game
+    game, was = table.game, table.game.deadline if is_earlier(table, deadline) else None
     table.require(*OPEN)
+    if was is None:  # an extension
+        game.early_cancelled, game.run_asked = game.all_in_at is not None or game.early_cancelled, False
     set_deadline(table, deadline, fixed=True)
     table.log(f"The GM set the deadline to {spell_moment(deadline, game.timezone)}.")
     if game.status == Status.RUNNING:
-        tell_all(table, "deadline_moved", cause="gm")
+        for seat in table.audience:
+            if was:
+                tell(table, seat, "deadline_earlier", was=table.spell(was, seat))
+            else:
+                tell(table, seat, "deadline_moved", cause="gm")
+
+
+def grant_grace(table: GameTable) -> None:
+    """At the deadline, for each silent player who has any left."""
+    game, now = table.game, table.work.now
+    if not game.grace or game.grace_until or game.run_asked or game.deadline is None or game.deadline > now:
+        return
+    late = [seat for seat in missing(table) if seat.graces_used < game.graces and not table.in_care(seat)]
+    for seat in table.players:
+        seat.in_grace = seat in late
+        seat.graces_used += seat.in_grace
+    if not late:
+        return
+    game.grace_until = (now + timedelta(seconds=game.grace)).replace(microsecond=0)
+    reckon(table)
+    table.log(f"{game.label} waits for {', '.join(seat.name for seat in late)}.")
+    for seat in table.players:
+        until, left = table.spell(game.grace_until, seat), game.graces - seat.graces_used
+        tell(
+            table,
+            seat,
+            "grace",
+            kind="reminder" if seat.in_grace else "notice",
+            mine=seat.in_grace,
+            until=until,
+            left=left,
+        )
 
 
 def add_absence(table: GameTable, seat: Seat, start: str, end: str) -> tuple[date, date]:
@@ -122,10 +172,21 @@ def allow_for_late_reports(table: GameTable) -> None:
             tell_all(table, "deadline_moved", cause="late")
 
 
+def watch_what_is_owed(table: GameTable, before: Sequence[str], reminder: datetime | None) -> None:
+    """After a post. Whoever keeps the table waiting is reminded once, two days after it last began to wait anew."""
+    owing = table.ruleset.owing(table.state)
+    table.game.remind_at = table.work.now + OWED_REMINDER if {*owing} - {*before} else reminder if owing else None
+
+
 def remind(table: GameTable) -> None:
     game = table.game
     game.remind_at = None
+    if game.status == Status.RUNNING and not table.pace.has_deadlines:
+        for seat in map(table.seat, table.ruleset.owing(table.state)):
+            text = table.templates.part(table.ruleset, "reminder.j2", view=table.view(seat), seat=seat.name)
+            tell(table, seat, "owed", kind="reminder", text=text)
     if game.status == Status.RUNNING and game.deadline and game.deadline > table.work.now:
         for seat in missing(table):
             held = confirmations.held_orders(table.work, seat)
-            tell(table, seat, "reminder", kind="reminder", held=held, in_care=table.in_care(seat))
+            below = [("still_held", {"lines": held.request["orders"]})] if held else []
+            tell(table, seat, "reminder", kind="reminder", held=held, below=below, in_care=table.in_care(seat))

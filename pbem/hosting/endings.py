@@ -11,7 +11,7 @@ from pbem.store.tables import Seat
 
 
 def end(table: GameTable, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
-    game = table.game
+    game, winners = table.game, list(dict.fromkeys(table.seat(name).name for name in winners))
     table.require(Status.FORMING, *OPEN)
     if game.step_id:
         given = {"note": note or reason, "winners": list(winners)}
@@ -40,12 +40,12 @@ def vote_draw(table: GameTable, seat: Seat, vote: bool) -> None:
 
 
 def end_if_settled(table: GameTable) -> None:
-    """Bots have no vote; a quiet player still has one."""
+    """Bots have no vote, nor has a seat that the bot is minding."""
     if table.game.status not in OPEN:
         return
     alive = [seat for seat in table.players if not seat.out]
-    voters = [seat for seat in alive if seat.address]
+    voters = [seat for seat in alive if seat.address and not table.in_care(seat)]
     if voters and all(seat.draw for seat in voters):
         end(table, "a draw", [seat.name for seat in alive])
-    elif table.game.practice and not voters:
+    elif table.game.practice and not any(seat.address for seat in alive):
         end(table, "its player is out")

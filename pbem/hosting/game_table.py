@@ -19,7 +19,7 @@ from pbem.hosting.service import Work
 from pbem.reports.templates import Templates
 from pbem.rulesets import load_ruleset
 from pbem.schedule import spell_moment
-from pbem.store.tables import Entry, FiledSheet, Game, Seat, Step
+from pbem.store.tables import Entry, FiledSheet, Game, PlayerAddress, Seat, Step
 
 GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
@@ -44,10 +44,14 @@ class GameTable:
     def named(cls, work: Work, name: str) -> "GameTable":
         game = work.session.exec(select(Game).where(Game.name == name.lower())).first() if name.isprintable() else None
         if game is None:
-            near = Names(work.session.exec(select(Game.name)).all()).suggest(name)
-            remedy = f"did you mean {near[0]}?" if near else "`pbem game list`, or LIST by mail, shows the games."
-            raise PbemError(f'There is no game "{name}"; {remedy}')
+            raise cls.no_such_game(work, name)
         return work.tables.setdefault(game.id, cls(work, game))  # type: ignore[no-any-return]
+
+    @staticmethod
+    def no_such_game(work: Work, name: str) -> PbemError:
+        near = Names(work.session.exec(select(Game.name).where(~col(Game.private))).all()).suggest(name)
+        remedy = f"did you mean {near[0]}?" if near else "`pbem game list`, or LIST by mail, shows the games."
+        return PbemError(f'There is no game "{name}"; {remedy}')
 
     @classmethod
     def of(cls, work: Work, game_id: int) -> "GameTable":
@@ -106,7 +110,7 @@ class GameTable:
         return [seat for seat in self.seats if seat.address and seat.role != "gm"]
 
     def seat(self, name: str, gm: bool = False) -> Seat:
-        seats = {seat.name: seat for seat in self.seats if seat.role == "player" or (gm and seat.role == "gm")}
+        seats = {seat.name: seat for seat in self.seats if seat.role == "player" or (gm and seat.name == GM)}
         names = Names(seats)
         found = names.find(name)
         if found is None:
@@ -114,11 +118,20 @@ class GameTable:
         return seats[found]
 
     def address(self, seat: Seat) -> str | None:
-        return self.work.config.service.gms[0] if seat.role == "gm" else seat.address
+        """A GM's is the config's, so one who has been taken off the list has none."""
+        if seat.role != "gm":
+            return seat.address
+        gms = self.work.config.service.gms
+        return gms[0] if not seat.player_name else seat.player_name if seat.player_name in gms else None
 
     def is_owner(self, seat: Seat, address: str) -> bool:
         """Whether the address is that of whoever holds the seat."""
-        return bool(address) and addresses.may_write_as(self.address(seat) or "", address)
+        if address and addresses.may_write_as(self.address(seat) or "", address):
+            return True
+        known = select(PlayerAddress.address).where(PlayerAddress.player_id == seat.player_id)
+        return bool(address and seat.player_id) and any(
+            addresses.may_write_as(own, address) for own in self.work.session.exec(known)
+        )
 
     def in_care(self, seat: Seat) -> bool:
         """Whether the bot plays for a player who has gone quiet."""
@@ -167,7 +180,7 @@ class GameTable:
     def deadline_for(self, seat: Seat | None) -> str | None:
         if self.game.status != Status.RUNNING or self.game.deadline is None:
             return None
-        return self.spell(self.game.deadline, seat)
+        return self.spell(self.game.grace_until or self.game.deadline, seat)
 
     def early_run_for(self, seat: Seat | None) -> str | None:
         """When the turn runs, if everyone is in and that is before its deadline."""
@@ -190,6 +203,8 @@ class GameTable:
         """The only way in which a game's status changes."""
         self.require(status, *(before for before, after in TRANSITIONS.items() if status in after))
         self.game.status = status.value
+        if status != Status.PAUSED:
+            self.game.resume_at = None
 
     def log(self, text: str) -> None:
         self.work.run(_LOG, game_id=self.game.id, at=self.work.now, text=text)

@@ -4,23 +4,22 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlmodel import select
+from sqlmodel import col, select
 
 from engine.dice import Dice, seed_from
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import after_restore, alerts, deadlines, endings, seats, steps, turns
+from pbem.hosting import after_restore, alerts, deadlines, endings, seats, settings, steps, turns
 from pbem.hosting.confirmations import hold
 from pbem.hosting.game_table import GM, GameTable
-from pbem.hosting.lifecycle import Status
-from pbem.hosting.outgoing import tell_address, tell_all
-from pbem.hosting.pace import pace_of
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.outgoing import tell, tell_address, tell_all
 from pbem.hosting.service import Work
 from pbem.rulesets import load_ruleset
-from pbem.schedule import Schedule, parse_duration, parse_zone
 from pbem.store.tables import Game, Seat
 
 
@@ -30,7 +29,9 @@ class Plan:
 
     name: str
     ruleset: str
-    players: Sequence[tuple[str | None, str | None]] = ()  # seat and address; no address is a bot
+    players: Sequence[
+        tuple[str | None, str | None]
+    ] = ()  # seat and address; no address is a bot, whose seat may end in ":strong"
     schedule: str = "every 48h"
     timezone: str = "UTC"
     early: str | None = None
@@ -44,6 +45,10 @@ class Plan:
     hold_reports: bool = False
     absence_days: int = 14
     practice: bool = False
+    league: str | None = None
+    private: bool = False
+    grace: str | None = None
+    graces: int = 2
 
 
 def create(work: Work, plan: Plan) -> GameTable:
@@ -54,12 +59,9 @@ def create(work: Work, plan: Plan) -> GameTable:
         )
     if work.session.exec(select(Game.id).where(Game.name == name)).first():
         raise PbemError(f"There is already a game called {name}; choose another name.")
-    timed = pace_of(ruleset).has_deadlines
-    if plan.hold_reports and not timed:
-        raise PbemError(f"{ruleset.title} answers each mail at once, so its reports cannot be held.")
     try:
         options = ruleset.options(plan.options)
-        seating = ruleset.seating(options)
+        seating = ruleset.for_game(options).seating(options)
     except RuleError as error:
         raise PbemError(str(error)) from None
     size = seating.most if plan.size is None else plan.size
@@ -68,7 +70,6 @@ def create(work: Work, plan: Plan) -> GameTable:
         raise PbemError(
             f"This game of {ruleset.title} takes from {seating.least} to {most} seats; change their number."
         )
-    Schedule.parse(plan.schedule)
     game = Game(
         name=name,
         ruleset=ruleset.name,
@@ -76,23 +77,19 @@ def create(work: Work, plan: Plan) -> GameTable:
         seed=(secrets.token_bytes(32) if plan.seed is None else seed_from(plan.seed)).hex(),
         seed_typed=plan.seed is not None,
         size=size,
-        press=plan.press,
-        anonymous=plan.anonymous,
-        passwords_only=plan.passwords_only,
-        hold_reports=plan.hold_reports,
         practice=plan.practice,
-        schedule=" ".join(plan.schedule.lower().split()) if timed else "manual",
-        timezone=parse_zone(plan.timezone),
-        early=None if plan.early is None or not timed else int(parse_duration(plan.early).total_seconds()),
-        absence_days=plan.absence_days,
+        schedule="manual",
+        timezone="UTC",
         created_at=work.now,
     )
+    settings.apply(game, ruleset, {name: getattr(plan, name) for name in settings.NAMES}, is_new=True)
     work.add(game)
     table = GameTable.of(work, game.id)
     table.log(f"Created, for {ruleset.title}.")
     seats.add_row(table, GM, "gm", None)
     for seat, address in plan.players:
-        seats.add_seat(table, seat, address)
+        wanted, _, level = (seat or "").partition(":") if address is None else (seat, "", "")
+        seats.add_seat(table, wanted or None, address, level or None)
     for address in plan.invited:
         invite(table, address)
     return table
@@ -134,7 +131,9 @@ def start(table: GameTable) -> None:
         state, events = ruleset.setup(names, table.options, Dice(table.seed, 0))
     except RuleError as error:
         raise PbemError(str(error)) from None
-    step = steps.new_step(table, "setup", 0, {"seats": names, "options": game.options}, state, events)
+    step = steps.new_step(
+        table, "setup", ruleset.first_turn(state) - 1, {"seats": names, "options": game.options}, state, events
+    )
     outcome = turns.conclude(table, step, state, events)
     table.become(Status.RUNNING)
     game.deadline = outcome.deadline
@@ -149,18 +148,24 @@ def start_if_full(table: GameTable) -> None:
         start(table)
 
 
-def pause(table: GameTable, reason: str = "") -> None:
-    if table.game.status == Status.PAUSED:
+def pause(table: GameTable, reason: str = "", until: datetime | None = None) -> None:
+    """With `until` it resumes by itself, and may be paused already."""
+    if table.game.status == Status.PAUSED and until is None:
         raise PbemError(f"{table.game.name} is already paused.")
-    table.require(Status.RUNNING)
+    if until and until <= table.work.now:
+        raise PbemError(f"{table.spell(until, None)} has passed; give a later time, or leave --until out.")
+    table.require(*OPEN)
+    table.game.resume_at = until
     table.become(Status.PAUSED)
     table.game.pause_reason, table.game.run_asked = reason or "by the GM", False
     deadlines.reckon(table)
     table.log(f"Paused by the GM. {reason}".strip())
-    tell_all(table, "paused", reason=reason, fault=False)
+    for seat in table.audience:
+        below = [("paused_until", {"until": table.spell(until, seat)})] if until else []
+        tell(table, seat, "paused", below=below, reason=reason, fault=False)
 
 
-def resume(table: GameTable) -> None:
+def resume(table: GameTable, but: Seat | None = None) -> None:
     game, work = table.game, table.work
     table.require(Status.PAUSED)
     table.become(Status.RUNNING)
@@ -173,7 +178,13 @@ def resume(table: GameTable) -> None:
     alerts.resolve(work, f"paused {game.id}")
     steps.wake_waiting_mail(table)
     table.log("Resumed.")
-    tell_all(table, "resumed", restored=after_restore.looked_at(table))
+    tell_all(table, "resumed", but=but, restored=after_restore.looked_at(table))
+
+
+def all_with(work: Work, *statuses: Status) -> list[GameTable]:
+    """For a command on every game. Practice games are their players' own affair."""
+    found = select(Game.id).where(col(Game.status).in_(statuses), ~col(Game.practice)).order_by(Game.name)
+    return [GameTable.of(work, game_id) for game_id in work.session.exec(found).all()]
 
 
 def ask_to_run(table: GameTable, turn: int) -> None:

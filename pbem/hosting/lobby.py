@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import col, select
 
 from pbem.errors import PbemError
-from pbem.hosting import games, rate_limits, seats
+from pbem.hosting import games, rate_limits, seats, standby
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import UNFINISHED, Status
 from pbem.hosting.service import Work
@@ -20,7 +20,7 @@ PRACTICE_GAMES_A_DAY = 100
 
 
 def listing(work: Work, address: str) -> list[dict[str, Any]]:
-    current = select(Game).where(Game.status != Status.ENDED, col(Game.practice).is_(False))
+    current = select(Game).where(Game.status != Status.ENDED, ~col(Game.practice), ~col(Game.private))
     newest = current.order_by(col(Game.status) != Status.FORMING, col(Game.id).desc()).limit(MOST_LISTED)
     rows = []
     for game in work.session.exec(newest).all():
@@ -37,14 +37,19 @@ def practice_rulesets(work: Work) -> list[str]:
     return [name for name in ruleset_names() if load_ruleset(name).has_bot] if work.config.service.practice else []
 
 
-def enrolment(work: Work, verb: str, arguments: Sequence[str], address: str) -> Callable[[], GameTable]:
+def enrolment(work: Work, verb: str, arguments: Sequence[str], address: str) -> Callable[[], GameTable | None]:
     """Checks that it can be done, and gives the means to do it."""
     if verb == "PRACTICE":
-        return _practice(work, arguments[0], address)
+        return _practice(work, *arguments[:2], address=address)
+    if verb == "STANDBY":
+        ruleset = load_ruleset(arguments[0]).name if arguments[0] else ""
+        return lambda: standby.join(work, address, ruleset)
     table = GameTable.named(work, arguments[0])
     game = table.game
+    if game.private and verb == "OBSERVE":
+        raise GameTable.no_such_game(work, arguments[0])
     table.require(*UNFINISHED)
-    if verb != "OBSERVE" and any(seat.address == address and not seat.out for seat in table.players):
+    if verb != "OBSERVE" and any(table.is_owner(seat, address) and not seat.out for seat in table.players):
         raise PbemError(f"This address already has a seat in {game.name}.")
 
     def observe() -> GameTable:
@@ -54,6 +59,7 @@ def enrolment(work: Work, verb: str, arguments: Sequence[str], address: str) -> 
 
     def take_over() -> GameTable:
         seats.replace_player(table, table.seat(arguments[1]), address)
+        standby.leave(work, address)
         return table
 
     def join() -> GameTable:
@@ -73,10 +79,12 @@ def enrolment(work: Work, verb: str, arguments: Sequence[str], address: str) -> 
     return join
 
 
-def _practice(work: Work, name: str, address: str) -> Callable[[], GameTable]:
+def _practice(work: Work, name: str, level: str = "", *, address: str) -> Callable[[], GameTable]:
     if not work.config.service.practice:
         raise PbemError("This service offers no practice games. LIST shows the games that can be joined.")
     ruleset = load_ruleset(name)
+    if level and level.lower() not in ruleset.bot_levels:
+        raise PbemError(f"{ruleset.title} has no {level.lower()} bot; leave that word out.")
     if not ruleset.has_bot:
         raise PbemError(f"{ruleset.title} has no bot to practise against.")
     if (
@@ -89,9 +97,10 @@ def _practice(work: Work, name: str, address: str) -> Callable[[], GameTable]:
         if rate_limits.count(work, "practice games", rate_limits.DAY) > PRACTICE_GAMES_A_DAY:
             raise PbemError("Too many practice games have been started today. Try again tomorrow.")
         seating = ruleset.seating(ruleset.options({}))
-        players = [(None, address), *[(None, None)] * (max(seating.least, min(seating.most, 4)) - 1)]
+        players = [(None, address), *[(f":{level}", None)] * (max(seating.least, min(seating.most, 4)) - 1)]
+        fair = {"deal": "fair"} if "deal" in ruleset.options_type.__struct_fields__ else {}
         plan = games.Plan(
-            f"practice-{secrets.token_hex(3)}", ruleset.name, players, "manual", early="0s", practice=True
+            f"practice-{secrets.token_hex(3)}", ruleset.name, players, "manual", early="0s", options=fair, practice=True
         )
         table = games.create(work, plan)
         games.start(table)

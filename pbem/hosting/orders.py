@@ -37,6 +37,7 @@ def receipt_for(table: GameTable | None, request: Request) -> Receipt:
         errors=list(request.errors),
         strays=list(request.strays),
         chat=list(request.chat),
+        reply_starts=request.reply_starts,
     )
 
 

@@ -76,6 +76,8 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
             html = html.replace(MARKER, f"{MARKER}<p><b>{escape(row.text)}</b></p>", 1)
         if row.format in ("all", "json") and row.kind == "report":
             files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
+        if report.whole_png and row.format in ("all", "html"):
+            files.append(Attachment("whole-map.png", "image/png", report.whole_png))
         if report.calendar and not row.text and row.format in ("all", "html"):
             calendar = report.calendar.replace("METHOD:PUBLISH\r\n", "")  # 0.1.0 wrote it, with no organizer
             files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', calendar.encode()))

@@ -1,11 +1,13 @@
 """Queueing mail. It commits with whatever caused it, and the daemon sends it."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 from pbem import addresses
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.service import Work
 from pbem.mail import tokens
 from pbem.mail.tokens import Claim, Purpose
@@ -14,7 +16,12 @@ from pbem.reports.pages import Page, lay_out
 from pbem.store.tables import Held, Outbox, Report, Seat
 
 PASSWORD_PLACE = "(password-not-kept-here)"  # as long as an issued one, so that lines wrap alike
-_PRIORITIES = {"receipt": 0, "alert": 1, "press": 1}  # the rest follow, in the order in which they were queued
+_PRIORITIES = {
+    "receipt": 0,
+    "alert": 1,
+    "press": 1,
+    "signin": 0,
+}  # the rest follow, in the order in which they were queued
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ def queue(
         format=seat.format if seat else "all",
     )
     if isinstance(page, Report):
-        mail.report_id, mail.turn = page.id, page.turn
+        mail.report_id, mail.turn, mail.reply_starts = page.id, page.turn, page.reply_starts
     else:
         mail.text, mail.html = page.text, page.html
     if table:
@@ -75,7 +82,7 @@ def queue(
             mail.turn = game.turn if mail.turn is None else mail.turn
             headers["X-PBEM-Turn"] = str(mail.turn)
         if isinstance(page, Report) and table.pace.is_story:
-            root = hashlib.sha256(f"{game.name} {game.created_at}".encode()).hexdigest()[:16]
+            root = hashlib.sha256(f"{game.name} {game.created_at} {page.thread}".strip().encode()).hexdigest()[:16]
             thread.insert(0, f"<thread.{root}@{domain}>")
     if thread:
         headers |= {"In-Reply-To": thread[-1], "References": " ".join(thread)}
@@ -90,12 +97,19 @@ def compose(table: GameTable, seat: Seat, source: str) -> Page:
     return lay_out(table.templates, source, Guard(table.ruleset, view))
 
 
+def table_url(table: GameTable, seat: Seat | None) -> str | None:
+    """The seat's table on the web. It is no credential."""
+    web = table.work.config.web
+    return f"{web.url}/play/{table.game.name}/{quote(seat.name)}" if web and seat and seat.role == "player" else None
+
+
 def names_for(table: GameTable, seat: Seat | None) -> dict[str, Any]:
     """What every host template may use."""
     return {
         "game": table.game,
         "ruleset": table.ruleset,
-        "seat": seat.name if seat and seat.role != "observer" else None,
+        "seat": None if seat is None or seat.role == "observer" else GM if seat.role == "gm" else seat.name,
+        "table_url": table_url(table, seat),
         "deadline": table.deadline_for(seat),
         "runs_early": table.early_run_for(seat),
         "slash": "/" if table.ruleset.prose else "",
@@ -103,17 +117,22 @@ def names_for(table: GameTable, seat: Seat | None) -> dict[str, Any]:
 
 
 def tell(
-    table: GameTable, seat: Seat, notice: str, /, kind: str = "notice", held: Held | None = None, **facts: Any
+    table: GameTable,
+    seat: Seat,
+    notice: str,
+    /,
+    kind: str = "notice",
+    held: Held | None = None,
+    below: Sequence[tuple[str, dict[str, Any]]] = (),
+    **facts: Any,
 ) -> Outbox | None:
-    """Send a seat one of the macros of mail/notices.j2. A bot gets nothing. `held` orders are shown under it."""
-    address = table.address(seat)
+    """Send a seat one of the macros of mail/notices.j2, with any others `below` it. A bot gets nothing."""
+    address, names = table.address(seat), names_for(table, seat)
     if address is None:
         return None
-    source = table.templates.macro("mail/notices.j2", notice, names_for(table, seat), facts)
-    if held:
-        source += table.templates.macro(
-            "mail/notes.j2", "still_held", names_for(table, seat), {"lines": held.request["orders"]}
-        )
+    source = "\n".join(
+        table.templates.macro("mail/notices.j2", name, names, given) for name, given in [(notice, facts), *below]
+    )
     return queue(table.work, kind, address, compose(table, seat, source), table=table, seat=seat, held=held)
 
 

@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 from sqlmodel import col, select
 
 from engine.dice import commitment
-from pbem.hosting import confirmations, seats, sheets
+from engine.ruleset import STEADY
+from pbem.hosting import confirmations, house_rules, seats, sheets
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
-from pbem.store.tables import Game, Trouble
+from pbem.hosting.lifecycle import OPEN, Status
+from pbem.store.tables import Game, Seat, Trouble
 
 
 def iso(moment: datetime | None, zone: str = "UTC") -> str | None:
@@ -35,6 +36,20 @@ def summary(game: Game) -> dict[str, Any]:
     }
 
 
+def for_its_player(table: GameTable, seat: Seat) -> dict[str, Any]:
+    """One line of a player's list of games."""
+    is_asked = seat.awaited and table.game.status in OPEN and table.pace.has_sheets
+    return {
+        "game": table.game.name,
+        "title": table.ruleset.title,
+        "seat": seat.name,
+        "status": table.game.status,
+        "label": table.game.label,
+        "deadline": table.deadline_for(seat),
+        "orders": None if not is_asked else "held" if seat.held_id else "in" if table.sheet(seat) else "not in yet",
+    }
+
+
 def overview(table: GameTable) -> dict[str, Any]:
     game = table.game
     of_the_service = col(Trouble.key).startswith("mailbox") | col(Trouble.key).startswith("sending")
@@ -44,6 +59,7 @@ def overview(table: GameTable) -> dict[str, Any]:
                 "name": seat.name,
                 "address": seat.address,
                 "bot": not seat.address and table.ruleset.has_bot,
+                "bot_level": None if seat.address or not table.ruleset.has_bot else seat.bot_level or STEADY,
                 "awaited": seat.awaited,
                 "orders_in": table.sheet(seat) is not None,
                 "held": len(confirmations.held_lines(table.work, seat)),
@@ -62,7 +78,15 @@ def overview(table: GameTable) -> dict[str, Any]:
         "observers": [seat.address for seat in table.audience if seat.role == "observer"],
         "invited": game.invited,
         "early_seconds": game.early,
-        "options": game.options,
+        "options": house_rules.options_in_force(table),
+        "grace_seconds": game.grace,
+        "league": game.league,
+        "private": game.private,
+        "resumes_at": iso(game.resume_at, game.timezone),
+        "press": game.press,
+        "anonymous": game.anonymous,
+        "passwords_only": game.passwords_only,
+        "hold_reports": game.hold_reports,
         "seed_hash": commitment(table.seed),
         "troubles": list(table.work.session.exec(select(Trouble.text).where(of_the_service))),
     }

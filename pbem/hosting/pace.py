@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
+from sqlmodel import select
+
 from engine.ruleset import AnyRuleset
+from pbem.hosting.service import Work
+from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.store.tables import Game
 
 
 class Pace(NamedTuple):
@@ -17,3 +22,9 @@ EACH_MAIL = Pace(has_sheets=False, has_deadlines=False, is_story=True)
 
 def pace_of(ruleset: AnyRuleset) -> Pace:
     return EACH_MAIL if ruleset.on_each_mail else DEADLINES
+
+
+def story_rulesets(work: Work) -> list[str]:
+    """Of those that games here have, for a query that leaves their games out."""
+    used = set(work.session.exec(select(Game.ruleset).distinct()))
+    return [name for name in ruleset_names() if name in used and pace_of(load_ruleset(name)).is_story]

@@ -3,17 +3,18 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from engine.lines import fold
 from engine.names import Names
 from pbem.addresses import ANY_ADDRESS
 from pbem.errors import PbemError
-from pbem.hosting import rate_limits
+from pbem.hosting import gms, rate_limits
 from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.outgoing import compose, names_for, queue
 from pbem.mail.tokens import blank_tokens
 from pbem.passwords import blank_issued, blank_passwords
-from pbem.store.tables import Seat
+from pbem.store.tables import Message, Seat
 
 LONGEST = 50_000
 MESSAGES_AN_HOUR = 60
@@ -91,12 +92,15 @@ def send(
     if sender.role != "gm":
         admit(table, sender, text, ",".join(str(seat.id) for seat in recipients or ()))
     everyone = [seat for seat in table.audience if seat is not sender]
-    readers = [seat for seat in (everyone if recipients is None else recipients) if table.address(seat)]
-    facts = {
-        "sender": None if anonymous else sender.name,
+    named = [one for seat in recipients or () for one in (gms.seats_of(table) if seat.role == "gm" else [seat])]
+    readers = [seat for seat in (everyone if recipients is None else named) if table.address(seat)]
+    facts: dict[str, Any] = {
+        "sender": None if anonymous else GM if sender.role == "gm" else sender.name,
         "to": None if recipients is None else [seat.name for seat in recipients],
         "text": text,
     }
+    for seat in {seat.id: seat for seat in (sender, *readers) if seat.role == "player"}.values():
+        table.work.session.add(Message(seat_id=seat.id, at=table.work.now, **facts))
     for seat in readers:
         page = compose(table, seat, table.templates.render("mail/press.j2", **names_for(table, seat), **facts))
         press_from = 0 if anonymous else sender.id

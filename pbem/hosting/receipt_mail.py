@@ -20,7 +20,15 @@ from pbem.reports.text import as_text
 from pbem.store.tables import Seat
 
 MOST_ECHOED = 40
-_NO_GAME = {"game": None, "ruleset": None, "seat": None, "deadline": None, "runs_early": None, "slash": ""}
+_NO_GAME = {
+    "game": None,
+    "ruleset": None,
+    "seat": None,
+    "deadline": None,
+    "runs_early": None,
+    "table_url": None,
+    "slash": "",
+}
 
 
 def _echo(text: str) -> str:
@@ -81,7 +89,9 @@ def source(
         whole=whole,
         errors=[(fault.text, fault.message) for fault in faults],
         faults=faults,
-        confirmable=bool(receipt.held and receipt.held.kind == CORRECTIONS),
+        confirmable=bool(
+            receipt.held and receipt.held.kind in (CORRECTIONS, "post") and any(fault.fix for fault in faults)
+        ),
         warnings=receipt.warnings,
         holds_turn=bool(table and seat and seat.sheet_faulty and table.game.early is not None),
         error_count=len(receipt.errors),
@@ -112,4 +122,5 @@ def send(
     # A player who has just left must not be handed a token for the seat.
     holder = seat if table and seat and table.address(seat) == address else None
     mail = queue(work, "receipt", address, page, table=table, seat=holder, held=receipt.held, reply=reply)
+    mail.reply_starts = receipt.reply_starts
     mail.sheet_id = holder.sheet_id if holder and receipt.sheet is not None else None

@@ -58,6 +58,7 @@ class Receipt:
     errors: list[Fault] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # like orders, but where they may not be meant
     chat: list[str] = field(default_factory=list)
+    reply_starts: str = ""  # an answer to a whisper is part of the whisper
     held: Held | None = None  # what a CONFIRM in reply would carry out
 
     def say(self, name: str, /, **facts: Any) -> None:

@@ -63,6 +63,12 @@ def _replayed_events(table: GameTable, step: Step) -> list[Event]:
     return list(replay(table.ruleset, table.seed, steps.as_recorded(step), before)[1])
 
 
+def _answering(reports: list[Report], answer: Answer) -> Report:
+    """The most private of the writer's own, so that a reply to the answer is never more public than meant."""
+    own = [report for report in reports if report.seat == answer.seat]
+    return next((report for report in reversed(own) if report.reply_starts), own[0])
+
+
 def _write(table: GameTable, step: Step, task: Task, events: Sequence[Event] | None) -> list[Report]:
     ruleset = table.ruleset
     if events is None:
@@ -74,9 +80,13 @@ def _write(table: GameTable, step: Step, task: Task, events: Sequence[Event] | N
     if task.releases:
         reports = reporting.held_reports(table)
     else:
-        reports = [reporting.write_report(table, outcome, table.seat(name) if name else None) for name in task.readers]
+        reports = [
+            report
+            for name in task.readers
+            for report in reporting.reports_for(table, outcome, table.seat(name) if name else None)
+        ]
     for report in reports:
-        answer = task.answer.text if task.answer and task.answer.seat == report.seat else ""
+        answer = task.answer.text if task.answer and report is _answering(reports, task.answer) else ""
         if task.releases or answer:
             seat, view = table.seat(report.seat) if report.seat else None, ruleset.view(state, report.seat or None)
             reporting.finish_report(table, report, seat, view, outcome.status, task.deadline, task.note, answer)
@@ -95,7 +105,10 @@ def _send(table: GameTable, reports: list[Report], task: Task) -> None:
     writer = table.seat(answer.seat) if answer else None
     reporting.publish(table, reports, but=writer)
     if answer and writer and writer.address:
-        own = next(report for report in reports if report.seat == writer.name)
+        own = _answering(reports, answer)
+        for report in reports:
+            if report.seat == writer.name and report is not own:
+                reporting.send_report(table, writer, report)
         reply = None if answer.in_reply_to is None else InReplyTo(answer.in_reply_to)
         held = work.get(Held, answer.held_id) if answer.held_id else None
         reporting.send_report(table, writer, own, "receipt", reply, held)
@@ -117,7 +130,8 @@ def _do(service: Service, job_id: int, events: Sequence[Event] | None, broken: T
         if broken:
             alerts.broken_template(work, broken)
         if task.is_news:
-            work.session.merge(step)
+            stored = work.session.get_one(Step, step.id)
+            stored.public, stored.scores, stored.board = step.public, step.scores, step.board
         _send(GameTable.of(work, job.game_id), [work.session.merge(report) for report in reports], task)
 
 

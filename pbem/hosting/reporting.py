@@ -12,7 +12,7 @@ from sqlmodel import col, select
 from engine.events import Event, seen_by
 from engine.grammar import Problem
 from engine.lines import read_lines
-from engine.ruleset import GameOver, Wait
+from engine.ruleset import GameOver, Mailing, Wait
 from pbem.errors import PbemError
 from pbem.hosting import confirmations, sheets
 from pbem.hosting.game_table import GameTable
@@ -23,12 +23,19 @@ from pbem.record import SEAL_LENGTH
 from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
 from pbem.reports.markup import plain
-from pbem.reports.pages import lay_out, ruleset_parts, turn_names
+from pbem.reports.pages import ending_words, lay_out, ruleset_parts, sentence, turn_names
 from pbem.store.tables import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
 SCHEMA_VERSION = 1
-_NO_EXTRAS: dict[str, Any] = {"held": [], "later": []}  # which a draft of an earlier release lacks
+_NO_EXTRAS: dict[str, Any] = {
+    "held": [],
+    "later": [],
+    "pauses": False,
+    "after_edit": False,
+    "subject": "",
+    "is_post": False,
+}  # which a draft of an earlier release lacks
 
 
 @dataclass
@@ -41,6 +48,7 @@ class Outcome:
     status: Wait | GameOver
     deadline: datetime | None
     replaces: bool = False
+    pauses: bool = False  # since no one has written for some turns
     faults: dict[str, list[Problem]] = field(default_factory=dict)  # filed lines that no longer parsed
     reports: list[Report] = field(default_factory=list)
 
@@ -49,7 +57,7 @@ def describe_in_public(table: GameTable, outcome: Outcome) -> None:
     """Keep what a spectator sees with the step, so that the archive never has to run old rules."""
     ruleset, step = table.ruleset, outcome.step
     view = ruleset.view(outcome.state, None)
-    names = turn_names(None, step.turn, view, seen_by(outcome.events, None), [], outcome.status)
+    names = turn_names(None, step.turn - (step.kind == "edit"), view, seen_by(outcome.events, None), [], outcome.status)
     step.public = "\n\n".join(ruleset_parts(table.templates, ruleset, names).values())
     if step.kind in ("join", "leave") and not names["events"]:
         step.public = ""
@@ -68,27 +76,47 @@ def _later_sheets(table: GameTable, seat: Seat, turn: int, view: Any) -> list[di
     return found
 
 
-def write_report(table: GameTable, outcome: Outcome, seat: Seat | None) -> Report:
+def reports_for(table: GameTable, outcome: Outcome, seat: Seat | None) -> list[Report]:
+    """One, unless the ruleset parts a post into several mails."""
+    if not table.pace.is_story:
+        return [write_report(table, outcome, seat)]
+    name = seat.name if seat else None
+    events = seen_by(outcome.events, name)
+    mailings = table.ruleset.mailings(table.ruleset.view(outcome.state, name), events) or [Mailing(events)]
+    reports = [write_report(table, outcome, seat, mailing) for mailing in mailings]
+    for number, report in enumerate(reports[1:], 2):
+        report.part = str(number)
+    return reports
+
+
+def write_report(table: GameTable, outcome: Outcome, seat: Seat | None, mailing: Mailing | None = None) -> Report:
     """With no seat, the observers' copy."""
-    step, name = outcome.step, seat.name if seat else None
-    view, events = table.ruleset.view(outcome.state, name), seen_by(outcome.events, name)
+    step, name, ruleset = outcome.step, seat.name if seat else None, table.ruleset
+    mailing = mailing or Mailing(seen_by(outcome.events, name))
+    view, turn = ruleset.view(outcome.state, name), step.turn - (step.kind == "edit")
     sheet = next((sheet for sheet in step.given.get("sheets", ()) if sheet["seat"] == name), None)
-    names = turn_names(name, step.turn, view, events, sheet["orders"] if sheet else [], outcome.status)
+    names = turn_names(name, turn, view, mailing.events, sheet["orders"] if sheet else [], outcome.status)
+    names["mailing"] = mailing
     draft = {
-        "parts": ruleset_parts(table.templates, table.ruleset, names),
+        "parts": ruleset_parts(table.templates, ruleset, names),
+        "subject": sentence(table.templates.part(ruleset, "subject.j2", **names)),
         "label": step.label,
         "seal": step.digest[:SEAL_LENGTH],
         "replaces": outcome.replaces,
+        "after_edit": step.kind == "edit",
+        "is_post": step.kind == "turn",
         "origin": sheet["origin"] if sheet else None,
         "silent": bool(seat and seat.awaited and step.kind == "turn" and not sheet and table.pace.has_deadlines),
         "orders": names["sheet"],
         "faults": msgspec.to_builtins(outcome.faults.get(name or "", [])),
-        "events": msgspec.to_builtins(events),
+        "events": msgspec.to_builtins(mailing.events),
+        "pauses": outcome.pauses,
         "held": confirmations.held_lines(table.work, seat) if seat and step.kind == "turn" else [],
-        "later": _later_sheets(table, seat, step.turn, view) if seat else [],
+        "later": _later_sheets(table, seat, turn, view) if seat else [],
     }
-    report = Report(game_id=table.game.id, seat=name or "", turn=step.turn, subject="", text="", html="", data="")
-    report.draft = draft
+    report = Report(game_id=table.game.id, seat=name or "", turn=turn, subject="", text="", html="", data="")
+    report.draft, report.thread, report.reply_starts = draft, mailing.thread, mailing.reply_starts
+    report.part = f"edit-{step.id}" if step.kind == "edit" else ""
     finish_report(table, report, seat, view, outcome.status, outcome.deadline)
     return report
 
@@ -109,10 +137,14 @@ def finish_report(
     asked = bool(waiting and seat and seat.name in waiting.seats)
     names = names_for(table, seat) | _NO_EXTRAS | draft | {part: Markup(text) for part, text in draft["parts"].items()}
     names |= {"turn": report.turn, "waiting": waiting, "over": over, "asked": asked, "note": note}
+    names["ending"] = over and ending_words(table.templates, ruleset, over.winners, over.reason)
     names["answer"] = Markup(answer)
     names["deadline"] = deadline and table.spell(deadline, seat)
     source = table.templates.render("mail/report.j2", **names)
-    page = lay_out(table.templates, source, Guard(ruleset, view if seat else None), ruleset.board(view))
+    page = lay_out(
+        table.templates, source, Guard(ruleset, view if seat else None), ruleset.board(view), report.seat or None
+    )
+    report.whole_png = page.whole_png
     report.subject, report.text, report.html, report.png = page.subject, page.text, page.html, page.png
     report.calendar = None
     if waiting and asked and deadline:
@@ -176,14 +208,14 @@ def attach_record(table: GameTable, seat: Seat, mail: Outbox) -> None:
 
 
 def publish(table: GameTable, reports: Sequence[Report], but: Seat | None = None) -> None:
-    by_seat = {report.seat: report for report in reports}
     for report in reports:
         report.draft = None
     table.work.session.add_all(reports)
     table.work.session.flush()
     for seat in table.audience:
-        if seat is not but and (own := by_seat.get(seat.name if seat.role == "player" else "")):
-            send_report(table, seat, own)
+        for report in reports if seat is not but else ():
+            if report.seat == (seat.name if seat.role == "player" else ""):
+                send_report(table, seat, report)
 
 
 def find_report(table: GameTable, seat: Seat, turn: int | None = None, held_too: bool = False) -> Report:
@@ -196,9 +228,10 @@ def find_report(table: GameTable, seat: Seat, turn: int | None = None, held_too:
         raise PbemError(
             f"{seat.name if name else 'An observer'} has no report yet; the first comes with the next turn."
         )
-    if turn is None or turn == latest.turn:
+    if turn is None:
         return latest
-    found = table.work.session.exec(query.where(Report.turn == turn)).first() if 0 <= turn < latest.turn else None
+    of_turn = query.where(Report.turn == turn).order_by(col(Report.part), col(Report.id).desc())
+    found = table.work.session.exec(of_turn).first() if 0 <= turn <= latest.turn else None
     if found is None:
         raise PbemError(f"There is no report {turn} for you; the latest is report {latest.turn}.")
     return found

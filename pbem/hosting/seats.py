@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from sqlmodel import col, select, update
+from sqlmodel import col, delete, select, update
 
 from engine.dice import commitment
 from engine.events import seen_by
 from engine.names import Names
-from engine.ruleset import RuleError
+from engine.ruleset import STEADY, RuleError
 from pbem import addresses, passwords
 from pbem.errors import PbemError
-from pbem.hosting import alerts, deadlines, report_jobs, reporting, sheets, steps
+from pbem.hosting import alerts, deadlines, gms, house_rules, players, report_jobs, reporting, sheets, steps
 from pbem.hosting.game_table import GM, GameTable, new_salt
 from pbem.hosting.lifecycle import OPEN, STARTED, UNFINISHED, Status
 from pbem.hosting.outgoing import PASSWORD_PLACE, tell, tell_address, tell_all
 from pbem.hosting.service import Work
-from pbem.store.tables import Game, Outbox, Seat
+from pbem.store.tables import Game, Message, Outbox, Seat
 
 LONGEST_NAME = 20
 
@@ -30,7 +30,9 @@ def checked_address(table: GameTable, text: str) -> str:
 
 def seats_of(work: Work, address: str) -> list[Seat]:
     """Where the address plays or watches, in games that have not ended."""
-    mine = select(Seat).join(Game).where(Seat.address == address, Game.status != Status.ENDED)
+    player = players.find(work, address)
+    is_theirs = (col(Seat.address) == address) | (col(Seat.player_id) == (player.id if player else 0))
+    mine = select(Seat).join(Game).where(is_theirs, Game.status != Status.ENDED)
     return list(work.session.exec(mine.order_by(col(Seat.id).desc())))
 
 
@@ -93,6 +95,8 @@ def add_row(table: GameTable, name: str, role: str, address: str | None) -> Seat
     seat = Seat(game_id=table.game.id, name=name, role=role, address=address, salt=new_salt())
     table.work.add(seat)
     seats.append(seat)
+    if role == "player":
+        players.take_seat(table, seat)
     return seat
 
 
@@ -101,11 +105,20 @@ def _require_bot(table: GameTable) -> None:
         raise PbemError(f"{table.ruleset.title} has no bot; every seat needs a player.")
 
 
-def add_seat(table: GameTable, wanted: str | None, address: str | None) -> Seat:
+def set_bot_level(table: GameTable, seat: Seat, level: str | None) -> None:
+    try:
+        chosen = table.ruleset.bot_level(level or STEADY)
+    except RuleError as error:
+        raise PbemError(str(error)) from None
+    seat.bot_level, seat.bot_step_id = None if chosen == STEADY else chosen, None
+
+
+def add_seat(table: GameTable, wanted: str | None, address: str | None, level: str | None = None) -> Seat:
     """With no address, for a bot."""
     if address is None:
         _require_bot(table)
     seat = add_row(table, seat_name(table, wanted), "player", address and checked_address(table, address))
+    set_bot_level(table, seat, level)
     table.log(f"{seat.name} is played by {seat.address or 'the bot'}.")
     if table.game.step_id:
         welcome(table, seat)
@@ -133,10 +146,14 @@ def _issue_password(table: GameTable, seat: Seat, notice: str) -> str:
     password = passwords.new_password()
     seat.password_hash = passwords.hash_password(password, table.work.service.password_cost)
     seat.password_chosen = False
+    if seat.role == "gm":
+        seat.player_name = table.address(seat) or ""
     seed_hash = commitment(table.seed)
     facts: dict[str, Any] = {"role": seat.role, "address": table.work.config.service.address, "seed_hash": seed_hash}
     facts |= {"password": PASSWORD_PLACE, "sheet": sheets.lines_in_force(table, seat)}
-    if mail := tell(table, seat, notice, kind="welcome", **facts):
+    differences = house_rules.differences(table) if notice == "welcome" else []
+    below = [("house_rules", {"differences": differences})] if differences else []
+    if mail := tell(table, seat, notice, kind="welcome", below=below, **facts):
         mail.password = password
     return password
 
@@ -152,6 +169,14 @@ def new_password(table: GameTable, seat: Seat) -> str:
     table.log(f"{seat.name} was issued a new password.")
     _credentials_changed(table, seat)
     return _issue_password(table, seat, "new_password")
+
+
+def new_gm_passwords(table: GameTable, only: str | None = None) -> dict[str, str]:
+    """Each GM's own, by address."""
+    chosen = [seat for seat in gms.seats_of(table) if only in (None, table.address(seat))]
+    if not chosen:
+        raise PbemError(f"{only} is not one of the GMs; name a seat, GM, or an address from gm under [service].")
+    return {table.address(seat) or "": new_password(table, seat) for seat in chosen}
 
 
 def choose_password(table: GameTable, seat: Seat, password_hash: str) -> None:
@@ -176,10 +201,13 @@ def _cut_off(table: GameTable, seat: Seat) -> None:
 
 def _vacate(table: GameTable, seat: Seat, successor: str | None) -> None:
     _cut_off(table, seat)
+    players.leave_seat(table, seat)
     seat.address, seat.player_name, seat.password_hash, seat.bounce = successor, "", "", ""
     seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
     seat.timezone, seat.format = None, "all"
     seat.later_sheets, seat.sheet_faulty, seat.held_id = {}, False, None
+    seat.graces_used, seat.in_grace, seat.offered_to, seat.offer_at = 0, False, [], None
+    players.take_seat(table, seat)
 
 
 def _bring_up_to_date(table: GameTable, seat: Seat, new_password: bool = True) -> None:
@@ -213,14 +241,16 @@ def change_address(table: GameTable, seat: Seat, address: str, new_password: boo
     bounced = bool(seat.bounce)
     _cut_off(table, seat)
     seat.address = address
+    players.move(table, seat, old)
     table.log(f"{seat.name} moved from {old} to {address}.")
     if old != address and not bounced:
         tell_address(table, old, "address_changed", name=seat.name)
     _bring_up_to_date(table, seat, new_password)
 
 
-def hand_to_bot(table: GameTable, seat: Seat) -> None:
+def hand_to_bot(table: GameTable, seat: Seat, level: str | None = None) -> None:
     _require_bot(table)
+    set_bot_level(table, seat, level)
     if old := seat.address:
         remove_player(table, seat)
         tell_address(table, old, "replaced", name=seat.name)
@@ -232,7 +262,7 @@ def remove_player(table: GameTable, seat: Seat) -> None:
     table.require(*UNFINISHED)
     _vacate(table, seat, None)
     seat.sheet_id = None
-    seat.for_takeover = not seat.out and table.ruleset.has_bot
+    seat.for_takeover, seat.offer_at = not seat.out and table.ruleset.has_bot, table.work.now
     table.log(f"{seat.name}'s player left.")
     if table.game.step_id:
         if table.ruleset.has_bot:
@@ -247,14 +277,28 @@ def reopen(table: GameTable, seat: Seat) -> None:
     _vacate(table, seat, None)
     table.log(f"{seat.name} is open again.")
     table.seats.remove(seat)
+    table.work.session.exec(delete(Message).where(col(Message.seat_id) == seat.id))
     table.work.session.delete(seat)
 
 
 def offer(table: GameTable, seat: Seat, is_open: bool = True) -> None:
+    """Its player, if it has one, is told and loses it."""
+    old = seat.address
+    if is_open and table.game.status == Status.FORMING:
+        reopen(table, seat)
+    else:
+        _offer(table, seat, is_open)
+    if is_open and old:
+        tell_address(table, old, "seat_opened", name=seat.name)
+
+
+def _offer(table: GameTable, seat: Seat, is_open: bool) -> None:
     table.require(*STARTED)
     if seat.out and is_open:
         raise PbemError(f"{seat.name} is out of the game, so there is nothing to take over.")
-    seat.for_takeover = is_open
+    if is_open and seat.address:
+        remove_player(table, seat)
+    seat.for_takeover, seat.offer_at = is_open, table.work.now
     table.log(f"{seat.name} is {'open' if is_open else 'closed'} for takeover.")
 
 
@@ -270,6 +314,14 @@ def send_public_page(table: GameTable, observer: Seat) -> None:
     if table.game.status in OPEN and not table.pace.is_story:
         task = report_jobs.Task(readers=[""], deadline=table.game.deadline, is_news=False, only_to=observer.id)
         report_jobs.order(table, task)
+
+
+def observer_at(table: GameTable, typed: str) -> Seat:
+    address = addresses.checked(typed)
+    for seat in table.audience:
+        if seat.role == "observer" and seat.address == address:
+            return seat
+    raise PbemError(f"{address} does not observe {table.game.name}; `pbem game show {table.game.name}` says who does.")
 
 
 def remove_observer(table: GameTable, seat: Seat) -> None:

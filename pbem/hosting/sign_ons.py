@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pbem import addresses, passwords
-from pbem.hosting import rate_limits
-from pbem.hosting.game_table import GameTable
+from pbem.hosting import gms, rate_limits
+from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.outgoing import tell
 from pbem.store.tables import Seat
 
@@ -33,6 +33,15 @@ def attempt(table: GameTable, seat: Seat, password: str, sender: str, has_token:
         or (not unguessable and rate_limits.so_far(table.work, by_anyone) >= FAILURES_ON_ONE_SEAT)
     )
     return Attempt(not slowed and passwords.password_matches(password, seat.password_hash), slowed)
+
+
+def attempt_as_gm(table: GameTable, password: str, sender: str, ticket_seat: Seat | None) -> tuple[Seat, Attempt]:
+    """Any GM's password will do. The seat is that of the GM who wrote, if one did, and else the password's."""
+    seats = gms.seats_of(table) or [table.seat(GM, gm=True)]
+    own = next((seat for seat in seats if table.is_owner(seat, sender)), None)
+    tried = [(seat, attempt(table, seat, password, sender, seat is ticket_seat)) for seat in seats]
+    seat, result = max(tried, key=lambda pair: pair[1].accepted)
+    return own if own and result.accepted else seat, result
 
 
 def count_failure(table: GameTable, seat: Seat, sender: str) -> None:

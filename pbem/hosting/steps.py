@@ -74,9 +74,10 @@ def close_sheets(table: GameTable, everyone: bool = False) -> None:
     for seat in table.players:
         if seat.awaited or everyone:
             seat.round += 1
+        seat.in_grace = False
         seat.sheet_id, seat.wait, seat.sheet_faulty, seat.held_id = None, False, False, None
     game = table.game
-    game.all_in_at, game.run_asked = None, False
+    game.all_in_at, game.run_asked, game.early_cancelled, game.grace_until = None, False, False, None
     game.mail_mark = table.work.session.exec(select(func.max(Inbox.id))).one() or 0
 
 

@@ -15,7 +15,7 @@ from engine.events import seen_by
 from engine.lines import read_lines
 from engine.ruleset import GameOver, Sheet, Wait
 from pbem.errors import PbemError, describe
-from pbem.hosting import after_restore, alerts, deadlines, endings, report_jobs, reporting, sheets, steps
+from pbem.hosting import after_restore, alerts, bots, deadlines, endings, report_jobs, reporting, sheets, steps
 from pbem.hosting.game_table import LONGEST_CLOSED, MISSES_BEFORE_CARETAKER, GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import tell_all
@@ -24,13 +24,15 @@ from pbem.hosting.service import Service
 from pbem.record import Written
 from pbem.store.database import STORAGE_ERRORS
 from pbem.store.leadership import PASSING
-from pbem.store.tables import ReportJob, Seat, Step
+from pbem.store.tables import Attendance, Game, ReportJob, Seat, Step
 
 log = logging.getLogger(__name__)
 _TRIES_WHILE_OPEN = 3
+MISSES_BEFORE_PAUSE = 3
+ALL_SILENT = "every player has gone silent"
 
 
-def _sheets(table: GameTable, dice: Dice) -> list[Written]:
+def _sheets(table: GameTable, dice: Dice, throwaway: bool) -> list[Written]:
     """People's sheets in order of arrival, then the bots'."""
     awaited = [seat for seat in table.players if seat.awaited]
     filed = [(sheet, seat) for seat in awaited if (sheet := table.sheet(seat))]
@@ -38,16 +40,22 @@ def _sheets(table: GameTable, dice: Dice) -> list[Written]:
     written = [Written(seat.name, "gm" if s.origin == "gm" else "player", s.lines or []) for s, seat in filed]
     for seat in awaited:
         if table.sheet(seat) is None and table.ruleset.has_bot and (not seat.address or table.in_care(seat)):
-            text = table.ruleset.bot(table.view(seat), dice.aside(f"bot {seat.name}"))
-            written.append(Written(seat.name, "bot", text.splitlines()))
+            written.append(Written(seat.name, "bot", bots.orders_of(table, seat, dice, throwaway).splitlines()))
     return written
+
+
+def _all_have_gone_silent(table: GameTable) -> bool:
+    """With the open turn counted in."""
+    people = [seat for seat in table.players if seat.address and not seat.out]
+    silent = (not table.sheet(seat) and seat.misses + seat.awaited >= MISSES_BEFORE_PAUSE for seat in people)
+    return bool(people) and all(silent)
 
 
 def resolve(table: GameTable, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
     """Resolve the open turn, changing nothing."""
     game, ruleset = table.game, table.ruleset
     dice = Dice(secrets.token_bytes(32) if throwaway else table.seed, game.turn)
-    written = _sheets(table, dice) if written is None else written
+    written = _sheets(table, dice, throwaway) if written is None else written
     parsed = {w.seat: ruleset.parse(table.view(table.seat(w.seat)), read_lines("\n".join(w.orders))) for w in written}
     played = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]
     state, events = ruleset.resolve(table.load_state(), played, dice)
@@ -55,11 +63,14 @@ def resolve(table: GameTable, written: Sequence[Written] | None = None, throwawa
     step = steps.new_step(table, "turn", game.turn, {"sheets": msgspec.to_builtins(recorded)}, state, events)
     step.label = game.label
     step.before = {
-        seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses, "salt": seat.salt} for seat in table.players
+        seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses, "salt": seat.salt, "awaited": seat.awaited}
+        for seat in table.players
     }
     earlier = select(Step.id).where(Step.game_id == game.id, Step.turn == game.turn, Step.kind == "turn")
     outcome = conclude(table, step, state, events)
     outcome.replaces = table.work.session.exec(earlier).first() is not None
+    if table.pace.has_deadlines and isinstance(outcome.status, Wait) and _all_have_gone_silent(table):
+        outcome.pauses, outcome.deadline = True, None
     outcome.faults = {seat: result.problems for seat, result in parsed.items()}
     return outcome
 
@@ -95,13 +106,20 @@ def _readers(table: GameTable, outcome: Outcome) -> list[Seat | None]:
 
 def write_reports(table: GameTable, outcome: Outcome) -> None:
     reporting.describe_in_public(table, outcome)
-    outcome.reports = [reporting.write_report(table, outcome, reader) for reader in _readers(table, outcome)]
+    outcome.reports = [
+        report for reader in _readers(table, outcome) for report in reporting.reports_for(table, outcome, reader)
+    ]
 
 
 def _count_misses(table: GameTable) -> None:
     for seat in table.players:
         if seat.awaited and seat.address:
             seat.misses = 0 if table.sheet(seat) else seat.misses + 1
+            if seat.player_id:
+                in_time = not (seat.misses or seat.in_grace)
+                table.work.session.add(
+                    Attendance(player_id=seat.player_id, game_id=seat.game_id, turn=table.game.turn, in_time=in_time)
+                )
             if seat.misses == MISSES_BEFORE_CARETAKER:
                 carer = "The bot plays it until its player writes again. " if table.ruleset.has_bot else ""
                 remedy = f"`pbem seat open {table.game.name} {seat.name}` offers it for takeover."
@@ -115,6 +133,7 @@ def commit(
 ) -> None:
     """Reports that are not written yet follow. `but` is a seat whose report is sent some other way."""
     game, step = table.game, outcome.step
+    owed = table.ruleset.owing(table.state) if game.step_id and table.pace.is_story else (), game.remind_at
     if step.kind == "turn" and table.pace.has_deadlines:
         _count_misses(table)
         steps.close_sheets(table)
@@ -141,7 +160,20 @@ def commit(
             readers = report_jobs.names_of(_readers(table, outcome))
             task = report_jobs.Task(readers=readers, deadline=outcome.deadline, answer=answer)
             report_jobs.order(table, task, outcome.events)
+        if table.pace.is_story:
+            deadlines.watch_what_is_owed(table, *owed)
         endings.end_if_settled(table)
+        if outcome.pauses and game.status == Status.RUNNING:
+            _pause_for_silence(table)
+
+
+def _pause_for_silence(table: GameTable) -> None:
+    game = table.game
+    table.become(Status.PAUSED)
+    game.pause_reason, game.due_at = ALL_SILENT, None
+    table.log(f"Paused, because {ALL_SILENT}.")
+    text = f"It goes on when one of them writes. `pbem game end {game.name}` ends it, and `pbem game resume` goes on."
+    alerts.alert(table.work, f"paused {game.id}", f"Paused: {ALL_SILENT}", text, table)
 
 
 def _open(table: GameTable, status: Wait | GameOver, deadline: datetime | None) -> None:
@@ -211,6 +243,11 @@ def run_turn(service: Service, game_id: int, turn: int, due_by: datetime | None 
 def run_or_pause(service: Service, game_id: int, turn: int, due_by: datetime) -> bool:
     """A game whose turn raises is paused, so that the others go on."""
     try:
+        with service.read() as work:
+            has_grace = bool(work.session.exec(select(Game.grace).where(Game.id == game_id)).first())
+        if has_grace:
+            with service.write() as work:
+                deadlines.grant_grace(GameTable.of(work, game_id))
         return run_turn(service, game_id, turn, due_by)
     except PASSING:
         raise

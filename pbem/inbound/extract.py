@@ -55,7 +55,10 @@ class Body:
     commands: dict[int, Command]  # by their place among the pieces
     limit: str | None  # the one that it is over
     written_at: datetime | None
-    sheet_id: int | None  # the sheet that the answered mail numbers
+    sender_name: str
+    answers_known_mail: bool
+    sheet_id: int | None  # this and the next are the answered mail's
+    reply_starts: str
 
     @cached_property
     def own_text(self) -> str:
@@ -98,7 +101,16 @@ def extract(work: Work, letter: Letter, opened: Opened) -> Body:
         for at, piece in enumerate(pieces)
         if piece.origin in _TYPED and (command := read_command(read_line(piece.text))) and not is_chat(work, command)
     }
-    amends = any(command.verb in ("DROP", "CHANGE") for command in commands.values())
-    sheet_id = sent_mail.answered_sheet(work, letter) if amends else None
-    subject = _REPLY_PREFIXES.sub("", letter.subject)
-    return Body(subject, pieces, reply, opened.wrapped, commands, limit, letter.date, sheet_id)
+    answered = sent_mail.answered(work, letter)
+    return Body(
+        _REPLY_PREFIXES.sub("", letter.subject),
+        pieces,
+        reply,
+        opened.wrapped,
+        commands,
+        limit,
+        letter.date,
+        letter.sender_name,
+        answered is not None,
+        *(answered or (None, "")),
+    )

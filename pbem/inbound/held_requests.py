@@ -9,6 +9,7 @@ from pbem.hosting.lifecycle import Status
 from pbem.hosting.parsing.request import Request
 from pbem.hosting.receipts import Fault, Receipt
 from pbem.inbound.handlers import enrolling
+from pbem.inbound.mending import POST
 from pbem.mail_commands import Command
 from pbem.passwords import blank_passwords
 from pbem.store.tables import Held, Seat
@@ -50,7 +51,8 @@ def ask_again(table: GameTable, receipt: Receipt, held: Held, adding: bool) -> N
         return
     receipt.held = held
     if held.kind != "request":
-        receipt.done("confirm_again")
+        if held.kind != POST:
+            receipt.done("confirm_again")
         return
     commands = held.request["commands"]
     if adding and held.request["orders"] and all(verb != "ADD" for verb, *_ in commands):
@@ -66,6 +68,8 @@ def take_up(table: GameTable, seat: Seat, receipt: Receipt, held: Held | None) -
             raise PbemError("There is nothing to confirm. Reply with it to the very mail that asked for it.")
         if not is_pending(table.work, held):
             raise PbemError("There is nothing to confirm. That has been dealt with, or has lapsed.")
+        if held.kind == POST:
+            raise PbemError("Send CONFIRM alone, on the first line of your reply.")
         if held.kind == "enrol":
             enrolling.enrol(table.work, receipt, held)
             return Request()

@@ -113,9 +113,13 @@ def _by_password(
         seat = table.seat(name, gm=True)
     except PbemError:
         return Writer(Credential.NONE, failed_sign_on=FailedSignOn(None))
-    ticket = ticket if ticket and ticket.seat is seat else None
+    answered = ticket.seat if ticket else None
+    if seat.role == "gm":
+        seat, attempt = sign_ons.attempt_as_gm(table, password, sender.address, answered)
+    else:
+        attempt = sign_ons.attempt(table, seat, password, sender.address, has_token=answered is seat)
+    ticket = ticket if answered is seat else None
     claim = ticket.claim if ticket else None
-    attempt = sign_ons.attempt(table, seat, password, sender.address, has_token=bool(ticket))
     if attempt.accepted:
         if turn:
             late = int(turn) != table.game.turn

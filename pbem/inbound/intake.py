@@ -19,7 +19,7 @@ from pbem.inbound.execute import execute, set_aside
 from pbem.inbound.prepare import Prepared, prepare
 from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
-from pbem.store.tables import Game, Inbox, Seat
+from pbem.store.tables import Game, Inbox, PlayerAddress, Seat
 
 log = logging.getLogger(__name__)
 
@@ -89,14 +89,15 @@ class Intake:
         slow = [reading.sender for reading in self._readings if reading.overtaken]
         conditions: list[ColumnElement[bool]] = [col(Inbox.sender).not_in(slow)] if slow else []
         if len(slow) >= MOST_WORKERS // 2:  # the other workers are kept for the players
-            conditions.append(col(Inbox.sender).in_(select(Seat.address)))
+            conditions.append(col(Inbox.sender).in_(select(PlayerAddress.address)))
         return conditions
 
     def games_with_mail_waiting(self, work: Work, up_to: int) -> set[int]:
         """Those whose players wrote, up to that inbox row, and are slow to be read or wait behind a mail that is."""
         senders = select(Inbox.sender).where(Inbox.status == "new", Inbox.id <= up_to)
         named = [seat for reading in self._readings if reading.arrival[1] <= up_to for seat in reading.seat_ids]
-        theirs = col(Seat.address).in_(senders) | col(Seat.id).in_(named)
+        aliased = select(PlayerAddress.player_id).where(col(PlayerAddress.address).in_(senders))
+        theirs = col(Seat.player_id).in_(aliased) | col(Seat.id).in_(named)
         return set(work.session.exec(select(Seat.game_id).where(theirs, Seat.role == "player")))
 
     def _start_readings(self) -> None:

@@ -6,22 +6,24 @@ from dataclasses import replace
 from engine.lines import read_line
 from pbem import passwords
 from pbem.errors import PbemError
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.parsing.classify import Classifier, is_chat, is_emphatic
 from pbem.hosting.parsing.own_lines import gather_prose, latest_report
 from pbem.hosting.parsing.press import closes
-from pbem.hosting.parsing.request import Request
+from pbem.hosting.parsing.request import Context, Request
+from pbem.hosting.parsing.signing import unsigned
 from pbem.hosting.parsing.slips import slip_in
 from pbem.hosting.parsing.sorting import read_request
 from pbem.hosting.receipts import Fault, Note
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
 from pbem.inbound.identify import Credential, Writer
+from pbem.inbound.mending import mended
 from pbem.inbound.sent_mail import once_played_here
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import Purpose
 from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, split_verb
-from pbem.store.tables import FiledSheet, Seat
+from pbem.store.tables import FiledSheet, Held, Seat
 
 MOST_COMMANDS = 40
 MOST_QUERIES = 10
@@ -37,6 +39,8 @@ def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Write
     request = readings[0][1]
     if writer.credential is Credential.PRESS_REPLY:
         return _of_a_press_reply(work, writer, body, request)
+    if writer.credential is Credential.REPLY and request.post and not body.answers_known_mail:
+        return replace(writer, doubt="unknown"), request
     if writer.credential is Credential.OTHER_ADDRESS:
         request = _from_elsewhere(writer, body, request)
         if not (request.asks_anything or body.limit):
@@ -46,15 +50,27 @@ def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Write
 
 def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Request:
     if body.limit:
-        return Request()
+        return Request(reply_starts=body.reply_starts)
     first_line = read_line(body.own_text.strip().partition("\n")[0])
-    if table.ruleset.prose and writer.held_id and first_line.text.upper() == "CONFIRM":
-        return Request(commands=[Command("CONFIRM", (), first_line)])
+    held = table.work.get(Held, writer.held_id) if writer.held_id and table.ruleset.prose else None
+    if held and first_line.text.upper() == "CONFIRM":
+        return mended(
+            table, seat, held, Request(commands=[Command("CONFIRM", (), first_line)], reply_starts=body.reply_starts)
+        )
     if not body.reply.sent.known:  # a mail that answers nothing may still hold a pasted report
         body = replace(body, reply=body.reply.answering(latest_report(table, seat)))
     shown = table.work.get(FiledSheet, body.sheet_id) if body.sheet_id else None
     numbered = shown.lines if shown and (shown.seat_id, shown.turn) == (seat.id, table.game.turn) else None
-    request = read_request(table, seat, body.pieces, body.reply, body.wrapped, body.subject, numbered)
+    request = read_request(
+        table,
+        seat,
+        body.pieces,
+        body.reply,
+        body.wrapped,
+        body.subject,
+        Context(numbered, body.reply_starts, body.sender_name),
+    )
+    request = mended(table, seat, held, request)
     request.written_at = body.written_at
     if len(body.places_of("SIGNON")) > 1:
         why = "A mail can sign on once. Nothing under the second was read; send it by itself."
@@ -87,10 +103,22 @@ def _of_several_seats(
         prose = GameTable.with_seat(work, seat_id)[0].ruleset.prose
         return min(0.5, len(request.orders)) if prose else len(request.orders)
 
+    commanding = [reading for reading in readings if reading[1].commands and not reading[1].orders]
+    if commanding and not any(score(*reading) >= 1 for reading in readings):
+        readings = commanding  # a game in prose would take a command with no slash for a post
     best = max(score(*reading) for reading in readings)
     likeliest = [reading for reading in readings if score(*reading) == best]
     seat_id, request = likeliest[0]
-    if len(likeliest) == 1:
+    is_for_all = (
+        request.commands
+        and all(c.has(Trait.ALL_GAMES) for c in request.commands)
+        and not (request.orders or request.errors)
+    )
+    if is_for_all:  # any of the games can take it, and one that does not demand a password can hold it
+        seat_id, request = min(
+            likeliest, key=lambda reading: GameTable.with_seat(work, reading[0])[0].game.passwords_only
+        )
+    if is_for_all or len(likeliest) == 1:
         return replace(writer, seat_ids=(seat_id,)), request
     if request.orders or request.errors or not all(command.is_public for command in request.commands):
         seats = [GameTable.with_seat(work, seat_id) for seat_id, _ in likeliest]
@@ -104,7 +132,12 @@ def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
     if writer.claim and writer.claim.purpose is Purpose.PRESS and body.own_text.strip():
         cause = "It did not come from your registered address, or failed DMARC, so it was not passed on."
         return Request(errors=[Fault("your reply to press", cause)])
-    return Request(read.orders, [command for command in read.commands if not command.is_public], errors=read.errors)
+    return Request(
+        read.orders,
+        [command for command in read.commands if not command.is_public],
+        errors=read.errors,
+        reply_starts=read.reply_starts,
+    )
 
 
 def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> tuple[Writer, Request]:
@@ -115,15 +148,24 @@ def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> 
         # A new mail, to a press address that the client's address book offered.
         return replace(writer, trust=Trust.FROM_ALONE, doubt="unproven"), read
     sender = next((seat for seat in table.seats if writer.claim and seat.id == writer.claim.subject), None)
+    if sender and sender.role == "gm":
+        sender = table.seat(GM, gm=True)
     if sender is None:
         cause = "That message was anonymous, so a reply cannot reach its writer. BROADCAST writes to everyone."
         return writer, Request(errors=[Fault("your reply", cause)])
     lines, strays = gather_prose(body.pieces, body.reply)
-    text = "\n".join(line for line in lines if not closes(line))
-    if slip := slip_in(Classifier(table, own), text, [sender.name]):
+    judge, end = Classifier(table, own), next((at for at, line in enumerate(lines) if closes(line)), None)
+    below, notes = unsigned(judge, lines[end or 0 :], body.sender_name)
+    text = "\n".join(line for line in [*lines[: end or 0], *below] if not closes(line))
+    if slip := slip_in(judge, text, [sender.name]):
         return writer, Request(errors=[Fault("your reply to press", slip)])
     press = Command("PRESS", (sender.name,), read_line(f"PRESS TO {sender.name}"), text)
-    return writer, Request(commands=[press], strays=strays, notes=[Note("press_not_orders", {})] if like_orders else [])
+    return writer, Request(
+        commands=[press],
+        strays=strays,
+        notes=[Note("press_not_orders", {}), *notes] if like_orders else notes,
+        endings=read.endings,
+    )
 
 
 def _tries_to_sign_on(text: str) -> bool:

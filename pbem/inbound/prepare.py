@@ -9,6 +9,7 @@ from sqlalchemy import bindparam
 from sqlmodel import select
 
 from pbem.hosting import sealing
+from pbem.hosting.digest import LONGEST
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.request import Request
 from pbem.hosting.service import Work
@@ -18,6 +19,8 @@ from pbem.inbound.identify import Credential, Sender, Writer, identify
 from pbem.inbound.parse import parse
 from pbem.mail import screening, tokens
 from pbem.mail.letter import Letter
+from pbem.mail.tokens import blank_tokens
+from pbem.passwords import blank_passwords
 from pbem.store.tables import Inbox, Seat
 
 OVER_BUDGET = "budget"  # a limit, beside those of a mail's size
@@ -35,6 +38,7 @@ class Prepared:
     unread: list[str]
     bounce: screening.Bounce | None = None
     limit: str | None = None
+    opening: str = ""  # its first words, with no secret in them
     fingerprint: str = ""
     loose_fingerprint: str = ""
     writer: Writer | None = None
@@ -52,7 +56,16 @@ def _stamp(work: Work, seat_id: int) -> Any:
         return None
     table, seat = GameTable.with_seat(work, seat_id)
     game = table.game
-    return seat.salt, seat.password_hash, seat.round, seat.address, game.step_id, game.status, game.passwords_only
+    return (
+        seat.salt,
+        seat.password_hash,
+        seat.round,
+        seat.address,
+        seat.player_id,
+        game.step_id,
+        game.status,
+        game.passwords_only,
+    )
 
 
 def _is_ours(work: Work, letter: Letter) -> bool:
@@ -90,6 +103,7 @@ def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[
     body = extract(work, letter, opened)
     prepared.verdict, prepared.limit = None, body.limit
     prepared.fingerprint, prepared.loose_fingerprint = body.fingerprint(), body.fingerprint(loose=True)
+    prepared.opening = blank_passwords(blank_tokens(body.own_text.strip()[: 2 * LONGEST]))[:LONGEST]
     writer, body = identify(work, letter, body, mail.id, mail.junk)
     prepared.writer, prepared.stamps = writer, {seat_id: _stamp(work, seat_id) for seat_id in writer.seat_ids}
     yield prepared

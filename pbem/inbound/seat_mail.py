@@ -1,13 +1,14 @@
 """Carrying out the mail of a seat."""
 
-from pbem.hosting import alerts, deadlines, orders, rate_limits, receipt_mail, sheets
+from pbem.hosting import alerts, deadlines, games, orders, players, rate_limits, receipt_mail, sheets
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import InReplyTo
 from pbem.hosting.parsing.request import MOST_LINES, Request
 from pbem.hosting.receipts import Receipt
 from pbem.hosting.revising import WHOLESALE
-from pbem.inbound import held_requests, queries
+from pbem.hosting.turns import ALL_SILENT
+from pbem.inbound import held_requests, mending, queries
 from pbem.inbound.authorise import Decision, authorise
 from pbem.inbound.handlers.calls import SeatCall, obey
 from pbem.inbound.identify import Credential, Writer
@@ -38,9 +39,15 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
     receipt = _first_words(table, prepared, writer, request)
     if writer.trust > Trust.FROM_ALONE:
         _welcome_back(table, seat, prepared, receipt)
+        players.remember_endings(
+            work, seat, request.endings if request.chat or request.post or request.commands else []
+        )
 
     asked = work.get(Held, writer.held_id) if writer.held_id else None
     confirmed = Request()
+    if asked and asked.kind == mending.POST and request.post:  # it is mended, or replaced
+        asked.done |= writer.trust > Trust.FROM_ALONE
+        asked = None
     if "CONFIRM" in request.verbs:
         confirmed = held_requests.take_up(table, seat, receipt, asked if writer.trust > Trust.FROM_ALONE else None)
     decision = authorise(table, seat, writer, request, confirmed, mail.arrived_at)
@@ -59,12 +66,14 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
         if writer.trust >= Trust.REPLY and not writer.doubt and request.errors and table.sheet(seat):
             seat.sheet_faulty = True
             deadlines.reckon(table)
-    _obey_commands(table, seat, address, now, receipt)
+    _obey_commands(table, seat, writer, now, receipt)
     if posts:
         orders.post(table, seat, now.orders, receipt, reply)
         if receipt.changed:
             return
 
+    if request.post and receipt.errors and writer.trust >= Trust.REPLY:
+        mending.keep(table, seat, request, receipt)
     _explain_silence(table, seat, request, receipt)
     if asked and not _settles_held(request):
         held_requests.ask_again(table, receipt, asked, adding=bool(request.orders))
@@ -103,11 +112,15 @@ def _first_words(table: GameTable, prepared: Prepared, writer: Writer, request: 
 def _welcome_back(table: GameTable, seat: Seat, prepared: Prepared, receipt: Receipt) -> None:
     if prepared.sender.address == table.address(seat):
         alerts.reachable(table, seat)
-        seat.player_name = prepared.sender.name or seat.player_name
+    if table.is_owner(seat, prepared.sender.address):
+        players.learn_name(table.work, seat, prepared.sender.name)
     if table.in_care(seat):
         seat.misses, seat.for_takeover = 0, False
         deadlines.reckon(table)
         receipt.say("back_in_charge")
+    if table.game.pause_reason == ALL_SILENT and seat.role == "player":
+        seat.misses = 0
+        games.resume(table, but=seat)
 
 
 def _hold(table: GameTable, seat: Seat, writer: Writer, decision: Decision, receipt: Receipt) -> None:
@@ -132,14 +145,15 @@ def _show_answers(table: GameTable, request: Request, answers: list[queries.Answ
         receipt.refuse(query.text, queries.TOO_MANY)
 
 
-def _obey_commands(table: GameTable, seat: Seat, address: str, request: Request, receipt: Receipt) -> None:
-    asked = len(request.queries)
+def _obey_commands(table: GameTable, seat: Seat, writer: Writer, request: Request, receipt: Receipt) -> None:
+    asked, address = len(request.queries), table.address(seat) or ""
+    signed_on = writer.credential is Credential.PASSWORD
     for command in sorted(request.commands, key=lambda command: command.has(Trait.LAST)):
         asked += command.has(Trait.COSTLY)
         if command.has(Trait.COSTLY) and asked > MOST_QUERIES:
             receipt.refuse(str(command), queries.TOO_MANY)
         else:
-            obey(SeatCall(table.work, address, receipt, command, table, seat))
+            obey(SeatCall(table.work, address, receipt, command, table, seat, signed_on))
 
 
 def _settles_held(request: Request) -> bool:

@@ -19,6 +19,8 @@ _BODIES = (
     .where(Outbox.message_id == bindparam("id"))
 )
 
+_CONTEXT = select(Outbox.sheet_id, Outbox.reply_starts).where(Outbox.message_id == bindparam("id"))
+
 
 @dataclass(frozen=True)
 class Ticket:
@@ -67,9 +69,12 @@ def answered_bodies(work: Work, letter: Letter) -> tuple[str, str]:
     return "", ""
 
 
-def answered_sheet(work: Work, letter: Letter) -> int | None:
-    ours = next(filter(None, (sent_mail(work, token) for token, _ in _carried(work, letter))), None)
-    return ours.sheet_id if ours else None
+def answered(work: Work, letter: Letter) -> tuple[int | None, str] | None:
+    """Of our mail that this one answers: the sheet that it numbers, and what a post in reply starts with."""
+    for token, _ in _carried(work, letter):
+        if found := work.run(_CONTEXT, id=_message_id(work, token)).first():
+            return found[0], found[1]
+    return None
 
 
 def once_played_here(work: Work, letter: Letter) -> bool:

@@ -34,6 +34,8 @@ def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request
         ignored = "in Junk, with a wrong password" if writer.failed_sign_on else "in Junk, with no credential"
     elif not (request.commands or receipt.errors or receipt.notes):
         ignored = "a stranger's, with no command"
+        if not sender.forged and sender.address not in work.config.service.gms:
+            mail.for_digest = prepared.opening or None
     else:
         ignored = why_not_to_answer(work, sender)
     if ignored:
@@ -55,7 +57,7 @@ def _confirm(work: Work, receipt: Receipt, held: Held, enrols: Command | None) -
     try:
         if not is_pending(work, held):
             raise PbemError("That has been dealt with, or has lapsed. Send the request again if you need to.")
-        if held.kind == "address":
+        if held.kind in ("address", "alias"):
             settings.move(work, receipt, held)
         else:
             enrolling.enrol(work, receipt, held, enrols)

@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 
 from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting import maintenance
+from pbem.hosting import health, maintenance
 from pbem.hosting.after_restore import outbox_is_held
 from pbem.hosting.lifecycle import Status
 from pbem.hosting.service import Service
@@ -66,7 +66,7 @@ def _at_home(service: Service) -> Iterator[Finding]:
         troubles = {row.key: row.text for row in work.session.exec(select(Trouble)) if row.key.startswith(_LASTING)}
         seedless = work.session.exec(select(Game.name).where(func.length(Game.seed) != 64)).first()
         damage = f"{seedless} has no seed" if seedless else damage
-        held = outbox_is_held(work)
+        held, idle = outbox_is_held(work), health.of_the_daemon(work)
     free = shutil.disk_usage(service.data_dir).free
     if damage != "ok":
         yield Finding("database", "FAIL", f"It is damaged ({damage}); use `pbem restore` with a backup.")
@@ -85,8 +85,10 @@ def _at_home(service: Service) -> Iterator[Finding]:
         )
     except PbemError as fault:
         yield Finding("templates", "FAIL", str(fault))
-    if not Leadership(service.database, service.data_dir).is_taken():
-        yield Finding("daemon", "note", "None is running; start `pbem serve`.")
+    if idle:
+        yield Finding("daemon", "note", idle)
+    elif not Leadership(service.database, service.data_dir).is_taken():
+        yield Finding("daemon", "ok", "None is running now, but one has run within the last minutes, as under cron.")
     if held:
         yield Finding("outbox", "note", "It is held since a restore; `pbem mail release` ends that.")
     for key, text in troubles.items():

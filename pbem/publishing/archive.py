@@ -14,16 +14,18 @@ _ENDINGS = (".txt", ".html", ".json", ".png")
 
 
 def _write(folder: Path, report: Report) -> None:
-    name = report.seat or "_observers"
+    name = "-".join(filter(None, [report.seat or "_observers", report.part]))
     folder = folder / f"turn-{report.turn:03}"
     if report.void:
         folder /= "rolled-back"
-        for ending in _ENDINGS:
+        for ending in (*_ENDINGS, "-whole.png"):
             (folder.parent / f"{name}{ending}").unlink(missing_ok=True)
         name += f"-{report.id}"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     html = report.html.replace(f'src="cid:{PICTURE_ID}"', f'src="{name}.png"')
     bodies = report.text.encode(), html.encode(), report.data.encode(), report.png
+    if report.whole_png and not report.void:
+        write_whole(folder / f"{name}-whole.png", report.whole_png)
     for ending, data in zip(_ENDINGS, bodies, strict=True):
         if data:
             write_whole(folder / f"{name}{ending}", data)

@@ -1,140 +1,124 @@
-"""The public archive: a static site of what a spectator may see, and of everything once a game has ended."""
+"""The public site: as files in a folder, or one file at a time for the web."""
 
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import msgspec
-from markupsafe import Markup
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
-from engine.board import Board
-from engine.dice import commitment
 from pbem.addresses import ANY_ADDRESS
 from pbem.errors import PbemError
-from pbem.hosting import steps
+from pbem.hosting import standings
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
-from pbem.hosting.service import Service
-from pbem.mail.compose import PICTURE_ID
-from pbem.mail.replies import END_MARKER, MARKER
-from pbem.record import SEAL_LENGTH
-from pbem.reports import markup
-from pbem.reports.chart import chart
-from pbem.reports.pages import turn_names
-from pbem.reports.picture import draw_png
-from pbem.store.tables import Game, Report, Step
+from pbem.hosting.service import Service, Work
+from pbem.publishing.game_pages import File as File
+from pbem.publishing.game_pages import GamePages, closing_note, ending_of
+from pbem.publishing.game_pages import Turn as Turn
+from pbem.store.tables import Game, ReportJob
 
 _MANIFEST = ".pbem-site.json"
-File = tuple[str, str | bytes]
+_PUBLIC = select(Game).where(col(Game.practice).is_(False), col(Game.private).is_(False))
 
 
-@dataclass
-class Turn:
-    number: int
-    label: str
-    body: Markup
-    picture: str | None
-    scores: dict[str, int]
-    seal: str
-    sheets: list[dict[str, Any]]  # only once they are public
-    readers: list[str]  # seats whose reports are public
+def _front_files(work: Work) -> Iterator[File]:
+    names = {"name": work.config.service.name, "root": "", "web": work.config.web}
 
-    @property
-    def page(self) -> str:
-        return f"turn-{self.number}.html"
+    def index() -> str:
+        tables = [GameTable(work, game) for game in work.session.exec(_PUBLIC.order_by(col(Game.id).desc()))]
+        endings = {table.game.name: (ending_of(table), closing_note(table)) for table in tables}
+        return work.templates().render("archive/index.html.j2", tables=tables, endings=endings, **names)
+
+    def tables_of_standings() -> str:
+        leagues = {league: standings.standings(work, league) for league in (None, *standings.leagues(work))}
+        return work.templates().render("archive/standings.html.j2", leagues=leagues, **names)
+
+    yield File("index.html", index)
+    yield File("standings.html", tables_of_standings)
+    for name in ("site.css", "site.js"):
+        yield File(name, files("templates").joinpath("archive", name).read_bytes)
 
 
-def _game_files(table: GameTable) -> Iterator[File]:
-    game, ruleset, templates, session = table.game, table.ruleset, table.templates, table.work.session
-    is_open = game.status == Status.ENDED and ruleset.opens_at_end
-    every = session.exec(select(Step).where(Step.game_id == game.id).order_by(col(Step.id))).all()
-    told = every[:-1] if game.status == Status.HELD else every
-    shown = [step for step in told if not step.void and step.kind in ("setup", "turn", "join", "leave")]
-    turns: list[Turn] = []
-    owners: tuple[str, ...] = tuple(seat.name for seat in table.players)
-    for step in shown:
-        picture = None
-        if step.board:
-            board = msgspec.json.decode(step.board, type=Board)
-            picture, owners = f"turn-{step.turn}.png", board.owners
-            yield picture, draw_png(board)
-        body = templates.body(markup.parse(step.public), None, picture)
-        sheets = step.given.get("sheets", []) if is_open else []
-        label = step.label or "Setup"
-        turns.append(Turn(step.turn, label, body, picture, step.scores, step.digest[:SEAL_LENGTH], sheets, []))
+def _content(file: File) -> bytes:
+    data = file.make()
+    if isinstance(data, str):
+        return (ANY_ADDRESS.sub("(address withheld)", str(data)) if "@" in data else data).encode()
+    return data
 
-    names = {"game": game, "ruleset": ruleset, "root": "../", "seed_hash": commitment(table.seed)}
-    if table.pace.is_story:
-        sheets_now = turn_names(None, game.turn, table.view(None), [], [], ruleset.waiting(table.state))
-        appendix = templates.body(markup.parse(templates.part(ruleset, "appendix.j2", **sheets_now)), None)
-        yield "index.html", templates.render("archive/story.html.j2", turns=turns, appendix=appendix, **names)
-        return
 
-    by_number = {turn.number: turn for turn in turns}
-    standing = select(Report).where(Report.game_id == game.id, col(Report.void).is_(False), Report.seat != "")
-    for report in session.exec(standing.order_by(col(Report.id))) if is_open else ():
-        turn, stem = by_number[report.turn], f"turn-{report.turn}-{report.seat}"
-        turn.readers.append(report.seat)
-        back = Markup('<a href="{}">Back to {}</a>').format(turn.page, turn.label)
-        page = report.html.replace(f'src="cid:{PICTURE_ID}"', f'src="{stem}.png"').replace(MARKER, str(back))
-        yield f"{stem}.html", page.replace(END_MARKER, "").replace("</head>", '<link rel="icon" href="data:,"></head>')
-        if report.png:
-            yield f"{stem}.png", report.png
-    for place, turn in enumerate(turns):
-        neighbours = {"previous": turns[place - 1] if place else None, "next": next(iter(turns[place + 1 :]), None)}
-        yield turn.page, templates.render("archive/turn.html.j2", turn=turn, **neighbours, **names)
-    # A note of the GM's could hold an address, and a record that was scrubbed would not verify.
-    record = steps.export(table) if is_open else b""
-    has_record = bool(record) and not ANY_ADDRESS.search(record.decode())
-    if has_record:
-        yield "record.json", record
-    yield (
-        "index.html",
-        templates.render(
-            "archive/game.html.j2",
-            turns=turns,
-            chart=chart([turn.scores for turn in turns], owners),
-            interventions=[step for step in told if step.kind in ("edit", "rollback")],
-            has_record=has_record,
-            **names,
-        ),
+def public_file(work: Work, path: str) -> bytes | None:
+    folder, _, name = path.rpartition("/")
+    game = work.session.exec(_PUBLIC.where(Game.name == folder)).first() if folder and folder.isprintable() else None
+    offered = (
+        GamePages(GameTable(work, game)).files() if game and game.step_id else () if folder else _front_files(work)
     )
+    return next((_content(file) or None for file in offered if file.name == name), None)
 
 
-def _files(service: Service) -> Iterator[File]:
-    with service.read() as work:
-        listed = select(Game).where(col(Game.practice).is_(False)).order_by(col(Game.id).desc())
-        tables = [GameTable(work, game) for game in work.session.exec(listed)]
-        for table in tables:
-            if table.game.step_id:
-                yield from ((f"{table.game.name}/{name}", data) for name, data in _game_files(table))
-        name = service.config.service.name
-        yield "index.html", work.templates().render("archive/index.html.j2", tables=tables, name=name, root="")
+def _stamp(game: Game) -> str:
+    """Changes whenever the game's pages may have."""
+    return f"{game.id} {game.step_id} {game.status} {game.struck}"
 
 
-def build_site(service: Service, folder: Path) -> int:
-    """Gives the number of pages. Files of an earlier build that are no longer public are removed."""
-    manifest, written = folder / _MANIFEST, []
+def _write(path: Path, data: bytes) -> None:
+    if not (path.exists() and path.read_bytes() == data):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        path.chmod(0o600 if path.name == _MANIFEST else 0o644)  # for a web server, whatever the daemon's umask
+        path.parent.chmod(path.parent.stat().st_mode | 0o055)
+
+
+def _write_all(folder: Path, prefix: str, offered: Iterator[File]) -> Iterator[str]:
+    for file in offered:
+        if data := _content(file):
+            yield prefix + file.name
+            _write(folder / (prefix + file.name), data)
+
+
+def build_site(service: Service, folder: Path, only_changed: bool = False) -> int:
+    """Gives the number of pages. A file that is as it was is not touched, and one that is no longer public is removed.
+
+    With `only_changed`, games that have not changed since the last build are not even looked at.
+    """
+    manifest = folder / _MANIFEST
     earlier = json.loads(manifest.read_bytes()) if manifest.exists() else None
     if earlier is None and (folder / "index.html").exists():
         raise PbemError(f"{folder} already holds another site's index.html; choose an empty folder.")
+    earlier = earlier if isinstance(earlier, dict) else {"files": earlier or [], "stamps": {}}
+    written, stamps, leftover = set[str](), {}, set(earlier["files"])
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, data in _files(service):
-            if isinstance(data, str):
-                data = (ANY_ADDRESS.sub("(address withheld)", str(data)) if "@" in data else data).encode()
-            (folder / name).parent.mkdir(exist_ok=True)
-            written.append(name)
-            (folder / name).write_bytes(data)
-        for name in set(earlier or ()) - set(written):
+        with service.read() as work:
+            due, unwritten = [], set(work.session.exec(select(ReportJob.game_id)))
+            for game in work.session.exec(_PUBLIC.where(col(Game.step_id).is_not(None))).all():
+                if only_changed and earlier["stamps"].get(game.name) == _stamp(game):
+                    stamps[game.name] = _stamp(game)
+                else:
+                    due.append(game)
+            written = {name for name in leftover if name.partition("/")[0] in stamps}
+            for game in due:
+                written.update(_write_all(folder, f"{game.name}/", GamePages(GameTable(work, game)).files()))
+                if game.id not in unwritten:
+                    stamps[game.name] = _stamp(game)
+            written.update(_write_all(folder, "", _front_files(work)))
+        for name in leftover - written:
             if ".." not in name:
                 (folder / name.lstrip("/")).unlink(missing_ok=True)
-        earlier = []
+        leftover = set()
     finally:
         with suppress(OSError):
-            manifest.write_text(json.dumps(sorted({*written, *(earlier or ())})))
+            _write(manifest, json.dumps({"files": sorted(written | leftover), "stamps": stamps}).encode())
     return sum(name.endswith(".html") for name in written)
+
+
+def publish(service: Service, known: str = "") -> str:
+    """Bring `publish_dir` up to date, unless all is as it was when this last gave `known`."""
+    folder = service.config.service.publish_dir
+    if folder is None:
+        return known
+    with service.read() as work:
+        games = work.session.exec(select(func.count(), func.sum(Game.revision))).one()
+        state = f"{games} {work.session.exec(select(func.count(col(ReportJob.id)))).one()}"
+    if state != known:
+        build_site(service, folder, only_changed=True)
+    return state

@@ -12,6 +12,7 @@ _ADAPTERS = "released.adapters"
 # An old module, and where its names are now; all under `pbem`. A string is the same module under a new name. A list
 # is searched in order: "module" offers all its names, and "old=module:new" one that was renamed.
 MOVED: dict[str, str | list[str]] = {
+    "cli.game": ["cli.steering"],
     "commands": [],
     "commands.answer": [_ADAPTERS, "hosting.receipt_mail"],
     "commands.filing": [_ADAPTERS],

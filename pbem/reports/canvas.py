@@ -4,6 +4,7 @@ import io
 import math
 import unicodedata
 from functools import lru_cache
+from importlib.resources import files
 from typing import TypeAlias
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -13,7 +14,7 @@ Point: TypeAlias = tuple[float, float]
 INK, WHITE, MUTED, NEUTRAL, BLAST = "#0d1220", "#f4f6fb", "#93a0b8", "#b4bac6", "#ff4d3d"
 # Chosen to stay apart for colour-blind readers; shapes carry the same meaning.
 OWNER_COLOURS = ("#f5a623", "#56b4e9", "#3ecf9a", "#ee86c3", "#f0e442", "#ff7a59", "#b79cff", "#e8e2d0")
-_SHADES = 5
+_SHADES = 4
 _LETTERINGS = [(WHITE, INK), (MUTED, INK), *((INK, colour) for colour in (*OWNER_COLOURS, NEUTRAL))]
 
 
@@ -35,15 +36,16 @@ def regular(corners: int, turned: float = 0, radii: tuple[float, ...] = (1,)) ->
 
 @lru_cache(maxsize=16)
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+    # Pillow's own font has ASCII only; this one has Latin, Greek and Cyrillic.
+    file = io.BytesIO(files(__package__).joinpath("fonts/DejaVuSansCondensed.ttf").read_bytes())
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=2048)
 def _lettering(text: str, size: int, pen: str, paper: str) -> tuple[Image.Image, Image.Image]:
     """The text in shades of its ramp, and a mask that gives it a halo of `paper`."""
-    # The bundled font has ASCII only.
-    text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode() or "?"
-    font, halo = _font(size), 3 if paper == INK else 0
+    text = unicodedata.normalize("NFC", text)
+    font, halo = _font(size), 2 if paper == INK else 0
     box = (round(font.getlength(text)) + 2 * halo + 4, round(size * 1.3) + 2 * halo)
     glyphs, outline = Image.new("L", box), Image.new("L", box)
     centre = (box[0] / 2, box[1] / 2)
@@ -90,6 +92,12 @@ class Canvas:
         shades, mask = _lettering(text, size, pen, paper)
         left = min(max(0, round(at[0] - shades.width * align)), self.image.width - shades.width)
         self.image.paste(shades, (left, round(at[1] - shades.height / 2)), mask)
+
+    def copy(self) -> "Canvas":
+        other = Canvas(1, 1)
+        other._colours, other._indexes, other.image = list(self._colours), dict(self._indexes), self.image.copy()
+        other._draw = ImageDraw.Draw(other.image)
+        return other
 
     def png(self) -> bytes:
         self.image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self._colours)))

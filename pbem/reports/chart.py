@@ -22,7 +22,7 @@ class Series(NamedTuple):
 
 class Chart(NamedTuple):
     series: list[Series]
-    across: list[tuple[float, int]]  # ticks: place and value
+    across: list[tuple[float, int | str]]  # ticks: place and value
     up: list[tuple[float, int]]
     width: int = WIDTH
     height: int = HEIGHT
@@ -30,7 +30,7 @@ class Chart(NamedTuple):
     right: int = _RIGHT
 
 
-def chart(scores: Sequence[Mapping[str, int]], owners: tuple[str, ...]) -> Chart | None:
+def chart(scores: Sequence[Mapping[str, int]], owners: tuple[str, ...], labels: Sequence[str] = ()) -> Chart | None:
     values = [value for turn in scores for value in turn.values()]
     if len(scores) < 2 or not values:
         return None
@@ -51,6 +51,7 @@ def chart(scores: Sequence[Mapping[str, int]], owners: tuple[str, ...]) -> Chart
         dashes = _DASHES[names.index(name) % len(_DASHES)]
         series.append(Series(name, owner_colour(owners, name), dashes, points, last, floor))
     lift = max(0.0, _TOP - floor)
-    across = [(x(n), n) for n in range(0, len(scores), -(-len(scores) // 10))]
+    most = max(1, (_RIGHT - _LEFT) // (8 * max(map(len, labels), default=3) + 14))
+    across = [(x(n), labels[n] if labels else n) for n in range(0, len(scores), -(-len(scores) // most))]
     up = [(y(value), value) for value in range(low, high + 1, -(-(high - low) // 5))]
     return Chart([line._replace(label_y=line.label_y + lift) for line in series], across, up)

@@ -45,6 +45,8 @@ def for_html(block: Block, guard: Guard | None) -> HtmlBlock:
                 for status, *rest in block.rows
             ]
             return HtmlBlock(block.kind, orders)
+        case "link":
+            return HtmlBlock(block.kind, list(map(plain, block.lines)))
         case "quote":
             return HtmlBlock(block.kind, quoted_lines(block))
     return HtmlBlock(block.kind, [_safe(line, None if block.kind == "form" else guard) for line in block.lines])

@@ -26,6 +26,7 @@ _MARKS = {
     ";": "form",
     ">": "quote",
     "@map": "map",
+    "@link": "link",
 }
 HEADINGS = ("title", "section", "subsection")
 

@@ -14,9 +14,12 @@ from pbem.mail.compose import PICTURE_ID
 from pbem.mail.replies import END_MARKER, MARKER
 from pbem.reports import markup
 from pbem.reports.guard import Guard
+from pbem.reports.map_layout import part_for
 from pbem.reports.picture import draw_png
 from pbem.reports.templates import Templates
 from pbem.reports.text import as_text
+
+HOST_ENDINGS = ("ended by the GM", "a draw", "resigned", "its player is out")
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,21 @@ class Page:
     text: str
     html: str
     png: bytes | None = None
+    whole_png: bytes | None = None  # to attach, where `png` is only the reader's part of the map
 
 
-def lay_out(templates: Templates, source: str, guard: Guard, board: Board | None = None) -> Page:
+def lay_out(
+    templates: Templates, source: str, guard: Guard, board: Board | None = None, seat: str | None = None
+) -> Page:
     blocks = markup.parse(source)
-    png = draw_png(board) if board and any(block.kind == "map" for block in blocks) else None
-    body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if png else None)
+    png = whole_png = None
+    if board and any(block.kind == "map" for block in blocks):
+        part = part_for(board, seat)
+        png, whole_png = draw_png(board, part), draw_png(board, None) if part else None
+    body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if png else None, is_part=bool(whole_png))
     html = templates.render("mail/page.html.j2", marker=MARKER, end_marker=END_MARKER, body=body)
     subject = next((markup.plain(block.lines[0]) for block in blocks if block.kind == "title"), "")
-    return Page(subject, f"{MARKER}\n\n{as_text(blocks, guard, board)}\n{END_MARKER}\n", str(html), png)
+    return Page(subject, f"{MARKER}\n\n{as_text(blocks, guard, board)}\n{END_MARKER}\n", str(html), png, whole_png)
 
 
 def turn_names(
@@ -72,3 +81,10 @@ def sentence(source: str) -> str:
 
 def caveat_words(templates: Templates, ruleset: AnyRuleset, caveat: Caveat, view: Any, seat: str) -> str:
     return sentence(templates.part(ruleset, "caveat.j2", cause=caveat.cause, view=view, seat=seat)) or str(caveat.cause)
+
+
+def ending_words(templates: Templates, ruleset: AnyRuleset, winners: Sequence[str], reason: str) -> str:
+    """Who won and how, as in "Hazat wins by coup". Ends that the rules do not bring are worded by the host."""
+    facts = {"winners": list(winners), "reason": reason}
+    own = "" if reason in HOST_ENDINGS else sentence(templates.part(ruleset, "ending.j2", **facts))
+    return own or sentence(templates.render("mail/ending.j2", **facts))

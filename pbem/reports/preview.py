@@ -20,7 +20,9 @@ def preview(game: Playtest, seat: str | None) -> Page:
     sheet = [order.text for sheet in game.sheets if sheet.seat == seat for order in sheet.orders]
     names = turn_names(seat, game.turn, view, game.seen_by(seat), sheet, game.waiting)
     source = "\n\n".join(ruleset_parts(built_in_templates(), game.ruleset, names).values())
-    return lay_out(built_in_templates(), source, Guard(game.ruleset, view if seat else None), game.ruleset.board(view))
+    return lay_out(
+        built_in_templates(), source, Guard(game.ruleset, view if seat else None), game.ruleset.board(view), seat
+    )
 
 
 def forecast_text(ruleset: AnyRuleset, view: Any, seat: str, orders: str) -> str:

@@ -16,6 +16,8 @@ from pbem.reports.text import as_text, quoted_lines, wrap
 
 _HEADING = re.compile(r"^ *## (.+)$", re.MULTILINE)
 
+_ENDING = re.compile(r"(?<=\w{3})(?:ment|ing|ion|ies|es|ed|s|e|y)$")  # so that "voting" finds "vote"
+
 
 class Option(NamedTuple):
     name: str
@@ -44,7 +46,11 @@ def rules_source(templates: Templates, ruleset: AnyRuleset, topic: str = "") -> 
         return source
     _, *pieces = _HEADING.split(source)
     sections = {markup.plain(title): f"## {title}{body}" for title, body in zip(pieces[::2], pieces[1::2], strict=True)}
-    found = Names(sections).matches(topic) or [title for title in sections if topic.lower() in sections[title].lower()]
+    stem = re.compile(r"\b" + re.escape(_ENDING.sub("", topic.lower())), re.IGNORECASE)
+    mentions = {title: len(stem.findall(text)) for title, text in sections.items()}
+    most = max(mentions.values(), default=0)
+    found = Names(sections).matches(topic) or [title for title in sections if stem.search(title)]
+    found = found or [title for title, count in mentions.items() if count and count * 2 >= most]
     if not found:
         raise PbemError(f'The rules say nothing of "{topic}". Their topics are: {", ".join(sections)}.')
     return "\n\n".join(sections[title] for title in found)

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from rapidfuzz.distance import OSA
 
 from engine.events import Event
+from engine.house_rules import Difference
 from engine.names import either
 from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
@@ -19,6 +20,7 @@ from pbem.reports import markup
 from pbem.reports.guard import Guard
 from pbem.reports.html import for_html
 from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.schedule import spell_duration
 from pbem.textfiles import read_text
 
 
@@ -38,11 +40,27 @@ def _listed(names: Iterable[Any], word: str = "and") -> Markup:
     return Markup(either([markup.protect(name) for name in names], word))
 
 
+def _in_words(difference: Difference) -> str:
+    """A house rule."""
+
+    def spelt(value: Any) -> str:
+        if isinstance(value, dict):
+            return ", ".join(f"{key} {spelt(inner)}".replace("_", " ") for key, inner in value.items() if inner)
+        return ", ".join(map(spelt, value)) or "none" if isinstance(value, list) else str(value)
+
+    where, standard, here = ", ".join(difference.path).replace("_", " "), difference.standard, difference.here
+    if standard is None or here is None:
+        return f"{where}: removed" if here is None else f"{where}: added ({spelt(here)})"
+    return f"{where}: {spelt(here)} (standard: {spelt(standard)})"
+
+
 _FILTERS: dict[str, Any] = {
     "of": _of,
     "kind": lambda event: type(event).__name__,
     "count_of": _count_of,
     "listed": _listed,
+    "in_words": _in_words,
+    "duration": spell_duration,
     "signed": lambda number: f"{number:+}",
     "percent": lambda share: f"{share:.0%}",
 }
@@ -54,7 +72,7 @@ class _Loader(jinja2.BaseLoader):
         self.rulesets = rulesets
 
     def built_in(self, folder: str) -> jinja2.PackageLoader | None:
-        if folder in ("mail", "archive"):
+        if folder in ("mail", "archive", "web"):
             return jinja2.PackageLoader("templates", folder)
         ruleset = self.rulesets.get(folder) or (load_ruleset(folder) if folder in ruleset_names() else None)
         return jinja2.PackageLoader(*ruleset.templates) if ruleset else None
@@ -130,8 +148,11 @@ class Templates:
             self._missing.add(name)
             return Markup()
 
-    def body(self, blocks: list[markup.Block], guard: Guard | None, picture: str | None = None) -> Markup:
-        return self.render("mail/blocks.html.j2", blocks=[for_html(block, guard) for block in blocks], picture=picture)
+    def body(
+        self, blocks: list[markup.Block], guard: Guard | None, picture: str | None = None, is_part: bool = False
+    ) -> Markup:
+        shown = [for_html(block, guard) for block in blocks]
+        return self.render("mail/blocks.html.j2", blocks=shown, picture=picture, is_part=is_part)
 
     def preload(self, *names: str) -> None:
         for name in names:

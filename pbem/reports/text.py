@@ -78,9 +78,9 @@ def quoted_lines(block: Block) -> list[str]:
 def _lines(block: Block, guard: Guard, board: Board | None) -> list[str]:
     match block.kind:
         case "title" | "section" | "subsection":
-            lines = _hang(plain(block.lines[0]), "", PROSE, guard)
             if block.kind == "subsection":
                 return _hang(f"[{plain(block.lines[0])}]", "", PROSE, guard)
+            lines = _hang(plain(block.lines[0]), "", PROSE, guard)
             return [*lines, _UNDERLINES[block.kind] * max(3, *map(len, lines))]
         case "table":
             return _table(block, guard)
@@ -90,6 +90,8 @@ def _lines(block: Block, guard: Guard, board: Board | None) -> list[str]:
             return [f"; {part}".rstrip() for line in block.lines for part in wrap(plain(line), ECHO - 2)]
         case "quote":
             return [f"| {part}".rstrip() for line in quoted_lines(block) for part in wrap(line, ECHO - 2)]
+        case "link":
+            return [plain(line) for line in block.lines]  # never wrapped
         case "map":
             return [guard(line) + line for line in draw_text(board)] if board else []
     first = {"items": "- ", "highlights": "! "}.get(block.kind, "")

@@ -3,8 +3,10 @@
 import textwrap
 
 from engine.board import Board
+from pbem.reports.map_layout import legend, steps
 
 _WIDTH = 70  # leaves room for the guard's prefix
+_GLYPHS = {"force": "+", "battle": "*"}
 
 
 def _initials(owners: tuple[str, ...]) -> dict[str, str]:
@@ -39,7 +41,7 @@ def draw_text(board: Board) -> list[str]:
     if board.coordinates:
         labels |= {(column, 0): str(column) for column in range(1, columns + 1)}
     for (column, row), label in labels.items():
-        line = rows.setdefault(2 * row + 1 - column % 2 if row else 0, [" "] * _WIDTH)
+        line = rows.setdefault(steps((column, row))[1] if row else 0, [" "] * _WIDTH)
         start = 2 + column * step - (len(label) + 1) // 2
         line[start : start + len(label)] = label
     lines = []
@@ -49,13 +51,13 @@ def draw_text(board: Board) -> list[str]:
             text = f"{number // 2:>2}{text[2:]}"
         lines.append(text)
 
-    key = [f":{initial}\xa0{owner}" for owner, initial in initials.items()]
     alike: dict[str, list[str]] = {}
-    for terrain in board.terrains:
-        if terrain.name:
-            alike.setdefault(terrain.glyph, []).append(terrain.name)
-    key += [f"{glyph}\xa0{' or '.join(names)}" for glyph, names in alike.items()]
-    key += [f"+\xa0{board.force_label}"] * bool(board.forces) + ["*\xa0battle"] * bool(board.battles)
+    for entry in legend(board):
+        if entry.kind == "owner":
+            alike[f":{initials[entry.label]}"] = [entry.label]
+        elif glyph := board.terrains[entry.number].glyph if entry.kind == "terrain" else _GLYPHS.get(entry.kind):
+            alike.setdefault(glyph, []).append(entry.label)
+    key = [f"{glyph}\xa0{' or '.join(names)}" for glyph, names in alike.items()]
     key += [f"{code}\xa0{name}" for code, name in shortened.items()]
     lines += ["", *(line.replace("\xa0", " ") for line in textwrap.wrap("Key: " + ", ".join(key), 64))]
     if board.bars:

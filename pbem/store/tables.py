@@ -6,6 +6,8 @@ from typing import Any
 from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from pbem.store.packed_text import PackedText
+
 
 class Row(SQLModel):
     id: int = Field(default=None, primary_key=True)  # set on flush
@@ -34,6 +36,7 @@ class Game(Row, table=True):
     mail_mark: int = 0  # mail up to this inbox row came before the open turn did
     winners: list[str] | None = Field(default=None, sa_type=JSON)
     ending: str = ""
+    struck: int = 0  # how many posts have been, so that a published site notices
 
     size: int
     invited: list[str] = Field(default_factory=list, sa_type=JSON)
@@ -42,19 +45,67 @@ class Game(Row, table=True):
     passwords_only: bool = False
     hold_reports: bool = False
     practice: bool = False
+    private: bool = False  # kept out of LIST, OBSERVE, the site and the standings
+    league: str | None = None
 
     schedule: str
     timezone: str
     early: int | None = None  # seconds
+    grace: int | None = None  # seconds for which a turn waits for a silent player
+    graces: int = 2  # how often it does so for each
     absence_days: int = 14
     absences: list[list[str]] = Field(default_factory=list, sa_type=JSON)  # seat, first instant, last instant
     deadline: datetime | None = None
     deadline_fixed: bool = False  # the GM set it
+    grace_until: datetime | None = None
+    early_cancelled: bool = False  # by an extension, until another sheet comes
     all_in_at: datetime | None = None
     run_asked: bool = False
-    due_at: datetime | None = Field(default=None, index=True)  # derived from the four above
+    due_at: datetime | None = Field(default=None, index=True)  # derived from those above
     remind_at: datetime | None = Field(default=None, index=True)
+    resume_at: datetime | None = Field(default=None, index=True)
     created_at: datetime
+
+
+class Player(Row, table=True):
+    """A person. One who was erased keeps this row, with no name or address, so that others' ratings stand."""
+
+    name: str = ""
+    timezone: str | None = None
+    format: str = "all"
+    endings: list[str] = Field(default_factory=list, sa_type=JSON)  # hashes of how their latest mails ended
+
+
+class PlayerAddress(Row, table=True):
+    key: str = Field(unique=True)  # the same for all its spellings
+    address: str
+    player_id: int = Field(foreign_key="player.id", index=True)
+
+
+class Tenure(Row, table=True):
+    """A player's time in a seat."""
+
+    player_id: int = Field(foreign_key="player.id", index=True)
+    game_id: int = Field(foreign_key="game.id", index=True)
+    seat: str
+    since: datetime
+    until: datetime | None = None
+
+
+class Attendance(Row, table=True):
+    """A turn for which a player was asked for orders."""
+
+    player_id: int = Field(foreign_key="player.id", index=True)
+    game_id: int = Field(foreign_key="game.id", index=True)
+    turn: int
+    in_time: bool
+
+
+class Standby(Row, table=True):
+    """Someone who would take a vacated seat."""
+
+    address: str
+    ruleset: str = ""  # any, if none
 
 
 class Seat(Row, table=True):
@@ -66,7 +117,8 @@ class Seat(Row, table=True):
     name: str
     role: str = "player"  # or gm, observer
     address: str | None = Field(default=None, index=True)  # None: a bot, or nobody
-    player_name: str = ""
+    player_id: int | None = Field(default=None, index=True)
+    player_name: str = ""  # for a GM, the address to which its password was issued
     password_hash: str = ""
     password_chosen: bool = False
     salt: str  # part of every token; a new one voids them all
@@ -78,7 +130,14 @@ class Seat(Row, table=True):
     later_sheets: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)  # by the number of their turn
     held_id: int | None = None  # orders for the open turn that wait for its CONFIRM
     misses: int = 0
+    graces_used: int = 0
+    in_grace: bool = False  # the open turn waits for it
     for_takeover: bool = False
+    offered_to: list[str] = Field(default_factory=list, sa_type=JSON)  # the standbys who have been asked
+    offer_at: datetime | None = Field(default=None, index=True)  # when the next of them is asked
+    bot_level: str | None = Field(default=None, index=True)  # None is the steady bot
+    bot_orders: str = ""  # what a stronger one has thought out
+    bot_step_id: int | None = None  # for which position
     wait: bool = False
     draw: bool = False
     timezone: str | None = None
@@ -120,10 +179,10 @@ class Step(Row, table=True):
     given: dict[str, Any] = Field(sa_type=JSON)  # what went in: the seats, the sheets, a note
     before: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # what a rollback restores to each seat
     scores: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
-    state: str
-    events: str = "[]"
-    public: str = ""  # the spectator's page, as markup
-    board: str | None = None  # the spectator's board
+    state: str = Field(sa_type=PackedText)
+    events: str = Field(default="[]", sa_type=PackedText)
+    public: str = Field(default="", sa_type=PackedText)  # the spectator's page, as markup
+    board: str | None = Field(default=None, sa_type=PackedText)  # the spectator's board
 
 
 class Report(Row, table=True):
@@ -132,15 +191,19 @@ class Report(Row, table=True):
     game_id: int = Field(foreign_key="game.id")
     seat: str  # "" for the observers' copy
     turn: int
+    part: str = ""  # sets apart a turn's further reports: one after an edit, or a whisper
+    thread: str = ""  # this and the next are as in engine.ruleset.Mailing
+    reply_starts: str = ""
     void: bool = False
     archived: bool = Field(default=False, index=True)
     subject: str
     draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     calendar: str | None = None
-    text: str
-    html: str
-    data: str
+    text: str = Field(sa_type=PackedText)
+    html: str = Field(sa_type=PackedText)
+    data: str = Field(sa_type=PackedText)
     png: bytes | None = None
+    whole_png: bytes | None = None  # where `png` is only its reader's part of the map
 
 
 class ReportJob(Row, table=True):
@@ -158,6 +221,7 @@ class Inbox(Row, table=True):
     status: str = "new"  # then done, ignored, aside, or waiting (for its game to resume)
     tries: int = 0
     note: str = ""
+    for_digest: str | None = Field(default=None, index=True)  # a stranger's words, until the GM has been sent them
     game_id: int | None = None
     junk: bool = False
     arrived_at: datetime
@@ -187,6 +251,7 @@ class Outbox(Row, table=True):
     turn: int | None = None
     sheet_id: int | None = None  # the sheet whose lines it numbers
     report_id: int | None = None  # whose bodies it carries
+    reply_starts: str = ""  # put above any post that answers it
     format: str = "all"
     subject: str
     headers: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
@@ -195,6 +260,26 @@ class Outbox(Row, table=True):
     text: str = ""
     html: str = ""
     record: bytes | None = None
+
+
+class Message(Row, table=True):
+    """Press, as one seat got or sent it."""
+
+    seat_id: int = Field(foreign_key="seat.id", index=True)
+    at: datetime
+    sender: str | None  # None if it was anonymous
+    to: list[str] | None = Field(sa_type=JSON)  # None if it went to all
+    text: str
+
+
+class Login(Row, table=True):
+    """A sign-in link, which becomes a browser's session once it is spent."""
+
+    digest: str = Field(unique=True)  # of the link's token, and then of the cookie's
+    address: str = Field(index=True)
+    is_spent: bool = False
+    until: datetime
+    unlocked: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat, the password hash that it matched
 
 
 class Held(Row, table=True):

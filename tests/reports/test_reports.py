@@ -58,7 +58,7 @@ def test_the_map_is_inline_and_the_archive_holds_what_was_sent(nova):
     report = nova.latest()
     picture = next(part for part in report.walk() if part.get_content_type() == "image/png")
     assert f'src="cid:{picture["Content-ID"].strip("<>")}"' in html_of(report)
-    assert Image.open(io.BytesIO(picture.get_content())).width == 1080
+    assert Image.open(io.BytesIO(picture.get_content())).width == 600
     assert nova.cli("report show nova Lortran") == (nova.data / "archive/nova/turn-000/Lortran.txt").read_text()
     assert nova.cli("report show nova Lortran") == text_of(report)
     assert nova.cli("report show nova Lortran --format html").strip() == html_of(report).strip()
@@ -230,7 +230,7 @@ def test_a_browser_steps_through_the_archive(played, chromium):
         page.goto((played.folder / "ended/nova/index.html").as_uri())
         for turn in range(11, -1, -1):
             page.click("#back")
-            page.wait_for_function(f"map.complete && map.naturalWidth && map.src.endsWith('turn-{turn}.png')")
+            page.wait_for_function(f"map.complete && map.naturalWidth && map.src.endsWith('turn-{turn}.svg')")
         assert page.is_disabled("#back")
         assert page.locator("svg polyline").count() == 4
     assert (faults, len(seen)) == ([], 2 + 13 * 5 + 1)

@@ -30,8 +30,16 @@ def is_chat(work: Work, command: Command, table: GameTable | None = None) -> boo
     first = (command.arguments or ("",))[0]
     if is_emphatic(command.line):
         return False
+    if command.verb in ("STATUS", "STANDINGS") and first:
+        return (
+            first.lower() not in work.session.exec(select(Game.name if command.verb == "STATUS" else Game.league)).all()
+        )
+    if command.verb == "STANDBY" and not first:
+        return False
     if command.has(Trait.ENROLS) or command.line.text[:5].lower() == "sign ":
-        names = Names(ruleset_names() if command.verb == "PRACTICE" else work.session.exec(select(Game.name)).all())
+        names = Names(
+            ruleset_names() if command.verb in ("PRACTICE", "STANDBY") else work.session.exec(select(Game.name)).all()
+        )
         return not (names.matches(first) or names.suggest(first))
     try:
         if command.verb == "RULES" and first and not Names(ruleset_names()).find(first.split()[0]):
@@ -75,6 +83,8 @@ class Classifier:
     def command(self, line: Line) -> Command | None:
         command = read_command(line)
         if command is None or (self.is_prose(line.raw) and command.verb not in ("ENDPRESS", "SIGNOFF")):
+            return None
+        if command.has(Trait.STORY) and not self.table.pace.is_story:
             return None
         if command.has(Trait.YIELDS) and self.is_rulesets_verb(line):
             return None

@@ -23,6 +23,7 @@ class Message:
     command: Command
     fault: str = ""  # why it cannot be sent
     length: int = 0  # how many lines it takes, its first included
+    is_closed: bool = False  # by ENDPRESS, so that all of it is meant
     withheld: Sequence[str] = ()  # its lines that look like orders, if it is not sent
 
 
@@ -71,6 +72,7 @@ def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | 
     if command.verb == "BROADCAST" and body and _ANONYMOUS.fullmatch(body[first]):
         command, body = command._replace(arguments=("anonymous",)), body[first + 1 :]
     message.command, message.length = command._replace(body="\n".join(body)), end - at + closed
+    message.is_closed = closed
     if message.fault or not closed:
         run_on = [found[1] for text in body if (found := _INNER_CLOSER.search(text))]
         message.withheld = [text.strip() for text in (*run_on, *lines[at + 1 : end]) if _gives_away(judge, text)]

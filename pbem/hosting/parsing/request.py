@@ -1,14 +1,23 @@
 """What a seat's lines ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.grammar import Order
 from pbem.hosting.receipts import Fault, Forecast, Note
 from pbem.mail_commands import Command
 
 MOST_LINES = 5000
+
+
+class Context(NamedTuple):
+    """What is known of a mail besides its lines."""
+
+    numbered: Sequence[str] | None = None  # the sheet that DROP and CHANGE count in; by default, the one in force
+    reply_starts: str = ""
+    sender_name: str | None = None  # None for text that did not come by mail, and so has no signature
 
 
 @dataclass
@@ -21,6 +30,10 @@ class Request:
     strays: list[str] = field(default_factory=list)  # like orders, but in a quote or signature
     commented: bool = False  # a line of the order form still has its ";"
     notes: list[Note] = field(default_factory=list)  # for the receipt
+    post: list[str] = field(default_factory=list)  # in a game of prose, its lines as typed, faulty ones too
+    reply_starts: str = ""  # of the mail that it answers, as in engine.ruleset.Mailing
+    mends: bool = False  # it is a post that was held for its faults, put right
+    endings: list[str] = field(default_factory=list)  # for mail.signatures to remember
     written_at: datetime | None = None  # the date of its mail
     forecast: Forecast | None = None  # of the sheet that it would leave, where that was worked out ahead
 

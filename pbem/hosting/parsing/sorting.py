@@ -13,9 +13,11 @@ from pbem.hosting.parsing import amendments
 from pbem.hosting.parsing.classify import MOST_DIAGNOSED, Classifier, is_emphatic
 from pbem.hosting.parsing.own_lines import gather
 from pbem.hosting.parsing.press import read_message
-from pbem.hosting.parsing.request import MOST_LINES, Request
+from pbem.hosting.parsing.request import MOST_LINES, Context, Request
+from pbem.hosting.parsing.signing import unsigned
 from pbem.hosting.parsing.wraps import Reads, ends_a_sentence, rejoin, rejoin_command
 from pbem.hosting.receipts import Fault
+from pbem.mail import signatures
 from pbem.mail.letter import LARGEST
 from pbem.mail.replies import Piece, Reply, Sent, Source, place
 from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, split_verb
@@ -29,9 +31,11 @@ _CONDITION = re.compile(
 
 
 class _Sorter:
-    def __init__(self, judge: Classifier, lines: list[str], wrapped: bool, numbered: Sequence[str]) -> None:
-        self.judge, self.lines, self.wrapped, self.numbered = judge, lines, wrapped, numbered
-        self.request = Request()
+    def __init__(self, judge: Classifier, lines: list[str], wrapped: bool, context: Context) -> None:
+        self.judge, self.lines, self.wrapped, self.context = judge, lines, wrapped, context
+        self.numbered = sheets.lines_in_force(judge.table, judge.seat) if context.numbered is None else context.numbered
+        self.request = Request(reply_starts=context.reply_starts)
+        self.request.endings = [] if context.sender_name is None else signatures.endings(lines)
         self._post: list[str] = []
         self._refused: list[tuple[Fault, int, str]] = []  # each with its place among the orders, and its spelling
         self._number = 0  # of the line in hand
@@ -45,10 +49,16 @@ class _Sorter:
             self._number = at + 1
             at += self._take(at)
         if any(map(str.strip, self._post)):
-            self._number = 0
-            self._keep(self.judge.parse_lines(read_lines("\n".join(self._post))))
+            self._read_post()
         self._judge_with_the_sheet()
         return self.request
+
+    def _read_post(self) -> None:
+        post, notes = unsigned(self.judge, self._post, self.context.sender_name)
+        self.request.notes += notes
+        if any(map(str.strip, post)):
+            self.request.post, self._number = [*filter(None, [self.context.reply_starts]), *post], 0
+            self._keep(self.judge.parse_lines(read_lines("\n".join(self.request.post))))
 
     def _judge_with_the_sheet(self) -> None:
         """A line that is refused on its own may be allowed beside the others, as when they move its slow units."""
@@ -70,8 +80,12 @@ class _Sorter:
         if message := read_message(judge, self.lines, at):
             if message.fault:
                 self._refuse(message.command.line.text, message.fault)
-            else:
+            elif message.is_closed:
                 request.commands.append(message.command)
+            else:
+                body, notes = unsigned(judge, message.command.body.split("\n"), self.context.sender_name)
+                request.commands.append(message.command._replace(body="\n".join(body)))
+                request.notes += notes
             request.strays += message.withheld
             return message.length
         command = judge.command(line)
@@ -143,7 +157,7 @@ class _Sorter:
         inner = [verb for verb in _INNER_COMMAND.findall(text.strip()) if verb.lower() in verbs]
         if inner and self.judge.is_prose(text):
             self._refuse(text, f"Put /{inner[0]} at the start of a line of its own, or drop its slash.")
-        elif not self._query(read_line(text)):
+        if not self._query(read_line(text)):
             self._post.append(text)
         return taken
 
@@ -191,10 +205,12 @@ class _Sorter:
         syntax, order = COMMANDS[verb], rest.lstrip(": ")
         if Trait.YIELDS in syntax.traits and judge.is_rulesets_verb(line):
             return False
+        if Trait.STORY in syntax.traits and not judge.table.pace.is_story:
+            return False
         if verb in TAKE_AN_ORDER and judge.is_order(order):
             self._with_its_order(verb, judge.parse(order))
             return True
-        amends = Trait.YIELDS in syntax.traits and (order[:1].isdigit() or judge.reads(order) is Reads.FAULTY)
+        amends = verb in ("DROP", "CHANGE", "FOR TURN") and (order[:1].isdigit() or judge.reads(order) is Reads.FAULTY)
         if Trait.NOT_ENGLISH in syntax.traits or amends or (is_emphatic(line) and not line.text.endswith("?")):
             remedy = f"Write it on a line of its own, as {syntax.usage} ({syntax.help})."
             for_gm = syntax.who == "gm" and judge.seat.role != "gm"
@@ -217,13 +233,11 @@ def read_request(
     reply: Reply,
     wrapped: bool,
     subject: str = "",
-    numbered: Sequence[str] | None = None,
+    context: Context | None = None,
 ) -> Request:
-    """`numbered` is the sheet that DROP and CHANGE count in; by default, the one in force."""
-    numbered = sheets.lines_in_force(table, seat) if numbered is None else numbered
     judge = Classifier(table, seat)
     lines, strays = gather(judge, pieces, reply)
-    request = _Sorter(judge, lines, wrapped, numbered).sort()
+    request = _Sorter(judge, lines, wrapped, context or Context()).sort()
     for text in strays:
         if judge.prose and text.startswith("/"):  # it may be what was to keep the rest secret
             request.errors.append(Fault(text, "This stands inside the quote. Type it at the top of your reply."))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from pbem.errors import PbemError
+from pbem.hosting import players
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN
 from pbem.hosting.receipts import Receipt
@@ -25,6 +26,31 @@ class Call:
 class SeatCall(Call):
     table: GameTable
     seat: Seat
+    signed_on: bool = False  # a password speaks for its own game alone
+
+    def seats(self, named: str = "", only_asks: bool = False) -> list[tuple[GameTable, Seat]]:
+        """Those that the command covers, this one first. Where passwords are demanded, other games' mail only asks."""
+        held = [] if self.signed_on else players.seats_held(self.work, self.seat.player_id)
+        others = [
+            (table, seat)
+            for table, seat in held
+            if seat is not self.seat and (only_asks or not table.game.passwords_only)
+        ]
+        covered = [
+            (table, seat)
+            for table, seat in [(self.table, self.seat), *others]
+            if named.lower() in ("", table.game.name)
+        ]
+        if not covered:
+            raise PbemError(
+                f'This mail cannot speak for a game "{named}". Reply to a mail of that game, or leave its name out.'
+            )
+        return covered
+
+
+def say_where(call: SeatCall, games: list[str]) -> None:
+    if games != [call.table.game.name]:
+        call.receipt.say("covers", games=list(dict.fromkeys(games)))
 
 
 def handler_of(syntax: Syntax) -> Callable[[Call], None]:
@@ -42,7 +68,7 @@ def _require_allowed(call: Call) -> None:
     elif command.has(Trait.SHEET):
         if not call.table.pace.has_sheets:
             raise PbemError("Each mail is played as it comes, so there is no sheet to change.")
-    elif command.has(Trait.TIMED):
+    elif command.has(Trait.TIMED) and not command.has(Trait.ALL_GAMES):
         if not call.table.pace.has_deadlines:
             raise PbemError("This game has no deadlines or sheets: each mail is played as it comes.")
         call.table.require(*OPEN)

@@ -24,5 +24,8 @@ def enrol(work: Work, receipt: Receipt, held: Held, command: Command | None = No
     verb, arguments = command[:2] if command else (held.request["verb"], held.request["arguments"])
     table = lobby.enrolment(work, verb, arguments, held.address)()
     held.done = True
+    if table is None:
+        receipt.done("standing_by")
+        return
     seat = next(seat for seat in reversed(table.seats) if seat.address == held.address)
     receipt.done("enrolled", joined=table.game, name=seat.name if verb != "OBSERVE" else None)

@@ -1,5 +1,7 @@
 """The GM's commands."""
 
+from datetime import datetime
+
 from pbem.errors import PbemError
 from pbem.hosting import deadlines, games, turns
 from pbem.inbound.handlers.calls import SeatCall
@@ -19,13 +21,22 @@ def resume(call: SeatCall) -> None:
     _done(call)
 
 
-def deadline(call: SeatCall) -> None:
-    table = call.table
-    moved = deadlines.proposed(table, call.command.arguments[0])
+def _move(call: SeatCall, moved: datetime) -> None:
+    table, was = call.table, call.table.game.deadline
     if deadlines.is_long_past(table, moved):
         raise PbemError(f"That time has passed. Give a later one, or run the turn with RUN {table.game.turn}.")
+    if was and deadlines.is_earlier(table, moved):
+        call.receipt.done("moved_earlier", was=table.spell(was, None), undo=deadlines.as_typed(table, was))
     deadlines.move_deadline(table, moved)
     _done(call)
+
+
+def deadline(call: SeatCall) -> None:
+    _move(call, deadlines.proposed(call.table, call.command.arguments[0]))
+
+
+def extend(call: SeatCall) -> None:
+    _move(call, deadlines.proposed(call.table, f"+{call.command.arguments[0]}", extend=True))
 
 
 def run(call: SeatCall) -> None:

@@ -24,8 +24,8 @@ def announce(call: SeatCall) -> None:
 
 
 def say_sent(receipt: Receipt, table: GameTable, recipients: list[Seat] | None) -> None:
-    names = None if recipients is None else [seat.name for seat in recipients if table.address(seat)]
-    bots = [seat.name for seat in recipients or () if not table.address(seat)]
+    names = None if recipients is None else [seat.name for seat in recipients if seat.address or seat.role == "gm"]
+    bots = [seat.name for seat in recipients or () if seat.name not in (names or ())]
     receipt.notes.append(Note("press_sent", {"to": names, "bots": bots}, outcome=names != []))
 
 

@@ -1,7 +1,9 @@
 """A player's say in the course of a game: WAIT, ABSENCE, DRAW and RESIGN."""
 
-from pbem.hosting import deadlines, endings, games
-from pbem.inbound.handlers.calls import SeatCall
+from pbem.errors import PbemError
+from pbem.hosting import deadlines, endings, games, striking
+from pbem.hosting.lifecycle import UNFINISHED, Status
+from pbem.inbound.handlers.calls import SeatCall, say_where
 
 
 def wait(call: SeatCall) -> None:
@@ -12,8 +14,23 @@ def wait(call: SeatCall) -> None:
 
 
 def absence(call: SeatCall) -> None:
-    first, last = deadlines.add_absence(call.table, call.seat, *call.command.arguments)
-    call.receipt.done("absence", first=first, last=last)
+    start, end, named = (*call.command.arguments, "")[:3]  # what 0.1.0 held names no game
+    covered = call.seats(named)
+    timed = [
+        (table, seat)
+        for table, seat in covered
+        if table.game.schedule != "manual" and table.game.status != Status.ENDED
+    ]
+    noted = []
+    for table, seat in timed or covered[:1]:
+        try:
+            table.require(*UNFINISHED)
+            noted.append((table.game.name, *deadlines.add_absence(table, seat, start, end)))
+        except PbemError as error:
+            call.receipt.refuse(str(call.command), f"In {table.game.name}: {error}" if timed[1:] else error)
+    if noted:
+        call.receipt.done("absence", first=noted[0][1], last=noted[0][2])
+        say_where(call, [name for name, _, _ in noted])
 
 
 def draw(call: SeatCall) -> None:
@@ -25,3 +42,9 @@ def draw(call: SeatCall) -> None:
 def resign(call: SeatCall) -> None:
     games.resign(call.table, call.seat)
     call.receipt.done("resigned")
+
+
+def strike(call: SeatCall) -> None:
+    typed = call.command.arguments[0]
+    turn = striking.strike(call.table, None if typed.lower() == "last" else int(typed), call.seat)
+    call.receipt.done("struck", turn=turn)

@@ -3,13 +3,15 @@
 from markupsafe import Markup
 
 from pbem.errors import PbemError
-from pbem.hosting import lobby, seats
+from pbem.hosting import lobby, logins, seats, standby, standings
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.receipts import Note
 from pbem.inbound.handlers.calls import Call, SeatCall
 from pbem.mail_commands import COMMANDS, Trait
 from pbem.reports.rulebook import rules_source
 from pbem.rulesets import load_ruleset, ruleset_names
+
+MOST_RANKED = 100
 
 
 def show_help(call: Call) -> None:
@@ -18,8 +20,9 @@ def show_help(call: Call) -> None:
     if isinstance(call, SeatCall) and role == "player":
         ruleset = call.table.ruleset
         forms = [*ruleset.grammar.reference, *(ruleset.queries.reference if ruleset.queries else ())]
-        if not call.table.pace.has_deadlines:
-            commands = [syntax for syntax in commands if Trait.TIMED not in syntax.traits]
+    has_deadlines = not isinstance(call, SeatCall) or call.table.pace.has_deadlines
+    commands = [syntax for syntax in commands if (Trait.STORY if has_deadlines else Trait.TIMED) not in syntax.traits]
+    commands = [syntax for syntax in commands if call.work.config.web or syntax is not COMMANDS["WEB"]]
     call.receipt.show("help", commands=commands, forms=forms)
 
 
@@ -42,6 +45,16 @@ def list_games(call: Call) -> None:
     call.receipt.show("games", rows=lobby.listing(call.work, call.address), practice=lobby.practice_rulesets(call.work))
 
 
+def show_standings(call: Call) -> None:
+    league = call.command.arguments[0] or None
+    call.receipt.show("standings", rows=standings.standings(call.work, league)[:MOST_RANKED], league=league)
+
+
+def web(call: Call) -> None:
+    sent = logins.send_link(call.work, call.address)
+    call.receipt.done("link_sent", sent=sent)
+
+
 def stop(call: Call) -> None:
     """From alone is enough, since the worst that a forger can do is to stop mail."""
     observes_here = isinstance(call, SeatCall) and call.seat.role == "observer"
@@ -50,4 +63,8 @@ def stop(call: Call) -> None:
     for table, seat in watched:
         seats.remove_observer(table, seat)
     names = [table.game.name for table, _ in watched]
-    call.receipt.notes.append(Note("stopped", {"games": names, "plays": len(watched) < len(mine)}, outcome=bool(names)))
+    stood_by = not observes_here and standby.leave(call.work, call.address)
+    if stood_by:
+        call.receipt.done("not_standing_by")
+    if mine or not stood_by:
+        call.receipt.notes.append(Note("stopped", {"games": names, "plays": len(watched) < len(mine)}, bool(names)))

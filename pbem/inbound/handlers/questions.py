@@ -1,7 +1,8 @@
 """ORDERS, STATUS and REPORT."""
 
 from pbem.errors import PbemError
-from pbem.hosting import rate_limits, reporting, sheets
+from pbem.hosting import overview, rate_limits, reporting, sheets
+from pbem.hosting.receipts import Note
 from pbem.inbound.handlers.calls import SeatCall
 
 REPORTS_AN_HOUR = 30
@@ -16,17 +17,28 @@ def orders(call: SeatCall) -> None:
 
 
 def status(call: SeatCall) -> None:
-    table = call.table
+    (table, seat), *others = call.seats("".join(call.command.arguments), only_asks=True)
+    if table is not call.table:
+        call.receipt.show("my_games", rows=[overview.for_its_player(table, seat)])
+        return
     rows = [
         {
-            "seat": seat,
-            "player": "" if table.game.anonymous else seat.player_name,
-            "filed": table.sheet(seat) is not None,
-            "in_care": table.in_care(seat),
+            "seat": other,
+            "player": "" if table.game.anonymous else other.player_name,
+            "filed": table.sheet(other) is not None,
+            "in_care": table.in_care(other),
         }
-        for seat in table.players
+        for other in table.players
     ]
-    call.receipt.show("status", rows=rows, me=call.seat)
+    call.receipt.show("status", rows=rows, me=seat)
+    if table.game.step_id:
+        name = seat.name if seat.role == "player" else None
+        text = table.templates.part(table.ruleset, "status.j2", view=table.view(seat), seat=name)
+        call.receipt.notes.append(Note("rules", {"text": text}, below=True))
+    if others:
+        call.receipt.notes.append(
+            Note("my_games", {"rows": [overview.for_its_player(*held) for held in others]}, below=True)
+        )
 
 
 def report(call: SeatCall) -> None:

@@ -1,52 +1,85 @@
 """The SET commands."""
 
+from typing import Any
+
 from pbem.errors import PbemError
-from pbem.hosting import rate_limits, seats
+from pbem.hosting import players, rate_limits, seats
 from pbem.hosting.confirmations import hold
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.outgoing import tell_address
 from pbem.hosting.receipts import Receipt
 from pbem.hosting.service import Work
-from pbem.inbound.handlers.calls import SeatCall
+from pbem.inbound.handlers.calls import SeatCall, say_where
 from pbem.schedule import parse_zone
-from pbem.store.tables import Held, Seat
+from pbem.store.tables import Held, Player, Seat
 
 FORMATS = {"all": "all", "both": "all", "html": "html", "text": "text", "plain": "text", "json": "json"}
 
 
-def address(call: SeatCall) -> None:
-    table, seat = call.table, call.seat
-    new = seats.checked_address(table, call.command.arguments[0])
+def _ask_at(call: SeatCall, typed: str, kind: str, request: dict[str, Any]) -> None:
+    new = seats.checked_address(call.table, typed)
     if not rate_limits.may_write_to_stranger(call.work, new):
         raise PbemError("That address has had too much mail from here. Try again in a day.")
-    held = hold(call.work, "address", new, {"seat_id": seat.id, "salt": seat.salt})
-    tell_address(table, new, "confirm_address", held=held, name=seat.name)
-    call.receipt.done("address_asked", address=new)
+    held = hold(call.work, kind, new, {"seat_id": call.seat.id, "salt": call.seat.salt} | request)
+    tell_address(call.table, new, f"confirm_{kind}", held=held, name=call.seat.name)
+    call.receipt.done(f"{kind}_asked", address=new)
+
+
+def address(call: SeatCall) -> None:
+    typed, named = (*call.command.arguments, "")[:2]
+    _ask_at(call, typed, "address", {"seats": [[seat.id, seat.salt] for _, seat in call.seats(named)]})
+
+
+def alias(call: SeatCall) -> None:
+    _ask_at(call, call.command.arguments[0], "alias", {})
 
 
 def move(work: Work, receipt: Receipt, held: Held) -> None:
-    """The new address has confirmed."""
+    """The new address has confirmed a move, or that it is an alias."""
     seat = work.get(Seat, held.request["seat_id"])
     if seat is None or seat.salt != held.request["salt"]:
         raise PbemError("The seat has changed hands or address since this was asked.")
-    seats.change_address(GameTable.of(work, seat.game_id), seat, held.address, new_password=False)
     held.done = True
+    if held.kind == "alias":
+        players.alias(work, work.session.get_one(Player, seat.player_id), held.address)
+        receipt.done("alias_set")
+        return
+    for seat_id, salt in held.request.get("seats", [[seat.id, seat.salt]]):
+        if (moved := work.get(Seat, seat_id)) and moved.salt == salt:
+            seats.change_address(GameTable.of(work, moved.game_id), moved, held.address, new_password=False)
     receipt.done("address_set", name=seat.name)
 
 
 def password(call: SeatCall) -> None:
     """Its argument is already the hash."""
-    seats.choose_password(call.table, call.seat, call.command.arguments[0])
+    covered = call.seats()
+    for table, seat in covered:
+        seats.choose_password(table, seat, call.command.arguments[0])
     call.receipt.done("password_set")
+    say_where(call, [table.game.name for table, _ in covered])
+
+
+def _prefer(call: SeatCall, setting: str, value: str) -> None:
+    """With no game named it is the person's own, and holds in later games too."""
+    named = "".join(call.command.arguments[1:])
+    covered = call.seats(named)
+    player = (
+        call.work.get(Player, call.seat.player_id) if call.seat.player_id and not (named or call.signed_on) else None
+    )
+    for holder in filter(None, [player, *(seat for _, seat in covered)]):
+        setattr(holder, setting, value)
+    say_where(call, [table.game.name for table, _ in covered])
 
 
 def timezone(call: SeatCall) -> None:
-    call.seat.timezone = parse_zone(call.command.arguments[0])
-    call.receipt.done("timezone_set", zone=call.seat.timezone)
+    zone = parse_zone(call.command.arguments[0])
+    _prefer(call, "timezone", zone)
+    call.receipt.done("timezone_set", zone=zone)
 
 
 def report_format(call: SeatCall) -> None:
-    if call.command.arguments[0].lower() not in FORMATS:
+    chosen = FORMATS.get(call.command.arguments[0].lower())
+    if chosen is None:
         raise PbemError("Choose ALL, HTML, TEXT or JSON.")
-    call.seat.format = FORMATS[call.command.arguments[0].lower()]
-    call.receipt.done("format_set", format=call.seat.format)
+    _prefer(call, "format", chosen)
+    call.receipt.done("format_set", format=chosen)

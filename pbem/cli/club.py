@@ -1,0 +1,136 @@
+"""`pbem status`, `pbem standings` and `pbem player`"""
+
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Context, Option
+
+from pbem.cli import shell
+from pbem.cli.shell import AsJson, Yes, example
+
+app = shell.group("")
+player = shell.group("The people who play here.")
+
+Address = Annotated[str, Argument(help="Any of the player's addresses.")]
+
+
+def _share(reliability: float | None) -> str:
+    return "-" if reliability is None else f"{reliability:.0%}"
+
+
+@app.command(epilog=example("status"))
+def status(context: Context, as_json: AsJson = False) -> None:
+    """Whether mail is read and sent and turns run, and who owes orders. It fails if the service is not healthy."""
+    from datetime import datetime
+
+    from pbem.hosting import health
+    from pbem.schedule import spell_moment
+
+    with shell.opened(context) as service, service.read() as work:
+        found = health.status(work)
+    if as_json:
+        shell.print_json(found)
+    else:
+        lines = [f"PROBLEM: {problem}" for problem in found["problems"]] or [
+            "Mail is read and sent, and no turn is overdue."
+        ]
+        lines += [f"Note: {note}" for note in found["notes"]]
+        for game in found["games"]:
+            due = game["runs_at"] and datetime.fromisoformat(game["runs_at"]).replace(microsecond=0)
+            when = f"runs {spell_moment(due, game['timezone'])}" if due else game["status"]
+            lines += ["", f"{game['name']}: {', '.join(filter(None, [game['label'], when]))}"]
+            lines += [
+                f"  {what}: {', '.join(game[key])}"
+                for key, what in (("owing", "No orders yet"), ("held", "Held for a CONFIRM"))
+                if game[key]
+            ]
+        print(shell.printable("\n".join(lines)))
+    if not found["healthy"]:
+        raise typer.Exit(1)
+
+
+@app.command(epilog=example("standings", "standings --league winter"))
+def standings(
+    context: Context, league: Annotated[str | None, Option(metavar="L")] = None, as_json: AsJson = False
+) -> None:
+    """Games, wins, rating and reliability, best first."""
+    from pbem.hosting.standings import standings as ranked
+
+    with shell.opened(context) as service, service.read() as work:
+        rows = ranked(work, league)
+    if as_json:
+        shell.print_json(rows)
+    else:
+        cells = ([r["player"], r["games"], r["wins"], r["rating"], _share(r["reliability"])] for r in rows)
+        shell.print_table(["Player", "Games", "Wins", "Rating", "Reliability"], cells, "No game has been played yet.")
+
+
+def _print(context: Context, address: str | None, as_json: bool) -> list[dict[str, Any]]:
+    from pbem.hosting import players
+    from pbem.hosting.standings import reliabilities
+
+    with shell.opened(context) as service, service.read() as work:
+        chosen, reliable = [players.named(work, address)] if address else players.everyone(work), reliabilities(work)
+        rows = [players.described(work, one, reliable.get(one.id)) for one in chosen]
+    if as_json:
+        shell.print_json(rows)
+        return []
+    cells = (
+        [
+            r["name"],
+            ", ".join(r["addresses"]),
+            ", ".join(s["game"] for s in r["seats"] if not s["until"]),
+            _share(r["reliability"]),
+        ]
+        for r in rows
+    )
+    shell.print_table(["Name", "Addresses", "Games", "Reliability"], cells, "No one has had a seat yet.")
+    return rows
+
+
+@player.command("list", epilog=example("player list"))
+def list_players(context: Context, as_json: AsJson = False) -> None:
+    """Everyone who has had a seat."""
+    _print(context, None, as_json)
+
+
+@player.command(epilog=example("player show ann@example.org"))
+def show(context: Context, address: Address, as_json: AsJson = False) -> None:
+    """One player, with the seats that they have held."""
+    for row in _print(context, address, as_json):
+        print(f"\nTime zone: {row['timezone'] or 'each game’s own'}. Format: {row['format']}.\n")
+        cells = ([seat["game"], seat["seat"], seat["since"][:10], (seat["until"] or "")[:10]] for seat in row["seats"])
+        shell.print_table(["Game", "Seat", "From", "Until"], cells)
+
+
+@player.command(epilog=example("player alias ann@example.org ann@work.example"))
+def alias(context: Context, address: Address, other: Annotated[str, Argument(help="The address to add.")]) -> None:
+    """Let a player reply from another address too. If that is a player's already, the two become one."""
+    from pbem import addresses
+    from pbem.hosting import players
+
+    with shell.opened(context) as service, service.write() as work:
+        person = players.named(work, address)
+        players.alias(work, person, addresses.checked(other))
+        print(f"This player can reply from {', '.join(players.addresses_of(work, person.id))}.")
+        for table in dict.fromkeys(table for table, _ in players.seats_held(work, person.id)):
+            shell.warn_of_double_seats(table)
+
+
+@player.command(epilog=example("player erase ann@example.org --yes"))
+def erase(context: Context, address: Address, yes: Yes = False) -> None:
+    """Forget a person's addresses, name and mail. The bot takes any seat that they hold."""
+    from pbem.hosting import erasing
+
+    shell.confirm(f"Erase {address} for good, and give up their seats?", yes)
+    with shell.opened(context) as service:
+        with service.write() as work:
+            sealed = erasing.erase(work, address)
+        print(
+            "Their addresses, name and mail are gone from the database and the archive. This cannot reach backups "
+            f"(those in {service.data_dir} too), the mailbox, the daemon's log, mail that others were sent, or what "
+            "they wrote into a story; `pbem game strike` takes a post off the site."
+        )
+        if sealed:
+            print(f"A GM's note in the sealed record of {', '.join(sealed)} still holds their address.")
+        shell.follow_up(service)

@@ -1,0 +1,100 @@
+"""A game at a glance, for the terminal."""
+
+from typing import TYPE_CHECKING, Any
+
+from pbem.cli import shell
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from pbem.hosting.game_table import GameTable
+
+
+def where_it_stands(table: "GameTable") -> str:
+    from pbem.hosting import games, seats
+    from pbem.hosting.lifecycle import Status
+    from pbem.schedule import spell_moment
+
+    game = table.game
+    match game.status:
+        case Status.FORMING:
+            joining = (
+                f"Players join by mailing JOIN {game.name} to {table.work.config.service.address}. "
+                * seats.has_room(table)
+            )
+            return f"{game.name} is forming. {joining}" + (
+                "" if games.lacking(table) else f"`pbem game start {game.name}` starts it now."
+            )
+        case Status.PAUSED if game.resume_at:
+            return (
+                f"{game.name} is paused at {game.label}, and goes on by itself on {table.spell(game.resume_at, None)}."
+            )
+        case Status.PAUSED:
+            return (
+                f"{game.name} is paused at {game.label} ({game.pause_reason}); `pbem game resume {game.name}` goes on."
+            )
+        case Status.HELD:
+            return f"{game.name}'s reports are held; `pbem turn release {game.name}` sends them."
+        case Status.ENDED:
+            return f"{game.name} has ended ({game.ending}). Winners: {', '.join(game.winners or ()) or 'none'}."
+    if not table.pace.has_deadlines:
+        return f"{game.name} is running, and acts on each mail as it comes."
+    when = f"the deadline is {table.deadline_for(None)}" if game.deadline else f"`pbem turn run {game.name}` runs it"
+    if game.due_at and game.due_at <= table.work.now:
+        when += ". It is due, and runs once the daemon has read the mailbox"
+    elif game.due_at and game.due_at != game.deadline:
+        when += f". Everyone is in, so it runs at {spell_moment(game.due_at.replace(microsecond=0), game.timezone)}"
+    return f"{game.name} is at {game.label}; {when}."
+
+
+def _state_of(seat: dict[str, Any], timed: bool) -> list[str]:
+    waited_for = timed and seat["awaited"] and seat["address"]
+    notes = {
+        f"MAIL BOUNCES: {seat['bounce']}": seat["bounce"],
+        f"{seat['held']} order(s) held for a CONFIRM": seat["held"],
+        f"missed {seat['missed']}": seat["missed"],
+        "the bot is caretaker": seat["caretaker"],
+        "asked to wait": seat["wait"],
+        "open for takeover": seat["open_for_takeover"],
+    }
+    orders = "out" if seat["out"] else "in" if seat["orders_in"] else "NOT IN" if waited_for else "-"
+    return [orders, "; ".join(note for note, applies in notes.items() if applies)]
+
+
+def print_game(table: "GameTable", as_json: bool) -> None:
+    from pbem.hosting.overview import overview
+
+    data = overview(table)
+    if as_json:
+        shell.print_json(data)
+        return
+    print(f"{where_it_stands(table).strip()}\n{table.ruleset.title}, {data['schedule']} ({data['timezone']})\n")
+    rows = [
+        [
+            seat["name"],
+            seat["address"] or (f"{seat['bot_level']} bot".removeprefix("steady ") if seat["bot"] else "no one"),
+            *_state_of(seat, table.pace.has_sheets),
+        ]
+        for seat in data["seats"]
+    ]
+    shell.print_table(
+        ["Seat", "Player", "Orders", "Notes"], rows + [[name, "open", "", ""] for name in data["open_seats"]]
+    )
+    if data["players_wanted"]:
+        print(f"It has room for {data['players_wanted']} more.")
+    options = {
+        key: "from a file" if key in table.ruleset.file_options and value else value
+        for key, value in data["options"].items()
+    }
+    data["options"] = [f"{key}={value}" for key, value in options.items() if value not in ("", None)]
+    for heading in ("options", "observers", "invited", "troubles"):
+        if data[heading]:
+            print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))
+
+
+def warn_if_earlier(table: "GameTable", was: "datetime | None") -> None:
+    from pbem.hosting import deadlines
+
+    if was and table.game.deadline and table.game.deadline < was:
+        undo = f"pbem game deadline {table.game.name} {deadlines.as_typed(table, was)}"
+        shell.warn(f"The deadline moved EARLIER; it was {table.spell(was, None)}. To undo that: {undo}")

@@ -1,0 +1,29 @@
+"""What differs between a game and the standard one."""
+
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from engine import house_rules
+from engine.house_rules import Difference
+from pbem.hosting.game_table import GameTable
+
+
+def differences(table: GameTable) -> list[Difference]:
+    """In a game with a module of its own, from that module."""
+    if not getattr(table.options, "house_rules", ""):
+        return []
+    unset = {name: "" for name in ("house_rules", "scenario") if hasattr(table.options, name)}
+    standard = table.ruleset.for_game(structs.replace(table.options, **unset))
+    return house_rules.differences(standard.tables, table.ruleset.tables)
+
+
+def options_in_force(table: GameTable) -> dict[str, Any]:
+    """A GM's edit can change those that the position holds."""
+    options = dict(table.game.options)
+    held = getattr(table.state, "options", None) if table.game.step_id else None
+    for name in options if isinstance(held, type(table.options)) else ():
+        if name not in table.ruleset.file_options:
+            options[name] = msgspec.to_builtins(getattr(held, name))
+    return options

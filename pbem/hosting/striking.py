@@ -1,0 +1,40 @@
+"""Taking a post's words out of the story. The record keeps them, and so still verifies."""
+
+import re
+
+from sqlmodel import col, select
+
+from pbem.errors import PbemError
+from pbem.hosting.game_table import GameTable
+from pbem.store.tables import ReportJob, Seat, Step
+
+_WORDS = re.compile(r"(?m)(?:^ *>(?: .*)?(?:\n|$))+")  # a writer's own words are always a quote block
+_LOOKED_BACK = 200
+
+
+def _writer(step: Step) -> str:
+    return str(step.given["sheets"][0]["seat"])
+
+
+def strike(table: GameTable, turn: int | None, by: Seat | None = None) -> int:
+    """With no turn, the latest post with words that `by` may strike. With no seat, it is the GM. Gives its number."""
+    game, session = table.game, table.work.session
+    if not table.pace.is_story:
+        raise PbemError(f"{game.name} has no posts to strike; that is for a role-playing table.")
+    if session.exec(select(ReportJob.id).where(ReportJob.game_id == game.id)).first():
+        raise PbemError("A post is being written out just now. Try again in a moment.")
+    may_strike_any = by is None or by.role == "gm" or by.name in table.seating.required
+    posts = select(Step).where(Step.game_id == game.id, Step.kind == "turn").order_by(col(Step.id).desc())
+    found = session.exec(posts.limit(_LOOKED_BACK) if turn is None else posts.where(Step.turn == turn))
+    step = next((step for step in found if may_strike_any or (by and _writer(step) == by.name)), None)
+    if step is None:
+        whose = "" if may_strike_any else " of yours"
+        raise PbemError(f"There is no such post{whose}. Each post's mail ends with its number.")
+    if not _WORDS.search(step.public):
+        raise PbemError(
+            f"Post {step.turn} has no words in the story: it was private or only a roll, or is struck already."
+        )
+    step.public = _WORDS.sub("\n" + table.templates.render("archive/struck.j2") + "\n", step.public)
+    game.struck += 1
+    table.log(f"{by.name if by else 'The GM'} struck the words of post {step.turn}.")
+    return step.turn

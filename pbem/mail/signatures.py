@@ -1,0 +1,66 @@
+"""A signature that has no "-- " above it: known by its shape in any language, or by its having ended earlier mail."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+
+_LONGEST = 10  # lines
+_CONTACT = re.compile(
+    r"(?i)\w@[\w-]+\.\w|https?://|www\.|(?<![\w+-])(?:\+|\(?0)\d[\d ()./-]{6,}\d|\b\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|"
+    r"\b(?:tel|phone|mob|mobile|cell|fax|тел|電話|[tmp])\b\W{0,3}\d[\d ().-]{4,}|"
+    r"\b(?:ltd|inc|llc|llp|plc|gmbh|corp|sarl|s\.a|b\.v|ооо)\b"
+)
+_SENTENCE = re.compile(r"""[.!?…。]["'”’»)]*$|^["“«*]""")
+_ABBREVIATED = re.compile(r"(?:\b[A-Z]\w{0,3}|\.\w)\.$")
+
+
+def _is_short(line: str) -> bool:
+    """Like a name, a title or a closing, and unlike a sentence or a command."""
+    is_sentence = _SENTENCE.search(line) and not _ABBREVIATED.search(line)
+    return not line.startswith("/") and (
+        (bool(_CONTACT.search(line)) and len(line) < 120 and not _is_prose(line))
+        or (len(line.split()) <= 8 and not is_sentence)
+    )
+
+
+def _is_prose(line: str) -> bool:
+    return bool(_SENTENCE.search(line)) and sum(word.isalpha() and word.islower() for word in line.split()) > 2
+
+
+def _is_closing(line: str) -> bool:
+    return line.endswith((",", "、", "，")) and len(line.split()) <= 5
+
+
+def _digest(lines: Sequence[str]) -> str:
+    return hashlib.sha256(" ".join(" ".join(lines).split()).encode(errors="replace")).hexdigest()[:12]
+
+
+def _tails(lines: Sequence[str]) -> list[int]:
+    """Where a signature could start: under some other words, and with no command in it. The longest comes first."""
+    written = [at for at, line in enumerate(lines) if line.strip()]
+    last_command = max((at for at in written if lines[at].lstrip().startswith("/")), default=-1)
+    return [at for at in written[1:][-_LONGEST:] if at > last_command]
+
+
+def endings(lines: Sequence[str]) -> list[str]:
+    """To remember of a mail, and to give `find` with the next."""
+    return [_digest(lines[at:]) for at in _tails(lines)]
+
+
+def find(lines: Sequence[str], name: str, earlier: Collection[str]) -> int:
+    """The line at which the signature starts, or their number. `name` is the one in From."""
+    for start in _tails(lines):
+        tail = [line.strip() for line in lines[start:] if line.strip()]
+        is_apart = not lines[start - 1].strip() or _is_closing(tail[0]) or set(tail[0]) <= set("-_=*~")
+        is_shaped = all(map(_is_short, tail[1:])) and (_is_short(tail[0]) or len(tail[0].split()) <= 3)
+        has_contact, has_name = any(map(_CONTACT.search, tail)), " " in name and name.lower() in map(str.lower, tail)
+        if (
+            is_shaped
+            and (has_contact or has_name)
+            and (is_apart or tail[0].lower() == name.lower())
+            and (tail[1:] or has_name)
+        ):
+            return start
+        if _digest(tail) in earlier and is_apart and (tail[1:] or _is_short(tail[0])):
+            return start
+    return len(lines)

@@ -1,0 +1,222 @@
+"""One game's public files: what a spectator may see, and everything once it has ended."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import msgspec
+from markupsafe import Markup
+from sqlalchemy.orm import defer
+from sqlmodel import col, select
+
+from engine.board import Board
+from engine.dice import commitment
+from pbem.addresses import ANY_ADDRESS
+from pbem.hosting import house_rules, steps
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
+from pbem.record import SEAL_LENGTH
+from pbem.reports import markup
+from pbem.reports.chart import chart
+from pbem.reports.pages import ending_words, turn_names
+from pbem.reports.svg import draw_svg
+from pbem.reports.web_html import report_body, unstyled
+from pbem.store.tables import Report, Step
+
+_TOLD = ("setup", "turn", "join", "leave")
+
+
+class File(NamedTuple):
+    name: str
+    make: Callable[[], str | bytes]
+
+
+@dataclass
+class Turn:
+    pages: "GamePages"
+    step: Step
+    shown: Step  # whose position it shows: a GM's later edit, if there was one
+
+    @property
+    def number(self) -> int:
+        return self.step.turn
+
+    @property
+    def label(self) -> str:
+        return self.step.label or "Setup"
+
+    @property
+    def page(self) -> str:
+        return f"turn-{self.number}.html"
+
+    @property
+    def picture(self) -> str | None:
+        return f"turn-{self.number}.svg" if self.shown.board else None
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return self.shown.scores
+
+    @property
+    def seal(self) -> str:
+        return self.step.digest[:SEAL_LENGTH]
+
+    @property
+    def body(self) -> Markup:
+        return self.pages.html(self.step.public, self.picture)
+
+    @property
+    def body_after_edit(self) -> Markup | None:
+        return self.pages.html(self.shown.public, None) if self.shown is not self.step else None
+
+    @property
+    def sheets(self) -> list[dict[str, Any]]:
+        """Only once they are public."""
+        return list(self.step.given.get("sheets", [])) if self.pages.is_open else []
+
+    @property
+    def readers(self) -> list[str]:
+        """The seats whose reports are public."""
+        return list(self.pages.report_ids.get(self.number, ()))
+
+    @property
+    def silent(self) -> list[str]:
+        """The seats that were asked for orders, and sent none."""
+        asked = [seat for seat, before in self.step.before.items() if before.get("awaited", True)]
+        sent = [sheet["seat"] for sheet in self.sheets]
+        return [seat for seat in asked if seat not in sent] if self.pages.is_open else []
+
+
+def ending_of(table: GameTable) -> str:
+    game = table.game
+    return ending_words(table.templates, table.ruleset, game.winners or (), game.ending) if game.ending else ""
+
+
+def closing_note(table: GameTable) -> str:
+    last = table.work.get(Step, table.game.step_id) if table.game.step_id and table.game.ending else None
+    note = str(last.given.get("note", "")) if last and last.kind == "end" else ""
+    return "" if note == table.game.ending else note
+
+
+class GamePages:
+    """Nothing is rendered until a file is made, so one page can be served alone."""
+
+    def __init__(self, table: GameTable) -> None:
+        self.table, self.game = table, table.game
+        self.is_open = table.game.status == Status.ENDED and table.ruleset.opens_at_end
+        every = select(Step).where(Step.game_id == self.game.id).options(defer(Step.state), defer(Step.events))  # type: ignore[arg-type]
+        found = table.work.session.exec(every.order_by(col(Step.id))).all()
+        self.steps = found[:-1] if self.game.status == Status.HELD else found
+        self.turns: list[Turn] = []
+        for step in (step for step in self.steps if not step.void):
+            if step.kind in _TOLD:
+                self.turns.append(Turn(self, step, step))
+            elif step.kind == "edit" and self.turns and step.public:
+                self.turns[-1].shown = step
+
+    def html(self, source: str, picture: str | None) -> Markup:
+        return unstyled(self.table.templates.body(markup.parse(source), None, picture))
+
+    @cached_property
+    def report_ids(self) -> dict[int, dict[str, int]]:
+        standing = select(Report.turn, Report.seat, Report.id).where(
+            Report.game_id == self.game.id, col(Report.void).is_(False), Report.seat != "", Report.part == ""
+        )
+        found: dict[int, dict[str, int]] = {}
+        for turn, seat, number in (
+            self.table.work.session.exec(standing.order_by(col(Report.id))) if self.is_open else ()
+        ):
+            found.setdefault(turn, {})[seat] = number
+        return found
+
+    @cached_property
+    def record(self) -> bytes | None:
+        """None if a note of the GM's holds an address, since a record that was scrubbed would not verify."""
+        record = steps.export(self.table) if self.is_open else b""
+        return None if ANY_ADDRESS.search(record.decode()) else record
+
+    def _render(self, template: str, **names: Any) -> str:
+        table = self.table
+        names |= {"game": self.game, "ruleset": table.ruleset, "root": "../", "seed_hash": commitment(table.seed)}
+        names |= {
+            "ending": ending_of(table),
+            "note": closing_note(table),
+            "differences": house_rules.differences(table),
+        }
+        return table.templates.render(f"archive/{template}.html.j2", **names)
+
+    def _part(self, name: str) -> Markup:
+        """One of the ruleset's templates, on the position that is public."""
+        table, ruleset, step = self.table, self.table.ruleset, self.turns[-1].shown
+        state = ruleset.load(step.state, step.state_version)
+        names = turn_names(None, step.turn, ruleset.view(state, None), [], [], ruleset.waiting(state))
+        return self.html(table.templates.part(ruleset, name, **names), None)
+
+    def _story(self) -> str:
+        scenes = [
+            (turn.step.id, markup.plain(title))
+            for turn in self.turns
+            for title in re.findall(r"(?m)^ *## (.+)$", turn.step.public)[:1]
+        ]
+        return self._render("story", turns=self.turns, scenes=scenes, appendix=self._part("appendix.j2"))
+
+    def _index(self) -> str:
+        board = next((turn.shown.board for turn in self.turns if turn.shown.board), None)
+        owners = msgspec.json.decode(board, type=Board).owners if board else tuple(s.name for s in self.table.players)
+        labels = {step.turn: step.label for step in self.steps if step.kind == "turn"} | {
+            self.game.turn: self.game.label
+        }
+        return self._render(
+            "game",
+            turns=self.turns,
+            summary=self._part("summary.j2"),
+            chart=chart([turn.scores for turn in self.turns], owners, [turn.label for turn in self.turns]),
+            interventions=[step for step in self.steps if step.kind in ("edit", "rollback")],
+            labels=labels,
+            has_record=bool(self.record),
+            record_withheld=self.record is None,
+        )
+
+    def _neighbours(self, place: int, seat: str | None = None) -> dict[str, Turn | None]:
+        before, after = (
+            [t for t in some if seat is None or seat in t.readers]
+            for some in (self.turns[:place], self.turns[place + 1 :])
+        )
+        return {"previous": before[-1] if before else None, "next": after[0] if after else None}
+
+    def _turn(self, place: int) -> str:
+        return self._render("turn", turn=self.turns[place], **self._neighbours(place))
+
+    def _stored(self, turn: Turn, seat: str) -> Report:
+        return self.table.work.session.get_one(Report, self.report_ids[turn.number][seat])
+
+    def _report(self, place: int, seat: str) -> str:
+        turn = self.turns[place]
+        report = self._stored(turn, seat)
+        body = report_body(report.html, f"turn-{turn.number}-{seat}.png" if report.png else None)
+        return self._render("report", turn=turn, seat=seat, body=body, **self._neighbours(place, seat))
+
+    def _picture(self, turn: Turn, seat: str) -> bytes:
+        report = self._stored(turn, seat)
+        return report.whole_png or report.png or b""
+
+    def files(self) -> Iterator[File]:
+        if self.table.pace.is_story:
+            yield File("index.html", self._story)
+            return
+        yield File("index.html", self._index)
+        for place, turn in enumerate(self.turns):
+            yield File(turn.page, partial(self._turn, place))
+            if turn.picture:
+                yield File(turn.picture, partial(_map, turn.shown.board or ""))
+            for seat in turn.readers:
+                yield File(f"turn-{turn.number}-{seat}.html", partial(self._report, place, seat))
+                yield File(f"turn-{turn.number}-{seat}.png", partial(self._picture, turn, seat))
+        if self.is_open:
+            yield File("record.json", lambda: self.record or b"")
+
+
+def _map(board: str) -> str:
+    return draw_svg(msgspec.json.decode(board, type=Board))
