@@ -42,6 +42,11 @@ def checked_password(password: str) -> str:
     return password
 
 
+# A program sends its password with every request, so one that has matched is known again without the slow hash.
+_RUN_KEY = secrets.token_bytes(32)
+_MATCHED: dict[str, bytes] = {}
+
+
 def _derive(password: str, salt: bytes, cost: int) -> bytes:
     text = password.lower() if looks_issued(password) else password
     return hashlib.scrypt(text.encode(errors="replace"), salt=salt, n=1 << cost, r=8, p=1, dklen=32)
@@ -55,8 +60,13 @@ def hash_password(password: str, cost: int = COST) -> str:
 def password_matches(password: str, stored: str) -> bool:
     if not stored:
         return False
+    quick = hmac.digest(_RUN_KEY, password.encode(errors="replace"), "sha256")
+    if hmac.compare_digest(_MATCHED.get(stored, b""), quick):
+        return True
     _, cost, salt, digest = stored.split("$")
-    return hmac.compare_digest(_derive(password, bytes.fromhex(salt), int(cost)), bytes.fromhex(digest))
+    if matches := hmac.compare_digest(_derive(password, bytes.fromhex(salt), int(cost)), bytes.fromhex(digest)):
+        _MATCHED[stored] = quick
+    return matches
 
 
 @cache

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from tests.support import programs
 from tests.support.network import Smtp
+from tests.support.web import served
 from tests.support.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -79,3 +80,9 @@ def nova(world):
     """A game of four players that has just sent report 0."""
     world.start()
     return world
+
+
+@pytest.fixture
+def web(tmp_path, database, template_cache):
+    with served(tmp_path, database=database, cache=template_cache) as made:
+        yield made

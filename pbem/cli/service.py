@@ -1,5 +1,6 @@
 """Setting up, running and backing up the service."""
 
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -15,20 +16,23 @@ Provider = StrEnum("Provider", "gmail fastmail microsoft other maildir")
 Maybe = str | None
 
 
-@app.command(epilog=example("demo", "demo --play"))
+@app.command(epilog=example("demo", "demo --play", "demo --web"))
 def demo(
     ruleset: Annotated[
         str, Option(metavar="R", autocompletion=shell.ruleset_choices, help="By default the main game.")
     ] = "",
     play: Annotated[bool, Option("--play", help="Keep a seat for you and your own mail client.")] = False,
+    web: Annotated[bool, Option("--web", help="Play against bots in your browser.")] = False,
 ) -> None:
     """Play a game over real SMTP and IMAP, with no set-up."""
     import asyncio
 
     from pbem.demo.show import run_demo
+    from pbem.demo.web import WebDemo
     from pbem.rulesets import flagship, load_ruleset
 
-    asyncio.run(run_demo(load_ruleset(ruleset) if ruleset else flagship(), play))
+    chosen = load_ruleset(ruleset) if ruleset else flagship()
+    asyncio.run(WebDemo(chosen).run() if web else run_demo(chosen, play))
 
 
 @app.command(epilog=example("init", "init --address me+pbem@gmail.com --gm me@gmail.com --password-env PBEM_PASSWORD"))
@@ -113,7 +117,11 @@ def serve(
     os.umask(0o077)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
     logging.getLogger("pbem").setLevel(logging.DEBUG if os.environ.get("PBEM_DEBUG") else logging.INFO)
-    with shell.opened(context) as service:
+    with shell.opened(context) as service, ExitStack() as beside:
+        if service.config.web and not once:
+            from pbem.web.server import serving
+
+            beside.enter_context(serving(service))
         asyncio.run(process.serve(service, once))
 
 

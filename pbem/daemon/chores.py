@@ -28,10 +28,9 @@ class Chores:
         self._times: tuple[datetime, float] | None = None
 
     def watch_templates(self) -> None:
-        service, stamp = self.service, maintenance.overrides_stamp(self.service)
+        service, stamp = self.service, self.service.follow_overrides()
         if stamp == self._stamp or service.config.service.templates is None:
             return
-        service.reload_templates()
         with service.read() as work:
             checked = setting(work.session, _CHECKED) == stamp
         fault = None

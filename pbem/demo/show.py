@@ -96,7 +96,7 @@ class Demo:
             with closing(Service(load_config(self.folder / "config.toml"))) as service:
                 async with self.daemon() as daemon:
                     self.say(f"`pbem serve` is running as process {daemon.pid}.")
-                    await self._until_done(self._game(service, servers, players), daemon)
+                    await self.until_done(self._game(service, servers, players), daemon)
                 for player in players:
                     await player.mailbox.close()
                 archive.write_pending(service)
@@ -105,7 +105,7 @@ class Demo:
         self.say(f"The public site, for a browser: {self.folder / 'site/index.html'}")
         self.say("To host a game of your own, run `pbem init`.")
 
-    async def _until_done(self, game: Awaitable[None], daemon: asyncio.subprocess.Process) -> None:
+    async def until_done(self, game: Awaitable[None], daemon: asyncio.subprocess.Process) -> None:
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -71,6 +71,7 @@ def _serve(pipe: Connection, config: Config, password_cost: int) -> None:
             signal.setitimer(signal.ITIMER_PROF, seconds)
             try:
                 service = service or Service(config, password_cost=password_cost)
+                service.follow_overrides()
                 with service.read() as work:
                     work.now = now
                     for result in task(work, *arguments):
@@ -117,10 +118,10 @@ class _Worker:
 class Workers:
     ahead = 3  # tasks that are worth having under way at once, if all are quick
 
-    def __init__(self, service: Service, cpu_seconds: float = CPU_SECONDS) -> None:
+    def __init__(self, service: Service, cpu_seconds: float = CPU_SECONDS, most: int = MOST_WORKERS) -> None:
         self.service = service
         self.cpu_seconds = cpu_seconds
-        self._threads = ThreadPoolExecutor(MOST_WORKERS)
+        self._threads = ThreadPoolExecutor(most)
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._all: set[_Worker] = set()

@@ -18,6 +18,7 @@ from pbem.hosting.confirmations import hold
 from pbem.hosting.game_table import GM, GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import tell, tell_address, tell_all
+from pbem.hosting.receipts import Receipt
 from pbem.hosting.service import Work
 from pbem.rulesets import load_ruleset
 from pbem.store.tables import Game, Seat
@@ -179,6 +180,17 @@ def resume(table: GameTable, but: Seat | None = None) -> None:
     steps.wake_waiting_mail(table)
     table.log("Resumed.")
     tell_all(table, "resumed", but=but, restored=after_restore.looked_at(table))
+
+
+def welcome_back(table: GameTable, seat: Seat, receipt: Receipt) -> None:
+    """Its player has been heard from, so the bot stops minding the seat, and a game that fell silent goes on."""
+    if table.in_care(seat):
+        seat.misses, seat.for_takeover = 0, False
+        deadlines.reckon(table)
+        receipt.say("back_in_charge")
+    if table.game.pause_reason == turns.ALL_SILENT and seat.role == "player":
+        seat.misses = 0
+        resume(table, but=seat)
 
 
 def all_with(work: Work, *statuses: Status) -> list[GameTable]:

@@ -16,7 +16,7 @@ from pbem.store.tables import FiledSheet, Game, Outbox, Seat, Trouble
 PATIENCE = timedelta(minutes=15)  # three runs of a cron line that runs every five
 _NOTED_EVERY = timedelta(minutes=1)
 READING, SENDING = "reading", "sending"
-_TROUBLES = ("paused", "reports", "backup", "archive", "templates", "unfetched", "bounce", "aside")
+_TROUBLES = ("paused", "reports", "backup", "archive", "templates", "unfetched", "bounce", "aside", "web")
 
 
 def note(service: Service, job: str, fault: Exception | None = None) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from urllib.parse import quote
 
 from sqlmodel import col, delete, select
 
@@ -24,22 +25,30 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def new_link(work: Work, address: str) -> str:
+def _url(work: Work) -> str:
     if work.config.web is None:
         raise PbemError("This service has no table on the web; everything works by mail.")
+    return work.config.web.url
+
+
+def new_link(work: Work, address: str) -> str:
     token = secrets.token_urlsafe(24)
     work.session.exec(delete(Login).where(col(Login.until) < work.now))
     work.add(Login(digest=_digest(token), address=address, until=work.now + LINK_LASTS))
-    return f"{work.config.web.url}/signin/{token}"
+    return f"{_url(work)}/signin/{token}"
+
+
+def known_address(work: Work, address: str) -> str | None:
+    """A player's or a GM's, as we have it."""
+    player = players.find(work, address)
+    known = [*work.config.service.gms, *(players.addresses_of(work, player.id) if player else ())]
+    return next((other for other in known if addresses.key_of(other) == addresses.key_of(address)), None)
 
 
 def send_link(work: Work, address: str) -> bool:
     """To a player or a GM, within the caps on mail to strangers. Says whether it was sent."""
-    if work.config.web is None:
-        raise PbemError("This service has no table on the web; everything works by mail.")
-    player = players.find(work, address)
-    known = [*(players.addresses_of(work, player.id) if player else ()), *work.config.service.gms]
-    own = next((other for other in known if addresses.key_of(other) == addresses.key_of(address)), None)
+    _url(work)
+    own = known_address(work, address)
     if own is None or not rate_limits.may_write_to_stranger(work, own):
         return False
     templates = work.templates()
@@ -84,3 +93,7 @@ def needs_password(table: GameTable, seat: Seat, login: Login) -> bool:
 def unlock(seat: Seat, login: Login) -> None:
     """Until the password changes."""
     login.unlocked = login.unlocked | {str(seat.id): _digest(seat.password_hash)}
+
+
+def table_path(table: GameTable, seat: Seat) -> str:
+    return f"/play/{table.game.name}/{quote(seat.name)}"

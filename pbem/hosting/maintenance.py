@@ -29,13 +29,6 @@ def prune(work: Work) -> None:
     )
 
 
-def overrides_stamp(service: Service) -> str:
-    """Changes when any override does."""
-    folder = service.config.service.templates
-    files = sorted(folder.rglob("*.j2")) if folder else []
-    return " ".join(f"{path}:{path.stat().st_mtime_ns}" for path in files if path.is_file())
-
-
 def check_overrides(service: Service) -> None:
     """Compile them all, and try them on a turn of each ruleset in play and of each game that has its own."""
     folder = service.config.service.templates

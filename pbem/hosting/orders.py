@@ -5,7 +5,7 @@ from datetime import datetime
 
 from engine.ruleset import Origin
 from pbem.errors import PbemError
-from pbem.hosting import confirmations, press, receipt_mail, report_jobs, sheets, turns
+from pbem.hosting import confirmations, games, press, receipt_mail, report_jobs, sheets, turns
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import InReplyTo
@@ -62,6 +62,8 @@ def file(table: GameTable, seat: Seat, orders: str | Request, origin: Origin = "
     receipt = receipt_for(table, request)
     if origin == "gm":
         receipt.say("filed_by_gm")
+    else:
+        games.welcome_back(table, seat, receipt)
     if table.pace.has_sheets:
         change_sheet(table, seat, request, receipt, table.work.now, origin)
         if (receipt.changed or receipt.later) and seat.address:

@@ -31,9 +31,10 @@ def addresses_of(work: Work, player_id: int) -> list[str]:
     return list(work.session.exec(theirs.order_by(col(PlayerAddress.id))))
 
 
-def seats_held(work: Work, player_id: int | None) -> list[tuple[GameTable, Seat]]:
-    """In games that have not ended."""
-    mine = select(Seat).join(Game).where(Seat.player_id == (player_id or 0), Game.status != Status.ENDED)
+def seats_held(work: Work, player_id: int | None, ended: bool = False) -> list[tuple[GameTable, Seat]]:
+    """In the games that have not ended, or in those that have."""
+    status = Game.status == Status.ENDED if ended else Game.status != Status.ENDED
+    mine = select(Seat).join(Game).where(Seat.player_id == (player_id or 0), status)
     return [(GameTable.of(work, seat.game_id), seat) for seat in work.session.exec(mine.order_by(col(Seat.id))).all()]
 
 

@@ -11,6 +11,7 @@ from pbem.store.tables import Tally
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
+RECEIPTS_AN_HOUR = 1000  # for a seat's sheets
 UNPROVEN_AN_HOUR = 10
 STRANGER_A_DAY = 30
 ALL_STRANGERS_AN_HOUR = 200  # so that mail forged from many addresses cannot use up the mailbox's sending allowance
@@ -41,6 +42,10 @@ def claim(work: Work, key: str, claimant: int) -> bool:
     if tally is None:
         work.run(_BEGIN, key=key, since=work.now, count=claimant)
     return tally is None or tally[1] == claimant
+
+
+def may_send_receipt(work: Work, seat_id: int) -> bool:
+    return count(work, f"receipts {seat_id}") <= RECEIPTS_AN_HOUR
 
 
 def may_answer_unproven(work: Work, address: str) -> bool:

@@ -202,6 +202,7 @@ def _cut_off(table: GameTable, seat: Seat) -> None:
 def _vacate(table: GameTable, seat: Seat, successor: str | None) -> None:
     _cut_off(table, seat)
     players.leave_seat(table, seat)
+    table.work.session.exec(delete(Message).where(col(Message.seat_id) == seat.id))
     seat.address, seat.player_name, seat.password_hash, seat.bounce = successor, "", "", ""
     seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
     seat.timezone, seat.format = None, "all"

@@ -65,6 +65,7 @@ class Service:
             )
         upgrade(self.database, lambda version: self.safety_backup(f"before-upgrade-from-{version}"))
         self._templates: dict[Path | None, Templates] = {}
+        self._overrides_stamp = ""
         if not self.secret():
             with self.write() as work:
                 if not setting(work.session, "secret"):
@@ -108,6 +109,16 @@ class Service:
 
     def reload_templates(self) -> None:
         self._templates = {}
+
+    def follow_overrides(self) -> str:
+        """Reload the templates if any override has changed. Gives a stamp that changes when one does."""
+        folder = self.config.service.templates
+        files = sorted(folder.rglob("*.j2")) if folder else []
+        stamp = " ".join(f"{path}:{path.stat().st_mtime_ns}" for path in files if path.is_file())
+        if stamp != self._overrides_stamp:
+            self._overrides_stamp = stamp
+            self.reload_templates()
+        return stamp
 
     def close(self) -> None:
         self.database.close()

@@ -16,6 +16,14 @@ def _writer(step: Step) -> str:
     return str(step.given["sheets"][0]["seat"])
 
 
+def _mark(table: GameTable) -> str:
+    return str(table.templates.render("archive/struck.j2"))
+
+
+def is_struck(table: GameTable, step: Step) -> bool:
+    return bool(table.game.struck) and _mark(table) in step.public
+
+
 def strike(table: GameTable, turn: int | None, by: Seat | None = None) -> int:
     """With no turn, the latest post with words that `by` may strike. With no seat, it is the GM. Gives its number."""
     game, session = table.game, table.work.session
@@ -34,7 +42,7 @@ def strike(table: GameTable, turn: int | None, by: Seat | None = None) -> int:
         raise PbemError(
             f"Post {step.turn} has no words in the story: it was private or only a roll, or is struck already."
         )
-    step.public = _WORDS.sub("\n" + table.templates.render("archive/struck.j2") + "\n", step.public)
+    step.public = _WORDS.sub(lambda _: f"\n{_mark(table)}\n", step.public)
     game.struck += 1
     table.log(f"{by.name if by else 'The GM'} struck the words of post {step.turn}.")
     return step.turn

@@ -14,6 +14,7 @@ from pbem.hosting.parsing.request import Context, Request
 from pbem.hosting.parsing.signing import unsigned
 from pbem.hosting.parsing.slips import slip_in
 from pbem.hosting.parsing.sorting import read_request
+from pbem.hosting.queries import MOST_QUERIES
 from pbem.hosting.receipts import Fault, Note
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
@@ -26,7 +27,6 @@ from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, sp
 from pbem.store.tables import FiledSheet, Held, Seat
 
 MOST_COMMANDS = 40
-MOST_QUERIES = 10
 _STRANGER = Writer(Credential.NONE)
 
 

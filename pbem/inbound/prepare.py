@@ -8,12 +8,12 @@ from msgspec import structs
 from sqlalchemy import bindparam
 from sqlmodel import select
 
-from pbem.hosting import sealing
+from pbem.hosting import queries, sealing
 from pbem.hosting.digest import LONGEST
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.request import Request
 from pbem.hosting.service import Work
-from pbem.inbound import queries, sent_mail
+from pbem.inbound import sent_mail
 from pbem.inbound.extract import Opened, extract, open_mail
 from pbem.inbound.identify import Credential, Sender, Writer, identify
 from pbem.inbound.parse import parse

@@ -1,24 +1,22 @@
 """Carrying out the mail of a seat."""
 
-from pbem.hosting import alerts, deadlines, games, orders, players, rate_limits, receipt_mail, sheets
+from pbem.hosting import alerts, deadlines, games, orders, players, queries, rate_limits, receipt_mail, sheets
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import OPEN, Status
 from pbem.hosting.outgoing import InReplyTo
 from pbem.hosting.parsing.request import MOST_LINES, Request
+from pbem.hosting.queries import MOST_QUERIES
 from pbem.hosting.receipts import Receipt
 from pbem.hosting.revising import WHOLESALE
-from pbem.hosting.turns import ALL_SILENT
-from pbem.inbound import held_requests, mending, queries
+from pbem.inbound import held_requests, mending
 from pbem.inbound.authorise import Decision, authorise
 from pbem.inbound.handlers.calls import SeatCall, obey
 from pbem.inbound.identify import Credential, Writer
-from pbem.inbound.parse import MOST_QUERIES
 from pbem.inbound.prepare import OVER_BUDGET, Prepared
 from pbem.mail.letter import LARGEST, MOST_PARTS
 from pbem.mail_commands import Trait, Trust
 from pbem.store.tables import Held, Inbox, Seat
 
-RECEIPTS_AN_HOUR = 1000  # for mail that files orders
 ANSWERS_AN_HOUR = 200
 SAME_ANSWERS_A_DAY = 30
 EMPTY_ANSWERS_A_DAY = 20
@@ -89,7 +87,7 @@ def _may_answer(table: GameTable, seat: Seat, writer: Writer, request: Request, 
     if writer.trust is Trust.FROM_ALONE:
         return rate_limits.may_answer_unproven(work, table.address(seat) or "")
     if request.orders and not table.ruleset.prose:
-        return rate_limits.count(work, f"receipts {seat.id}") <= RECEIPTS_AN_HOUR
+        return rate_limits.may_send_receipt(work, seat.id)
     same = rate_limits.count(work, f"same {seat.id} {fingerprint}", rate_limits.DAY)
     if request.asks_anything:
         return same <= SAME_ANSWERS_A_DAY and rate_limits.count(work, f"answers {seat.id}") <= ANSWERS_AN_HOUR
@@ -114,13 +112,7 @@ def _welcome_back(table: GameTable, seat: Seat, prepared: Prepared, receipt: Rec
         alerts.reachable(table, seat)
     if table.is_owner(seat, prepared.sender.address):
         players.learn_name(table.work, seat, prepared.sender.name)
-    if table.in_care(seat):
-        seat.misses, seat.for_takeover = 0, False
-        deadlines.reckon(table)
-        receipt.say("back_in_charge")
-    if table.game.pause_reason == ALL_SILENT and seat.role == "player":
-        seat.misses = 0
-        games.resume(table, but=seat)
+    games.welcome_back(table, seat, receipt)
 
 
 def _hold(table: GameTable, seat: Seat, writer: Writer, decision: Decision, receipt: Receipt) -> None:

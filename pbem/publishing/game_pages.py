@@ -22,7 +22,7 @@ from pbem.reports import markup
 from pbem.reports.chart import chart
 from pbem.reports.pages import ending_words, turn_names
 from pbem.reports.svg import draw_svg
-from pbem.reports.web_html import report_body, unstyled
+from pbem.reports.web_html import as_web_html, report_body
 from pbem.store.tables import Report, Step
 
 _TOLD = ("setup", "turn", "join", "leave")
@@ -117,7 +117,7 @@ class GamePages:
                 self.turns[-1].shown = step
 
     def html(self, source: str, picture: str | None) -> Markup:
-        return unstyled(self.table.templates.body(markup.parse(source), None, picture))
+        return as_web_html(self.table.templates, source, picture)
 
     @cached_property
     def report_ids(self) -> dict[int, dict[str, int]]:

@@ -12,14 +12,14 @@ from engine.lines import read_line
 from engine.ruleset import Origin
 from pbem.errors import PbemError
 from pbem.hosting import orders as hosted_orders
-from pbem.hosting import receipt_mail, sheets, sign_ons
+from pbem.hosting import queries, receipt_mail, sheets, sign_ons
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.outgoing import InReplyTo
 from pbem.hosting.parsing import request as parsing
 from pbem.hosting.parsing import sorting
 from pbem.hosting.receipts import Fault, Note, Receipt
 from pbem.hosting.service import Work
-from pbem.inbound import execute, held_requests, queries, seat_mail, stranger_mail
+from pbem.inbound import execute, held_requests, seat_mail, stranger_mail
 from pbem.inbound.extract import Opened, extract, open_mail
 from pbem.inbound.handlers import calls, enrolling, messages
 from pbem.inbound.identify import Credential, Sender, Writer

@@ -38,14 +38,18 @@ def forecast_text(ruleset: AnyRuleset, view: Any, seat: str, orders: str) -> str
     return as_text(markup.parse(source), Guard(ruleset, view))
 
 
-def ask(ruleset: AnyRuleset, view: Any, query: str) -> Any:
+def read_query(ruleset: AnyRuleset, view: Any, query: str) -> Order[Any]:
     if ruleset.queries is None:
         raise PbemError(f"{ruleset.title} answers no queries.")
     read = ruleset.queries.read(view, read_line(query.strip().removeprefix("/")))
     if isinstance(read, Order):
-        return ruleset.ask(view, read.action)
+        return read
     examples = " or ".join(f'"{form.example}"' for form in ruleset.queries.reference)
     raise PbemError(read.message if read else f"{ruleset.title} has no such query; try {examples}.")
+
+
+def ask(ruleset: AnyRuleset, view: Any, query: str) -> Any:
+    return ruleset.ask(view, read_query(ruleset, view, query).action)
 
 
 def answer_text(ruleset: AnyRuleset, view: Any, query: str) -> str:

@@ -6,6 +6,8 @@ from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.mail.replies import END_MARKER, MARKER
+from pbem.reports import markup
+from pbem.reports.templates import Templates
 
 _STYLE = re.compile(r'(<\w[^<>]*?) style="[^"]*"')
 _ABOUT_MAIL = re.compile(r"\b[Rr]eply\b|\bis attached\b|\bthe attached\b|\bon the web\b")
@@ -13,6 +15,10 @@ _ABOUT_MAIL = re.compile(r"\b[Rr]eply\b|\bis attached\b|\bthe attached\b|\bon th
 
 def unstyled(html: str) -> Markup:
     return Markup(_STYLE.sub(r"\1", html))
+
+
+def as_web_html(templates: Templates, source: str, picture: str | None = None) -> Markup:
+    return unstyled(templates.body(markup.parse(source), None, picture))
 
 
 def report_body(html: str, picture: str | None) -> Markup:

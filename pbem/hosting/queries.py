@@ -1,4 +1,4 @@
-"""Stage 4: the forecast of a mail's sheet, and the answers to its queries."""
+"""The forecast of a request's sheet, and the answers to its queries."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -11,9 +11,9 @@ from pbem.hosting.parsing.request import Request
 from pbem.hosting.receipts import Forecast, Receipt
 from pbem.hosting.revising import revise
 from pbem.hosting.sheets import forecast_of
-from pbem.inbound.parse import MOST_QUERIES
 from pbem.store.tables import Seat
 
+MOST_QUERIES = 10
 TOO_MANY = f"A mail may have {MOST_QUERIES} queries. Send this in another."
 
 

@@ -1,0 +1,37 @@
+"""A turn played for a seat's own eyes. It starts from the seat's view, and so can tell the seat nothing new."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from engine.dice import Dice, seed_from
+from engine.events import Event, seen_by
+from engine.grammar import Order, Parsed
+from engine.lines import read_lines
+from engine.ruleset import AnyRuleset, GameOver, RuleError, Sheet, Wait
+
+
+class Trial(NamedTuple):
+    guessed: Any  # the state that it was played on
+    rivals: dict[str, Parsed[Any]]  # the orders that each gave
+    view: Any
+    events: Sequence[Event]
+    status: Wait | GameOver
+
+
+def play_trial(
+    ruleset: AnyRuleset, view: Any, seat: str, orders: Sequence[Order[Any]], rivals: Mapping[str, str | None], roll: int
+) -> Trial:
+    """A rival gives its text, or the bot's for None, or nothing if it is left out. `roll` picks the dice."""
+    if not ruleset.can_imagine:
+        raise RuleError(f"{ruleset.title} has no trial turns.")
+    dice = Dice(seed_from(f"trial {roll}"), 1)
+    guessed = ruleset.imagine(view, dice.aside("imagine"))
+    waiting, given = ruleset.waiting(guessed), {}
+    for rival in waiting.seats if isinstance(waiting, Wait) else ():
+        if rival != seat and rival in rivals:
+            theirs, text = ruleset.view(guessed, rival), rivals[rival]
+            text = ruleset.bot(theirs, dice.aside(f"bot {rival}")) if text is None else text
+            given[rival] = ruleset.parse(theirs, read_lines(text))
+    sheets = [Sheet(seat, orders), *(Sheet(rival, parsed.orders) for rival, parsed in given.items())]
+    state, events = ruleset.resolve(ruleset.load(ruleset.dump(guessed)), sheets, dice)
+    return Trial(guessed, given, ruleset.view(state, seat), seen_by(events, seat), ruleset.waiting(state))

@@ -1,0 +1,72 @@
+"""What a seat has been told, to be read again: its reports, its press, and a story as it saw it."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy.orm import defer
+from sqlmodel import col, select
+
+from engine.events import EVERYONE
+from pbem.hosting import striking
+from pbem.hosting.game_table import GM, GameTable
+from pbem.store.tables import Message, Report, Seat, Step
+
+ALL = "All"
+POSTS_ON_A_PAGE = 40
+MESSAGES_SHOWN = 1000
+
+
+class Post(NamedTuple):
+    turn: int
+    public: str  # as markup
+    private: list[Report]  # the seat's mails of it that hold more than that
+
+
+def _sent(table: GameTable, seat: Seat) -> tuple[Any, ...]:
+    return Report.game_id == table.game.id, Report.seat == seat.name, ~col(Report.void), col(Report.draft).is_(None)
+
+
+def reports_of(table: GameTable, seat: Seat) -> dict[int, str]:
+    """The title of each by its id, oldest first."""
+    return dict(
+        table.work.session.exec(
+            select(Report.id, Report.subject).where(*_sent(table, seat)).order_by(col(Report.id))
+        ).all()
+    )
+
+
+def conversations(table: GameTable, seat: Seat) -> dict[str, list[Message]]:
+    """With each seat, and with all. A message to several stands in the conversation with each."""
+    others = [other.name for other in table.players if other is not seat and table.game.press]
+    found: dict[str, list[Message]] = {name: [] for name in (ALL, *others, GM)}
+    latest = select(Message).where(Message.seat_id == seat.id).order_by(col(Message.id).desc()).limit(MESSAGES_SHOWN)
+    for message in reversed(table.work.session.exec(latest).all()):
+        partners = (
+            [ALL] if message.to is None else message.to if message.sender == seat.name else [message.sender or ALL]
+        )
+        for partner in partners:
+            found.setdefault(partner, []).append(message)
+    return found
+
+
+def _holds_a_secret(report: Report) -> bool:
+    return any(tuple(event["to"]) != EVERYONE for event in msgspec.json.decode(report.data)["events"])
+
+
+def story(table: GameTable, seat: Seat, before: int | None = None) -> list[Post]:
+    """A page of it, oldest first."""
+    session, last = table.work.session, table.game.turn if before is None else min(before - 1, table.game.turn)
+    first = last - POSTS_ON_A_PAGE
+    private: dict[int, list[Report]] = {}
+    for report in session.exec(select(Report).where(*_sent(table, seat), col(Report.turn).between(first, last))):
+        if _holds_a_secret(report):
+            private.setdefault(report.turn, []).append(report)
+    told = select(Step).where(Step.game_id == table.game.id, ~col(Step.void), col(Step.turn).between(first, last))
+    posts = []
+    for step in session.exec(told.where(Step.kind != "edit").options(defer(Step.state)).order_by(col(Step.id))):  # type: ignore[arg-type]
+        mails = [
+            mail for mail in private.pop(step.turn, []) if mail.reply_starts or not striking.is_struck(table, step)
+        ]
+        is_in_a_mail = any(not mail.reply_starts for mail in mails)
+        posts.append(Post(step.turn, "" if is_in_a_mail else step.public, mails))
+    return posts

@@ -1,0 +1,158 @@
+"""Who is asking, and what they may open. A body is read only once that is known."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPBasic, HTTPBasicCredentials
+
+from pbem.errors import PbemError
+from pbem.hosting import drafts, logins, sign_ons
+from pbem.hosting.game_table import GameTable
+from pbem.hosting.service import Work
+from pbem.mail.letter import LARGEST
+from pbem.store.tables import Seat
+from pbem.web.host import Host, TheHost
+
+_NOT_YOURS = "You do not hold that seat. “My games” lists those that you do."
+
+
+class SignInFirst(HTTPException):
+    def __init__(self, detail: str = "Sign in, or send the seat and its password by HTTP Basic.") -> None:
+        super().__init__(401, detail, {"WWW-Authenticate": 'Basic realm="pbem", charset="UTF-8"'})
+
+
+class PasswordFirst(HTTPException):
+    def __init__(self, path: str) -> None:
+        super().__init__(403, "This game asks for your password; give it on the game's page.")
+        self.path = path
+
+
+@dataclass(frozen=True)
+class Seated:
+    """A request's right to one seat."""
+
+    seat_id: int
+    salt: str
+    path: str  # of its table
+
+    def load(self, work: Work) -> tuple[GameTable, Seat]:
+        table, seat = GameTable.with_seat(work, self.seat_id)
+        if seat.salt != self.salt:
+            raise PbemError(_NOT_YOURS)
+        return table, seat
+
+    def load_open(self, work: Work) -> tuple[GameTable, Seat]:
+        """Only while it can give orders."""
+        table, seat = self.load(work)
+        drafts.require_current(table, seat, drafts.Basis(None))
+        return table, seat
+
+
+def cookie_name(host: Host) -> str:
+    return "__Host-pbem" if host.config.url.startswith("https:") else "pbem"
+
+
+def require_own_origin(request: Request, host: Host, or_none: bool = False) -> None:
+    """`or_none` lets a program through, which sends no Origin, where no cookie is relied on."""
+    origin = request.headers.get("origin")
+    if request.method not in ("GET", "HEAD") and origin != host.config.origin and not (or_none and origin is None):
+        raise HTTPException(403, f"That did not come from a page of {host.config.url}; open the table there.")
+
+
+def _cookie(request: Request, host: TheHost) -> str:
+    cookie = request.cookies.get(cookie_name(host), "")
+    with host.service.read() as work:
+        if logins.find(work, cookie) is None:
+            raise SignInFirst
+    require_own_origin(request, host)
+    return cookie
+
+
+SignedIn = Annotated[str, Depends(_cookie)]
+
+
+def _find(work: Work, game: str, name: str) -> tuple[GameTable, Seat] | None:
+    try:
+        table = GameTable.named(work, game)
+        return table, table.seat(name)
+    except PbemError:  # whose words would name other games
+        return None
+
+
+def _seated(table: GameTable, seat: Seat) -> Seated:
+    return Seated(seat.id, seat.salt, logins.table_path(table, seat))
+
+
+def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
+    """Whether or not its password has been given."""
+    with host.service.read() as work:
+        login, found = logins.find(work, cookie), _find(work, game, seat)
+        if not (login and found and logins.holds(*found, login)):
+            raise HTTPException(404, _NOT_YOURS)
+        return _seated(*found)
+
+
+def _open_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
+    seated = held_seat(game, seat, host, cookie)
+    with host.service.read() as work:
+        login = logins.find(work, cookie)
+        if login is None or logins.needs_password(*seated.load(work), login):
+            raise PasswordFirst(seated.path)
+    return seated
+
+
+def password_is_right(host: Host, seated: Seated, password: str, sender: str) -> bool:
+    """Under the same limits as a sign-on by mail."""
+    with host.service.read() as work:
+        attempt = sign_ons.attempt(*seated.load(work), password, sender)
+    if attempt.slowed:
+        raise HTTPException(429, "Too many wrong passwords were tried. Try again in an hour.", {"Retry-After": "3600"})
+    if not attempt.accepted:
+        with host.service.write() as work:
+            sign_ons.count_failure(*seated.load(work), sender)
+    return attempt.accepted
+
+
+def _seat_of_a_program(
+    game: str,
+    seat: str,
+    request: Request,
+    host: TheHost,
+    basic: Annotated[HTTPBasicCredentials | None, Depends(HTTPBasic(auto_error=False))],
+) -> Seated:
+    if basic is None:
+        return _open_seat(game, seat, host, _cookie(request, host))
+    require_own_origin(request, host, or_none=True)
+    if basic.username.casefold() != seat.casefold():
+        raise HTTPException(403, "The user name must be the seat that the address names.")
+    with host.service.read() as work:
+        found = _find(work, game, seat)
+        seated = _seated(*found) if found else None
+    if not (seated and password_is_right(host, seated, basic.password, request.client.host if request.client else "")):
+        raise SignInFirst("That is not the password of that seat in that game; it is in your welcome mail.")
+    return seated
+
+
+def _gm(host: TheHost, cookie: SignedIn) -> None:
+    with host.service.read() as work:
+        login = logins.find(work, cookie)
+        if not (login and logins.is_gm(work, login)):
+            raise HTTPException(403, "The desk is for the GM. Sign in with the GM's address.")
+
+
+async def _form(request: Request) -> dict[str, str]:
+    form = await request.form(max_files=0, max_fields=100, max_part_size=LARGEST)
+    return {name: str(value).replace("\r\n", "\n") for name, value in form.items()}
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+MySeat = Annotated[Seated, Depends(_open_seat)]
+ProgramSeat = Annotated[Seated, Depends(_seat_of_a_program)]
+GM_ONLY = Depends(_gm)
+# Name these after the seat, among a route's arguments.
+Form = Annotated[dict[str, str], Depends(_form)]
+Body = Annotated[bytes, Depends(_body)]

@@ -1,0 +1,83 @@
+"""JSON, for a player's own program."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+from fastapi import APIRouter, HTTPException, Response
+
+from pbem.errors import PbemError
+from pbem.hosting import drafts, orders, reporting, sheets
+from pbem.hosting.parsing.request import Request
+from pbem.hosting.receipts import Receipt
+from pbem.hosting.service import Work
+from pbem.web.access import Body, ProgramSeat, Seated
+from pbem.web.host import Host, TheHost
+
+T = TypeVar("T")
+router = APIRouter(prefix="/api/games/{game}/seats/{seat}")
+
+
+class Text(msgspec.Struct):
+    text: str
+
+
+class Filing(Text):
+    turn: int
+    version: int | None = None
+
+
+def _decoded(body: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        example = '{"turn": 3, "text": "PASS"}' if kind is Filing else '{"text": "PASS"}'
+        raise HTTPException(422, f"{error}; send JSON like {example}.") from None
+
+
+def _check(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:
+    table, seat = seated.load_open(work)
+    yield orders.check(table, seat, drafts.read(table, seat, text)).as_json()
+
+
+def _read(work: Work, seated: Seated, text: str, basis: drafts.Basis) -> Iterator[Request]:
+    table, seat = seated.load(work)
+    drafts.require_current(table, seat, basis)
+    yield drafts.read(table, seat, text)
+
+
+def file_text(host: Host, seated: Seated, text: str, basis: drafts.Basis) -> Receipt:
+    """Read under the budget, and filed under the write lock."""
+    request = host.costly(seated.seat_id, _read, seated, text, basis)
+    with host.service.write() as work:
+        return drafts.file(*seated.load(work), request, basis)
+
+
+@router.get("/report")
+def report(host: TheHost, seated: ProgramSeat, turn: int | None = None) -> Response:
+    with host.service.read() as work:
+        try:
+            return Response(reporting.find_report(*seated.load(work), turn).data, media_type="application/json")
+        except PbemError as error:
+            raise HTTPException(404, str(error)) from None
+
+
+@router.post("/check")
+def check(host: TheHost, seated: ProgramSeat, body: Body) -> dict[str, Any]:
+    return host.costly(seated.seat_id, _check, seated, _decoded(body, Text).text)
+
+
+@router.get("/sheet")
+def sheet(host: TheHost, seated: ProgramSeat) -> dict[str, Any]:
+    with host.service.read() as work:
+        table, seat = seated.load(work)
+        lines = sheets.lines_in_force(table, seat)
+        facts = {"orders": lines, "text": "\n".join(lines), "filed": table.sheet(seat) is not None}
+        return drafts.basis_of(table, seat)._asdict() | facts | {"open": not drafts.why_closed(table, seat)}
+
+
+@router.put("/sheet")
+def file_sheet(host: TheHost, seated: ProgramSeat, body: Body) -> dict[str, Any]:
+    filing = _decoded(body, Filing)
+    receipt = file_text(host, seated, filing.text, drafts.Basis(filing.turn, filing.version))
+    return receipt.as_json() | {"filed": receipt.changed}

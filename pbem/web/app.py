@@ -1,0 +1,86 @@
+"""The application: its routes, the guards on every request, and how a refusal is shown."""
+
+import logging
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from engine.ruleset import RuleError
+from pbem.errors import PbemError, describe
+from pbem.hosting.budget import OverBudget, Workers
+from pbem.hosting.drafts import Outdated
+from pbem.hosting.service import Service
+from pbem.mail.letter import LARGEST
+from pbem.reports.templates import TemplateFault, built_in_templates
+from pbem.web import api, desk, public, seat_pages, signin, story, table
+from pbem.web.access import PasswordFirst, SignInFirst
+from pbem.web.host import Host
+
+log = logging.getLogger(__name__)
+LARGEST_FROM_A_STRANGER = 4096
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # with no-referrer, a browser would hide a form's Origin
+    "Cache-Control": "no-store",
+}
+
+
+def _guarded(app: ASGIApp) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in _HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        largest = LARGEST_FROM_A_STRANGER if scope.get("path", "").startswith("/signin") else LARGEST
+        await RequestBodyLimitMiddleware(app, max_body_size=largest)(scope, receive, send_with_headers)
+
+    return serve
+
+
+def _status_and_words(error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError):
+        return 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+    if isinstance(error, PbemError | RuleError) and not isinstance(error, TemplateFault):
+        return {Outdated: 409, OverBudget: 413}.get(type(error), 422), str(error)
+    log.error("web: %s", describe(error), exc_info=error if log.isEnabledFor(logging.DEBUG) else None)
+    return 500, "Something went wrong here. Try again, or use mail; the GM's log has the cause."
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    host: Host = request.app.state.host
+    status, words = _status_and_words(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": words}, status, getattr(error, "headers", None))
+    if request.headers.get("accept") == "application/json":
+        return JSONResponse({"error": "You are signed out." if status == 401 else words}, status)
+    if isinstance(error, SignInFirst) and request.method == "GET":
+        return RedirectResponse("/signin", 303)
+    if isinstance(error, SignInFirst):
+        return host.page("signin", 401, trouble="You were signed out, so nothing was done. Sign in, and go back.")
+    if isinstance(error, PasswordFirst):
+        return host.page("password", 403, path=error.path)
+    page = built_in_templates().render("web/refusal.html.j2", club=host.service.config.service.name, trouble=words)
+    return Response(page, status, media_type="text/html")
+
+
+def make_app(service: Service, workers: Workers) -> ASGIApp:
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.host = Host(service, workers)
+    app.mount("/_static", StaticFiles(packages=[("templates", "web/static")]))
+    for routes in (signin, api, seat_pages, table, story, desk, public):
+        app.include_router(routes.router)
+    for kind in (HTTPException, RequestValidationError, PbemError, RuleError, Exception):
+        app.add_exception_handler(kind, _refusal)
+    return _guarded(app)

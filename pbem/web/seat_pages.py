@@ -1,0 +1,92 @@
+"""My games, and the pages beside each table: its reports and its press."""
+
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import RedirectResponse
+
+from pbem.errors import PbemError
+from pbem.hosting import history, logins, overview, players, press
+from pbem.hosting.game_table import GameTable
+from pbem.reports.web_html import report_body
+from pbem.store.tables import Report, Seat
+from pbem.web.access import Form, MySeat, Seated, SignedIn, SignInFirst
+from pbem.web.host import Host, TheHost
+
+router = APIRouter(prefix="/play")
+
+
+def heading(table: GameTable, seat: Seat) -> dict[str, Any]:
+    """What stands at the top of each of a seat's pages."""
+    return {"mine": overview.for_its_player(table, seat), "path": logins.table_path(table, seat), "pace": table.pace}
+
+
+@router.get("/")
+def my_games(host: TheHost, cookie: SignedIn) -> Response:
+    with host.service.read() as work:
+        login = logins.find(work, cookie)
+        if login is None:
+            raise SignInFirst
+        player = players.find(work, login.address)
+        player_id = player.id if player else None
+        held = [found for ended in (False, True) for found in players.seats_held(work, player_id, ended)]
+        games = [heading(table, seat) for table, seat in held if seat.role == "player"]
+        return host.page("games", games=games, address=login.address, is_gm=logins.is_gm(work, login))
+
+
+def _own_report(table: GameTable, titles: dict[int, str], number: int) -> Report:
+    if number not in titles:
+        raise HTTPException(404, "You have no such report. The first comes when the game starts.")
+    return table.work.session.get_one(Report, number)
+
+
+@router.get("/{game}/{seat}/reports")
+def report(host: TheHost, seated: MySeat, number: int | None = None) -> Response:
+    with host.service.read() as work:
+        table, seat = seated.load(work)
+        titles = history.reports_of(table, seat)
+        shown = _own_report(table, titles, max(titles, default=0) if number is None else number)
+        body = report_body(shown.html, f"{seated.path}/reports/{shown.id}.png" if shown.png else None)
+        return host.page("report", **heading(table, seat), titles=titles, number=shown.id, body=body)
+
+
+@router.get("/{game}/{seat}/reports/{number}.png")
+def picture(host: TheHost, seated: MySeat, number: int) -> Response:
+    with host.service.read() as work:
+        table, seat = seated.load(work)
+        shown = _own_report(table, history.reports_of(table, seat), number)
+        return Response(shown.whole_png or shown.png, media_type="image/png")
+
+
+def _press_page(host: Host, seated: Seated, partner: str, status: int = 200, **more: Any) -> Response:
+    with host.service.read() as work:
+        table, seat = seated.load(work)
+        conversations = history.conversations(table, seat)
+        partner = partner if partner in conversations else history.ALL
+        return host.page(
+            "press",
+            status,
+            **heading(table, seat) | more,
+            counts={name: len(messages) for name, messages in conversations.items()},
+            partner=partner,
+            messages=[(message, table.spell(message.at.replace(second=0), seat)) for message in conversations[partner]],
+            is_bot=any(other.name == partner and not other.address for other in table.players),
+            has_press=table.game.press,
+        )
+
+
+@router.get("/{game}/{seat}/press")
+def conversation(host: TheHost, seated: MySeat, to: str = history.ALL) -> Response:
+    return _press_page(host, seated, to)
+
+
+@router.post("/{game}/{seat}/press")
+def send_press(host: TheHost, seated: MySeat, form: Form, to: str = history.ALL) -> Response:
+    try:
+        with host.service.write() as work:
+            table, seat = seated.load(work)
+            recipients = None if to == history.ALL else [table.seat(to, gm=True)]
+            press.send(table, seat, recipients, form.get("text", ""), anonymous="anonymous" in form and not recipients)
+    except PbemError as error:
+        return _press_page(host, seated, to, 422, text=form.get("text", ""), trouble=str(error))
+    return RedirectResponse(f"{seated.path}/press?to={to}&sent=1#write", 303)

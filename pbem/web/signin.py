@@ -1,0 +1,82 @@
+"""Signing in and out, and the password of a game that asks for one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import RedirectResponse
+
+from pbem import addresses
+from pbem.errors import PbemError
+from pbem.hosting import logins
+from pbem.web.access import Form, Seated, SignedIn, cookie_name, held_seat, password_is_right, require_own_origin
+from pbem.web.host import Host, TheHost
+
+router = APIRouter()
+
+
+def _set_cookie(host: Host, response: Response, value: str) -> Response:
+    lasts = int(logins.SESSION_LASTS.total_seconds()) if value else 0
+    is_secure = host.config.url.startswith("https:")
+    response.set_cookie(cookie_name(host), value, max_age=lasts, secure=is_secure, httponly=True, samesite="lax")
+    return response
+
+
+@router.get("/signin")
+def ask_for_address(host: TheHost) -> Response:
+    return host.page("signin")
+
+
+@router.post("/signin")
+def send_link(request: Request, host: TheHost, form: Form) -> Response:
+    require_own_origin(request, host, or_none=True)
+    typed = form.get("address", "")[:500]
+    try:
+        address = addresses.checked(typed)
+    except PbemError as error:
+        return host.page("signin", address=typed, trouble=str(error))
+    with host.service.read() as work:
+        is_known = logins.known_address(work, address)
+    if is_known:
+        with host.service.write() as work:
+            logins.send_link(work, address)
+    return host.page("signin", is_sent=True)
+
+
+def _spent(host: Host) -> Response:
+    return host.page("signin", 410, trouble="That link has been used, or is over 30 minutes old. Ask for a new one.")
+
+
+@router.get("/signin/{token}")
+def show_button(token: str, host: TheHost) -> Response:
+    with host.service.read() as work:
+        return host.page("signin", has_link=True) if logins.find(work, token, is_spent=False) else _spent(host)
+
+
+@router.post("/signin/{token}")
+def sign_in(token: str, request: Request, host: TheHost) -> Response:
+    require_own_origin(request, host, or_none=True)
+    with host.service.write() as work:
+        cookie = logins.spend(work, token)
+    return _set_cookie(host, RedirectResponse("/play/", 303), cookie) if cookie else _spent(host)
+
+
+@router.post("/signout")
+def sign_out(host: TheHost, cookie: SignedIn) -> Response:
+    with host.service.write() as work:
+        logins.sign_out(work, cookie)
+    response = RedirectResponse("/signin", 303, {"Clear-Site-Data": '"storage"'})  # unfiled sheets are kept there
+    return _set_cookie(host, response, "")
+
+
+@router.post("/play/{game}/{seat}/password")
+def give_password(
+    host: TheHost, cookie: SignedIn, seated: Annotated[Seated, Depends(held_seat)], form: Form
+) -> Response:
+    if not password_is_right(host, seated, form.get("password", "").strip(), "a browser that is signed in"):
+        return host.page(
+            "password", 403, path=seated.path, trouble="That is not the password. It is in your welcome mail."
+        )
+    with host.service.write() as work:
+        if login := logins.find(work, cookie):
+            logins.unlock(seated.load(work)[1], login)
+    return RedirectResponse(seated.path, 303)

@@ -1,0 +1,64 @@
+"""A World that also serves the web, on a real port."""
+
+import re
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+
+import requests
+
+from pbem.web.server import serving
+from tests.support.world import World, text_of
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port):
+    for _ in range(1200):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
+    raise AssertionError(f"nothing listens on port {port}")
+
+
+class Client(requests.Session):
+    """A browser with no JavaScript."""
+
+    def __init__(self, url, origin=None):
+        super().__init__()
+        self.url, self.trust_env = url, False
+        self.headers["Origin"] = origin or url
+
+    def request(self, method, url, **more):
+        return super().request(method, self.url + url if url.startswith("/") else url, **more)
+
+
+class WebWorld(World):
+    def __init__(self, folder, url=None, **more):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        super().__init__(folder, f'[web]\nlisten = "127.0.0.1:{self.port}"\nurl = "{url or self.url}"', **more)
+
+    def exchange(self, *mails):
+        with ThreadPoolExecutor(1) as elsewhere:  # Playwright has an event loop running in this thread
+            return elsewhere.submit(super().exchange, *mails).result()
+
+    def link_for(self, address):
+        return re.search(r"/signin/\S+", text_of(self.exchange().one(address, "signin")))[0]
+
+    def signed_in(self, address):
+        client = Client(self.url)
+        client.post("/signin", data={"address": address})
+        assert client.post(self.link_for(address)).url.endswith("/play/")
+        return client
+
+
+@contextmanager
+def served(folder, **more):
+    with closing(WebWorld(folder, **more)) as world, serving(world.service):
+        wait_for_port(world.port)
+        yield world
