@@ -1,6 +1,6 @@
 """What a GM does when a turn went wrong: roll it back, or edit the position. Both are recorded and announced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -85,6 +85,17 @@ def with_scenario(table: GameTable, data: Any, text: str) -> Any:
         raise PbemError(str(error)) from None
 
 
+def _is_a_scenarios(path: list[str], scenario: Any) -> bool:
+    """Whether the path leads through a scenario. It may leave it by a new key, but not by a misspelt one."""
+    for depth, part in enumerate(path):
+        if not isinstance(scenario, Mapping):
+            break
+        if (key := same_key(part, scenario)) is None:
+            return depth > 0 and not Names(scenario).is_near(part)
+        scenario = scenario[key]
+    return True
+
+
 def with_assignments(table: GameTable, data: Any, assignments: Sequence[str]) -> Any:
     """A path is one of the position's JSON, or else one of a scenario, such as houses.Lortran.forces.Mox."""
     for assignment in assignments:
@@ -95,9 +106,8 @@ def with_assignments(table: GameTable, data: Any, assignments: Sequence[str]) ->
             overlay: Any = int(text) if text.strip().isdecimal() else text
             for key in reversed(path.strip().split(".")):
                 overlay = {key: overlay}
-            if "scenario" not in table.ruleset.file_options or not same_key(
-                next(iter(overlay)), table.ruleset.scenario(table.state)
-            ):
+            has_scenarios = "scenario" in table.ruleset.file_options
+            if not (has_scenarios and _is_a_scenarios(path.strip().split("."), table.ruleset.scenario(table.state))):
                 raise error from None
             data = with_scenario(table, data, as_toml(overlay))
     return data

@@ -1,5 +1,6 @@
 """What differs between a game and the standard one."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ from msgspec import structs
 
 from engine import house_rules
 from engine.house_rules import Difference
+from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
 
 
@@ -22,7 +24,9 @@ def differences(table: GameTable) -> list[Difference]:
 def options_in_force(table: GameTable) -> dict[str, Any]:
     """A GM's edit can change those that the position holds."""
     options = dict(table.game.options)
-    held = getattr(table.state, "options", None) if table.game.step_id else None
+    held = None
+    with suppress(PbemError):  # there is no position yet, or one that a newer release saved
+        held = getattr(table.state, "options", None)
     for name in options if isinstance(held, type(table.options)) else ():
         if name not in table.ruleset.file_options:
             options[name] = msgspec.to_builtins(getattr(held, name))

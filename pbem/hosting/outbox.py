@@ -121,7 +121,8 @@ def _sent(work: Work, row: Outbox) -> None:
         alerts.reachable(GameTable.of(work, seat.game_id), seat)
     if row.kind == "report" and row.game_id and work.now - row.queued_at > LATE:
         table = GameTable.of(work, row.game_id)
-        if row.turn == table.game.turn - 1:
+        report = work.get(Report, row.report_id) if row.report_id else None
+        if row.turn == table.game.turn - 1 and not (report and report.part):  # which only repeats a turn's report
             deadlines.allow_for_late_reports(table)
 
 

@@ -34,8 +34,9 @@ def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request
         ignored = "in Junk, with a wrong password" if writer.failed_sign_on else "in Junk, with no credential"
     elif not (request.commands or receipt.errors or receipt.notes):
         ignored = "a stranger's, with no command"
-        if not sender.forged and sender.address not in work.config.service.gms:
-            mail.for_digest = prepared.opening or None
+        says_something = len(prepared.opening.split()) > 1  # more than "Thanks"
+        if says_something and not sender.forged and sender.address not in work.config.service.gms:
+            mail.for_digest = prepared.opening
     else:
         ignored = why_not_to_answer(work, sender)
     if ignored:

@@ -18,7 +18,7 @@ from pbem.hosting.outgoing import InReplyTo
 from pbem.hosting.parsing import request as parsing
 from pbem.hosting.parsing import sorting
 from pbem.hosting.receipts import Fault, Note, Receipt
-from pbem.hosting.service import Work
+from pbem.hosting.service import Service, Work
 from pbem.inbound import execute, held_requests, seat_mail, stranger_mail
 from pbem.inbound.extract import Opened, extract, open_mail
 from pbem.inbound.handlers import calls, enrolling, messages
@@ -315,3 +315,7 @@ class Sitting:
         prepared = replace(self.incoming._prepared(), answers=list(queries.answers(self.table, self.seat, request)))
         writer = replace(self.incoming._writer(Credential.REPLY), trust=self.trust, doubt=self.doubt)
         seat_mail.execute(self.table, self.seat, self.mail, prepared, writer, request)
+
+
+def overrides_stamp(service: Service) -> str:
+    return service.follow_overrides()

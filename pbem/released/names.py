@@ -36,7 +36,7 @@ MOVED: dict[str, str | list[str]] = {
     "hosting.game_table": ["Table=hosting.game_table:GameTable"],
     "hosting.holds": "hosting.confirmations",
     "hosting.mailroom": "hosting.stored_mail",
-    "hosting.maintenance": ["restore=hosting.backups:restore"],
+    "hosting.maintenance": ["restore=hosting.backups:restore", f"overrides_stamp={_ADAPTERS}:overrides_stamp"],
     "hosting.outgoing": ["Reply=hosting.outgoing:InReplyTo"],
     "hosting.parsing.classify": ["Judge=hosting.parsing.classify:Classifier"],
     "hosting.post": "hosting.outgoing",

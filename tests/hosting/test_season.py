@@ -28,7 +28,8 @@ def test_a_season_by_mail(world):
     assert "The bot played this seat" in words_of(play(ANN, BO).one(CY, "report"))
 
     world.cli("seat open nova Kadesh")
-    assert "no longer play" in enrol(world, DI, "TAKEOVER nova Kadesh").one(CY)["Subject"]
+    assert "no longer play" in world.exchange().one(CY)["Subject"]
+    assert enrol(world, DI, "TAKEOVER nova Kadesh").to(DI, "welcome")
     play(ANN, BO, DI)
     world.cli("turn rollback nova --yes")
     world.cli("game resume nova")

@@ -36,7 +36,8 @@ def test_posts_keep_their_words_and_share_one_thread(campaign):
     sent = post(campaign, FELIX, "Felix BOWS; low.\n\nHelp\n\n/roll 3d6+2") + post(campaign, INA, "Ina nods.")
     assert "| Felix BOWS; low.\n\n| Help" in text_of(sent[1])
     assert len(sent) == 6
-    assert len({(mail["Subject"], mail["References"].split()[0]) for mail in sent}) == 1
+    assert len({mail["References"].split()[0] for mail in sent}) == 1
+    assert {mail["Subject"] for mail in sent} == {"[nova] Prologue - Felix", "[nova] Prologue - Ina"}
 
 
 def test_a_mail_sent_twice_rolls_once_and_a_roll_cannot_be_withdrawn(campaign):

@@ -61,7 +61,8 @@ def test_the_map_is_inline_and_the_archive_holds_what_was_sent(nova):
     assert Image.open(io.BytesIO(picture.get_content())).width == 600
     assert nova.cli("report show nova Lortran") == (nova.data / "archive/nova/turn-000/Lortran.txt").read_text()
     assert nova.cli("report show nova Lortran") == text_of(report)
-    assert nova.cli("report show nova Lortran --format html").strip() == html_of(report).strip()
+    stored = nova.cli("report show nova Lortran --format html").strip()
+    assert stored.replace("board@pbem", picture["Content-ID"].strip("<>")) == html_of(report).strip()
 
 
 @pytest.mark.parametrize("name", ruleset_names())
@@ -101,7 +102,7 @@ def test_peoples_text_stays_text_in_headers_and_pages(nova):
     nova.cli(
         "game edit nova --set event_counter=1 --yes --note '<script>x</script> | {{ 7*7 }} **b**\n## Bcc: a@b.org'"
     )
-    notice = nova.exchange().one(LORTRAN)
+    notice = nova.exchange().one(LORTRAN, "notice")
     assert notice["From"].addresses[0].display_name.startswith('Jüdge "<b>"')
     assert "| <script>x</script> | {{ 7*7 }} **b**\n| ## Bcc: a@b.org" in text_of(notice)
     nova.cli(f"archive build {nova.folder}/site")
@@ -233,4 +234,11 @@ def test_a_browser_steps_through_the_archive(played, chromium):
             page.wait_for_function(f"map.complete && map.naturalWidth && map.src.endsWith('turn-{turn}.svg')")
         assert page.is_disabled("#back")
         assert page.locator("svg polyline").count() == 4
-    assert (faults, len(seen)) == ([], 2 + 13 * 5 + 1)
+        page.click("#forward")
+        page.click("#shown")
+        page.go_back()
+        page.wait_for_function("map.src.endsWith(`turn-${slider.value}.svg`)")
+        page.get_by_label("Zoom in").click()
+        assert page.evaluate("map.clientWidth") > 500
+    assert faults == []
+    assert len({url.partition("#")[0] for url in seen if ".html" in url}) == 3 + 13 * 5

@@ -3,13 +3,14 @@
 import re
 from contextlib import closing
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, reply, words_of
 
-GAMES = [("emporex", "Lortran", ["Gurati"]), ("dark-sun", "Kalak", ["Hamanu"]), ("emperor-wars", "Hazat", [])]
+GAMES = [("emporex", "Lortran", ["Gurati"]), ("dark-sun", "Kalak", ["Hamanu"])]
 expect.set_options(timeout=60_000)
 
 
@@ -54,8 +55,8 @@ def settle(page):
 def sit_down(page, web, ruleset="emporex", seat="Lortran", bots=("Gurati",)):
     """Gives the ruleset's choices."""
     web.start(" ".join(f"--bot {bot}" for bot in bots), players={seat: LORTRAN}, ruleset=ruleset)
-    if ruleset == "emperor-wars":
-        web.to_deadline()  # fleets move in a campaign, and the game opens in court
+    for _ in range(2 if ruleset == "dark-sun" else 0):  # until the seat has drawn a Move card
+        web.to_deadline()
     sign_in(page, web)
     with page.expect_response("**/outlook") as outlook:
         page.get_by_role("link", name=f"nova, as {seat}").tap()
@@ -120,6 +121,24 @@ def test_a_turn_by_keyboard_alone(page, web, ruleset, seat, bots):
     page.keyboard.press("Enter")
     expect(page.locator("#receipt")).to_contain_text(move["text"])
     finish_turn(page, web, seat, lambda control: enter(page, control))
+
+
+@pytest.mark.parametrize("by", ["taps", "keyboard"])
+def test_a_turn_of_a_game_whose_orders_name_one_place(page, web, by):
+    choices = sit_down(page, web, "emperor-wars", "Hazat", [])
+    place = next(choice["at"] for choice in choices if choice["group"] == "War" and choice["at"])
+    press = (lambda control: control.tap()) if by == "taps" else partial(enter, page)
+    if by == "taps":
+        page.locator(f".place[data-place='{place}'] polygon").first.tap()
+    else:
+        tab_to(page, page.locator("#place"))
+        page.keyboard.type(place)
+    press(page.locator("#here summary", has_text="War"))
+    press(page.locator("#here button", has_text="ATTACK").first)
+    if page.locator("#picker").is_visible():
+        press(page.locator("#picker .main"))
+    expect(page.locator("#receipt")).to_contain_text("to win")
+    finish_turn(page, web, "Hazat", press)
 
 
 def test_unfiled_changes_survive_a_reload_a_mail_and_the_deadline(page, web):

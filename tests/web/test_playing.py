@@ -131,7 +131,7 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     web.exchange()
     client, asked = (
         web.signed_in(LORTRAN),
-        {"text": BUILD, "roll": 7, "plays-Gurati": rivals, "question": "ODDS AT Gurati"},
+        {"text": BUILD, "roll": 7, "plays-Gurati": rivals, "question": "ROUTE Lortran TO Gurati"},
     )
     for panel in ("trial", "outlook", "odds", "answer"):
         one, two = (client.post(f"/play/{name}/Lortran/{panel}", data=asked) for name in ("one", "two"))

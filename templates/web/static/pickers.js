@@ -62,8 +62,7 @@ function fold(title, key, ...children) {
 
 // A fold for each group, and in a long group one for each subject.
 export function menus(choices, add) {
-  const suggested = choices.filter(choice => choice.suggested).map(choice => ({ ...choice, group: "Suggested", subject: "" }));
-  return grouped([...suggested, ...choices], "group").map(([group, all]) => fold(group, group,
+  return grouped(choices, "group").map(([group, all]) => fold(group, group,
     ...(all.length <= 8 ? [["", all]] : grouped(all, "subject")).map(([subject, some]) =>
       subject ? fold(subject, `${group}/${subject}`, buttons(some, add)) : buttons(some, add))));
 }

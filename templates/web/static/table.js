@@ -63,7 +63,8 @@ async function refresh() {
   if (!outlook.error) {
     offerEdits();
     showOnMap(outlook);
-    refill(byId("pickers"), [element("h2", {}, "Give an order"), ...menus(outlook.choices, add)]);
+    const suggested = outlook.choices.filter(one => one.suggested).map(one => ({ ...one, group: "Suggested", subject: "" }));
+    refill(byId("pickers"), [element("h2", {}, "Give an order"), ...menus([...suggested, ...outlook.choices], add)]);
     if (!again) show("odds", outlook.arrows ? await ask("odds") : { html: "" });
   }
   [busy, form.ariaBusy] = [false, "false"];
