@@ -14,7 +14,7 @@ _ABOUT_MAIL = re.compile(r"\b[Rr]eply\b|\bis attached\b|\bthe attached\b|\bon th
 
 
 def unstyled(html: str) -> Markup:
-    return Markup(_STYLE.sub(r"\1", html))
+    return Markup(_STYLE.sub(r"\1", str(html)))
 
 
 def as_web_html(templates: Templates, source: str, picture: str | None = None) -> Markup:

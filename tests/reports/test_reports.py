@@ -227,6 +227,7 @@ def test_a_browser_steps_through_the_archive(played, chromium):
                 waiting += page.evaluate("[...document.links].map(link => link.href)")
                 if url.endswith(".html"):
                     assert page.evaluate("[...document.images].every(image => image.naturalWidth)"), url
+                    assert "<" not in page.inner_text("body"), url
                     assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
         page.goto((played.folder / "ended/nova/index.html").as_uri())
         for turn in range(11, -1, -1):

@@ -168,6 +168,8 @@ def test_a_trial_and_a_question(page, web):
     page.get_by_role("button", name="Play the trial").tap()
     for words in (BUILD, "NUKES SAFE"):
         expect(page.locator("#trial")).to_contain_text(words)
+    expect(page.locator("#trial table").first).to_contain_text("Lortran")
+    expect(page.locator("main")).not_to_contain_text("<")
     expect(page.locator("#trial svg")).to_be_visible()
     page.get_by_text("Ask a question").tap()
     page.locator("[name=question]").fill("ROUTE Lortran TO Gurati")

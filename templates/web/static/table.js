@@ -24,6 +24,7 @@ function show(id, { html, error }) {
 }
 
 function keep() {
+  byId("added").textContent = "";
   if (isChanged()) localStorage.setItem(path, JSON.stringify({ text: text.value, turn: turn.value, version: version.value }));
   else localStorage.removeItem(path);
   const state = isChanged() ? "Changes not filed" : isIn ? "Filed" : "Not filed yet";
@@ -41,6 +42,7 @@ function add(order) {
   const all = lines(), later = all.findIndex(line => /^\s*for turn\b/i.test(line));
   all.splice(later < 0 ? all.length : later, 0, order);
   change(all.join("\n"));
+  byId("added").textContent = `Added: ${order}`;
 }
 
 function offerEdits() {
