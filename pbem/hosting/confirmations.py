@@ -29,6 +29,12 @@ def held_orders(work: Work, seat: Seat) -> Held | None:
     return held if is_pending(work, held) else None
 
 
+def order_lines(held: Held) -> list[str]:
+    """Those of a held request that would change the open turn's sheet."""
+    changes = [text for verb, _, text, _ in held.request["commands"] if verb in ("PASS", "DROP", "CHANGE")]
+    return [*changes, *held.request["orders"]]
+
+
 def held_lines(work: Work, seat: Seat) -> list[str]:
     held = held_orders(work, seat)
-    return list(held.request["orders"]) if held else []
+    return order_lines(held) if held else []

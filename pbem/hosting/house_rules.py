@@ -10,6 +10,7 @@ from engine import house_rules
 from engine.house_rules import Difference
 from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
+from pbem.rulesets import load_ruleset
 
 
 def differences(table: GameTable) -> list[Difference]:
@@ -17,7 +18,7 @@ def differences(table: GameTable) -> list[Difference]:
     if not getattr(table.options, "house_rules", ""):
         return []
     unset = {name: "" for name in ("house_rules", "scenario") if hasattr(table.options, name)}
-    standard = table.ruleset.for_game(structs.replace(table.options, **unset))
+    standard = load_ruleset(table.game.ruleset).for_game(structs.replace(table.options, **unset))
     return house_rules.differences(standard.tables, table.ruleset.tables)
 
 

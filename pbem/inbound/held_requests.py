@@ -3,7 +3,7 @@
 from engine.lines import read_line
 from pbem.errors import PbemError
 from pbem.hosting import press, sheets
-from pbem.hosting.confirmations import CORRECTIONS, hold, is_pending
+from pbem.hosting.confirmations import CORRECTIONS, hold, is_pending, order_lines
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import Status
 from pbem.hosting.parsing.request import Request
@@ -27,9 +27,9 @@ def put_on_hold(table: GameTable, seat: Seat, receipt: Receipt, request: Request
         stored = {"orders": list(map(blank_passwords, orders)), "commands": commands}
         receipt.held = hold(table.work, "request", table.address(seat) or "", stored, seat)
         _show(receipt, receipt.held, why)
-        if orders and table.pace.has_sheets:
+        if (lines := order_lines(receipt.held)) and table.pace.has_sheets:
             seat.held_id = receipt.held.id
-            table.log(f"{len(orders)} order(s) for {seat.name} are held until its player confirms them.")
+            table.log(f"{len(lines)} order(s) for {seat.name} are held until its player confirms them.")
 
 
 def _show(receipt: Receipt, held: Held, why: str) -> None:

@@ -8,9 +8,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,15 +20,18 @@ from sqlmodel import col, func, select, update
 
 from engine.dice import Dice
 from engine.lines import read_lines
+from engine.playtest import Playtest
 from engine.ruleset import Sheet
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
-from pbem.hosting import turns
+from pbem.hosting import seats, turns
+from pbem.hosting.game_table import GameTable
 from pbem.store.tables import Game, Inbox, Outbox
 from tests.bench import stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
+from tests.support.web import Client, WebWorld, wait_for_port
 from tests.support.world import LORTRAN, SERVICE, World
 
 MANY = 1000
@@ -89,7 +94,83 @@ def whole_turns(how_many):
 
 def turn():
     phase, picture = yardsticks.peer()
-    report("A whole turn", whole_turns(100) / 100, "ms", "a phase and four maps", 1.5, phase + 4 * picture)
+    report("A whole turn", whole_turns(100) / 100, "ms", "a phase and four maps", 0.7, phase + 4 * picture)
+
+
+def storage():
+    def size(world):
+        world.cli(f"backup {world.folder}/copy.sqlite --yes")
+        return (world.folder / "copy.sqlite").stat().st_size
+
+    with new_world() as world:
+        ids = stage.new_games(world.service, 40)
+        before = size(world)
+        for game_id in ids:
+            turns.run_turn(world.service, game_id, TURN)
+        report("Stored for a turn", (size(world) - before) / len(ids) / 1000, "KB", "", 250)
+
+
+def house_rules():
+    def lap(options):
+        games = [Playtest(EMPOREX, seed=f"bench {seed}", options=options) for seed in range(5)]
+        spent = 0
+        for game in games:
+            while game.turn < TURN and (seats := getattr(game.waiting, "seats", ())):
+                spent += timed(game.play, {seat: game.bot_text(seat) for seat in seats})
+        return spent / sum(game.turn for game in games)
+
+    # A change that no turn meets, so that the same games are played.
+    laps = [(lap({}), lap({"house_rules": '[units]\n"Unsold" = { cost = 9, dice = 1 }'})) for _ in range(7)]
+    standard, ours = (statistics.median(times) for times in zip(*laps, strict=True))
+    report("Parse and resolve under house rules", ours, "ms", "the standard game", 1.1, standard)
+
+
+def status():
+    medians = []
+    for how_many in (10, MANY):
+        with new_world() as world:
+            stage.new_games(world.service, how_many)
+            command = partial(subprocess.run, [PBEM, "--config", world.config, "status"], capture_output=True)
+            assert command().stdout.count(b"Turn") >= how_many
+            medians.append(statistics.median(timed(command) for _ in range(11)))
+    report("pbem status over 1,000 games", medians[1], "ms", "over 10", 2, medians[0])
+
+
+def web():
+    def check_each_second(path, password, text, phase):
+        client, waits = Client(world.url), []
+        for second in range(-5, 40):  # the first few warm the workers up
+            time.sleep(max(0, began + phase + second - time.monotonic()))
+            sent = time.monotonic()
+            client.post(
+                f"{path}/check", json={"text": text}, auth=(path.rpartition("/")[2], password)
+            ).raise_for_status()
+            waits += [time.monotonic() - sent] * (second >= 0)
+        return waits
+
+    with tempfile.TemporaryDirectory() as folder, closing(WebWorld(Path(folder))) as world, closing(Smtp()) as smtp:
+        world.now = datetime.now(UTC)
+        mails, seated, receipts = replies(world, 2), [], []
+        for game_id, (_, texts) in zip(stage.new_games(world.service, 5), stage.positions(), strict=False):
+            with world.service.write() as work:
+                table = GameTable.of(work, game_id)
+                for seat in table.players:
+                    path = f"/api/games/{table.game.name}/seats/{seat.name}"
+                    seated.append((path, seats.new_password(table, seat), texts[seat.name], len(seated) / 20))
+        world.exchange()
+        world.config.write_text(world.config.read_text() + smtp.settings())
+        with Serve(world.config), ThreadPoolExecutor(len(seated)) as players:
+            wait_for_port(world.port)
+            began = time.monotonic() + 9
+            checks = [players.submit(check_each_second, *one) for one in seated]
+            time.sleep(9)
+            while not checks[0].done():
+                world.drop(next(mails), at=datetime.now(UTC))
+                receipts.append(timed(eventually, lambda: len(smtp.times) > len(receipts)))
+                time.sleep(1)
+            waits = [wait for check in checks for wait in check.result()]
+    report("A check on the web, 20 a second, 95th pct", statistics.quantiles(waits, n=20)[-1], "s", "", 0.3)
+    report("  the slowest receipt meanwhile", max(receipts), "s", "", 1)
 
 
 def stream(world, mails):
@@ -247,11 +328,14 @@ def start_up():
             timed(lambda: subprocess.run(command, capture_output=True, check=True)) for _ in range(30)
         )
 
-    report("pbem --help", median(PBEM, "--help"), "ms", "python -c pass", 12, median(sys.executable, "-c", "pass"))
+    with tempfile.TemporaryDirectory() as folder:
+        venv.create(folder)  # an empty one: development tools add start-up hooks that would slow the yardstick
+        bare = median(f"{folder}/bin/python", "-c", "pass")
+    report("pbem --help", median(PBEM, "--help"), "ms", "python -c pass", 12, bare)
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    for measure in (resolve, turn, mail, latency, load, thousand, history, start_up):
+    for measure in (resolve, turn, storage, house_rules, mail, latency, load, web, thousand, history, status, start_up):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             measure()

@@ -88,3 +88,13 @@ def test_a_game_stored_by_an_earlier_release_opens_and_plays_on(world, release, 
     world.cli(f"game end {name} --yes")
     world.cli(f"game export {name} {world.folder}/record.json")
     assert world.json(f"verify {world.folder}/record.json")["ok"]
+
+
+def test_the_upgrade_makes_players_of_the_released_seats(world):
+    (world.folder / "backup").write_bytes(gzip.decompress((STORED / "0.1.0/backup.sqlite.gz").read_bytes()))
+    world.cli(f"restore {world.folder}/backup --yes")
+    seated = {(name, seat["name"], seat["address"]) for name in ruleset_names() for seat in world.show(name)["seats"]}
+    people = world.json("player list")
+    held = {(seat["game"], seat["seat"], one["addresses"][0]) for one in people for seat in one["seats"]}
+    assert held == {seat for seat in seated if seat[2]} != set()
+    assert len(people) == len({address for *_, address in held})

@@ -1,0 +1,97 @@
+"""A role-playing table's privacy, and mending a post."""
+
+import pytest
+
+from tests.inbound.test_role_playing import FELIX, INA, NARRATOR, post
+from tests.support.world import GURATI, reply, words_of
+
+SIGNATURES = [
+    "Best regards,\nFelix Marsh\nAcme Widgets Ltd\nTel. +44 20 7946 0958",
+    "Mit freundlichen Grüßen\nFelix Marsh\nAcme GmbH\n+49 30 901820",
+    "С уважением,\nFelix Marsh\nООО Acme\nwww.acme.example",
+]
+
+
+@pytest.fixture
+def table(world):
+    world.start(players={"Narrator": NARRATOR, "Felix": FELIX, "Ina": INA}, ruleset="fading-suns")
+    return world
+
+
+def story(world):
+    world.cli(f"archive build {world.folder}/site")
+    return (world.folder / "site/nova/index.html").read_text()
+
+
+def test_a_reply_to_a_whisper_is_a_whisper_unless_it_says_table(table):
+    sent = post(table, NARRATOR, "The hall is loud.\n/whisper Felix\nIna is a spy.")
+    public, whisper = sorted(sent.to(FELIX), key=lambda mail: "spy" in words_of(mail))
+    assert "spy" not in words_of(public) and "This is a whisper" in words_of(whisper)[:300]
+    sent = table.exchange(reply(whisper, "I plan to betray Ina tonight"))
+    assert not sent.to(INA) and "betray" in words_of(sent.one(NARRATOR))
+    assert not table.exchange(reply(sent.one(FELIX), "And flee.")).to(INA)
+    assert table.exchange(reply(whisper, "/table\nFelix smiles.")).to(INA)
+    assert "betray" not in story(table) and "Felix smiles." in story(table)
+
+
+def test_a_faulty_reply_to_a_whisper_stays_a_whisper_when_it_is_mended(table):
+    whisper = post(table, NARRATOR, "/whisper Felix\nIna is a spy.").one(FELIX)
+    refused = table.exchange(reply(whisper, "I draw my knife.\n/roll 999999d6")).one(FELIX)
+    sent = table.exchange(reply(refused, "/roll 1d6"))
+    assert not sent.to(INA) and "knife" in words_of(sent.one(NARRATOR))
+
+
+@pytest.mark.parametrize("signature", SIGNATURES)
+def test_a_signature_is_left_out_and_its_writer_told_how_to_keep_it(table, signature):
+    sent = post(table, FELIX, f"Felix bows.\n\n{signature}")
+    assert "Acme" not in words_of(sent.one(INA)) + story(table)
+    assert "Acme" in words_of(sent.one(FELIX)) and "/keep" in words_of(sent.one(FELIX))
+    assert "Acme" in words_of(post(table, FELIX, f"The letter reads:\n\n{signature}\n/keep").one(INA))
+
+
+def test_a_signature_is_known_by_its_repeating_and_in_press(nova):
+    motto = "Pat of Acme, where widgets come true"
+    nova.write(f"PASS\n\n{motto}")
+    for ending in (motto, SIGNATURES[0]):
+        sent = nova.exchange(reply(nova.latest(), f"PRESS TO Gurati\nPeace at Mox?\n\n{ending}"))
+        assert "Peace" in words_of(sent.one(GURATI)) and "Acme" not in words_of(sent.one(GURATI))
+
+
+def test_striking_takes_the_words_and_leaves_the_roll_and_the_record(table):
+    for address, text in ((FELIX, "My phone is on the desk.\n/roll 3d6"), (INA, "Ina laughs."), (INA, "Ina leaves.")):
+        post(table, address, text)
+    assert "no such post of yours" in words_of(post(table, FELIX, "/strike 2").one(FELIX))
+    post(table, FELIX, "/strike last")
+    post(table, NARRATOR, "/strike 2")
+    table.cli("game strike nova 3")
+    page = story(table)
+    assert "3d6" in page and not any(words in page for words in ("phone", "laughs", "leaves"))
+    table.cli("game end nova --yes")
+    table.cli(f"game export nova {table.folder}/record.json")
+    table.cli(f"verify {table.folder}/record.json")
+
+
+def test_the_story_lists_its_scenes_and_has_no_ooc(table):
+    first = post(table, NARRATOR, "/scene The Docks\nFog rolls in.").one(INA)
+    assert "back soon" in words_of(post(table, FELIX, "/ooc back soon").one(INA))
+    second = post(table, NARRATOR, "/scene The Palace\nTrumpets.").one(INA)
+    assert "The Docks" in first["Subject"] and first["References"].split()[0] != second["References"].split()[0]
+    page = story(table)
+    assert page.count('href="#post-') == 2 and "back soon" not in page
+
+
+def test_a_faulty_command_is_mended_alone_or_by_confirm(table):
+    post(table, FELIX, "/character Felix")
+    for faulty, answer in (("/roll 999999d6", "/roll 2d6"), ("/rol 2d6", "CONFIRM")):
+        sent = post(table, FELIX, f"Felix leaps.\n{faulty}\nHe lands.")
+        if not sent.to(INA):
+            sent = table.exchange(reply(sent.one(FELIX), answer))
+        assert all(words in words_of(sent.one(INA)) for words in ("Felix leaps.", "2d6", "He lands."))
+
+
+def test_a_called_roll_shows_in_status_and_brings_one_reminder(table):
+    post(table, FELIX, "/character Felix")
+    post(table, NARRATOR, "/call Felix for Perception + Observe")
+    assert "Felix" in words_of(post(table, NARRATOR, "/status").one(NARRATOR)).partition("owe")[0]
+    assert [mail["To"] for mail in table.wait(days=3)] == [FELIX]
+    assert table.wait(days=3) == []
