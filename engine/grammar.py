@@ -188,15 +188,10 @@ class Grammar(Generic[A]):
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
 
-    def accepts(self, view: Any, line: Line, reader: Reader | None = None) -> bool:
-        """Whether the line gives any order. It is quicker than reading it, as it words no fault."""
-        if not line.text or len(line.text) > LONGEST_ORDER:
-            return False
+    def accepts(self, view: Any, line: Line) -> bool:
+        """Whether the line is an order in its form's own order. It is quicker than reading it, as it words no fault."""
         with suppress(OrderError):
-            if self._in_order(view, line):
-                return True
-        with suppress(OrderError):
-            return bool((reader or self.reader(view)).read(line.text))
+            return 0 < len(line.text) <= LONGEST_ORDER and self._in_order(view, line) is not None
         return False
 
     def _in_order(self, view: Any, line: Line) -> Order[A] | None:

@@ -97,6 +97,9 @@ class Names:
         """One name if the text is clear, several if it is ambiguous, none if it is unknown."""
         if name := self._exact.get(text.lower()):
             return (name,)
+        return _loose_matches(self, text) if len(text) < 40 else self._loosely(text)
+
+    def _loosely(self, text: str) -> Sequence[str]:
         whole, runs, prefixes, run_prefixes = self._tiers
         key, prefix = _keys(text)
         if text[:4].lower() == "the " and key not in whole:
@@ -170,3 +173,6 @@ class Names:
 def names_of(names: tuple[str, ...]) -> Names:
     """Names that change from view to view, indexed once."""
     return Names(names)
+
+
+_loose_matches = lru_cache(maxsize=20_000)(Names._loosely)  # a turn's reports ask about the same few words

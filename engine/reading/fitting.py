@@ -92,7 +92,7 @@ class Fitter:
             yield from self._values(fit, index, part, start, cost)
         if part.keyword == "WITH" and self.small[fit.at] == "to" and self.frame.verb.keyword == "TRADE":
             yield from self._values(fit, index, part, fit.at + 1, 1)
-        if part.keyword not in english.PREPOSITIONS:
+        if part.keyword not in english.PREPOSITIONS or not (fit.verb or {":", "to"} & {*self.small[fit.at :]}):
             return
         for step in self._values(fit, index, part, fit.at, 0):
             following = self.small[step.at : step.at + 1]
@@ -130,7 +130,8 @@ class Fitter:
         may_list = (
             index == self.frame.first_field and not part.keyword and isinstance(part.slot, Name | Counted | OneOf)
         )
-        for end in range(start + 1, min(start + _WIDEST_FIELD, len(self.words)) + 1):
+        last = len(self.words) - (not fit.verb)  # a verb must still follow
+        for end in range(start + 1, min(start + _WIDEST_FIELD, last) + 1):
             if self.small[end - 1] in (":", "."):
                 return
             if mentions := self.mentions.read(part, self.words[start:end], may_list):

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from engine import english
@@ -14,7 +15,7 @@ from engine.reading.fitting import Fit, Fitter
 from engine.reading.frames import Frame
 from engine.reading.mentions import Mention, Mentions
 from engine.reading.tokens import REMARK, tokens
-from engine.slots import Number, Words
+from engine.slots import Number, Words, vocabulary_of
 
 MOST_WORDS = 70  # a longer line is read only in its form's own order
 _MOST_CLAUSES = 16
@@ -29,6 +30,14 @@ _PLAIN_WORDS |= english.TITLES | {"orders", "house"}
 _PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
 
 
+_IDLE = english.FILLERS | english.SEPARATORS
+
+
+@lru_cache(maxsize=8192)  # a turn's reports share most of their lines
+def _runs_of_letters(text: str) -> frozenset[str]:
+    return frozenset(_LETTERS.findall(text.lower()))
+
+
 class Lexicon:
     """All that can be known of a grammar's words without a view."""
 
@@ -38,6 +47,7 @@ class Lexicon:
         for frame in self.frames:
             for word in {spelling[0] for spelling in frame.verb.spellings}:
                 self.by_verb[word].append(frame)
+        self.verbs = frozenset(self.by_verb)
         parts = [part for frame in self.frames for part in frame.parts]
         self.slots = list(dict.fromkeys(part.slot for part in parts if part.slot))
         self.keywords = {word for part in parts for spelling in part.spellings for word in spelling}
@@ -60,8 +70,12 @@ class Reader:
         self.lexicon, self.view, self.strict = lexicon, view, strict
         self.seat = str(getattr(view, "seat", None) or "").lower()
         self.nicknames = dict.fromkeys(("me", "myself", "us"), self.seat) | dict(nicknames)
+        self._nickname_words = {word for nickname in self.nicknames for word in nickname.split()}
         self.mentions = Mentions(view, self.nicknames, lexicon.synonyms)
+        own_name = [(*title, self.seat, *after) for title in ((), ("house",)) for after in ((), (":",), ("will",))]
+        self._lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",), *own_name]
         self._known: dict[str, bool] = {}
+        self._no_names: dict[str, bool] = {}
 
     @cached_property
     def vocabulary(self) -> list[Names]:
@@ -75,23 +89,35 @@ class Reader:
     def is_name(self, word: str) -> bool:
         return word not in english.FUNCTION_WORDS and any(names.matches(word) for names in self.vocabulary)
 
+    def _is_no_name(self, word: str) -> bool:
+        """Whether it can stand in an order without being a name."""
+        if word not in self._no_names:
+            is_listed = word in _PLAIN_WORDS or word in self.lexicon.keywords or word in self._nickname_words
+            self._no_names[word] = is_listed or word == self.seat or is_number(word)
+        return self._no_names[word]
+
     def knows(self, word: str) -> bool:
         if word not in self._known:
-            self._known[word] = (
-                word in _PLAIN_WORDS
-                or word in self.lexicon.keywords
-                or word == self.seat
-                or any(word in nickname.split() for nickname in self.nicknames)
-                or is_number(word)
-                or self.is_name(word)
-            )
+            self._known[word] = self._is_no_name(word) or self.is_name(word)
         return self._known[word]
+
+    def _has_room(self, frame: Frame, names: list[str]) -> bool:
+        """Whether each of these words could be in one of its fields. It spares most of the search."""
+        known = vocabulary_of((part.slot for part in frame.parts if part.slot), self.view) if names else None
+        return known is None or all(any(some.matches(word) for some in known) for word in names)
+
+    def _has_its_actor(self, frame: Frame, small: list[str]) -> bool:
+        slot = frame.parts[frame.first_field].slot if frame.has_actor and frame.first_field is not None else None
+        known = slot.vocabulary(self.view) if slot else None
+        return known is None or any(
+            word in self._nickname_words or names.matches(word) for word in small for names in known
+        )
 
     def might_read(self, text: str) -> bool:
         """A quicker test still, for the hundreds of lines of a report. It errs towards yes."""
-        small = re.sub(r"<[^<>\s]*>", "", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
-        if self.lexicon.by_verb.keys().isdisjoint(_LETTERS.findall(text.lower())):
+        if self.lexicon.verbs.isdisjoint(_runs_of_letters(text)):
             return False
+        small = re.sub(r"<[^<>\s]*>", "", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
         # What `tokens` rewrites, or a bullet, may hide a word.
         return (
             self._is_open
@@ -114,6 +140,11 @@ class Reader:
         if remarks and all(map(self._is_only_a_remark, remarks)):
             return self.read_words(tokens(REMARK.sub(" ", text).strip()))
         return []
+
+    def accepts(self, text: str) -> bool:
+        with suppress(OrderError):
+            return bool(self.read(text))
+        return False
 
     def _is_only_a_remark(self, words: Words) -> bool:
         """It is dropped, so it must be no condition, and no part of an order."""
@@ -154,6 +185,8 @@ class Reader:
         return orders or []
 
     def clause(self, words: Words, before: Clause | None = None) -> Clause | None:
+        if before is None and self.lexicon.verbs.isdisjoint(map(str.lower, words)):
+            return None
         for bare in self._without_courtesy(words):
             verbs = dict.fromkeys(word.lower() for word in bare if word.lower() in self.lexicon.by_verb)
             frames = {id(frame): frame for verb in verbs for frame in self.lexicon.by_verb[verb]}
@@ -194,18 +227,19 @@ class Reader:
         small = tuple(word.lower() for word in words)
         ends = [len(words) - len(phrase) for phrase in english.SIGN_OFFS if small[-len(phrase) :] == phrase]
         starts = [0]
-        lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",)]
-        lead_ins += [(*title, self.seat, *after) for title in ((), ("house",)) for after in ((), (":",), ("will",))]
         for start in starts:
             yield from (words[start:end] for end in (len(words), *ends) if start < end)
-            after = (start + len(phrase) for phrase in lead_ins if small[start : start + len(phrase)] == phrase)
+            after = (start + len(phrase) for phrase in self._lead_ins if small[start : start + len(phrase)] == phrase)
             starts += [at for at in after if at not in starts]
 
     def _best(self, starts: Sequence[tuple[Frame, Fit]], words: Words, inherited: str | None) -> Clause | None:
         """The least far-fetched reading. Raises OrderError if that is unclear or not allowed, or if there are two."""
         found: dict[int, list[Clause | OrderError]] = defaultdict(list)
+        small = [word.lower() for word in words]
+        names = [word for word in small if not self._is_no_name(word) and self.is_name(word)]
         for frame, start in starts:
-            for fit in Fitter(frame, words, self.mentions).fits(start):
+            is_possible = self._has_room(frame, names) and self._has_its_actor(frame, small)
+            for fit in Fitter(frame, words, self.mentions).fits(start) if is_possible else ():
                 for cost, result in self._settled(frame, fit, inherited):
                     found[cost].append(result)
         if not found:
@@ -263,7 +297,7 @@ def is_number(word: str) -> bool:
 
 
 def _is_courtesy(words: Words) -> bool:
-    small = " ".join(word.lower() for word in words if word.lower() not in english.FILLERS | english.SEPARATORS)
+    small = " ".join(word.lower() for word in words if word.lower() not in _IDLE)
     return not small or tuple(small.split()) in english.SIGN_OFFS
 
 

@@ -188,5 +188,5 @@ def remind(table: GameTable) -> None:
     if game.status == Status.RUNNING and game.deadline and game.deadline > table.work.now:
         for seat in missing(table):
             held = confirmations.held_orders(table.work, seat)
-            below = [("still_held", {"lines": held.request["orders"]})] if held else []
+            below = [("still_held", {"lines": confirmations.order_lines(held)})] if held else []
             tell(table, seat, "reminder", kind="reminder", held=held, below=below, in_care=table.in_care(seat))

@@ -102,5 +102,5 @@ class Canvas:
     def png(self) -> bytes:
         self.image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self._colours)))
         file = io.BytesIO()
-        self.image.save(file, "PNG", compress_level=3)
+        self.image.save(file, "PNG", compress_level=5)  # the next level takes 60% longer
         return file.getvalue()

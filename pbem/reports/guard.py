@@ -1,7 +1,6 @@
 """Keeps the promise that no line of ours is an order, should a mail client hand it back unmarked."""
 
 import re
-from itertools import zip_longest
 from typing import Any
 
 from engine.lines import fold, read_line
@@ -22,8 +21,9 @@ class Guard:
             self._grammars += [ruleset.queries] if ruleset.queries else []
         self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
         self._tests = [grammar.starts(view) for grammar in self._grammars]
-        self._readers = [grammar.reader(view) for grammar in self._grammars[: view is not None] if grammar.free]
+        self._readers = [grammar.reader(view) for grammar in self._grammars if grammar.free]
         self._starters: dict[str, bool] = {}
+        self._judged: dict[str, bool] = {}
 
     def could_be_order(self, text: str) -> bool:
         """Judged quickly, by its words alone."""
@@ -45,8 +45,14 @@ class Guard:
         return known
 
     def is_order(self, text: str) -> bool:
-        if not self.could_be_order(text):
-            return False
+        text = " ".join(text.split())  # so that a table's row is judged once for both forms of a mail
+        if text not in self._judged:
+            self._judged[text] = (self._starts_like_one(text) and self._is_one_by_its_start(text)) or any(
+                reader.might_read(text) and reader.accepts(read_line(text).text) for reader in self._readers
+            )
+        return self._judged[text]
+
+    def _is_one_by_its_start(self, text: str) -> bool:
         line = read_line(text)
         word = line.text.partition(" ")[0]
         verb, rest = split_verb(line.text) or ("", "")
@@ -55,10 +61,7 @@ class Guard:
             or word in self._verbs  # in capitals it is half an order, which a re-wrapped line could complete
             or (word[:1] == "/" and word[1:2].isalpha())
             or read_command(line) is not None
-            or any(
-                grammar.accepts(self._view, line, reader)
-                for grammar, reader in zip_longest(self._grammars, self._readers)
-            )
+            or any(grammar.accepts(self._view, line) for grammar in self._grammars)
         )
 
     def __call__(self, text: str) -> str:

@@ -112,7 +112,7 @@ def _ground(
     ground: list[Mark] = []
     for cell in cells:
         colour, tint = terrains[cell.terrain].colour, tint_of.get(regions[cell.at])
-        size = grid.radius + (0.6 if cell.region else -1.4)
+        size = grid.radius + (0.6 if cell.region else -2)
         ground.append(Shape(HEXAGON, grid.centre(cell.at), size, tinted(colour, tint, 0.3) if tint else colour))
     for cell in (cell for cell in cells if cell.region):
         x, y = grid.centre(cell.at)

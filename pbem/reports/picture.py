@@ -18,7 +18,8 @@ def owner_colour(owners: tuple[str, ...], owner: str | None) -> str:
 
 
 def _scaled(point: Point) -> Point:
-    return point[0] * _SCALE, point[1] * _SCALE
+    """To whole pixels, so that like shapes are drawn alike, and compress well."""
+    return round(point[0] * _SCALE), round(point[1] * _SCALE)
 
 
 def _paint(canvas: Canvas, marks: Iterable[Mark]) -> Canvas:

@@ -21,12 +21,13 @@ from sqlmodel import col, func, select, update
 from engine.dice import Dice
 from engine.lines import read_lines
 from engine.playtest import Playtest
-from engine.ruleset import Sheet
+from engine.ruleset import Sheet, Wait
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
 from pbem.hosting import seats, turns
 from pbem.hosting.game_table import GameTable
 from pbem.store.tables import Game, Inbox, Outbox
+from pbem.workers import calm_garbage_collection
 from tests.bench import stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
@@ -104,6 +105,8 @@ def storage():
 
     with new_world() as world:
         ids = stage.new_games(world.service, 40)
+        with world.service.read() as work:  # a last turn also stores the record that it mails
+            ids = [one for one in ids if isinstance(turns.resolve(GameTable.of(work, one)).status, Wait)]
         before = size(world)
         for game_id in ids:
             turns.run_turn(world.service, game_id, TURN)
@@ -336,6 +339,7 @@ def start_up():
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
+    calm_garbage_collection()  # as the daemon does; the yardsticks gain by it too
     for measure in (resolve, turn, storage, house_rules, mail, latency, load, web, thousand, history, status, start_up):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             measure()

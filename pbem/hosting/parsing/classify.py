@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import select
 
 from engine.english import is_not_meant
-from engine.grammar import Order, Parsed, Problem
+from engine.grammar import LONGEST_ORDER, Order, Parsed, Problem
 from engine.lines import Line, read_line
 from engine.names import Names
 from pbem.errors import PbemError
@@ -62,10 +62,15 @@ class Classifier:
             self._parsed[text] = self._parse(read_line(text))
         return self._parsed[text]
 
+    def _is_good(self, line: Line) -> bool:
+        grammar = self.ruleset.grammar
+        may_be_free = grammar.free and len(line.text) <= LONGEST_ORDER
+        return grammar.accepts(self.view, line) or (may_be_free and grammar.reader(self.view).accepts(line.text))
+
     def _parse(self, line: Line) -> Parsed[Any]:
         """Working out what is wrong with a line costs far more than reading a good one."""
         grammar = self.ruleset.grammar
-        if self._faults < MOST_DIAGNOSED or self.prose or grammar.accepts(self.view, line):
+        if self._faults < MOST_DIAGNOSED or self.prose or self._is_good(line):
             parsed = self.parse_lines([line])
             self._faults += bool(parsed.problems)
             return parsed
