@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from pbem.mail_commands import COMMANDS
 from tests.support.programs import PBEM
 from tests.support.world import LORTRAN, fresh, password_in, reply, words_of
@@ -33,17 +35,19 @@ def test_the_players_guide(nova):
     assert answers > 5
 
 
-def test_the_gms_guide(world, monkeypatch):
-    """Its `console` blocks. The `sh` blocks need a real mailbox, and have tests of their own."""
+@pytest.mark.parametrize(("page", "commands"), [("gm.md", 30), ("variants.md", 8)])
+def test_the_gms_guides(world, monkeypatch, page, commands):
+    """Their `console` blocks, with the files that they show. `sh` blocks need a real mailbox, and have other tests."""
     monkeypatch.chdir(world.folder)
     (world.folder / "orders.txt").write_text("BUILD 1 House Troops AT Lortran\n")
-    lines = [
-        line for kind, text in blocks("gm.md") if kind == "console" for line in text.replace("\\\n", "").splitlines()
-    ]
-    for line in lines:
-        world.cli(line.removeprefix("$ pbem ").partition(" #")[0])
-        world.exchange()
-    assert len(lines) > 20
+    for kind, text in blocks(page):
+        if kind.startswith("toml "):
+            (world.folder / kind.split()[1]).write_text(text)
+        for line in text.replace("\\\n", "").splitlines() if kind == "console" else ():
+            world.cli(line.removeprefix("$ pbem ").partition(" #")[0])
+            world.exchange()
+            commands -= 1
+    assert commands <= 0
 
 
 def test_the_tiny_ruleset_installs_as_a_package_and_is_played_by_mail(world):

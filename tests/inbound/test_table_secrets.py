@@ -91,7 +91,7 @@ def test_a_faulty_command_is_mended_alone_or_by_confirm(table):
 
 def test_a_called_roll_shows_in_status_and_brings_one_reminder(table):
     post(table, FELIX, "/character Felix\n/characteristics Perception 5")
-    post(table, NARRATOR, "/call Felix for Perception + Observe")
+    post(table, NARRATOR, "/call Felix for Perception")
     assert "Perception" in words_of(post(table, NARRATOR, "/status").one(NARRATOR))
     assert [mail["To"] for mail in table.wait(days=3)] == [FELIX]
     assert table.wait(days=3) == []
