@@ -8,10 +8,11 @@ from engine.choices import Item, OrderChoice
 from engine.grammar import Order
 from games.emperor_wars.actions import Action, Attack, Bid, BuyCard, Coup, Discard, Goods, Learn, Play, Purge
 from games.emperor_wars.board import label_of
+from games.emperor_wars.bot.cards import makes_peace
 from games.emperor_wars.bot.court import GIFT_VERBS
 from games.emperor_wars.bot.plan_campaign import plan_campaign
 from games.emperor_wars.bot.plan_court import plan_court
-from games.emperor_wars.bot.style import Style
+from games.emperor_wars.bot.style import ADVICE
 from games.emperor_wars.forecast import Forecast, forecast
 from games.emperor_wars.goods import spelt, stock_word
 from games.emperor_wars.legality import bar_to_coup, bar_to_influence, bar_to_play, bar_to_purge, bar_to_transfer
@@ -34,7 +35,7 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     else:
         found, plan = [*menu.favors(), *menu.coup_and_card(), *menu.trades()], plan_court
     found += standing_choices(view)
-    advice = [] if orders else plan(view, Style())
+    advice = [] if orders else plan(view, ADVICE)
     return _advised(found, advice)
 
 
@@ -110,7 +111,7 @@ class _Menu:
             yield _amount("Intrigue", "BID {} FB", least, most, "only the winner pays")
 
     def war(self) -> Iterator[OrderChoice]:
-        if any(isinstance(action, Play) and self._is_peace(action) for action in self.sheet):
+        if makes_peace(self.view, [action for action in self.sheet if isinstance(action, Play)]):
             return
         attacks = [action for action in self.sheet if isinstance(action, Attack)]
         aimed, has_room = [attack.planet for attack in attacks], len(attacks) < self.tables.rules.ranked_attacks
@@ -131,9 +132,6 @@ class _Menu:
         for name in self.realm.planets_of(SYMBIOTS) if not self._has(Purge) else ():
             if not bar_to_purge(self.realm, self.house, name):
                 yield OrderChoice(group="War", subject=name, text=f"PURGE {name}", note="the Fleet's duty", at=name)
-
-    def _is_peace(self, play: Play) -> bool:
-        return self.tables.event[play.card].effect == "peace"
 
     def favors(self) -> Iterator[OrderChoice]:
         for faction in FACTIONS if self.cash and not self._has(Coup) else ():

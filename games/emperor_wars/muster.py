@@ -69,9 +69,8 @@ def fleets_against(realm: Realm, house: str, planet: str, most: int | None = Non
 
 def _defending_fleets(realm: Realm, defender: str, attacker: str) -> Fleets:
     if defender in (REBELS, SYMBIOTS):
-        return Fleets(
-            realm.tables.battle.rebel_fleets if defender == REBELS else realm.tables.battle.symbiot_fleets, {}
-        )
+        battle = realm.tables.battle
+        return Fleets(battle.rebel_fleets if defender == REBELS else battle.symbiot_fleets, {})
     lent = {
         name: post.fleets
         for name, post in realm.ministries.items()
@@ -92,9 +91,8 @@ def _side(realm: Realm, name: str, fleets: Fleets, enemy: str, enemy_fleets: Fle
                 bonuses[tech.helps] += tech.bonus
         if (ministry := realm.ministry_of(name)) in fleets.lent:
             bonuses["Starship"] += realm.tables.ministry[ministry].starships
-    cards = realm.tables.battle.cards + (
-        realm.tables.battle.more_fleets_cards if fleets.count > enemy_fleets.count else 0
-    )
+    battle = realm.tables.battle
+    cards = battle.cards + (battle.more_fleets_cards if fleets.count > enemy_fleets.count else 0)
     if home:
         cards += realm.tables.planet[home].extra_cards
         bonuses.update(dict.fromkeys(("Infantry", "Mechanized"), realm.ground_bonus(home)))

@@ -174,9 +174,9 @@ class Realm(Struct, kw_only=True):
         return self.houses[house].fleets + lent
 
     def favored(self, faction: Faction) -> str | None:
-        most = max(house.amount(faction) for house in self.houses.values())
-        leaders = [name for name, house in self.houses.items() if house.amount(faction) == most]
-        return leaders[0] if len(leaders) == 1 and most > 0 else None
+        held = [getattr(house, faction) for house in self.houses.values()]
+        most = max(held)
+        return list(self.houses)[held.index(most)] if most > 0 and held.count(most) == 1 else None
 
     def favors(self, house: str) -> list[Faction]:
         return [faction for faction in FACTIONS if self.favored(faction) == house]

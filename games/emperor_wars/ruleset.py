@@ -10,11 +10,13 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.grammar import Order, Parsed
 from engine.lines import Line
-from engine.ruleset import GameOver, RuleError, Ruleset, Seating, Sheet, Wait
+from engine.ruleset import STEADY, STRONG, GameOver, RuleError, Ruleset, Seating, Sheet, Wait
+from engine.search import search
 from games.emperor_wars import phases
 from games.emperor_wars.actions import Action
 from games.emperor_wars.board import arrows, board
 from games.emperor_wars.bot import bot
+from games.emperor_wars.bot.strong import offers, strategy
 from games.emperor_wars.caveats import caveats
 from games.emperor_wars.choices import choices
 from games.emperor_wars.forecast import Forecast, forecast
@@ -43,6 +45,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     grammar = GRAMMAR
     queries = QUERIES
     score_label = "Votes"
+    bot_levels = (STEADY, STRONG)
 
     def for_game(self, options: EmperorWarsOptions) -> "EmperorWars":
         if options.scenario:
@@ -90,6 +93,9 @@ class EmperorWars(Ruleset[State, View, Action]):
 
     def bot(self, view: View, dice: Dice) -> str:
         return bot(view, dice)
+
+    def strong_bot(self, view: View, dice: Dice) -> str:
+        return "\n".join([search(self, strategy(view), view, view.house, dice), *offers(view)])
 
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
         return forecast(view, orders)

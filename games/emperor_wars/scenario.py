@@ -85,10 +85,10 @@ def _copy(given: Struct, onto: Struct, *keys: str) -> None:
 
 
 def _develop(state: State, name: str, given: PlanetSetup) -> None:
-    if given.type is None and given.cities is None:
-        return
-    if given.owner == DECK:
+    if given.owner == DECK and (given.cities or given.type not in (None, state.realm.tables.planet[name].type)):
         refuse(f"planets.{name}", "a planet in the deck has no cities or type of its own")
+    if given.owner == DECK or (given.type is None and given.cities is None):
+        return
     if name not in state.realm.planets:
         _move_planet(state, name, REBELS)
     planet = state.realm.planets[name]
@@ -161,7 +161,7 @@ def printed(state: State) -> dict[str, Any]:
         "round": realm.round,
         "turn_limit": realm.turn_limit,
         "regent": realm.regent or NOBODY,
-        "terms": realm.terms,
+        "terms": realm.terms or None,
         "rogue_since": realm.rogue_since or 0,
         "vote_cancelled": realm.vote_cancelled,
         "retired_scepters": realm.retired_scepters,
@@ -181,8 +181,10 @@ def _by_holder(realm: Realm, name: str) -> tuple[int, str]:
 
 
 def _planet(realm: Realm, name: str) -> dict[str, Any]:
+    """One that goes with an office has no owner of its own, so that a GM changes the office in one place."""
     planet = realm.planets[name]
-    return {"owner": planet.holder or NOBODY, "type": planet.type, "cities": planet.cities}
+    with_an_office = name in (BYZANTIUM, STIGMATA) and planet.holder != SYMBIOTS
+    return {"owner": None if with_an_office else planet.holder, "type": planet.type, "cities": planet.cities}
 
 
 def _house(state: State, name: str) -> dict[str, Any]:

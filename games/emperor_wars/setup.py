@@ -67,7 +67,9 @@ def _deal(now: Round, scenario: Scenario, fair: bool) -> None:
     for name in houses:
         house, power = realm.houses[name], tables.house[name]
         house.research = sum(tables.planet_type[realm.planets[held].type].ruins for held in realm.planets_of(name))
-        house.firebirds = power.fair_firebirds if fair else 0
+        if fair:
+            house.firebirds += power.fair_firebirds
+            house.nobles += power.fair_nobles
         if given[name].cards is None:
             discards, now.state.fate.discards = now.state.fate.discards, []  # a scenario's stay where it put them
             now.draw(name, 1 + power.extra_cards)

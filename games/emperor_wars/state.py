@@ -19,7 +19,7 @@ class EmperorWarsOptions(Options, frozen=True):
     ] = 20
     deal: Annotated[
         Literal["classic", "fair"],
-        Meta(description="classic deals planets at random; fair gives even holdings, and money to the weaker Houses."),
+        Meta(description="classic deals planets at random; fair gives even holdings, and makes up for weaker powers."),
     ] = "classic"
     house_rules: Annotated[str, Meta(description="A file of changes to the tables, given with --house-rules.")] = ""
     scenario: Annotated[str, Meta(description="A file with the position to start from, given with --scenario.")] = ""

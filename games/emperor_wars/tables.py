@@ -59,7 +59,8 @@ class HouseCard(Row, frozen=True):
     research: Count = 0  # this and the next two are free each turn
     church: Count = 0
     guild: Count = 0
-    fair_firebirds: Count = 0  # what it starts with in a fair deal, to make up for a weaker power
+    fair_firebirds: Count = 0  # this and the next are extra in a fair deal, to make up for a weaker power
+    fair_nobles: Count = 0
 
 
 class PlanetType(Row, frozen=True):
@@ -225,6 +226,11 @@ class Tables(Table, frozen=True, dict=True):
     def strongest(self) -> int:
         """The highest number that REDRAW can usefully take."""
         return max(self.battle.redraw_force, *(card.force for card in self.war))
+
+    @property
+    def scepter_price(self) -> int:
+        """What the strong bot offers for one: half a fleet."""
+        return (self.prices.fleet + 1) // 2
 
     @property
     def is_standard(self) -> bool:

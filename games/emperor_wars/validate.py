@@ -28,9 +28,8 @@ def validate(state: State) -> None:
     _once_each(list(state.secrets), realm.tables.house, "House", "the secrets")
     _once_each(list(realm.ministries), realm.tables.ministry, "ministry", "the ministries")
     hands = [card for secrets in state.secrets.values() for card in secrets.hand]
-    _once_each(
-        hands + state.fate.pile + state.fate.discards, realm.tables.fate, "Fate card", "the hands and the Fate deck"
-    )
+    cards = hands + state.fate.pile + state.fate.discards
+    _once_each(cards, realm.tables.fate, "Fate card", "the hands and the Fate deck")
     deck = state.planet_deck.pile + state.planet_deck.discards
     _once_each([*realm.planets, *deck], realm.tables.planet, "planet", "play or the planet deck")
     require(BYZANTIUM not in deck and STIGMATA not in deck, "Byzantium II and Stigmata must be in play.")
@@ -68,20 +67,16 @@ def _offices(realm: Realm) -> None:
     known("The holder of an office", officers, eligible, "living House in good standing called")
     require(len(set(officers)) == len(officers), "No House may hold two offices.")
     for name, post in realm.ministries.items():
-        require(
-            0 <= post.fleets <= realm.tables.ministry[name].fleets,
-            f"The {name} has {realm.tables.ministry[name].fleets} fleets at most.",
-        )
+        most = realm.tables.ministry[name].fleets
+        require(0 <= post.fleets <= most, f"The {name} has {most} fleets at most.")
     require(
         realm.planets[STIGMATA].holder in (realm.ministries[STIGMATA_FLEET].minister, SYMBIOTS),
         "Stigmata must be held by the Minister of the Stigmata Fleet, or by Symbiots.",
     )
     require(realm.regent or realm.rogue_since is None, "Nobody holds Byzantium II, so rogue_since must be null.")
-    terms = range(1, realm.tables.rules.terms_to_win + 1) if realm.regent and not realm.rogue else [0]
-    require(
-        realm.terms in terms,
-        f"terms must be from 1 to {realm.tables.rules.terms_to_win} for an elected Regent, or else 0.",
-    )
+    most = realm.tables.rules.terms_to_win
+    terms = range(1, most + 1) if realm.regent and not realm.rogue else [0]
+    require(realm.terms in terms, f"terms must be from 1 to {most} for an elected Regent, or else 0.")
 
 
 def _house(realm: Realm, name: str) -> None:

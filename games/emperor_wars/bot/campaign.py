@@ -1,8 +1,10 @@
 """The bot's sheet for a Campaign."""
 
+from collections.abc import Callable, Iterable
+
 from engine.dice import Stream
 from games.emperor_wars.actions import Play
-from games.emperor_wars.bot.cards import best_play, menace, near_victory, worth
+from games.emperor_wars.bot.cards import makes_peace, menace, near_victory, sort_hand, worth
 from games.emperor_wars.tables import BYZANTIUM, TREACHERY
 from games.emperor_wars.view import Target, View
 
@@ -13,17 +15,13 @@ _FLEETS_WANTED = 6
 
 def campaign(view: View, dice: Stream) -> list[str]:
     realm, house = view.realm, view.house
-    by_worth = sorted(view.hand, key=lambda card: -worth(view, card))
-    hand, spare = by_worth[: view.tables.rules.hand_limit], by_worth[view.tables.rules.hand_limit :]
+    hand, spare, plays = sort_hand(view)
     lines = [f"DISCARD {', '.join(spare)}"] if spare else []
     lines.append(f"TARGET {menace(view)}")
     # Battle Casualty is worth a weaker hand against a rogue, who is easier to bleed than to beat.
     bleeding = realm.rogue not in (None, house) and view.tables.noble_killer is not None
     if bleeding != bool(view.standing and view.standing.prefer):
         lines.append(f"PREFER {view.tables.noble_killer}" if bleeding else "CANCEL PREFER")
-    plays = [play for card in hand if (play := best_play(view, card))]
-    # An Inquisition depends on who has least Church influence, which the bot's other cards may change.
-    plays.sort(key=lambda play: view.tables.event[play.card].effect != "inquisition")
     lines += (play.spelling for play in plays)
     lines += _purchases(view, hand, plays, dice)
     return lines + _attacks(view, hand, plays, dice)
@@ -34,14 +32,13 @@ def _purchases(view: View, hand: list[str], plays: list[Play], dice: Stream) -> 
     cash, lines = realm.budget(house), []
     if realm.terms > 1 and realm.regent == house:
         return []  # everything is for the favors at Court
-    free_bid = (
-        max(view.tables.house[rival].bid_bonus for rival in realm.rivals(house)) - view.tables.house[house].bid_bonus
-    )
+    powers = view.tables.house
+    free_bid = max(powers[rival].bid_bonus for rival in realm.rivals(house)) - powers[house].bid_bonus
     bid = max(free_bid, 0) + dice.roll(3) + cash // 30
     if cash >= 2 * bid + 6 and dice.roll() <= (3 if realm.rogue or near_victory(realm) else 1) + cash // 30:
         lines.append(f"BID {bid}")
         cash -= bid
-    lacking = max(view.tables.prices.tech - own.research - view.tables.house[house].research, 0)
+    lacking = max(view.tables.prices.tech - own.research - powers[house].research, 0)
     techs = [card for card in hand if card in view.learnable]
     if techs and lacking <= cash and lacking <= 3 * worth(view, techs[0]) + cash // 8:
         lines.append(f"LEARN {techs[0]}")
@@ -76,20 +73,27 @@ def _prize(view: View, target: Target) -> int:
 
 
 def _attacks(view: View, hand: list[str], plays: list[Play], dice: Stream) -> list[str]:
-    if any(view.tables.event[play.card].effect == "peace" for play in plays):
+    if makes_peace(view, plays):
         return []
     realm = view.realm
     least = _LEAST_CHANCE - (15 if TREACHERY in hand else 0) + (20 if realm.rogue == view.house else 0)
+    targets = worthwhile(view, dice.shuffled(view.targets()), least, plays)
+    return attack_lines(view, hand, targets, lambda target: max(target.chance, 5) * _prize(view, target))
+
+
+def worthwhile(view: View, targets: Iterable[Target], least: int, plays: list[Play]) -> list[Target]:
+    """At those odds or better, and not meddled with. Even a lost attack on a rogue wears it down."""
     meddled = [play.target for play in plays]
-    targets = [
+    return [
         target
-        for target in dice.shuffled(view.targets())
-        if (target.chance >= least or (target.planet == BYZANTIUM and realm.rogue))
-        and _prize(view, target)
+        for target in targets
+        if (target.chance >= least or (target.planet == BYZANTIUM and view.realm.rogue))
         and target.planet not in meddled
     ]
-    # Even a lost attack on a rogue wears down its fleets.
-    targets.sort(key=lambda target: -max(target.chance, 5) * _prize(view, target))
-    chosen = [target.planet for target in targets[: view.tables.rules.ranked_attacks]]
+
+
+def attack_lines(view: View, hand: list[str], targets: list[Target], value: Callable[[Target], float]) -> list[str]:
+    ranked = sorted(filter(value, targets), key=lambda target: -value(target))
+    chosen = [target.planet for target in ranked[: view.tables.rules.ranked_attacks]]
     plots = [f"PLAY {TREACHERY} ON {planet}" for planet in chosen if TREACHERY in hand]
     return [f"ATTACK {planet}" for planet in chosen] + plots

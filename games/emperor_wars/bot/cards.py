@@ -63,3 +63,16 @@ def _is_timely(view: View, play: Play) -> bool:
         case "embargo":
             return house not in view.least("guild")
     return True
+
+
+def sort_hand(view: View) -> tuple[list[str], list[str], list[Play]]:
+    """The cards to keep, best first; those to discard; and the plays to make."""
+    by_worth, limit = sorted(view.hand, key=lambda card: -worth(view, card)), view.tables.rules.hand_limit
+    plays = [play for card in by_worth[:limit] if (play := best_play(view, card))]
+    # An Inquisition depends on who has least Church influence, which the bot's other cards may change.
+    plays.sort(key=lambda play: view.tables.event[play.card].effect != "inquisition")
+    return by_worth[:limit], by_worth[limit:], plays
+
+
+def makes_peace(view: View, plays: list[Play]) -> bool:
+    return any(view.tables.event[play.card].effect == "peace" for play in plays)

@@ -26,11 +26,8 @@ def court(view: View, dice: Stream) -> list[str]:
         for faction, amount in _gifts(view, dice).items():
             lines.append(f"{GIFT_VERBS[faction]} {amount}")
             cash -= amount
-    if (
-        cash >= view.tables.prices.card
-        and len(view.hand) < view.tables.rules.hand_limit - 1
-        and dice.roll() <= 2 + cash // 10
-    ):
+    has_room = len(view.hand) < view.tables.rules.hand_limit - 1
+    if cash >= view.tables.prices.card and has_room and dice.roll() <= 2 + cash // 10:
         lines.append("BUY AN EXTRA CARD")
     return lines
 
@@ -78,7 +75,7 @@ def _dares_a_coup(view: View) -> bool:
         return False
     if not realm.vote_cancelled and _can_win_a_majority(view):
         return False
-    return _chance_to_hold(view) >= (0.15 if near_victory(realm) else 0.45)
+    return chance_to_hold(view) >= (0.15 if near_victory(realm) else 0.45)
 
 
 def _can_win_a_majority(view: View) -> bool:
@@ -92,7 +89,7 @@ def _can_win_a_majority(view: View) -> bool:
     return 2 * votes > in_play
 
 
-def _chance_to_hold(view: View) -> float:
+def chance_to_hold(view: View) -> float:
     """Play the siege out on averages: every rival attacks each turn, and all income goes on fleets."""
     realm, house = view.realm.copy(), view.house
     empty_ministries(realm)

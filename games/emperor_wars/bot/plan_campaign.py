@@ -5,22 +5,18 @@ from collections import Counter
 from msgspec.structs import replace
 
 from games.emperor_wars.actions import Play
-from games.emperor_wars.bot.cards import best_play, menace, near_victory, worth
+from games.emperor_wars.bot.campaign import attack_lines, worthwhile
+from games.emperor_wars.bot.cards import makes_peace, menace, near_victory, sort_hand
 from games.emperor_wars.bot.style import Style
 from games.emperor_wars.tables import BYZANTIUM, IMPERIAL_EYE, TREACHERY
 from games.emperor_wars.view import Target, View
 
 _TREACHERY_IS_WORTH = 20  # points of odds
-_STORMING_A_ROGUE = 200
+_SCEPTER_IS_WORTH, _STORMING_A_ROGUE = 12, 200  # against a planet's yield
 
 
 def plan_campaign(view: View, style: Style) -> list[str]:
-    tables = view.tables
-    by_worth = sorted(view.hand, key=lambda card: -worth(view, card))
-    hand, spare = by_worth[: tables.rules.hand_limit], by_worth[tables.rules.hand_limit :]
-    plays = [play for card in hand if (play := best_play(view, card))]
-    # An Inquisition depends on who has least Church influence, which the other cards may change.
-    plays.sort(key=lambda play: tables.event[play.card].effect != "inquisition")
+    hand, spare, plays = sort_hand(view)
     purse = _Purse(view, style)
     purse.spend(hand, plays)
     lines = [*(f"DISCARD {card}" for card in spare), *(play.spelling for play in plays), *purse.lines]
@@ -41,9 +37,14 @@ class _Purse:
     def spend(self, hand: list[str], plays: list[Play]) -> None:
         realm, house, fleets = self.realm, self.view.house, self.own.fleets
         techs = [card for card in hand if card in self.view.learnable]
-        saving = bool(techs) and not self._learn(techs[0])
-        if self.style.bid or realm.rogue not in (None, house) or (near_victory(realm) and realm.regent != house):
-            self._bid()
+        in_crisis = bool(realm.rogue) or (near_victory(realm) and realm.regent != house)
+        if realm.rogue:
+            self._arm(1)
+        if in_crisis:
+            self._bid(in_crisis)
+        saving = bool(techs) and not self._learn(techs[0]) and not realm.rogue
+        if self.style.bid and not in_crisis and not saving:
+            self._bid(in_crisis)
         if saving and self.cash:
             self.lines.append(f"RESEARCH {self.cash} POINTS")
         elif not saving:
@@ -66,10 +67,13 @@ class _Purse:
             return True
         return not repays
 
-    def _bid(self) -> None:
-        powers, house = self.view.tables.house, self.view.house
-        free = max(powers[rival].bid_bonus for rival in self.realm.rivals(house)) - powers[house].bid_bonus
-        if (bid := max(free, 0) + 1 + min(self.cash // 10, 4)) <= self.cash // 2:
+    def _bid(self, in_crisis: bool) -> None:
+        powers, house, rivals = self.view.tables.house, self.view.house, self.realm.rivals(self.view.house)
+        free = max(powers[name].bid_bonus for name in self.realm.living)
+        richest = max(map(self.realm.budget, rivals))
+        total = free + (4 + richest // 30 if in_crisis else self.style.bid)
+        bid = total - powers[house].bid_bonus
+        if 0 < bid <= min(self.cash if in_crisis else self.cash // 2, 999):
             self.lines.append(f"BID {bid} FB")
             self.cash -= bid
             self.has_bid = True
@@ -92,45 +96,46 @@ class _Purse:
         self.lines += [f"BUILD {n} {'CITY' if n == 1 else 'CITIES'} AT {name}" for name, n in built.items()]
 
 
+def _victim(view: View) -> str:
+    """Unless a Regent is near victory, the rival whose nobles would best carry a coup."""
+    realm = view.realm
+    if realm.regent != view.house and (realm.rogue or realm.terms > 1):
+        return menace(view)
+    return max(realm.rivals(view.house), key=lambda name: (realm.houses[name].nobles, view.summaries[name].income))
+
+
 def _standing(view: View, has_bid: bool) -> list[str]:
     realm, house, tables, lines = view.realm, view.house, view.tables, []
     assert view.standing
     schemes = has_bid or tables.house[house].bid_bonus or realm.ministry_of(house) == IMPERIAL_EYE
-    if (schemes or view.standing.target) and view.standing.target[:1] != (menace(view),):
-        lines.append(f"TARGET {menace(view)}")
-    bleeding = realm.rogue not in (None, house) and tables.noble_killer is not None
-    if bleeding and not view.standing.prefer:
-        lines.append(f"PREFER {tables.noble_killer}")
-    elif not realm.rogue and view.standing.prefer == (tables.noble_killer,):
+    if (schemes or view.standing.target) and view.standing.target[:1] != (victim := _victim(view),):
+        lines.append(f"TARGET {victim}")
+    bleeding, usual = tuple(tables.baneful[:2]), tables.battle.redraw_force
+    if realm.rogue and view.standing.prefer != bleeding:
+        lines.append(f"PREFER {', '.join(bleeding)}")
+    elif not realm.rogue and bleeding and view.standing.prefer == bleeding:
         lines.append("CANCEL PREFER")
+    # The more it redraws, the likelier it is to find the card that kills a noble.
+    besieging = realm.rogue not in (None, house) and tables.noble_killer is not None
+    if usual != tables.strongest and besieging != (view.standing.redraw == tables.strongest):
+        lines.append(f"REDRAW {tables.strongest if besieging else usual}")
     return lines
 
 
-def _prize(view: View, style: Style, target: Target) -> float:
+def _prize(view: View, target: Target) -> float:
     realm = view.realm
     yields = realm.planets[target.planet].production + realm.houses[view.house].industry
     if target.planet == BYZANTIUM:
         return _STORMING_A_ROGUE if realm.rogue else 0
     if target.holder not in realm.houses:
         return yields
-    spoils = yields + (style.scepter if realm.houses[target.holder].scepters else 0)
+    spoils = yields + (_SCEPTER_IS_WORTH if realm.houses[target.holder].scepters else 0)
     return spoils * (0.8 if target.holder == menace(view) else 2 / 3)
 
 
 def _attacks(view: View, style: Style, hand: list[str], plays: list[Play]) -> list[str]:
-    if any(view.tables.event[play.card].effect == "peace" for play in plays):
+    """A rogue makes none, for each battle may cost it a noble."""
+    if view.realm.rogue == view.house or makes_peace(view, plays):
         return []
-    realm, meddled = view.realm, [play.target for play in plays]
-    least = style.odds - (_TREACHERY_IS_WORTH if TREACHERY in hand else 0) + (25 if realm.rogue == view.house else 0)
-    targets = [
-        target
-        for target in view.targets()
-        if (target.chance >= least or (target.planet == BYZANTIUM and realm.rogue))
-        and _prize(view, style, target)
-        and target.planet not in meddled
-    ]
-    # Even a lost attack on a rogue wears down its fleets and nobles.
-    targets.sort(key=lambda target: -max(target.chance, 10) * _prize(view, style, target))
-    chosen = [target.planet for target in targets[: view.tables.rules.ranked_attacks]]
-    plots = [f"PLAY {TREACHERY} ON {planet}" for planet in chosen if TREACHERY in hand]
-    return [f"ATTACK {planet}" for planet in chosen] + plots
+    targets = worthwhile(view, view.targets(), style.odds - (_TREACHERY_IS_WORTH if TREACHERY in hand else 0), plays)
+    return attack_lines(view, hand, targets, lambda target: max(target.chance, 10) * _prize(view, target))

@@ -2,9 +2,11 @@
 
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from games.emperor_wars.bot.cards import near_victory
-from games.emperor_wars.bot.court import GIFT_VERBS, cabinet, candidate
-from games.emperor_wars.bot.style import Style
+from games.emperor_wars.bot.court import GIFT_VERBS, cabinet, candidate, chance_to_hold
+from games.emperor_wars.bot.style import NEVER, Style
 from games.emperor_wars.legality import bar_to_coup, bar_to_influence
 from games.emperor_wars.tables import BYZANTIUM, FACTIONS, Faction
 from games.emperor_wars.view import View
@@ -14,19 +16,27 @@ _MARGIN, _MARGIN_IN_A_CRISIS = 6, 12  # what a rival may add, beyond taking the 
 
 def plan_court(view: View, style: Style) -> list[str]:
     realm, house, tables = view.realm, view.house, view.tables
-    if style.coup and not bar_to_coup(realm, house) and realm.turn + tables.rules.rogue_turns <= realm.turn_limit:
+    if not bar_to_coup(realm, house) and _dares(view, style, 0):
         return ["DECLARE A COUP"]
     cash, lines = realm.budget(house), []
     if not realm.rogue and not realm.vote_cancelled and realm.eligible(house):
-        lines.append(f"VOTE FOR {candidate(view)}")
+        lines.append(f"VOTE FOR {style.backs or candidate(view)}")
         lines += cabinet(view)
         for faction, amount in _gifts(view, style).items():
             lines.append(f"{GIFT_VERBS[faction]} {amount} FB")
             cash -= amount
     has_room = len(view.hand) + tables.house[house].extra_cards < tables.rules.hand_limit + 1
-    if style.cards and has_room and cash >= tables.prices.card and realm.turn < realm.turn_limit:
+    if has_room and cash >= tables.prices.card and realm.turn < realm.turn_limit:
         lines.append("BUY AN EXTRA FATE CARD")
     return lines
+
+
+def _dares(view: View, style: Style, turns_ahead: int) -> bool:
+    realm = view.realm.copy()
+    if style.dare == NEVER or realm.turn + turns_ahead + view.tables.rules.rogue_turns > realm.turn_limit:
+        return False
+    realm.planets[BYZANTIUM].holder = view.house
+    return chance_to_hold(replace(view, realm=realm)) >= style.dare
 
 
 def _prices(view: View) -> dict[Faction, tuple[int, int]]:
@@ -61,7 +71,7 @@ def _gifts(view: View, style: Style) -> dict[Faction, int]:
         (cost, bundle)
         for bundle in within_reach
         for cost in [sum(prices[faction][1] for faction in bundle)]
-        if _is_majority(view, bundle) or (_is_plurality(view, bundle) and cost <= yields)
+        if _is_majority(view, bundle) or (_is_plurality(view, bundle) and (cost <= yields or _dares(view, style, 1)))
     ]
     offers.sort(key=lambda offer: (offer[0] > cash, offer[0]))
     return _shared(prices, offers[0][1], cash) if offers else {}

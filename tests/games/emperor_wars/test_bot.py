@@ -1,8 +1,13 @@
+from itertools import islice
+
+from engine.dice import Dice
 from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.emperor_wars import RULESET
+from games.emperor_wars.bot.judge import judge
 from games.emperor_wars.events import VoteHeld
 from games.emperor_wars.tables import HOUSES
+from tests.games.emperor_wars.hidden import alter_secrets
 from tests.games.emperor_wars.table import Table
 
 
@@ -61,3 +66,53 @@ def test_a_bot_beats_four_silent_houses():
         while house in getattr(game.waiting, "seats", ()):
             game.play({}, bots=[house])
         assert game.waiting.winners == (house,)
+
+
+def strong(table, house):
+    return RULESET.strong_bot(table.view(house), Dice(b"strong")).split("\n")
+
+
+def test_the_strong_bot_plays_legally_and_from_its_view_alone():
+    game = Playtest(RULESET, seed="strong", options={"deal": "fair"})
+    game.levels = {"Hazat": "strong"}
+    assert len(list(islice(game.turns(), 7))) == 7
+    assert game.refused == []
+    before = game.bot_text("Hazat")
+    alter_secrets(game.state, "Decados")
+    assert game.bot_text("Hazat") == before
+
+
+def test_the_strong_bot_votes_against_a_house_about_to_win():
+    table = Table("Court")
+    table.crown("Hazat", terms=3)
+    table["Hazat"].church = table["Hazat"].guild = 30
+    table.levels = dict.fromkeys(HOUSES, "strong")
+    table.play({}, bots=[house for house in HOUSES if house != "Hazat"])
+    assert list(table.one(VoteHeld).tally.values()) == [20, 15]
+    assert table.realm.regent != "Hazat"
+
+
+def test_the_strong_bot_takes_the_trade_that_the_rulebook_publishes():
+    table = Table("Court")
+    table["Hazat"].firebirds, table.levels = 10, {"Hazat": "strong"}
+    table.play({"Decados": "TRADE 1 SCEPTER FOR 10 FB WITH Hazat"}, bots=["Hazat"])
+    assert (table["Hazat"].scepters, table["Decados"].scepters, table["Decados"].firebirds) == (6, 4, 10)
+
+
+def test_the_strong_bot_declares_a_coup_only_when_it_could_outlast_the_siege():
+    table = Table("Court")
+    table.crown("Hazat")
+    table["Hazat"].nobles = 2
+    assert "DECLARE A COUP" not in strong(table, "Hazat")
+    table["Hazat"].nobles = 7
+    for rival in table.realm.rivals("Hazat"):
+        table[rival].fleets = 1
+    assert "DECLARE A COUP" in strong(table, "Hazat")
+
+
+def test_the_judge_prefers_more_nobles_fleets_and_scepters():
+    for stock in ("nobles", "fleets", "scepters"):
+        table = Table()
+        even = judge(table.state, "Hazat")
+        setattr(table["Hazat"], stock, 8)
+        assert judge(table.state, "Hazat") > even > judge(table.state, "Decados")

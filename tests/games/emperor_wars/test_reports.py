@@ -70,6 +70,8 @@ def test_the_form_is_one_sound_sheet():
     assert "ATTACK Byzantium II" not in lines
     assert "DECLARE A COUP" not in form(table.run(), "Hazat")
     assert "by a coup" in words(table, "Hazat", "form")
+    table["Hazat"].nobles = 9
+    assert form(table, "Hazat") == ["DECLARE A COUP"]
 
 
 def test_a_report_has_the_hand_before_the_form_and_a_battle_card_by_card_after_it():

@@ -51,6 +51,12 @@ def test_printing_a_game_and_starting_from_the_file_gives_the_same_position(seed
             assert RULESET.edited(Playtest(RULESET).state, text).realm == game.state.realm
 
 
+def test_an_office_is_given_by_changing_one_word_of_a_printed_position():
+    text = as_toml(RULESET.scenario(Table().state)).replace('regent = "nobody"', 'regent = "Hazat"')
+    realm = start(text.replace('{minister = "nobody", fleets = 2}\n\n', '{minister = "Decados"}\n')).state.realm
+    assert (realm.regent, realm.terms, realm.planets["Stigmata"].holder) == ("Hazat", 1, "Decados")
+
+
 def test_a_scenario_can_set_every_standing_order():
     assert StandingSetup.__struct_fields__ == Standing.__struct_fields__
 
@@ -98,7 +104,11 @@ def test_a_fair_deal_gives_every_house_one_planet_of_each_type(seed):
     realm = Playtest(RULESET, seed=seed, options={"deal": "fair"}).state.realm
     for name, house in realm.houses.items():
         assert list(Counter(realm.planets[held].type for held in realm.planets_of(name)).values()) == [1] * 5
-        assert (house.research, house.firebirds) == (20, realm.tables.house[name].fair_firebirds)
+        assert house.research == 20
+    assert [(realm.houses[name].firebirds, realm.houses[name].nobles) for name in ("Hazat", "LiHalan")] == [
+        (0, 5),
+        (20, 6),
+    ]
 
 
 def test_the_classic_deal_of_a_seed_is_that_of_the_first_release():
