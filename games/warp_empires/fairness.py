@@ -1,4 +1,4 @@
-"""The fair deal's map: settlements are founded near the capitals that have too few within their reach."""
+"""The fair deal's map: settlements are founded and razed until each capital has as much in reach, near and far."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,49 +7,47 @@ from msgspec.structs import replace
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.module import Terrain
 
-FALL_OFF = 0.75  # what is left of a settlement's worth for each step from a capital
-HEAD_START = 3.0  # how much likelier a capital is to get a settlement for each step that it is nearer than a rival's
-MOST_FOUNDED = 3  # for each capital
+FALL_OFFS = (0.5, 0.75, 1)  # what is left of a settlement's worth after each step, for a short game and longer ones
+HEAD_START = 1.6  # how much likelier a capital is to get a settlement for each step that it is nearer than a rival's
+MOST_CHANGES = 3  # for each capital
+LEAST_GAIN = 0.05  # the share of the gaps that a change must close
 
 
-def shares(atlas: Atlas, capitals: Sequence[str], place: str) -> list[float]:
-    """What a point of revenue here is worth to each capital."""
+def _shares(atlas: Atlas, capitals: Sequence[str], place: str) -> list[float]:
+    """How far above the capitals' mean a point of revenue here puts each of them, by each fall-off."""
     steps = [atlas.distances(capital).get(place, 99) for capital in capitals]
     claims = [HEAD_START**-away for away in steps]
-    return [FALL_OFF**away * claim / sum(claims) for away, claim in zip(steps, claims, strict=True)]
+    shares = []
+    for fall_off in FALL_OFFS:
+        worths = [fall_off ** (away - 3) * claim / sum(claims) for away, claim in zip(steps, claims, strict=True)]
+        shares += [worth - sum(worths) / len(worths) for worth in worths]
+    return shares
 
 
-def hinterlands(atlas: Atlas, capitals: Sequence[str]) -> list[float]:
-    worths = [[atlas[at].revenue * share for share in shares(atlas, capitals, at)] for at in atlas.settlements]
-    return [sum(column) for column in zip(*worths, strict=True)]
+def _gaps(leads: Sequence[float]) -> float:
+    """Rounded, so that no machine's arithmetic can tip a choice."""
+    return round(sum(lead * lead for lead in leads), 6)
 
 
 def evened(atlas: Atlas, capitals: Sequence[str], terrains: Mapping[str, Terrain]) -> Atlas:
-    """Found whichever settlement narrows the gaps most, while one does. A capital's own ring is left as it is."""
-    capitals = sorted(capitals)
-    worths, territories = hinterlands(atlas, capitals), dict(atlas.territories)
-    sites = {
-        place: shares(atlas, capitals, place)
-        for place, territory in territories.items()
-        if not territory.revenue and all(atlas.distances(capital).get(place, 0) > 1 for capital in capitals)
-    }
-    kinds = [name for name, terrain in terrains.items() if terrain.revenue]
+    """Make whichever change narrows the gaps most, while one does. A capital and its ring are left as they are."""
+    capitals, territories = sorted(capitals), dict(atlas.territories)
+    shares = {place: _shares(atlas, capitals, place) for place in atlas.distances(capitals[0])}
+    leads = [sum(atlas[at].revenue * share[n] for at, share in shares.items()) for n in range(len(shares[capitals[0]]))]
+    sites = [at for at in sorted(shares) if all(atlas.distances(capital).get(at, 0) > 1 for capital in capitals)]
+    kinds = {terrain.revenue: name for name, terrain in reversed([*terrains.items()]) if terrain.passable}
 
-    def after(founding: tuple[str, str]) -> list[float]:
-        place, kind = founding
-        return [worth + terrains[kind].revenue * share for worth, share in zip(worths, sites[place], strict=True)]
+    def after(change: tuple[str, int]) -> list[float]:
+        place, revenue = change
+        return [
+            lead + (revenue - atlas[place].revenue) * share for lead, share in zip(leads, shares[place], strict=True)
+        ]
 
-    for _ in range(MOST_FOUNDED * len(capitals)):
-        best = min(((place, kind) for place in sites for kind in kinds), key=lambda it: _gaps(after(it)), default=None)
-        if best is None or _gaps(after(best)) > 0.9 * _gaps(worths) - 0.01:
+    for _ in range(MOST_CHANGES * len(capitals)):
+        best = min(((at, revenue) for at in sites for revenue in kinds), key=lambda it: _gaps(after(it)), default=None)
+        if best is None or _gaps(after(best)) >= (1 - LEAST_GAIN) * _gaps(leads) - 0.1:
             break
-        worths, (place, kind) = after(best), best
-        territories[place] = replace(territories[place], terrain=kind, revenue=terrains[kind].revenue)
-        del sites[place]
+        leads, (place, revenue) = after(best), best
+        territories[place] = replace(territories[place], terrain=kinds[revenue], revenue=revenue)
+        sites.remove(place)
     return Atlas(atlas.name, territories)
-
-
-def _gaps(worths: Sequence[float]) -> float:
-    """Rounded, so that no machine's arithmetic can tip a choice."""
-    mean = sum(worths) / len(worths)
-    return round(sum((worth - mean) ** 2 for worth in worths), 6)

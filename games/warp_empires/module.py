@@ -206,6 +206,11 @@ class Module(Table, frozen=True, dict=True):
     def _wizards(self) -> frozenset[str]:
         return frozenset(name for name, kind in self.units.items() if kind.wizard)
 
+    @cached_property
+    def _worths(self) -> dict[str, tuple[bool, int, bool, bool, int, str]]:
+        kinds = self.kinds.items()
+        return {name: (name == self.king, it.force, it.leader, it.wizard, it.steps, name) for name, it in kinds}
+
     def force(self, units: Iterable[str]) -> int:
         return sum(map(self.forces.__getitem__, units))
 
@@ -227,8 +232,7 @@ class Module(Table, frozen=True, dict=True):
 
     def worth(self, unit: str) -> tuple[bool, int, bool, bool, int, str]:
         """Sorts units from the weakest to the King."""
-        kind = self.kinds[unit]
-        return unit == self.king, kind.force, kind.leader, kind.wizard, kind.steps, unit
+        return self._worths[unit]
 
     def tally(self, units: Iterable[str]) -> dict[str, int]:
         """How many there are of each kind, the strongest first."""

@@ -15,10 +15,11 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.grammar import Order, Parsed
 from engine.lines import Line
-from engine.ruleset import GameOver, Ruleset, Seating, Sheet, Wait
+from engine.ruleset import STEADY, STRONG, GameOver, Ruleset, Seating, Sheet, Wait
+from engine.search import search
 from games.warp_empires.actions import Action
 from games.warp_empires.board import arrow, board
-from games.warp_empires.bot import write_orders
+from games.warp_empires.bot.strong import steady, strategy
 from games.warp_empires.caveats import caveats
 from games.warp_empires.choices import choices
 from games.warp_empires.events import OrderDone
@@ -49,6 +50,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
     templates = ("templates", "warp_empires")
     grammar = GRAMMAR
     tables: Module
+    bot_levels = (STEADY, STRONG)
     score_label = "Revenue"
 
     def __init__(self, name: str, summary: str, module: Module) -> None:
@@ -116,7 +118,12 @@ class WarpEmpires(Ruleset[State, View, Action]):
         return parse_sheet(view, lines)
 
     def bot(self, view: View, dice: Dice) -> str:
-        return write_orders(view, dice.stream("bot"))
+        return steady(view, dice)
+
+    def strong_bot(self, view: View, dice: Dice) -> str:
+        if not (view.own and view.rivals and view.seat in view.priority):
+            return ""
+        return search(self, strategy(view), view, view.seat, dice)
 
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
         return forecast(view, orders)

@@ -44,9 +44,14 @@ def discards(view: View, played: list[str]) -> list[str]:
     cards = view.module.cards
     useful = [name for name in view.hand if cards[name].effect == "move" or cards[name].battle or cards[name].reaction]
     idle = without(view.hand, played + useful)
-    lines = [f"DISCARD {', '.join(idle)}"] if idle else []
-    if not view.stands("KEEP"):
-        worth = {name: card.amount * (4 if card.effect == "move" else 1) for name, card in cards.items()}
-        keep = [name for name, card in cards.items() if card.effect == "move" or card.battle]
-        lines.append(f"KEEP {', '.join(sorted(keep, key=lambda name: -(worth[name] or 6))[:20])}")
-    return lines
+    return ([f"DISCARD {', '.join(idle)}"] if idle else []) + keep_order(view)
+
+
+def keep_order(view: View) -> list[str]:
+    """A standing order, so it is given only once."""
+    if view.stands("KEEP"):
+        return []
+    cards = view.module.cards
+    worth = {name: card.amount * (4 if card.effect == "move" else 1) for name, card in cards.items()}
+    keep = [name for name, card in cards.items() if card.effect == "move" or card.battle]
+    return [f"KEEP {', '.join(sorted(keep, key=lambda name: -(worth[name] or 6))[:20])}"]

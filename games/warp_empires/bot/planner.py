@@ -19,7 +19,7 @@ DELAY = 0.45  # what is left of a prize's worth for each further turn that it ta
 class Style(NamedTuple):
     grab: float = 3  # the worth of a point of revenue
     gather: float = 0.5  # of a point of Force that joins the main army
-    hunt: float = 4  # of a step towards a King whom that army could beat
+    hunt: float = 15  # of a step towards a King whom that army could beat
     daring: float = 0.95  # the chance of winning that it wants before it attacks with its King
     raid: float = 0.8  # and with anyone else
 

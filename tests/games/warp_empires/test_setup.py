@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, islice
 
 import pytest
 
@@ -6,6 +6,7 @@ from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from games.warp_empires import DARK_SUN
 from tests.games.warp_empires.table import KING
+from tests.games.warp_empires.test_whole_games import check_conservation
 
 SEATS = DARK_SUN.tables.seats.names
 GAMES = [(players, "europe", 0) for players in range(2, 7)]
@@ -50,3 +51,28 @@ def test_an_unknown_map_is_refused_with_the_choices():
 def test_a_game_needs_two_of_the_modules_seats(seats):
     with pytest.raises(RuleError, match="at least 2 different seats"):
         Playtest(DARK_SUN, seats)
+
+
+@pytest.mark.parametrize(("players", "map_name"), [(2, "europe"), (4, "europe"), (6, "europe"), (4, "random")])
+def test_a_fair_deal_gives_everyone_the_same_army_and_as_much_land_in_reach(players, map_name):
+    def spread(deal):
+        state = Playtest(DARK_SUN, SEATS[:players], "fair", {"map": map_name, "deal": deal}).state
+        DARK_SUN.validate(state)
+        atlas, capitals = state.atlas, [player.capital for player in state.players.values()]
+        near = dict.fromkeys(capitals, 0)
+        for place in atlas.settlements:
+            claims = {capital: 2 ** -atlas.distances(capital)[place] for capital in capitals}
+            near = {at: near[at] + atlas[place].revenue * claims[at] / sum(claims.values()) for at in capitals}
+        return len({tuple(state.units(seat)) for seat in state.players}), max(near.values()) - min(near.values())
+
+    (armies, gap), (_, classic_gap) = spread("fair"), spread("classic")
+    assert armies == 1
+    assert gap < classic_gap
+
+
+def test_with_a_fair_deal_offers_stay_full_and_no_chit_is_lost():
+    game = Playtest(DARK_SUN, SEATS[:4], "fair", {"deal": "fair"})
+    for _ in islice(game.turns(), 12):
+        check_conservation(game)
+        assert {len(game.state.players[seat].offer) for seat in game.state.living} == {5}
+    assert game.state.chit_sets > 2
