@@ -1,6 +1,5 @@
 """Counting and drawing unit chits, which are known by their kind alone."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from engine.dice import Stream
@@ -10,7 +9,10 @@ def without(items: Iterable[str], taken: Iterable[str]) -> list[str]:
     """What is left when one item is removed for each one taken, where there is one to remove."""
     if not taken:
         return list(items)
-    owed, left = Counter(iter(taken)), []  # of a mapping, only its keys count
+    owed: dict[str, int] = {}  # not a Counter, which takes longer to make than most of these lists take to go through
+    for item in taken:
+        owed[item] = owed.get(item, 0) + 1
+    left = []
     for item in items:
         if owed.get(item):
             owed[item] -= 1
