@@ -164,12 +164,13 @@ _FORMS = [
 _SYNONYMS = {
     "ALL": "the army, my army, our army, the whole army, my whole army, the entire army, my entire army, the rest, "
     "everyone else, everything else, all the rest, the offer, the whole offer, my whole offer, all recruits, "
-    "all the recruits, all my recruits, all troops, all my troops",
+    "all the recruits, all my recruits, all troops, all my troops, my troops, our troops",
     "MOVE": "ride, walk",
     "DISCARD": "get rid of, throw out",
     "KEEP": "hold on to, hold onto",
     "RETREAT": "fall back",
     "SHOW": "display",
+    "USE": "play, cast",
 }
 
 
@@ -184,6 +185,7 @@ _HINTS = (
     | dict.fromkeys(("assassinate", "spy"), "That takes a card. Write it as: PLAY <card> ON <place>")
     | dict.fromkeys(("lose", "sacrifice"), "To say who dies first in battle, write: LOSSES <unit>, ...")
     | {"attack": "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."}
+    | {"spend": "Write BUY <unit> AT <place> for your offer, or EXTRA <gold> GOLD for the extra recruits."}
     | {"disband": "Units leave only in battle, by a card or for want of upkeep. CUTS says which go first."}
 )
 
