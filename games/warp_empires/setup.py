@@ -40,7 +40,7 @@ class WarpOptions(Options, frozen=True, kw_only=True):
     scenario: Annotated[str, Meta(description="A TOML file with the position to start from.")] = ""
     deal: Annotated[
         Literal["classic", "fair"],
-        Meta(description="classic, or fair for even capitals, equal armies and a pile that never runs dry."),
+        Meta(description="classic, or fair for evened land, equal armies and a pile that never runs dry."),
     ] = "classic"
 
 
