@@ -8,7 +8,7 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.maps import drawn_map, fixed_map, rows_of
 from games.warp_empires.module import FixedMap, Module
 from games.warp_empires.modulechecks import check_drawing, check_land, outside_a_module
-from games.warp_empires.modulefile import respelt_map, speller
+from games.warp_empires.modulefile import respelt_map
 from games.warp_empires.scenario.format import Land, Realm, Scenario, entries, things
 
 
@@ -28,10 +28,10 @@ def atlas_of(module: Module, land: Land, present: Atlas | None) -> Atlas:
     elif present is None:
         refuse("map", "it needs a name or rows, since the game's own map is random")
     ground = {place: it.terrain for place, it in present.territories.items()} if present else {}
-    spelt, given = speller(ground), set()
+    given: set[str] = set()
     for terrain, places in land.territories.items():
         for place in entries(places):
-            place = known_key("map.territories", place, ground, "territory") if present else spelt(place)
+            place = known_key("map.territories", place, ground, "territory") if present else place
             if place in given:
                 refuse("map.territories", f"{place} is given twice")
             given.add(place)

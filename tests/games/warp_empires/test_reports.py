@@ -20,7 +20,7 @@ def part(name, **names):
 
 def test_a_report_has_headlines_then_the_map_the_position_the_form_and_the_details():
     text = preview(attack("3 Gladiators", "Soldiers"), "Kalak").text
-    marks = ["You won at Paris", "The map\n", "Your stacks\n", "Order form\n", "Battles\n", "Standings\n"]
+    marks = ["You won at Paris", "The map\n", "Your stacks\n", "Order form\n", "Battles\n", "How the players stand\n"]
     assert sorted(marks, key=text.index) == marks
 
 
