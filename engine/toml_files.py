@@ -9,6 +9,7 @@ from engine.names import Names, either
 from engine.ruleset import RuleError
 
 LARGEST = 100_000  # characters
+_WIDEST = 140  # of a row that is printed on one line
 _ODD_SPACE = re.compile(r"[^\S\n\t ]|[\u200b-\u200d\u2060\ufeff]")
 _PIECE = re.compile(
     r"""(?P<kept>\"\"\"[\s\S]*?\"\"\"|\'\'\'[\s\S]*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\#.*)"""
@@ -61,7 +62,7 @@ def known_key(where: str, key: str, known: Iterable[str], noun: str = "key") -> 
 
 
 def as_toml(data: Mapping[str, Any]) -> str:
-    """Short: a row with no table inside it takes one line. A value of None is left out."""
+    """Short: a row takes one line, unless it is long or has a table inside it. A value of None is left out."""
     import tomlkit
 
     def inline(value: Any) -> Any:
@@ -72,16 +73,15 @@ def as_toml(data: Mapping[str, Any]) -> str:
         if isinstance(value, list | tuple):
             array = tomlkit.array()
             array.extend(map(inline, value))
-            return array.multiline(any(isinstance(item, Mapping) for item in value))
+            return array.multiline(any(isinstance(item, Mapping) for item in value) or len(array.as_string()) > _WIDEST)
         return value
+
+    def is_large(row: Mapping[str, Any]) -> bool:
+        return any(isinstance(inner, Mapping) for inner in row.values()) or len(inline(row).as_string()) > _WIDEST
 
     def section(table: Mapping[str, Any], depth: int) -> dict[str, Any]:
         rows = {str(key): value for key, value in table.items() if value is not None}
-        nested = [
-            key
-            for key, value in rows.items()
-            if isinstance(value, Mapping) and (not depth or any(isinstance(inner, Mapping) for inner in value.values()))
-        ]
+        nested = [key for key, value in rows.items() if isinstance(value, Mapping) and (not depth or is_large(value))]
         flat = {key: inline(value) for key, value in rows.items() if key not in nested}
         return flat | {key: section(rows[key], depth + 1) for key in nested}
 

@@ -13,7 +13,7 @@ def require(holds: object, message: str) -> None:
 
 
 def refuse(where: str, cause: str) -> NoReturn:
-    raise RuleError(f"{where} is wrong: {cause.rstrip('.')}.")
+    raise RuleError(f"{where} is wrong: {cause.rstrip('.')}{'' if cause.endswith('?') else '.'}")
 
 
 def known(where: str, names: Iterable[str | None], among: Collection[str | None], noun: str) -> None:

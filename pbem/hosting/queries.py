@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from engine.ruleset import RuleError
 from pbem.hosting import sheets
 from pbem.hosting.game_table import GameTable
@@ -11,6 +13,7 @@ from pbem.hosting.parsing.request import Request
 from pbem.hosting.receipts import Forecast, Receipt
 from pbem.hosting.revising import revise
 from pbem.hosting.sheets import forecast_of
+from pbem.reports.templates import TemplateFault, built_in_templates
 from pbem.store.tables import Seat
 
 MOST_QUERIES = 10
@@ -40,3 +43,11 @@ def answers(table: GameTable, seat: Seat, request: Request) -> Iterator[Answered
                 yield Answered(query.text, table.ruleset.ask(view, query.action))
         except RuleError as error:
             yield Answered(query.text, refusal=str(error))
+
+
+def worded(table: GameTable, answer: Any) -> Markup:
+    """A GM's override of answer.j2 may be older than the kind of query, and then the built-in one serves."""
+    try:
+        return table.templates.part(table.ruleset, "answer.j2", answer=answer)
+    except TemplateFault:
+        return built_in_templates().part(table.ruleset, "answer.j2", answer=answer)

@@ -130,7 +130,7 @@ def _show_answers(table: GameTable, request: Request, answers: list[queries.Answ
         if refusal:
             receipt.refuse(text, refusal)
         else:
-            receipt.show("query", line=text, text=table.templates.part(table.ruleset, "answer.j2", answer=answer))
+            receipt.show("query", line=text, text=queries.worded(table, answer))
     for query in request.queries[len(answers) : MOST_QUERIES]:
         receipt.refuse(query.text, "The queries of this mail took too long. Send this one by itself.")
     for query in request.queries[MOST_QUERIES:]:

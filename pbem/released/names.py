@@ -27,7 +27,7 @@ MOVED: dict[str, str | list[str]] = {
     "commands.request": [_ADAPTERS],
     "commands.routing": [_ADAPTERS],
     "commands.seated": [_ADAPTERS, "inbound.handlers.settings"],
-    "commands.sitting": [_ADAPTERS, "mail_commands", "inbound.parse", "inbound.seat_mail"],
+    "commands.sitting": [_ADAPTERS, "mail_commands", "inbound.parse", "inbound.seat_mail", "hosting.rate_limits"],
     "commands.storing": "inbound.storing",
     "commands.strangers": [_ADAPTERS],
     "commands.submission": [_ADAPTERS],

@@ -10,7 +10,7 @@ from engine.ruleset import GameOver, RuleError
 from engine.toml_files import as_toml
 from pbem.hosting import drafts, receipt_mail
 from pbem.hosting.game_table import GameTable
-from pbem.hosting.queries import Answered
+from pbem.hosting.queries import Answered, worded
 from pbem.hosting.service import Work
 from pbem.reports.pages import ending_words, turn_names
 from pbem.reports.svg import draw_arrows, draw_svg
@@ -50,7 +50,7 @@ def outlook(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:
 def _worded(table: GameTable, answered: Answered) -> Markup:
     if answered.refusal:
         raise RuleError(answered.refusal)
-    return Markup("<h3>{}</h3>").format(answered.text) + part(table, "answer.j2", answer=answered.answer)
+    return Markup("<h3>{}</h3>").format(answered.text) + as_web_html(table.templates, worded(table, answered.answer))
 
 
 def odds(work: Work, seated: Seated, text: str) -> Iterator[Markup]:
