@@ -30,19 +30,34 @@ class Strategy(NamedTuple):
     depth: int  # turns played in a trial
 
 
-def _trial(ruleset: AnyRuleset, state: Any, seat: str, plan: Plan, reply: Policy, depth: int, dice: Dice) -> Any:
-    for turn in range(depth):
-        waiting = ruleset.waiting(state)
-        if not isinstance(waiting, Wait):
-            break
-        sheets = []
-        for other in waiting.seats:
-            view, own_dice = ruleset.view(state, other), dice.aside(f"{other} {turn}")
-            policy = plan.then if other == seat else reply
-            text = plan.text if other == seat and not turn else policy(view, own_dice)
-            sheets.append(Sheet(other, ruleset.parse(view, read_lines(text)).orders, "bot"))
-        state, _ = ruleset.resolve(state, sheets, dice.aside(f"turn {turn}"))
-    return state
+class _Sample:
+    """One guess at what is hidden, with its rivals and its dice, for every plan to be tried on."""
+
+    def __init__(self, ruleset: AnyRuleset, view: Any, seat: str, reply: Policy, dice: Dice) -> None:
+        self.ruleset, self.seat, self.reply, self.dice = ruleset, seat, reply, dice
+        self._saved = ruleset.dump(ruleset.imagine(view, dice))
+        self._first_replies: dict[str, Sheet[Any]] = {}  # no rival can see the plan, so they are the same for all
+
+    def trial(self, plan: Plan, depth: int) -> Any:
+        ruleset, state = self.ruleset, self.ruleset.load(self._saved)
+        for turn in range(depth):
+            waiting = ruleset.waiting(state)
+            if not isinstance(waiting, Wait):
+                break
+            sheets = [self._sheet(state, seat, plan, turn) for seat in waiting.seats]
+            state, _ = ruleset.resolve(state, sheets, self.dice.aside(f"turn {turn}"))
+        return state
+
+    def _sheet(self, state: Any, seat: str, plan: Plan, turn: int) -> Sheet[Any]:
+        if not turn and seat in self._first_replies:
+            return self._first_replies[seat]
+        view, is_own = self.ruleset.view(state, seat), seat == self.seat
+        policy = plan.then if is_own else self.reply
+        text = plan.text if is_own and not turn else policy(view, self.dice.aside(f"{seat} {turn}"))
+        sheet = Sheet(seat, self.ruleset.parse(view, read_lines(text)).orders, "bot")
+        if not turn and not is_own:
+            self._first_replies[seat] = sheet
+        return sheet
 
 
 def search(ruleset: AnyRuleset, strategy: Strategy, view: Any, seat: str, dice: Dice) -> str:
@@ -54,11 +69,10 @@ def search(ruleset: AnyRuleset, strategy: Strategy, view: Any, seat: str, dice: 
     rounds = math.ceil(math.log2(len(plans)))
     while len(plans) > 1:
         for _ in range(max(1, strategy.trials // (rounds * len(plans)))):
-            sample_dice, reply = dice.aside(f"sample {sampled}"), strategy.replies[sampled % len(strategy.replies)]
-            saved = ruleset.dump(ruleset.imagine(view, sample_dice))
+            reply = strategy.replies[sampled % len(strategy.replies)]
+            sample = _Sample(ruleset, view, seat, reply, dice.aside(f"sample {sampled}"))
             for plan in plans:
-                state = _trial(ruleset, ruleset.load(saved), seat, plan, reply, strategy.depth, sample_dice)
-                totals[plan.text] += strategy.judge(state, seat)
+                totals[plan.text] += strategy.judge(sample.trial(plan, strategy.depth), seat)
             sampled += 1
         plans = sorted(plans, key=lambda plan: -totals[plan.text])[: (len(plans) + 1) // 2]
     return plans[0].text

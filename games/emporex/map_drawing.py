@@ -58,16 +58,16 @@ def _geometry(tables: Tables) -> tuple[int, ...]:
 def is_fair(starmap: StarMap, tables: Tables = TABLES) -> bool:
     """Jumps join every system, and each homeworld has about as many worlds in range as the others, two at least."""
     chart = Chart(starmap)
-    return not (_idle_gates(chart) or _unevenness(chart, tables) or _cut_off(chart, tables))
+    return not (idle_gates(chart) or _unevenness(chart, tables) or cut_off(chart, tables))
 
 
 def require_joined(starmap: StarMap, tables: Tables) -> None:
-    cut_off, hexes = _cut_off(Chart(starmap), tables), tables.numbers.jump_range
-    cause = f"{', '.join(cut_off[:5])} cannot be reached from the rest of the map by jumps of {hexes} hexes"
-    require(not cut_off, f"{cause}; move a system nearer, or take an obstacle away.")
+    lost, hexes = cut_off(Chart(starmap), tables), tables.numbers.jump_range
+    cause = f"{', '.join(lost[:5])} cannot be reached from the rest of the map by jumps of {hexes} hexes"
+    require(not lost, f"{cause}; move a system nearer, or take an obstacle away.")
 
 
-def _idle_gates(chart: Chart) -> int:
+def idle_gates(chart: Chart) -> int:
     gates = [system for system in chart.systems.values() if system.twin]
     return sum(distance(gate.at, chart.systems[gate.twin].at) < LEAST_GATE_SPAN for gate in gates)
 
@@ -77,7 +77,7 @@ def _unevenness(chart: Chart, tables: Tables) -> int:
     return sum(max(0, max(2, max(near) - 1) - count) for count in near)
 
 
-def _cut_off(chart: Chart, tables: Tables) -> list[str]:
+def cut_off(chart: Chart, tables: Tables) -> list[str]:
     """The systems outside the largest group that jumps join to a homeworld."""
     joined: Mapping[str, int] = {}
     for home in tables.houses:
@@ -92,7 +92,7 @@ def _mended(starmap: StarMap, tables: Tables, kept: set[Hex], dice: Stream) -> S
 
     def faults(candidate: StarMap) -> tuple[int, int]:
         chart = Chart(candidate)
-        return len(_cut_off(chart, tables)), worlds_move and _unevenness(chart, tables) + _idle_gates(chart)
+        return len(cut_off(chart, tables)), worlds_move and _unevenness(chart, tables) + idle_gates(chart)
 
     least = faults(starmap)
     for _ in range(MOST_MENDS):

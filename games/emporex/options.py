@@ -28,6 +28,10 @@ class EmporexOptions(Options, frozen=True, kw_only=True, dict=True):
     stations: Annotated[int, Meta(ge=0, le=4, description="Imperial jump stations.")] = 1
     empty_systems: Annotated[int, Meta(ge=0, le=4, description="Stars with no world.")] = 2
     stargates: Annotated[int, Meta(ge=0, le=2, description="Pairs of stargates.")] = 1
+    deal: Annotated[
+        Literal["classic", "fair"],
+        Meta(description="classic, or fair for a map that is alike from each homeworld and starts of equal worth."),
+    ] = "classic"
     teams: Annotated[str, Meta(max_length=200, description="Houses that play together, as in A+B,C+D.")] = ""
     house_rules: Annotated[str, Meta(description="A TOML file laid over the tables.")] = ""
     scenario: Annotated[str, Meta(description="A TOML file with the position to start from.")] = ""

@@ -12,11 +12,13 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.grammar import Order, Parsed
 from engine.lines import Line
-from engine.ruleset import GameOver, RuleError, Ruleset, Seating, Sheet, Wait
+from engine.ruleset import STEADY, STRONG, GameOver, RuleError, Ruleset, Seating, Sheet, Wait
+from engine.search import search
 from engine.validation import require
 from games.emporex.actions import Action
 from games.emporex.board import arrows, board_of
 from games.emporex.bot import bot_orders
+from games.emporex.bot.strong import STRATEGY
 from games.emporex.choices import choices
 from games.emporex.forecast import Forecast, caveats, forecast
 from games.emporex.guesses import imagine
@@ -55,6 +57,7 @@ class Emporex(Ruleset[State, View, Action]):
     grammar = GRAMMAR
     queries = QUERIES
     score_label = "Worlds"
+    bot_levels = (STEADY, STRONG)
 
     def for_game(self, options: EmporexOptions) -> "Emporex":
         if not (options.house_rules or options.teams or options.scenario):
@@ -102,6 +105,9 @@ class Emporex(Ruleset[State, View, Action]):
 
     def bot(self, view: View, dice: Dice) -> str:
         return bot_orders(view, dice)
+
+    def strong_bot(self, view: View, dice: Dice) -> str:
+        return search(self, STRATEGY, view, view.seat or "", dice)
 
     def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
         return forecast(view, orders)

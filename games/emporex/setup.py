@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.dice import Dice
 from engine.ruleset import RuleError
+from games.emporex.fair_deal import matched_allies, symmetrical_map
 from games.emporex.map_drawing import BLANK, Sketch, corners, fair_map
 from games.emporex.map_drawing import LEAST_GATE_SPAN as LEAST_GATE_SPAN
 from games.emporex.map_drawing import MOST_DRAWS as MOST_DRAWS
@@ -32,13 +33,21 @@ def new_game(
         raise RuleError(f"Emporex takes two to four of these seats: {', '.join(tables.houses)}.")
     spare = [house for house in tables.houses if house not in houses]
     given = {ally: patron for patron, allies in (patrons or {}).items() for ally in allies}
-    deck = dice.stream("allies").shuffled(ally for ally in tables.allies if ally not in given)
-    takers = [house for house in houses if house not in (patrons or {})]
-    dealt = given | dict(zip(deck, takers * tables.setup.allies[len(houses)], strict=False))
+    takers, each = [house for house in houses if house not in (patrons or {})], tables.setup.allies[len(houses)]
+    is_fair_deal = options.deal == "fair"
+    starmap = symmetrical_map(houses, options, dice.stream("map")) if is_fair_deal and sketch == BLANK else None
+    starmap = starmap or fair_map(houses + spare, options, dice.stream("map"), sketch)
+    purses = [sum(dice.stream(f"solats {house}").rolls(tables.setup.solat_dice)) for house in houses]
+    if is_fair_deal:
+        dealt = given | matched_allies(starmap, tables, given, takers, each, dice.stream("allies"))
+        purses = purses[:1] * len(houses)
+    else:
+        deck = dice.stream("allies").shuffled(ally for ally in tables.allies if ally not in given)
+        dealt = given | dict(zip(deck, takers * each, strict=False))
     state = State(
         options=replace(options, scenario=""),  # it holds secrets, and has done its work
-        map=fair_map(houses + spare, options, dice.stream("map"), sketch),
-        houses={house: House(sum(dice.stream(f"solats {house}").rolls(tables.setup.solat_dice))) for house in houses},
+        map=starmap,
+        houses=dict(zip(houses, map(House, purses), strict=True)),
         queue=list(houses),
         worlds={name: World(name if name in houses else None, row.income) for name, row in tables.worlds.items()},
         allies={ally: dealt[ally] for ally in sorted(dealt)},

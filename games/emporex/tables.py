@@ -20,6 +20,7 @@ Few: TypeAlias = Annotated[int, Meta(ge=0, le=20)]
 Some: TypeAlias = Annotated[int, Meta(ge=1, le=20)]
 Solats: TypeAlias = Annotated[int, Meta(ge=0, le=999)]
 Roll: TypeAlias = Annotated[int, Meta(ge=0, le=6)]
+Worth: TypeAlias = Annotated[int, Meta(ge=-999, le=999)]  # to a House at the start, for the fair deal
 Label: TypeAlias = Annotated[str, Meta(max_length=40)]
 Condition: TypeAlias = Literal[
     "never", "always", "attacking", "defending", "at home", "facing church", "facing imperials", "facing psychics"
@@ -76,6 +77,7 @@ class WorldRow(Table, frozen=True):
     prices: dict[str, Solats] = field(default_factory=dict)  # where they differ from the list
     roots: str = ""  # a kind that is a Defender when it is bought here
     special: Special | None = None
+    worth: Worth = 0
 
 
 class AllyRow(Table, frozen=True):
@@ -84,6 +86,7 @@ class AllyRow(Table, frozen=True):
     action: Literal["DIPLOMACY", "ASSASSINATE", "SABOTAGE", "PLAN", "ANY"] | None = None
     income: Solats = 0
     perk: Perk | None = None
+    worth: Worth = 0
 
     @property
     def sells(self) -> tuple[str, ...]:

@@ -5,12 +5,14 @@ from games.emporex.bot.appraisal import Appraisal
 from games.emporex.bot.buying import purchases, start
 from games.emporex.bot.campaign import Campaign
 from games.emporex.bot.court import duties, gifts, standing_orders
+from games.emporex.bot.style import STEADY, Style
 from games.emporex.view import View
 
 
-def bot_orders(view: View, dice: Dice) -> str:
-    appraisal = Appraisal(view, dice.stream("whim"))
+def bot_orders(view: View, dice: Dice, style: Style = STEADY) -> str:
+    appraisal = Appraisal(view, dice.stream("whim"), style=style)
     lines = start(appraisal) + purchases(appraisal)
     campaign = Campaign(appraisal)
     lines += campaign.orders()
-    return "\n".join(lines + duties(appraisal, campaign) + standing_orders(appraisal) + gifts(appraisal))
+    lines += duties(appraisal, campaign) + standing_orders(appraisal, campaign.strikes())
+    return "\n".join(lines + gifts(appraisal))

@@ -6,6 +6,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.dice import Dice, Stream
+from games.emporex.bot.style import STEADY, Style
+from games.emporex.guesses import known_force
 from games.emporex.mustering import Foe, Post, fighter_of
 from games.emporex.phases.production import production
 from games.emporex.phases.upkeep import upkeep
@@ -42,8 +44,9 @@ def carries(kinds: Iterable[str], tables: Tables = TABLES) -> bool:
 class Appraisal:
     """`state` is the position as the House can see it, once income is in and upkeep paid."""
 
-    def __init__(self, view: View, whim: Stream, state: State | None = None) -> None:
+    def __init__(self, view: View, whim: Stream, state: State | None = None, style: Style = STEADY) -> None:
         self.view, self.whim, self.seat = view, whim, view.seat or ""
+        self.style = style
         self.tables, self.team = view.tables, view.options.team(self.seat)
         self.state = state or self._after_upkeep()
         self.pax = view.turn < view.pax_until
@@ -54,6 +57,7 @@ class Appraisal:
         self.score = {house: sum(map(owners.count, view.options.team(house))) for house in view.houses}
         self.range = self.state.jump_range(self.seat)
         self.victory_near = self.score[self.seat] >= view.worlds_to_win - 3
+        self._defences: dict[str, Strength] = {}
         self._dice: dict[tuple[Unit, bool], float] = {}
 
     def _after_upkeep(self) -> State:
@@ -90,6 +94,8 @@ class Appraisal:
                 if seen.units is not None or seen.owner in (NEUTRAL, MONSTER):
                     force = self.state.forces[seen.owner].get(seen.at, Force())  # upkeep may have taken it all
                     strength = self.strength(self.tables.armies(force), defending=True)
+                elif self.style.remembers and (known := known_force(self.view, seen)):
+                    strength = self.strength(self.tables.armies(known), True, len(known.nobles))
                 else:
                     armies = seen.size if seen.size < 2 else seen.size * 0.8
                     strength = Strength(armies, armies * TYPICAL_DICE + NOBLE_DICE * 2 * (seen.at == seen.owner))
@@ -97,7 +103,14 @@ class Appraisal:
         return found
 
     def defence(self, place: str) -> Strength:
-        """What an attack would meet, with what the owner may build first."""
+        """What an attack would meet, with what the owner may build or bring first."""
+        if place not in self._defences:
+            comers = self.style.contest * self._largest_near(place) if self.style.contest and not self.pax else 0
+            armies, dice = self._garrison(place).plus(Strength(comers, comers * TYPICAL_DICE))
+            self._defences[place] = Strength(armies * self.style.wariness, dice * self.style.wariness)
+        return self._defences[place]
+
+    def _garrison(self, place: str) -> Strength:
         strength = self.opposition.get(place, Strength())
         if self.state.owner(place) in self.rivals:
             if place in self.tables.houses:
@@ -109,9 +122,11 @@ class Appraisal:
     @cached_property
     def danger(self) -> dict[str, int]:
         """For each of the House's worlds, the largest rival force within a jump."""
-        sizes = [(seen.at, seen.size) for seen in self.view.forces if seen.owner in self.rivals]
-        near = {world: self.state.map.chart.reach(world, self.tables.numbers.jump_range) for world in self.worlds}
-        return {world: max((size for at, size in sizes if at in near[world]), default=0) for world in self.worlds}
+        return {world: self._largest_near(world) for world in self.worlds}
+
+    def _largest_near(self, place: str) -> int:
+        near = self.state.map.chart.reach(place, self.tables.numbers.jump_range)
+        return max((seen.size for seen in self.view.forces if seen.at in near and seen.owner in self.rivals), default=0)
 
     @cached_property
     def has_shipyard(self) -> bool:
@@ -121,11 +136,12 @@ class Appraisal:
 
     def worth(self, world: str) -> float:
         """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
-        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * 0.6 + 30 * (world in self.tables.houses)
+        worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * self.style.income_worth
+        worth += self.style.home_worth * (world in self.tables.houses)
         if SHIP in self.tables.worlds[world].sells:
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:
-            worth += 1 + 6 * (self.score[owner] >= self.view.worlds_to_win)
+            worth += self.style.spite + 6 * (self.score[owner] >= self.view.worlds_to_win)
             if self.view.turn > OPENING_TURNS:  # a win is built from the worlds of the weak
                 worth += 2 * max(0, self.score[self.seat] - self.score[owner])
         return worth + 15 * self.victory_near  # then one world is about as good as another

@@ -58,13 +58,13 @@ def shopping(appraisal: Appraisal, free: dict[str, int]) -> Counter[tuple[str, s
 
 
 def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: int) -> float:
-    tables = appraisal.tables
+    tables, style = appraisal.tables, appraisal.style
     unit, force, danger = offer.unit, appraisal.force_at(world), appraisal.danger[world]
     idle = riders - ships * tables.numbers.ship_capacity  # armies with no ship to carry them
     if unit.kind == SHIP:
-        return 0 if ships >= MOST_SHIPS else 20 if not ships else 10 if ships < riders * 0.6 else 3
+        return 0 if ships >= MOST_SHIPS else 20 if not ships else 10 if ships < riders * style.ships_per_army else 3
     if unit.kind == NUKE:
-        return 2.0 if danger > 5 and not force.count(NUKE) else 0
+        return max(style.nukes * (force.count(NUKE) < 2), 2.0 if danger > 5 and not force.count(NUKE) else 0)
     if unit.kind == DAMPER:
         return 1.5 if danger and not force.count(DAMPER) else 0
     kind, armies = tables.units[unit.kind], len(tables.armies(force))
@@ -75,10 +75,10 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     if unit.kind in tables.self_movers:
         return appeal + (5 if idle > 0 else 2)
     if tables.is_fixed(unit):
-        return 0 if armies else appeal
+        return appeal * (style.fortify * bool(danger) if armies else 1)
     if tables.room(force) > 0:
         return appeal * 1.5
-    return (appeal - kind.wage) * (1 if armies < 4 else 0.3)
+    return (appeal - kind.wage) * (1 if armies < 4 else style.stockpile)
 
 
 def _upgrades(appraisal: Appraisal) -> list[str]:

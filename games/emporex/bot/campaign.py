@@ -4,12 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from games.emporex.bot.appraisal import Appraisal, Strength
+from games.emporex.bot.style import GOOD_ODDS as GOOD_ODDS
+from games.emporex.bot.style import SAFE_ODDS as SAFE_ODDS
 from games.emporex.economy import income_limit
-from games.emporex.tables import SHIP
+from games.emporex.tables import NUKE, SHIP
 from games.emporex.units import Force, Unit
 
-GOOD_ODDS = 0.65
-SAFE_ODDS = 0.93
+WORTH_A_NUKE = 3  # armies
 FAR = 9  # jumps, to where none lead
 
 
@@ -23,16 +24,16 @@ class Load(NamedTuple):
 
 class Campaign:
     def __init__(self, appraisal: Appraisal) -> None:
-        self.appraisal, self.tables = appraisal, appraisal.tables
+        self.appraisal, self.tables, self.style = appraisal, appraisal.tables, appraisal.style
         # Spare armies that no ship has room for, with those that next turn's building may add.
         self.waiting = {world: self._output(world) for world in appraisal.worlds}
         self.idle = [load for place in list(appraisal.forces) for load in self._loads(place)]
         self.sent: dict[str, list[Load]] = {}  # by destination
         self.travellers: list[str] = []  # nobles
-        # How much it counts against a prize that it ties up several ships.
-        self._thrift = 1 if appraisal.victory_near else 0.6
+        self._thrift = 1 if appraisal.victory_near else self.style.thrift
+        whim = self.style.whim
         self._targets = {
-            world: appraisal.worth(world) * (0.9 + appraisal.whim.below(21) / 100)
+            world: appraisal.worth(world) * (1 - whim / 100 + appraisal.whim.below(2 * whim + 1) / 100)
             for world in self.tables.worlds
             if not appraisal.is_friendly(world) and not self._barred(world)
         }
@@ -47,6 +48,11 @@ class Campaign:
             for load in loads:
                 routes.setdefault((load.origin, to), Force()).add(load.force)
         return [self._move(origin, to, force) for (origin, to), force in routes.items()]
+
+    def strikes(self) -> list[str]:
+        """The places where nukes that are on their way should fire on the armies, though it costs the world income."""
+        armed = [to for to, loads in self.sent.items() if any(load.force.count(NUKE) for load in loads)]
+        return [to for to in armed if self.appraisal.opposition.get(to, Strength()).armies >= WORTH_A_NUKE]
 
     def _output(self, world: str) -> int:
         """The armies that a world can make in a turn for ships to carry."""
@@ -67,7 +73,7 @@ class Campaign:
         if not danger or self.appraisal.pax:
             return 0
         vital = place in self.tables.houses or SHIP in self.tables.worlds[place].sells
-        return min(2, danger // 5) if vital else 0
+        return max(int(self.style.guards), min(int(self.style.home_guards), danger // 5) if vital else 0)
 
     def _loads(self, place: str) -> list[Load]:
         appraisal, force = self.appraisal, self.appraisal.forces[place]
@@ -85,6 +91,10 @@ class Campaign:
         if place in appraisal.worlds:
             self.waiting[place] += spare - len(aboard)
         parties = [[ship, *aboard[number :: len(ships)]] for number, ship in enumerate(ships)]
+        nukes = force.of(NUKE)[bool(appraisal.danger.get(place)) :] if self.style.nukes else []
+        for party in parties:
+            if nukes and 1 < len(party) <= self.tables.numbers.ship_capacity:
+                party.append(nukes.pop())
         forces = [Force(units) for units in parties + [[mover] for mover in movers]]
         return [Load(place, party, appraisal.strength(self.tables.armies(party))) for party in forces]
 
@@ -109,11 +119,11 @@ class Campaign:
                 continue
             defence, party, strength = self.appraisal.defence(target), [], Strength()
             # The weakest load that can do it alone is enough.
-            alone = [load for load in loads if load.strength.beats(defence) >= SAFE_ODDS]
+            alone = [load for load in loads if load.strength.beats(defence) >= self.style.safe_odds]
             for load in alone[-1:] or loads:
                 party.append(load)
                 strength = strength.plus(load.strength)
-                if (odds := strength.beats(defence)) >= GOOD_ODDS:
+                if (odds := strength.beats(defence)) >= self.style.good_odds:
                     promise = (worth + defence.armies) * odds / len(party) ** self._thrift
                     if best is None or promise > best[0]:
                         best = promise, target, party
@@ -129,7 +139,7 @@ class Campaign:
             for load in self.sent[target]:
                 strength = strength.plus(load.strength)
             for load in self._in_range(target):
-                if strength.beats(defence) < SAFE_ODDS:
+                if strength.beats(defence) < self.style.safe_odds:
                     strength = strength.plus(load.strength)
                     self._send(load, target)
 

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from games.emporex.actions import Assign, Duty
 from games.emporex.bot.appraisal import Appraisal, carries
 from games.emporex.bot.campaign import Campaign
+from games.emporex.bot.style import RICH as RICH
+from games.emporex.bot.style import STEADY
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import income_limit
 from games.emporex.tables import SHIP
 from games.emporex.units import Pick
 
-RICH = 12  # Solats left unspent, beyond which slots matter more than income
 RUINOUS = -4  # an income for which a world is better given up
 
 
@@ -56,12 +57,12 @@ class _Court:
 
     def for_noble(self, place: str) -> Duty:
         appraisal = self.appraisal
-        at_home, rich = place in appraisal.worlds, appraisal.house.treasury > RICH
+        at_home, rich = place in appraisal.worlds, appraisal.house.treasury > appraisal.style.rich
         headroom = income_limit(place, self.tables) - self.state.worlds[place].income if at_home else 0
         if not rich and self.raised.get(place, 0) < headroom:
             self.raised[place] = self.raised.get(place, 0) + 1 + self.state.has(appraisal.seat, "double income")
             return Duty("INCOME")
-        if not appraisal.has_shipyard and (intrigue := self._intrigue()):
+        if (appraisal.style.intrigue or not appraisal.has_shipyard) and (intrigue := self._intrigue()):
             return intrigue
         if at_home and rich and (place in self.tables.houses or SHIP in self.tables.worlds[place].sells):
             return Duty("GOVERN")
@@ -83,8 +84,10 @@ class _Court:
         return transport + sum(ally.gift.values()) + 2 * bool(ally.action)
 
 
-def standing_orders(appraisal: Appraisal) -> list[str]:
-    lines = [] if appraisal.house.standing.nukes else ["NUKES SHIP"]
+def standing_orders(appraisal: Appraisal, strikes: Collection[str] = ()) -> list[str]:
+    postures = appraisal.house.standing.nukes
+    is_stale = appraisal.style != STEADY and any(posture.at for posture in postures)
+    lines = ["NUKES SHIP"] * (is_stale or not postures) + [f"NUKES FREE AT {place}" for place in strikes]
     if appraisal.view.house and not appraisal.view.house.standing.pay_mercenaries:
         lines.append("MERCENARIES PAID")
     if not appraisal.victory_near:

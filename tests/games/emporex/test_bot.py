@@ -1,8 +1,15 @@
+from itertools import islice
+
 import pytest
 
+from engine.dice import Dice
 from engine.playtest import Playtest
 from games.emporex import RULESET
+from games.emporex.bot import bot_orders
+from games.emporex.bot.judgement import WEIGHTS, chance_to_win, features
+from games.emporex.bot.strong import STYLES
 from games.emporex.tables import HOUSES
+from tests.games.emporex.hidden import alter_secrets
 from tests.games.emporex.players import bot_beats, passing, random_legal
 from tests.games.emporex.sector import Sector
 
@@ -57,3 +64,51 @@ def test_bots_play_for_the_win_with_no_order_refused(houses):
     game = Playtest(RULESET, HOUSES[:houses], seed="bots")
     list(game.turns())
     assert (game.refused, game.waiting.reason) == ([], "worlds held")
+
+
+def in_style(sector, name):
+    return bot_orders(sector.view("Lortran"), Dice(b"style"), STYLES[name])
+
+
+def test_the_nuclear_plan_loads_a_nuke_and_fires_it_on_a_garrison():
+    sector = Sector().put("Lortran", "Lortran", "3 Jumpship, 6 Amazonians, 2 Nuclear Arsenal")
+    sheet = in_style(
+        sector.own("Lortran", "Marx").own("Lortran", "Eden").own("Gurati", "Mox", "4 Miners"), "go nuclear"
+    )
+    assert "1 Nuclear Arsenal FROM Lortran TO Mox" in sheet and "NUKES FREE AT Mox" in sheet
+    assert "NUKES FREE" not in " ".join(sector.run(sheet).run(in_style(sector, "usual")).house.standing.lines)
+
+
+def test_the_defensive_plan_leaves_a_garrison_where_the_usual_one_does_not():
+    def left(style):
+        sector = (
+            Sector().own("Lortran", "Marx", "1 Jumpship, 2 House Troops").put("Gurati", "Beacon", "1 Pilgrim Troupe")
+        )
+        return len(sector.run(in_style(sector, style)).state.force("Lortran", "Marx").armies)
+
+    assert left("defend") == 2 > left("usual")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_no_style_earns_a_refusal(style):
+    game = Playtest(RULESET, HOUSES[:3], seed=style)
+    for turn in range(6):
+        game.play({"Lortran": bot_orders(game.view("Lortran"), Dice(b"style", turn), STYLES[style])}, bots=HOUSES[1:3])
+    assert game.refused == []
+
+
+def test_the_judgement_is_a_chance_that_favours_the_stronger_house():
+    state = Sector().own("Lortran", "Mox", "2 Jumpship, 5 Amazonians").state
+    assert chance_to_win(state, "Lortran") == pytest.approx(1 - chance_to_win(state, "Gurati"))
+    assert chance_to_win(state, "Lortran") > 0.8
+    assert features(state, "Lortran").keys() == WEIGHTS.keys()
+
+
+def test_the_strong_bot_repeats_itself_whatever_its_rivals_secrets_are():
+    game = Playtest(RULESET, HOUSES[:2], seed="strong", options={"deal": "fair"})
+    list(islice(game.turns(), 3))
+    game.levels["Lortran"] = "strong"
+    sheet = game.bot_text("Lortran")
+    alter_secrets(game.state, "Gurati")
+    assert game.bot_text("Lortran") == sheet
+    assert "MOVE" in sheet and not game.problems("Lortran", sheet)

@@ -46,7 +46,7 @@ def test_the_forms_lines_are_short_and_work_together(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_first_form_builds_and_moves(seed):
-    game = Playtest(RULESET, seed=str(seed))
+    game = Playtest(RULESET, seed=str(seed), options={"deal": "fair" if seed % 2 else "classic"})
     for seat in HOUSES:
         lines = [it.text for it in choices(game, seat) if it.suggested]
         assert {"BUILD", "MOVE"} <= {line.split()[0] for line in lines}

@@ -1,0 +1,72 @@
+"""Fits figures to games between bots, and prints them to be copied.
+
+python -m tests.games.emporex.fitting worth 3200     the worth of each world and ally, for tables.toml
+python -m tests.games.emporex.fitting judge 1200     the strong bot's weights, for bot/judgement.py
+"""
+
+import random
+import sys
+from collections import Counter
+from math import exp
+from unittest import mock
+
+from engine.dice import Dice
+from engine.playtest import Playtest
+from engine.ruleset import Wait
+from games.emporex import RULESET, fair_deal
+from games.emporex.bot import bot_orders
+from games.emporex.bot.judgement import features
+from games.emporex.bot.strong import STYLES
+from games.emporex.bot.style import STEADY
+from games.emporex.tables import HOUSES, TABLES
+
+
+def fitted(samples, caution, passes=40):
+    """A logistic regression. Each sample has features for every House, and the winner. Caution shrinks weights."""
+    weights, squares = Counter(), Counter()
+    for _ in range(passes):
+        for sides, winner in samples:
+            odds = {it: exp(sum(weights[key] * x for key, x in side.items())) for it, side in sides.items()}
+            total, slope = sum(odds.values()), Counter()
+            for house, side in sides.items():
+                error = (house == winner) - odds[house] / total
+                for key, x in side.items():
+                    slope[key] += error * x
+            for key, step in slope.items():
+                squares[key] += step**2
+                weights[key] += 0.1 * (step - caution * weights[key] / len(samples)) / (squares[key] ** 0.5 + 1e-6)
+    return weights
+
+
+def worth(games):
+    """On symmetrical maps with the allies dealt at random. The figures are hundredths of the log of the odds."""
+    samples = []
+    for number in range(games):
+        seats = (HOUSES * 2)[number // 2 % 4 :][: 2 + (number % 4 == 3)]
+        with mock.patch.multiple(fair_deal, SHUFFLES=1, SWAPS=0):
+            game = Playtest(RULESET, seats, f"worth {number}", {"deal": "fair"})
+        state = game.state
+        sides = {it: fair_deal.claims(state.map, it, TABLES) | dict.fromkeys(state.allies_of(it), 1) for it in seats}
+        list(game.turns())
+        samples.append((sides, game.waiting.winners[0]))
+    return {name: round(100 * weight) for name, weight in sorted(fitted(samples, caution=8).items())}
+
+
+def judge(games):
+    """From the position after each turn, with every House changing its style at random."""
+    samples, luck = [], random.Random(0)
+    for number in range(games):
+        seats = (HOUSES * 2)[number % 4 :][: 3 if number % 7 == 0 else 2]
+        game, positions = Playtest(RULESET, seats, f"judge {number}", {"deal": "fair"}), []
+        while isinstance(game.waiting, Wait):
+            positions.append({house: features(game.state, house) for house in game.state.queue})
+            styles = {seat: luck.choice([STEADY] * 4 + list(STYLES.values())) for seat in game.waiting.seats}
+            order = luck.sample(list(styles), len(styles))
+            game.play({it: bot_orders(game.view(it), Dice(game.seed, game.turn), styles[it]) for it in order})
+        samples += [(sides, game.waiting.winners[0]) for sides in positions[1:]]
+    luck.shuffle(samples)
+    return {name: round(weight, 2) for name, weight in fitted(samples, caution=4, passes=25).items()}
+
+
+if __name__ == "__main__":
+    print({"worth": worth, "judge": judge}[sys.argv[1]](int(sys.argv[2])))
