@@ -1,6 +1,6 @@
 """Fits figures to games between bots, and prints them to be copied.
 
-python -m tests.games.emporex.fitting worth 3200     the worth of each world and ally, for tables.toml
+python -m tests.games.emporex.fitting worth 3000     the worth of each world and ally, for tables.toml
 python -m tests.games.emporex.fitting judge 1200     the strong bot's weights, for bot/judgement.py
 """
 
@@ -8,7 +8,6 @@ import random
 import sys
 from collections import Counter
 from math import exp
-from unittest import mock
 
 from engine.dice import Dice
 from engine.playtest import Playtest
@@ -21,9 +20,10 @@ from games.emporex.bot.style import STEADY
 from games.emporex.tables import HOUSES, TABLES
 
 
-def fitted(samples, caution, passes=40):
-    """A logistic regression. Each sample has features for every House, and the winner. Caution shrinks weights."""
-    weights, squares = Counter(), Counter()
+def fitted(samples, caution, passes=40, prior=None):
+    """A logistic regression. A sample has each House's features, and the winner. Caution keeps it near the prior."""
+    prior = Counter(prior)
+    weights, squares = prior.copy(), Counter()
     for _ in range(passes):
         for sides, winner in samples:
             odds = {it: exp(sum(weights[key] * x for key, x in side.items())) for it, side in sides.items()}
@@ -34,22 +34,23 @@ def fitted(samples, caution, passes=40):
                     slope[key] += error * x
             for key, step in slope.items():
                 squares[key] += step**2
-                weights[key] += 0.1 * (step - caution * weights[key] / len(samples)) / (squares[key] ** 0.5 + 1e-6)
+                pull = caution * (weights[key] - prior[key]) / len(samples)
+                weights[key] += 0.1 * (step - pull) / (squares[key] ** 0.5 + 1e-6)
     return weights
 
 
 def worth(games):
-    """On symmetrical maps with the allies dealt at random. The figures are hundredths of the log of the odds."""
+    """Corrects the tables' figures, which are hundredths of the log of the odds, by the fair deals that they give."""
     samples = []
     for number in range(games):
-        seats = (HOUSES * 2)[number // 2 % 4 :][: 2 + (number % 4 == 3)]
-        with mock.patch.multiple(fair_deal, SHUFFLES=1, SWAPS=0):
-            game = Playtest(RULESET, seats, f"worth {number}", {"deal": "fair"})
+        seats = HOUSES[:2] if number % 4 else (HOUSES * 2)[number // 4 % 4 :][:2]
+        game = Playtest(RULESET, seats, f"worth {number}", {"deal": "fair"})
         state = game.state
         sides = {it: fair_deal.claims(state.map, it, TABLES) | dict.fromkeys(state.allies_of(it), 1) for it in seats}
         list(game.turns())
         samples.append((sides, game.waiting.winners[0]))
-    return {name: round(100 * weight) for name, weight in sorted(fitted(samples, caution=8).items())}
+    prior = {name: row.worth / 100 for name, row in (TABLES.worlds | TABLES.allies).items()}
+    return {name: round(100 * weight) for name, weight in sorted(fitted(samples, caution=60, prior=prior).items())}
 
 
 def judge(games):

@@ -163,7 +163,7 @@ def test_the_forecast_does_not_fire_one_nuke_twice():
 )
 def test_a_standing_order_that_a_later_line_replaces_is_warned_of(first, second):
     text = forecast(home(), f"{first}\nTARGET Gurati\n{second}")
-    assert re.search(f'Order 1, "{first}", [^!]*would do nothing', text)
+    assert f'Order 1, "{first}", would do nothing' in text
     assert text.count("would do nothing") == 1
 
 
