@@ -38,18 +38,6 @@ def steady(view: View, dice: Dice) -> str:
     return write_orders(view, dice.stream("bot"))
 
 
-def _once(reply: Policy) -> Policy:
-    """Every plan meets the same sample, so a rival's reply to it need be worked out only once."""
-    last: dict[str | None, tuple[View, str]] = {}
-
-    def orders(view: View, dice: Dice) -> str:
-        if view.seat not in last or last[view.seat][0] != view:
-            last[view.seat] = view, reply(view, dice)
-        return last[view.seat][1]
-
-    return orders
-
-
 def _plans(view: View) -> Iterator[Plan]:
     outlook, left, then = Outlook(view), means(view), policy(Style())
     for name, style in STYLES.items():
@@ -72,5 +60,5 @@ def _plans(view: View) -> Iterator[Plan]:
 
 def strategy(view: View) -> Strategy:
     """One turn deep, since the judgement allows for the next turn's strikes."""
-    replies = [_once(steady), _once(policy(Style()))]
+    replies = [steady, policy(Style())]
     return Strategy(lambda seen, dice: list(_plans(seen)), judge, replies, SHEETS // (len(view.rivals) + 1), depth=1)
