@@ -29,10 +29,14 @@ def tidy(text: str) -> str:
     return _PIECE.sub(_straight, text.replace("\r\n", "\n"))
 
 
-def read_toml(text: str, largest: int = LARGEST) -> dict[str, Any]:
-    """The host puts the file's name before a refusal."""
+def check_size(text: str, largest: int = LARGEST) -> None:
     if len(text) > largest:
         raise RuleError(f"It has {len(text) // 1000} KB, and may have {largest // 1000} KB at most; shorten it.")
+
+
+def read_toml(text: str, largest: int = LARGEST) -> dict[str, Any]:
+    """The host puts the file's name before a refusal."""
+    check_size(text, largest)
     try:
         data = tomllib.loads(tidy(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

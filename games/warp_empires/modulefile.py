@@ -20,7 +20,8 @@ def bundled(name: str) -> Module:
 
 @lru_cache(maxsize=8)
 def read_module(text: str) -> Module:
-    return _checked(typed(read_toml(text), Module, OWNER))
+    """Of any size, since a stored game's may be larger than the host now takes from a file."""
+    return _checked(typed(read_toml(text, largest=len(text)), Module, OWNER))
 
 
 def with_house_rules(module: Module, text: str) -> Module:

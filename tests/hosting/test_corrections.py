@@ -51,7 +51,10 @@ def test_an_edit_is_checked_logged_and_announced_without_its_secrets(nova):
     ]:
         assert cause in nova.refuses(f"game edit nova --set houses.Lortran.{wrong} --yes")
     nova.cli("game edit nova --set houses.Lortran.treasury=777 --note 'A gift' --yes")
-    notice = words_of(nova.exchange().one(GURATI))
+    sent = nova.exchange()
+    notice = words_of(sent.one(GURATI, "notice"))
+    assert "777" in text_of(sent.one(LORTRAN, "report"))
+    assert "777" not in text_of(sent.one(GURATI, "report"))
     assert "| A gift" in notice
     assert "777" not in notice
     assert "-> 777" in nova.cli("game log nova")

@@ -111,6 +111,7 @@ def test_a_strong_bot_thinks_before_the_deadline_and_the_turn_only_reads_its_she
 
 
 def test_a_practice_game_has_a_fair_deal_and_the_level_asked_for(world):
+    world.configure("practice = true")
     enrol(world, LORTRAN, "PRACTICE emporex strong")
     game = world.show(world.json("game list")[0]["name"])
     assert game["options"]["deal"] == "fair"

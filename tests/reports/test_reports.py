@@ -218,7 +218,8 @@ def test_a_browser_steps_through_the_archive(played, chromium):
         page = browser.new_page(viewport={"width": 375, "height": 700})
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", faults.append)
-        page.on("requestfailed", lambda request: faults.append(request.url))
+        # Leaving a page aborts what it is still fetching, which is no fault.
+        page.on("requestfailed", lambda request: request.failure == "net::ERR_ABORTED" or faults.append(request.url))
         while waiting:
             url = waiting.pop()
             if url not in seen:

@@ -165,9 +165,13 @@ def test_a_module_reads_the_same_from_a_word_processor_and_in_any_letter_case():
 
 
 @pytest.mark.parametrize(("text", "cause"), [("# nothing", "empty"), (ISLES + "#" * 100_000, "100 KB at most")])
-def test_an_empty_or_huge_module_is_refused(text, cause):
-    with pytest.raises(RuleError, match=cause):
-        start(text)
+def test_an_empty_or_huge_module_is_refused(world, text, cause):
+    (path := world.folder / "isles.toml").write_text(text)
+    assert cause in world.refuses(f"game new isles --ruleset dark-sun --option module={path}")
+
+
+def test_a_module_that_was_stored_before_the_limit_still_opens():
+    assert read_module(ISLES + "#" * 100_000) == read_module(ISLES)
 
 
 def test_a_module_with_hundreds_of_kinds_of_unit_plays():
