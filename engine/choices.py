@@ -24,6 +24,7 @@ class OrderChoice(Struct, frozen=True, kw_only=True):
     # The same order with "{}" where the player's own pick goes: some of `items`, parted by commas, or else a number.
     blank: str = ""
     items: tuple[Item, ...] = ()
+    in_return: tuple[Item, ...] = ()  # for a second "{}", as in a trade
     numbers: tuple[int, int] | None = None  # the least and the most
 
 

@@ -121,9 +121,8 @@ class _Menu:
                 continue  # the sheet's own Rebellion bars it
             if has_room and name not in aimed:
                 blank, numbers = f"ATTACK {name} WITH {{}} FLEETS", (1, min(target.fleets, _MOST_BUILT))
-                yield OrderChoice(
-                    group="War", subject=name, text=f"ATTACK {name}", note=note, at=name, blank=blank, numbers=numbers
-                )
+                attack = OrderChoice(group="War", subject=name, text=f"ATTACK {name}", note=note)
+                yield replace(attack, at=label_of(self.house), to=name, blank=blank, numbers=numbers)
             plot = Play(TREACHERY, name)
             if TREACHERY in self._unnamed() and plot not in self.sheet and (has_room or name in aimed):
                 yield OrderChoice(group="War", subject=name, text=plot.spelling, note="with an attack there", at=name)
@@ -149,13 +148,22 @@ class _Menu:
     def trades(self) -> Iterator[OrderChoice]:
         for rival in self.view.realm.rivals(self.house):
             mine, theirs = self._goods(self.house, rival), self._goods(rival, self.house)
-            blanks = [(f"GIVE {{}} TO {rival}", mine), (f"ACCEPT {{}} FROM {rival}", theirs)]
-            blanks += [(f"TRADE {{}} FOR {_first(wanted)} WITH {rival}", mine) for wanted in theirs]
-            for blank, items in blanks:
-                if items:
-                    text, note = blank.format(_first(items[0])), f"{rival} must write it too"
+            deals = {
+                f"GIVE {{}} TO {rival}": [mine],
+                f"ACCEPT {{}} FROM {rival}": [theirs],
+                f"TRADE {{}} FOR {{}} WITH {rival}": [mine, theirs],
+            }
+            for blank, sides in deals.items():
+                if all(sides):
                     yield OrderChoice(
-                        group="Trade", subject=rival, text=text, note=note, at=label_of(rival), blank=blank, items=items
+                        group="Trade",
+                        subject=rival,
+                        text=blank.format(*(_first(side[0]) for side in sides)),
+                        note=f"{rival} must write it too",
+                        at=label_of(rival),
+                        blank=blank,
+                        items=sides[0],
+                        in_return=sides[1] if sides[1:] else (),
                     )
 
     def _goods(self, giver: str, taker: str) -> tuple[Item, ...]:

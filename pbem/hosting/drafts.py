@@ -12,6 +12,7 @@ from engine.trial import Trial, play_trial
 from pbem.errors import PbemError
 from pbem.hosting import orders, queries, rate_limits, sheets
 from pbem.hosting.game_table import GameTable
+from pbem.hosting.lifecycle import Status
 from pbem.hosting.parsing.request import Request
 from pbem.hosting.receipts import Receipt
 from pbem.reports import preview
@@ -43,6 +44,8 @@ def basis_of(table: GameTable, seat: Seat) -> Basis:
 
 def why_closed(table: GameTable, seat: Seat) -> str:
     """Nothing, if the seat can give orders now."""
+    if table.game.status == Status.HELD:
+        return "The turn has run. Your report comes when the GM has read it, and the next turn opens then."
     try:
         sheets.require_open(table, seat)
     except PbemError as error:
@@ -54,7 +57,9 @@ def require_current(table: GameTable, seat: Seat, basis: Basis) -> None:
     if cause := why_closed(table, seat):
         raise Outdated(cause)
     if basis.turn not in (None, table.game.turn):
-        raise Outdated(f"That turn is not open; {table.game.label} is, and its number is {table.game.turn}.")
+        raise Outdated(
+            f"That turn is not open; {table.game.label} is, which a program sends as turn {table.game.turn}."
+        )
     if basis.version not in (None, basis_of(table, seat).version):
         raise Outdated("Your sheet was changed meanwhile, by a mail or on another page.")
 

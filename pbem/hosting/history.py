@@ -20,6 +20,7 @@ class Post(NamedTuple):
     turn: int
     public: str  # as markup
     private: list[Report]  # the seat's mails of it that hold more than that
+    can_strike: bool
 
 
 def _sent(table: GameTable, seat: Seat) -> tuple[Any, ...]:
@@ -68,5 +69,7 @@ def story(table: GameTable, seat: Seat, before: int | None = None) -> list[Post]
             mail for mail in private.pop(step.turn, []) if mail.reply_starts or not striking.is_struck(table, step)
         ]
         is_in_a_mail = any(not mail.reply_starts for mail in mails)
-        posts.append(Post(step.turn, "" if is_in_a_mail else step.public, mails))
+        posts.append(
+            Post(step.turn, "" if is_in_a_mail else step.public, mails, striking.can_strike(table, step, seat))
+        )
     return posts

@@ -24,8 +24,9 @@ def read(table: GameTable, seat: Seat, text: str) -> Request:
     """Text that did not come by mail, read as a mail's would be. It is the costly part, and needs no write lock."""
     request = read_text(table, seat, text)
     others = [str(c) for c in request.commands if not c.has(Trait.SHEET) and c.verb not in _HARMLESS]
-    others += [query.text for query in request.queries]
-    request.errors += [Fault(line, "Only orders can be submitted; this works by mail.") for line in others]
+    request.errors += [Fault(line, "Only orders can be submitted; send this command by mail.") for line in others]
+    asking = "Only orders can be submitted; ask this question by mail, or under “Ask a question” on the web."
+    request.errors += [Fault(query.text, asking) for query in request.queries]
     return replace(request, commands=[c for c in request.commands if c.has(Trait.SHEET)], queries=[])
 
 

@@ -24,6 +24,14 @@ def is_struck(table: GameTable, step: Step) -> bool:
     return bool(table.game.struck) and _mark(table) in step.public
 
 
+def _may_strike(table: GameTable, step: Step, by: Seat | None) -> bool:
+    return by is None or by.role == "gm" or by.name in (*table.seating.required, _writer(step))
+
+
+def can_strike(table: GameTable, step: Step, by: Seat) -> bool:
+    return step.kind == "turn" and bool(_WORDS.search(step.public)) and _may_strike(table, step, by)
+
+
 def strike(table: GameTable, turn: int | None, by: Seat | None = None) -> int:
     """With no turn, the latest post with words that `by` may strike. With no seat, it is the GM. Gives its number."""
     game, session = table.game, table.work.session
@@ -31,12 +39,11 @@ def strike(table: GameTable, turn: int | None, by: Seat | None = None) -> int:
         raise PbemError(f"{game.name} has no posts to strike; that is for a role-playing table.")
     if session.exec(select(ReportJob.id).where(ReportJob.game_id == game.id)).first():
         raise PbemError("A post is being written out just now. Try again in a moment.")
-    may_strike_any = by is None or by.role == "gm" or by.name in table.seating.required
     posts = select(Step).where(Step.game_id == game.id, Step.kind == "turn").order_by(col(Step.id).desc())
     found = session.exec(posts.limit(_LOOKED_BACK) if turn is None else posts.where(Step.turn == turn))
-    step = next((step for step in found if may_strike_any or (by and _writer(step) == by.name)), None)
+    step = next((step for step in found if _may_strike(table, step, by)), None)
     if step is None:
-        whose = "" if may_strike_any else " of yours"
+        whose = " of yours" if by and by.role == "player" and by.name not in table.seating.required else ""
         raise PbemError(f"There is no such post{whose}. Each post's mail ends with its number.")
     if not _WORDS.search(step.public):
         raise PbemError(

@@ -2,6 +2,7 @@
 
 import logging
 
+from anyio import from_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
@@ -24,6 +25,7 @@ from pbem.web.host import Host
 
 log = logging.getLogger(__name__)
 LARGEST_FROM_A_STRANGER = 4096
+LARGEST_UNSENT = 50_000
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -58,6 +60,14 @@ def _status_and_words(error: Exception) -> tuple[int, str]:
     return 500, "Something went wrong here. Try again, or use mail; the GM's log has the cause."
 
 
+async def _unsent_text(request: Request) -> str:
+    """What someone typed before they were signed out, if it is short enough to read from a stranger."""
+    size = request.headers.get("content-length", "")
+    is_short = size.isdecimal() and int(size) <= LARGEST_UNSENT
+    is_a_form = request.headers.get("content-type") == "application/x-www-form-urlencoded"
+    return str((await request.form()).get("text", "")) if is_short and is_a_form else ""
+
+
 def _refusal(request: Request, error: Exception) -> Response:
     host: Host = request.app.state.host
     status, words = _status_and_words(error)
@@ -68,7 +78,8 @@ def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, SignInFirst) and request.method == "GET":
         return RedirectResponse("/signin", 303)
     if isinstance(error, SignInFirst):
-        return host.page("signin", 401, trouble="You were signed out, so nothing was done. Sign in, and go back.")
+        trouble = "You were signed out, so nothing was done. Sign in, and go back."
+        return host.page("signin", 401, trouble=trouble, unsent=from_thread.run(_unsent_text, request))
     if isinstance(error, PasswordFirst):
         return host.page("password", 403, path=error.path)
     page = built_in_templates().render("web/refusal.html.j2", club=host.service.config.service.name, trouble=words)

@@ -40,7 +40,8 @@ def _run_question(table: GameTable, form: Fields) -> str:
 
 def _replace_question(table: GameTable, form: Fields) -> str:
     seat, address = table.seat(form.get("seat", "")), seats.checked_address(table, form.get("address", ""))
-    return f"Give {seat.name} in {table.game.name} to {address}? Its present player loses it."
+    loser = "Its present player loses it." if seat.address else "No person holds it now."
+    return f"Give {seat.name} in {table.game.name} to {address}? {loser}"
 
 
 ACTIONS = {
@@ -73,7 +74,7 @@ def _game_page(host: Host, name: str, status: int = 200, **more: object) -> Resp
             "game": table.game,
             "pace": table.pace,
             "deadline": table.deadline_for(None),
-            "seats": [seat.name for seat in table.players],
+            "seats": {seat.name: bool(seat.address) for seat in table.players},
             "owing": [seat.name for seat in deadlines.missing(table)] if table.pace.has_sheets else [],
         }
         return host.page("desk_game", status, **facts | {"form": {}} | more)

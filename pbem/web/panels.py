@@ -24,13 +24,15 @@ def part(table: GameTable, name: str, /, **names: Any) -> Markup:
 
 
 def board(work: Work, seated: Seated) -> Iterator[dict[str, Any]]:
-    """The map, and what the seat knows of each place."""
+    """The map, what the seat knows of each place, and its position as a report gives it."""
     table, seat = seated.load(work)
     view = table.view(seat)
     drawn = table.ruleset.board(view)
     names = sorted({site.name for site in drawn.sites if site.name}) if drawn else []
     places = {name: part(table, "place.j2", place=name, view=view, seat=seat.name) for name in names}
-    yield {"map": drawn and draw_svg(drawn, with_buttons=True), "places": places}
+    status = table.ruleset.waiting(table.state)
+    position = part(table, "report.j2", **turn_names(seat.name, table.game.turn - 1, view, [], [], status))
+    yield {"map": drawn and draw_svg(drawn, with_buttons=True), "places": places, "position": position}
 
 
 def outlook(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:

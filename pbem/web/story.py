@@ -1,12 +1,13 @@
 """A role-playing table: the story so far, the player's sheet, and a box to post in."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Path, Response
 from fastapi.responses import RedirectResponse
 
+from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import drafts, history, orders
+from pbem.hosting import drafts, history, orders, striking
 from pbem.reports.web_html import as_web_html, report_body
 from pbem.web import panels
 from pbem.web.access import Form, MySeat, Seated
@@ -26,6 +27,7 @@ def page(host: Host, seated: Seated, before: int | None = None, status: int = 20
                 post.turn,
                 as_web_html(table.templates, post.public),
                 [(mail.reply_starts, report_body(mail.html, None)) for mail in post.private],
+                post.can_strike,
             )
             for post in history.story(table, seat, before)
         ]
@@ -34,6 +36,7 @@ def page(host: Host, seated: Seated, before: int | None = None, status: int = 20
                 panels.part(table, f"{name}.j2", view=table.view(seat), seat=seat.name) if table.game.step_id else ""
             )
             names[f"own_{name}"] = shown
+        names["queries"] = [query.example for query in table.ruleset.queries.reference] if table.ruleset.queries else []
         names["examples"] = [form.example for form in table.ruleset.grammar.reference]
     return host.page("story", status, **names | more)
 
@@ -51,3 +54,24 @@ def post(host: TheHost, seated: MySeat, form: Form) -> Response:
             host, seated, None, 422, text=text, trouble=str(error) if text.strip() else "Write something first."
         )
     return RedirectResponse(f"{seated.path}?sent=1#write", 303)
+
+
+@router.post("/ask")
+def ask(host: TheHost, seated: MySeat, form: Form) -> Response:
+    question = form.get("question", "")
+    try:
+        answer = host.costly(seated.seat_id, panels.answer, seated, "", question)
+    except (PbemError, RuleError) as error:
+        return page(host, seated, None, 422, question=question, answer=str(error))
+    return page(host, seated, question=question, answer=answer)
+
+
+@router.post("/strike/{turn}")
+def strike(host: TheHost, seated: MySeat, turn: Annotated[int, Path(ge=0, lt=10**6)], form: Form) -> Response:
+    if "sure" not in form:
+        question = f"Take the words of post {turn} out of the story, for good? Its rolls stand."
+        return host.page("confirm", question=question, form=form, back=seated.path)
+    with host.service.write() as work:
+        table, seat = seated.load(work)
+        striking.strike(table, turn, seat)
+    return RedirectResponse(seated.path, 303)

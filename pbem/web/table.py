@@ -44,7 +44,7 @@ def _page(host: Host, seated: Seated, form: dict[str, str], status: int = 200, /
             "queries": [query.example for query in table.ruleset.queries.reference] if table.ruleset.queries else [],
         }
         has_position = table.game.step_id and table.game.status in (*OPEN, Status.ENDED)  # a held turn is still secret
-    names |= host.costly(seated.seat_id, panels.board, seated) if has_position else {"map": None, "places": {}}
+    names |= host.costly(seated.seat_id, panels.board, seated) if has_position else {"map": None, "position": ""}
     try:
         names["receipt"] = "" if names["closed"] else _outlook(host, seated, names["text"])["receipt"]
     except PbemError as error:
@@ -85,7 +85,8 @@ def submit(host: TheHost, seated: MySeat, form: Form) -> Response:
             orders.require_filed(receipt)
             if not (receipt.errors or receipt.strays or receipt.chat):
                 return RedirectResponse(f"{seated.path}?filed=1", 303)
-            return _page(host, seated, form, trouble="Your good lines are filed. Those that are marked below are not.")
+            trouble = "Your good lines are filed. Those that are marked below are not."
+            return _page(host, seated, form, trouble=trouble, is_partly_filed=True)
         shown = {"trial": _trial, "answer": _answer}.get(action)
         return _page(host, seated, form, basis=basis, **({action: shown(host, seated, form)} if shown else {}))
     except drafts.Outdated:

@@ -12,7 +12,8 @@ function makeZoomable(picture) {
 
   let scale = 1;
   function zoom(factor) {
-    const middle = [(view.scrollLeft + view.clientWidth / 2) / scale, (view.scrollTop + view.clientHeight / 2) / scale];
+    const whole = picture.getBoundingClientRect(), kept = (picture.querySelector(".chosen") ?? view).getBoundingClientRect();
+    const middle = [(kept.x + kept.width / 2 - whole.x) / scale, (kept.y + kept.height / 2 - whole.y) / scale];
     if (scale === 1) view.style.height = `${view.clientHeight}px`;
     scale = Math.min(6, Math.max(1, scale * factor));
     if (scale === 1) view.style.height = "";

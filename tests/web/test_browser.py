@@ -105,9 +105,9 @@ def test_a_turn_by_taps_alone(page, web, ruleset, seat, bots):
     expect(page.locator(f"[data-known='{move['at']}']")).to_be_visible()
     page.locator(f".place.reachable[data-place='{move['to']}'] polygon").first.tap()
     if move["items"]:
-        page.get_by_role("button", name="More").first.tap()
-        expect(page.locator("#picker .main").first).to_contain_text(f"1 {move['items'][0]['name']}")
-    page.locator("#picker .main").first.tap()
+        page.locator("#picker input[type=number]").first.fill("1")
+        expect(page.locator("#picker .main")).to_contain_text("1 ")
+    page.locator("#picker .main").tap()
     expect(page.locator("#arrows *").first).to_be_attached()
     finish_turn(page, web, seat, lambda control: control.tap())
 
@@ -118,15 +118,16 @@ def test_a_turn_by_keyboard_alone(page, web, ruleset, seat, bots):
     tab_to(page, page.locator("#place"))
     page.keyboard.type(move["at"])
     enter(page, page.locator("#here").get_by_role("button", name=f"To {move['to']}", exact=True))
+    offered = page.locator("#picker .main").inner_text()
     page.keyboard.press("Enter")
-    expect(page.locator("#receipt")).to_contain_text(move["text"])
+    expect(page.locator("#receipt")).to_contain_text(offered)
     finish_turn(page, web, seat, lambda control: enter(page, control))
 
 
 @pytest.mark.parametrize("by", ["taps", "keyboard"])
 def test_a_turn_of_a_game_whose_orders_name_one_place(page, web, by):
     choices = sit_down(page, web, "emperor-wars", "Hazat", [])
-    place = next(choice["at"] for choice in choices if choice["group"] == "War" and choice["at"])
+    place = next(choice["to"] for choice in choices if choice["group"] == "War" and choice["to"])
     press = (lambda control: control.tap()) if by == "taps" else partial(enter, page)
     if by == "taps":
         page.locator(f".place[data-place='{place}'] polygon").first.tap()
@@ -141,6 +142,33 @@ def test_a_turn_of_a_game_whose_orders_name_one_place(page, web, by):
     finish_turn(page, web, "Hazat", press)
 
 
+def test_a_picker_opens_at_what_its_order_says(page, web):
+    attack = next(choice for choice in sit_down(page, web, "emperor-wars", "Hazat", []) if choice["to"])
+    for place in ("HAZAT", attack["to"]):
+        page.locator(f".place[data-place='{place}'] polygon").first.tap()
+    fleets = attack["numbers"][1]
+    expect(page.locator("#picker input")).to_have_value(str(fleets))
+    page.get_by_role("button", name="Fewer").tap()
+    expect(page.locator("#picker .main")).to_have_text(f"ATTACK {attack['to']} WITH {fleets - 1} FLEETS")
+
+
+def test_both_sides_of_a_trade_can_be_tapped(page, web):
+    sit_down(page, web, "emperor-wars", "Hazat", [])
+    web.to_deadline()
+    expect(page).to_have_url(re.compile("/reports$"))
+    page.get_by_role("link", name="Table").tap()
+    settle(page)
+    page.locator("#place").select_option("HAWKWOOD")
+    page.locator("#here summary", has_text="Trade").tap()
+    page.get_by_role("button", name="TRADE 1 FB FOR 1 FB").tap()
+    page.get_by_role("button", name="Fewer: FB").first.tap()
+    expect(page.locator("#picker .main")).to_be_disabled()
+    page.get_by_role("button", name="More: SCEPTERS").first.tap()
+    page.get_by_role("button", name="More: FB").last.tap()
+    page.locator("#picker .main").tap()
+    expect(page.locator("#receipt")).to_contain_text("TRADE 1 SCEPTER FOR 2 FB WITH Hawkwood")
+
+
 def test_unfiled_changes_survive_a_reload_a_mail_and_the_deadline(page, web):
     sit_down(page, web)
     sheet = page.locator("textarea[name=text]")
@@ -150,8 +178,10 @@ def test_unfiled_changes_survive_a_reload_a_mail_and_the_deadline(page, web):
     expect(sheet).to_have_value(DAMPER)
     web.write(BUILD)
     expect(page.locator("#news")).to_be_visible()
-    page.reload()
-    expect(page.locator("#overtaken")).to_contain_text(BUILD)
+    for _ in range(2):
+        page.reload()
+        expect(page.locator("#overtaken")).to_be_visible()
+        expect(page.locator("#overtaken")).to_contain_text(BUILD)
     web.to_deadline()
     page.get_by_role("button", name="File orders").tap()
     expect(page.locator("#late")).to_be_visible()

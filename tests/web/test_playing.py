@@ -169,8 +169,19 @@ def test_a_role_player_reads_the_story_with_their_own_secrets_and_posts(web):
     assert all(page.count("The gate opens.") == 1 and "I step in." in page for page in (hers, his, public))
     assert ["Bo is lying." in page for page in (hers, his, public)] == [True, False, False]
     assert HOSTILE not in his
-    web.cli("game strike saga 2")
+    assert ["Strike post 2" in page for page in (hers, his)] == [True, False]
+    assert bo.post("/play/saga/Bo/strike/2", data={"sure": 1}).status_code == 422
+    assert "for good?" in ann.post("/play/saga/Ann/strike/2").text
+    assert "I step in." in bo.get("/play/saga/Bo").text
+    ann.post("/play/saga/Ann/strike/2", data={"sure": 1})
     assert "I step in." not in bo.get("/play/saga/Bo").text
+    assert "45%" in bo.post("/play/saga/Bo/ask", data={"question": "/odds 9"}).text
+
+
+def test_a_sheet_typed_before_a_sign_out_is_given_back(web):
+    web.start()
+    page = Client(web.url).post("/play/nova/Lortran", data={"text": BUILD + HOSTILE, "turn": 1, "version": 0})
+    assert (page.status_code, BUILD in page.text, HOSTILE in page.text) == (401, True, False)
 
 
 def test_the_desk_shows_no_secret_and_says_what_is_wrong(web):

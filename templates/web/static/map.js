@@ -27,14 +27,16 @@ export function makeMap(add) {
     }
     known.forEach(one => { one.hidden = one.dataset.known !== place; });
     const going = element("div", { className: "choices" }, ...ends.map(end => button(() => goTo(end), {}, `To ${end}`)));
-    const others = choices.filter(choice => place && choice.at === place && !choice.to);
+    const others = choices.filter(choice => place && (choice.to || choice.at) === place);
     refill(byId("here"), [going, ...menus(others, add)]);
   }
 
   list.onchange = () => choose(list.value);
   picture.onclick = ({ target }) => {
     const place = target.closest(".place")?.dataset.place ?? "";
-    moves().some(move => move.to === place) ? goTo(place) : choose(place === list.value ? "" : place);
+    if (moves().some(move => move.to === place)) return goTo(place);
+    choose(place === list.value ? "" : place);
+    if (list.value && !moves().length) byId("here").scrollIntoView({ block: "nearest", behavior: "smooth" });
   };
   return outlook => {
     choices = outlook.choices;

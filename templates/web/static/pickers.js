@@ -11,41 +11,64 @@ function grouped(choices, key) {
 
 function stepper(name, least, most, start, onchange) {
   const input = element("input", { type: "number", min: least, max: most, value: start, ariaLabel: name });
-  const set = number => onchange(input.value = Math.max(least, Math.min(most, Math.trunc(number) || 0)));
+  const allowed = number => Math.max(least, Math.min(most, Math.trunc(number) || 0));
+  const set = number => onchange(input.value = allowed(number));
+  input.oninput = () => onchange(allowed(input.valueAsNumber));
   input.onchange = () => set(input.valueAsNumber);
   return element("div", { className: "stepper" }, element("span", {}, `${name} (up to ${most})`),
     button(() => set(input.valueAsNumber - 1), { ariaLabel: `Fewer: ${name}` }, "−"), input,
     button(() => set(input.valueAsNumber + 1), { ariaLabel: `More: ${name}` }, "+"));
 }
 
-// The order stands as the ruleset spelt it until the player picks something.
-function filler(choice, add) {
-  const accept = button(() => { dialog.close(); add(accept.textContent); }, { className: "main" }, choice.text);
-  const fill = words => { accept.textContent = words === "" ? choice.text : choice.blank.replace("{}", () => words); };
+// A row for each item, set to what `words` lists.
+function itemRows(items, words, onchange) {
   const picked = new Map();  // in the order of picking, which is a list's order
+  for (const part of words.split(", ")) {
+    const [, count = 1, name] = part.match(/^(?:(\d+) )?(.*)/);
+    const item = items.find(one => one.name === name) ?? items.find(one => one.name === `${name}S`);
+    if (item) picked.set(item, +count);
+  }
   function pick(item, count) {
     count ? picked.set(item, count) : picked.delete(item);
-    fill([...picked].map(([{ name, counted }, number]) => counted ? `${number} ${name}` : name).join(", "));
+    onchange([...picked].map(([{ name, counted }, number]) => counted ? `${number} ${name}` : name).join(", "));
   }
-  const rows = choice.items.map(item => item.counted
-    ? stepper(item.name, 0, item.most, 0, count => pick(item, count))
-    : element("label", { className: "tick" },
-      element("input", { type: "checkbox", onchange: ({ target }) => pick(item, +target.checked) }), item.name));
-  if (choice.numbers) {
-    const start = parseInt(choice.text.slice(choice.blank.indexOf("{}"))) || choice.numbers[0];
-    rows.push(stepper("How many", ...choice.numbers, start, fill));
-  }
-  return element("div", {}, ...rows, element("p", {}, "Add: ", accept, " ", element("small", {}, choice.note)));
+  const hint = picked.size ? "" : element("p", { className: "muted" }, "Or pick only some:");
+  return [hint, ...items.map(item => item.counted
+    ? stepper(item.name, 0, item.most, picked.get(item) ?? 0, count => pick(item, count))
+    : element("label", { className: "tick" }, element("input",
+      { type: "checkbox", checked: picked.has(item), onchange: ({ target }) => pick(item, +target.checked) }), item.name))];
 }
 
+// The controls open at what the order says, and its button follows them.
+function filler(choice, add) {
+  const fixed = choice.blank.split("{}");
+  const literal = words => words.replace(/[^\w ]/g, "\\$&").replace(/S\b/g, "S?");  // a word after 1 may be singular
+  const fills = choice.text.match(`^${fixed.map(literal).join("(.+)")}$`)?.slice(1) ?? [];
+  const accept = button(() => { dialog.close(); add(accept.textContent); }, { className: "main" }, choice.text);
+  const fill = blank => words => {
+    fills[blank] = words;
+    accept.disabled = fills.includes("");
+    accept.textContent = fixed.map((part, at) => at ? (fills[at - 1] === "" ? "…" : fills[at - 1]) + part : part).join("");
+  };
+  const rows = choice.numbers  // an order that names no number means as many as it can
+    ? [stepper(fixed.join("…"), ...choice.numbers, parseInt(fills[0] ?? choice.numbers[1]), fill(0))]
+    : choice.items.length ? itemRows(choice.items, fills[0] ?? "", fill(0)) : [];
+  if (choice.in_return.length) rows.push(element("h3", {}, "In return"), ...itemRows(choice.in_return, fills[1] ?? "", fill(1)));
+  return element("div", {}, element("p", { className: "accept" }, "Add: ", accept, " ", element("small", {}, choice.note)), ...rows);
+}
+
+const hasOptions = ({ items, in_return, numbers }) =>
+  [items, in_return].some(some => some.length > 1 || some[0]?.most > 1) || numbers?.[0] < numbers?.[1];
+
+// One of the choices is filled in, and any others are offered below it.
 export function openPicker(choices, add, about = []) {
+  const first = choices.find(hasOptions) ?? choices[0], others = choices.filter(choice => choice.text !== first.text);
   const cancel = button(() => dialog.close(), {}, "Cancel");
-  dialog.replaceChildren(...choices.map(choice => filler(choice, add)), cancel, ...about);
-  dialog.showModal();
+  const instead = others.length ? [element("h3", {}, "Or"), buttons(others, text => { dialog.close(); add(text); })] : [];
+  dialog.replaceChildren(filler(first, add), ...instead, cancel, ...about);
+  if (!dialog.open) dialog.showModal();
   dialog.querySelector(".main").focus();
 }
-
-const hasOptions = ({ items, numbers }) => items.length > 1 || items[0]?.most > 1 || numbers?.[0] < numbers?.[1];
 
 function buttons(choices, add) {
   return element("div", { className: "choices" }, ...choices.map(choice => button(

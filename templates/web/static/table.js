@@ -4,12 +4,13 @@ import { makeMap } from "./map.js";
 import { menus, refill } from "./pickers.js";
 
 const form = byId("sheet"), path = form.getAttribute("action");
-const { text, turn, version, roll } = form.elements, { filed, isIn, isOpen, isPosted, report } = form.dataset;
+const { text, turn, version, roll } = form.elements, { filed, isIn, isOpen, isPosted, isPartlyFiled, report } = form.dataset;
 const showOnMap = makeMap(add);
-let busy = false, again = false, timer;
+let busy = false, again = false, timer, begunOn = { turn: turn.value, version: version.value };
 
 const lines = () => text.value.split("\n").filter(line => line.trim());
-const isChanged = () => lines().join("\n") !== filed;
+const isAsSent = () => isPartlyFiled && text.value === text.defaultValue;
+const isChanged = () => lines().join("\n") !== filed && !isAsSent();
 
 async function ask(what) {
   const request = { method: "POST", headers: { Accept: "application/json" }, body: new URLSearchParams(new FormData(form)) };
@@ -25,9 +26,9 @@ function show(id, { html, error }) {
 
 function keep() {
   byId("added").textContent = "";
-  if (isChanged()) localStorage.setItem(path, JSON.stringify({ text: text.value, turn: turn.value, version: version.value }));
+  if (isChanged()) localStorage.setItem(path, JSON.stringify({ text: text.value, ...begunOn }));
   else localStorage.removeItem(path);
-  const state = isChanged() ? "Changes not filed" : isIn ? "Filed" : "Not filed yet";
+  const state = isChanged() ? "Changes not filed" : isAsSent() ? "Filed, except the marked lines" : isIn ? "Filed" : "Not filed yet";
   Object.assign(byId("state"), { textContent: state, className: state === "Filed" ? "good" : "bad" });
   byId("revert").hidden = !isChanged();
 }
@@ -78,7 +79,8 @@ async function playTrial() {
   show("trial", await ask("trial"));
   byId("trial").querySelectorAll("svg").forEach(makeZoomable);
   byId("reroll").hidden = false;
-  byId("trial").focus();
+  byId("trial").focus({ preventScroll: true });
+  byId("trial").scrollIntoView();
 }
 
 function restoreDraft() {
@@ -91,6 +93,8 @@ function restoreDraft() {
   if (!draft || draft.text === filed) return;
   text.value = draft.text;
   byId("writing").hidden = false;
+  if (!isOpen) return;
+  begunOn = { turn: draft.turn, version: draft.version };  // so that its warning outlasts a reload
   if (draft.turn !== turn.value) byId("late").hidden = false;
   else if (draft.version !== version.value) byId("overtaken").hidden = false;
 }
@@ -106,7 +110,7 @@ async function watch() {
 restoreDraft();
 if (isOpen) {
   byId("check").hidden = true;
-  byId("revert").onclick = () => change(filed);
+  byId("revert").onclick = () => { begunOn = { turn: turn.value, version: version.value }; change(filed); };
   byId("reroll")?.addEventListener("click", () => { roll.stepUp(); playTrial(); });
   text.oninput = () => { keep(); clearTimeout(timer); timer = setTimeout(refresh, 300); };
   form.onsubmit = async event => {

@@ -62,8 +62,11 @@ def test_every_choice_works_as_it_stands_and_with_its_blank_filled(seed):
             groups.add(choice.group)
             assert [order.text for order in game.parse(seat, text).orders] == [text]
             assert choice.at in sites
-            picks = [f"{item.most} {item.name}" if item.counted else item.name for item in choice.items[-2:]]
-            for line in [text, *(choice.blank.format(pick) for pick in choice.numbers or picks)]:
+            picks, returns = (
+                [f"{item.most} {item.name}" if item.counted else item.name for item in items[-2:]]
+                for items in (choice.items, choice.in_return)
+            )
+            for line in [text, *(choice.blank.format(pick, *returns) for pick in choice.numbers or picks)]:
                 failing = {reason for _, reason, fails in caveats(game, f"{sheet}\n{line}", seat) if fails}
                 assert failing <= ({"unaffordable"} if choice.group == "Trade" else {"idle_treachery"}), line
     assert {"Events", "Cities", "War", "Intrigue", "Favor", "Vote", "Ministers", "Trade", "Standing orders"} <= groups
