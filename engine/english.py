@@ -23,7 +23,8 @@ NUMBER_WORDS = {
 # What players write for a keyword that a game may have. A grammar adds its own.
 SYNONYMS = {
     "ALL": "everything, everyone, everybody, all units, all my units, all our units, all forces, all my forces, "
-    "all of them, them all, the lot, the whole stack, my whole stack, the stack, my stack, everything i have",
+    "all of them, them all, the lot, the whole stack, my whole stack, the stack, my stack, everything i have, "
+    "everything i've got, all i have, all i've got",
     "MOVE": "send, go, march, fly, jump, sail, transport, transfer, bring, dispatch, deploy, advance, shift, relocate, "
     "head, travel, ferry, return, mv",
     "BUILD": "buy, hire, recruit, train, produce, purchase, make, construct, raise, muster, get, order, create, enlist",
@@ -45,6 +46,7 @@ SYNONYMS = {
 SYNONYMS["BUY"] = f"build, {SYNONYMS['BUILD']}"
 # Verbs for MOVE whose object is the destination: "attack Mox with 2 House Troops".
 AIMED = "attack, invade, assault, conquer, capture, take, settle, colonise, colonize, occupy, seize, reinforce, enter"
+AIMED += ", hit, strike, grab"
 
 _PLACE = _set("at on in")
 # The prepositions that a pattern may have, with those that players put in their place.
@@ -65,11 +67,15 @@ DEFINITE = _set("the my our those these")
 INDEFINITE = _set("a an")
 SEPARATORS = _set(", and then .")
 # They say nothing, wherever they stand between the parts of an order.
-FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers") | {","}
+FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers just asap immediately = ,")
+MOVE_FILLERS = _set("out across straight directly along off")
+ASIDES = phrases("for me, for us, this turn, as well, right away, at once, if you please, as usual, as before")
 # Between someone and what they do: "Mara will try to govern".
 AUXILIARIES = _set(
-    "will shall should must to please try tries attempt attempts do does use uses perform performs for all both each"
+    "will shall should must to please try tries attempt attempts do does use uses perform performs for all both each "
+    "can keep keeps continue continues be"
 )
+BEING = _set("is are going")  # the same, but only after what is surely the writer's own
 LEAD_INS = phrases(
     "i, we, i'll, we'll, i will, we will, i shall, we shall, i'd like to, i would like to, we'd like to, "
     "we would like to, id like to, ill, i want to, we want to, i wish to, i'm, i am, im, we're, we are, i'm going to, "
@@ -77,8 +83,14 @@ LEAD_INS = phrases(
     "have, let, get, tell, use, send, set, set my, set the, set our, switch, "
     " i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
     "firstly, second, secondly, next, finally, lastly, plus, so, ok, okay, after that, afterwards, this turn, "
-    "for this turn, order :, orders :, my orders :, my order :, hi, hello, hey, hi all, hi gm"
+    "for this turn, order :, orders :, my orders :, my order :, hi, hello, hey, hi all, hi gm, "
+    "going to, gonna, wanna, be, want to, need to, like to, i need, we need, i need to, we need to, i intend to, "
+    "i choose to, i've decided to, i have decided to, i'd love to, time to, it's time to, will you, just, simply, "
+    "oh, well, right, alright, ps, p.s, pps, btw, by the way, meanwhile, in the meantime, in addition, additionally, "
+    "third, thirdly, as usual, as before, as always, for now, both, assign, ask, make, :, "
+    "thanks, thank you, fine, sure, great"
 )
+WRITER = _set("i we i'll we'll i'd we'd i'm we're let's")
 SIGN_OFFS = phrases(
     "thank you, many thanks, thanks a lot, thank you very much, this turn, as well, if you please, for me, first"
 )
@@ -86,17 +98,21 @@ SIGN_OFFS = phrases(
 REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
+        (r"^(?:(?:order|step) \d+:|#\d+[:.)]?) ", ""),
         (r"\ba (?:couple|pair)(?: of)?\b", "2"),
         (r"\b(?:another|a single)\b", "a"),
         (rf"\b(\d+|a|{'|'.join(NUMBER_WORDS)}) (?:more|new|additional)\b", r"\1"),
         (r"\b(\d+) ?[x×](?= )", r"\1"),
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
-        (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\bw/(?= )", "with"),
-        (r"\bas well as\b", "and"),
+        (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\b(?:led|escorted) by\b|\bw/(?= )", "with"),
+        (r"\bas well as\b|\bwhil(?:e|st)\b", "and"),
     )
 ]
-REWORDED = _set("couple pair another single more new additional out along together well as loaded carrying")
+REWORDED = _set(
+    "couple pair another single more new additional out along together well as loaded carrying led escorted by "
+    "while whilst order step"
+)
 
 _NOT_MEANT = re.compile(
     r"\?|n't\b|\b(?:not|no|never|dont|wont|cannot|nor|if|unless|when|once|until|whether|otherwise|or|instead|maybe|"
@@ -106,10 +122,33 @@ _NOT_MEANT = re.compile(
     r"(?:next|last|previous|later|another) (?:turn|round|time|week)|yesterday|tomorrow|already|kidding|joke)\b",
     re.IGNORECASE,
 )
+# In a remark, these may change the order that it stands beside, or take it back.
+_QUALIFIES = re.compile(
+    r"\?|n't\b|\b(?:not|no|never|dont|wont|if|unless|when|once|until|whether|otherwise|or|instead|maybe|perhaps|"
+    r"only|except|but|without|stay\w*|remain\w*|leav\w+|keep\w*|too|also|each|half|rest|later|tomorrow|"
+    r"(?:next|last|previous|another) (?:turn|round|time|week)|turn \d+|kidding|joke|joking|nah|wait|optional|"
+    r"scratch\w*|cancel\w*|ignore\w*|disregard\w*|forget|skip\w*|void|withdrawn|delete\w*|old|done|example)\b",
+    re.IGNORECASE,
+)
+# A line that only finishes the one above it.
+_TAKES_BACK = re.compile(
+    r"(?i)(?:(?:actually|no|wait|oops|sorry|oh|please|on second thoughts?)\W+)*"
+    r"(?:(?:scratch|ignore|cancel|forget|disregard|strike) (?:that|this|the above)(?: one| order| line)?"
+    r"|just kidding)\W*"
+)
+_HANGS_ON = re.compile(r"(?i)(?:but |and )?(?:only )?(?:if|unless|provided|as long as|in case|except|without)\b[^,:]*")
+# What people tell others to do, where a game has no such verb.
+IMPERATIVES = _set(
+    "add aim allocate assign back block blow bribe cancel defend destroy drop equip fire fortify fund garrison guard "
+    "hide hold invest keep kill land launch leave load lose nuke only place protect pull put redeploy remove save sell "
+    "set shoot slip spend split spy station steal stop support take unload use withdraw"
+)
 # Never the start of a name, however a game's names begin.
 FUNCTION_WORDS = (
     DEFINITE | INDEFINITE | SEPARATORS | FILLERS | AUXILIARIES | {word.lower() for word in PREPOSITIONS}
-) | _set("all both but of it is be by do he if me no not or so up us we i am are was has had may can one off out you")
+) | _set(
+    "all both but of it is be by do he if me no not or so up us we i am are was has had may can one off out you only"
+)
 TITLES = _set("lord lady sir dame duke duchess baron count countess")
 COLLECTIVES = _set("infantry cavalry militia artillery guard people")  # plural without an s
 
@@ -117,6 +156,16 @@ COLLECTIVES = _set("infantry cavalry militia artillery guard people")  # plural 
 def is_not_meant(text: str) -> bool:
     """Whether it denies, supposes, asks, recalls or guesses, and so gives no order."""
     return _NOT_MEANT.search(text) is not None
+
+
+def qualifies(remark: str) -> bool:
+    return _QUALIFIES.search(remark) is not None
+
+
+def hangs_on_the_line_above(text: str) -> bool:
+    """As "but only if Gurati stays home" and "Actually, scratch that" do. "If in doubt, ask" stands alone."""
+    is_a_fragment = text[:1].islower() or len(text.split()) <= 5 or text[:2].lower() != "if"
+    return bool(_TAKES_BACK.fullmatch(text) or (is_a_fragment and _HANGS_ON.fullmatch(text)))
 
 
 def present_forms(verb: str) -> set[str]:

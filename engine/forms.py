@@ -17,7 +17,7 @@ class OrderError(Exception):
 
 
 class Redundant(OrderError):
-    """The line says more than its form allows, but in this position it means the same as `same_as`."""
+    """The line says more than its form allows, but in this position it means the same as the lines of `same_as`."""
 
     def __init__(self, message: str, same_as: str) -> None:
         super().__init__(message)
@@ -62,3 +62,8 @@ class Form(Struct, frozen=True):
     defaults: Mapping[str, Any] = {}
     check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
     supply: Supply | None = None
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether players are shown it. Otherwise it only stands for another; see Redundant."""
+        return bool(self.help or self.example or not self.check)

@@ -76,7 +76,7 @@ class Grammar(Generic[A]):
             for verb, paths in starts.items():
                 self._by_verb.setdefault(verb, []).append(_Entry(form, pattern, paths))
             verbs = tuple(verb.upper() for verb in starts if verb)
-            if form.help or form.example or not form.check:  # otherwise it only stands for another; see Redundant
+            if form.is_listed:
                 self.reference.append(Reference(pattern.usage, form.help, form.example, verbs))
         self._verbless = self._by_verb.pop("", [])
         self.verbs = tuple(self._by_verb)
@@ -130,10 +130,14 @@ class Grammar(Generic[A]):
             return Problem(line.number, line.text, str(error), refused=error.order)
         return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
 
+    def draws_on_holdings(self, order: Order[A]) -> bool:
+        """Whether it moves, buys or spends what only its own seat has."""
+        verb = order.text.partition(" ")[0].lower()
+        return verb == "move" or any(entry.form.supply for entry in self._by_verb.get(verb, ()))
+
     def _has_assumed_a_count(self, order: Order[A], line: Line) -> bool:
         """Read in order, "move the veterans" moves one of them, which the position may contradict."""
-        verb = order.text.partition(" ")[0].lower()
-        if verb != "move" and not any(entry.form.supply for entry in self._by_verb.get(verb, ())):
+        if not self.draws_on_holdings(order):
             return False
         spelt, typed = (sum(map(is_number, words_of(text))) for text in (order.text, line.text))
         return spelt > typed
@@ -141,16 +145,17 @@ class Grammar(Generic[A]):
     @cached_property
     def _lexicon(self) -> Lexicon:
         frames = (frame for form, pattern in self._forms for frame in frames_of(form, pattern, self._synonyms))
-        return Lexicon(frames if self.free else (), self._synonyms)
+        return Lexicon(frames if self.free else (), self._synonyms, self.hints)
 
     def reader(self, view: Any) -> Reader:
         """It remembers what it has looked up, so keep it for many lines of one view."""
 
-        def strict(text: str) -> Order[A] | None:
+        def strict(text: str) -> list[Order[A]]:
             try:
-                return self._in_order(view, Line(0, text, text))
+                return list(filter(None, [self._in_order(view, Line(0, text, text))]))
             except Redundant as redundant:
-                return strict(redundant.same_as)
+                each = [strict(line) for line in redundant.same_as.split("\n")]
+                return [order for orders in each for order in orders] if all(each) else []
 
         return Reader(self._lexicon, view, self._nicknames(view) if self._nicknames and view else {}, strict)
 
@@ -184,7 +189,7 @@ class Grammar(Generic[A]):
                 return order
         except OrderError as error:
             return Problem(line.number, line.text, str(error), refused=error.order)
-        entries = entries or self._led_by_a_name(words, view)
+        entries = [entry for entry in entries if entry.form.is_listed] or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
 
@@ -261,7 +266,8 @@ class Grammar(Generic[A]):
         slips = 1 if len(word) < 8 else 2
         for verb, _, _ in process.extract(word, self.verbs, scorer=OSA.distance, score_cutoff=slips):
             # "Love, Ann" is no slip for MOVE: a short word or a new first letter counts only if the rest fits.
-            rest_fits = any(e.pattern.read((verb, *words[1:]), view) for e in self._by_verb[verb])
-            if rest_fits or (len(word) > 4 and verb[0] == word[0]) or sorted(word) == sorted(verb):
+            listed = [entry for entry in self._by_verb[verb] if entry.form.is_listed]
+            rest_fits = any(entry.pattern.read((verb, *words[1:]), view) for entry in listed)
+            if listed and (rest_fits or (len(word) > 4 and verb[0] == word[0]) or sorted(word) == sorted(verb)):
                 return Fault(2, f'There is no order "{words[0]}". Did you mean {verb.upper()}?', misspelt=True)
         return None

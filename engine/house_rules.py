@@ -10,11 +10,22 @@ import msgspec
 from msgspec import Struct, inspect
 from rapidfuzz.distance import OSA
 
+from engine.names import either
 from engine.ruleset import RuleError
 from engine.toml_files import known_key, read_toml, same_key
 
 T = TypeVar("T", bound=Struct)
 REMOVE = "remove"
+_JARGON = {
+    "`int`": "a whole number",
+    "`str`": "words in quotes",
+    "`bool`": "true or false",
+    "`float`": "a number with a point",
+    "`array`": "a list in square brackets",
+    "`object`": "keys in braces",
+    ">=": "of at least",
+    "<=": "of at most",
+}
 
 
 class Difference(Struct, frozen=True):
@@ -40,13 +51,24 @@ def _by_name(value: Any) -> Any:
     return value
 
 
+def _heading_of(key: str, tables: dict[str, Any]) -> str | None:
+    """For a key that stands above every heading, and is no table's name."""
+    inside = (name for name, table in tables.items() if isinstance(table, dict) and same_key(key, table))
+    return None if same_key(key, tables) else next(inside, None)
+
+
 def _merged(old: Any, given: Any, kind: inspect.Type, where: str) -> Any:
     kind = _bare(kind)
     if isinstance(kind, inspect.StructType) and isinstance(given, dict):
         fields, merged = {field.encode_name: field.type for field in kind.fields}, dict(old or {})
         for typed, value in given.items():
+            if not where and (heading := _heading_of(typed, merged)):
+                raise RuleError(f'"{typed}" belongs under the heading [{heading}]; put that line above it.')
             key = known_key(where, typed, fields)
             merged[key] = _merged(merged.get(key), value, fields[key], f"{where}.{key}".lstrip("."))
+        needed = [field.encode_name for field in kind.fields if field.required and field.encode_name != "name"]
+        if lacking := [key for key in needed if key not in merged]:
+            raise RuleError(f"{where} is wrong: it is new, so it needs {either(lacking, 'and')} too.")
         return merged
     if isinstance(kind, inspect.DictType) and isinstance(given, dict):
         return _merged_rows(old or {}, given, kind.value_type, where)
@@ -113,6 +135,8 @@ def _converted(data: Any, kind: type[T], changed: Any) -> T:
             (list(value) for key, value in changed.items() if same_key(key, [table]) and isinstance(value, dict)), []
         )
         place = path.strip(".`").replace("[...]", f".{' or '.join(rows[:5])}" if rows else "", 1)
+        for jargon, words in _JARGON.items():
+            cause = cause.replace(jargon, words)
         raise RuleError(f"{place or 'It'} is wrong: {cause.rstrip('.')}.") from None
 
 

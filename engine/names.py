@@ -105,7 +105,7 @@ class Names:
         if text[:4].lower() == "the " and key not in whole:
             key, prefix = _keys(text[4:])
         found = whole.get(key) or runs.get(key) or prefixes.get(prefix) or run_prefixes.get(prefix)
-        return found or self._shortened(prefix)
+        return found or self._shortened(prefix, len(text.split()[-1]) if prefix else 0)
 
     @cached_property
     def _initials(self) -> dict[str, list[str]]:
@@ -116,12 +116,12 @@ class Names:
                 initials.setdefault(letters, []).append(name)
         return initials
 
-    def _shortened(self, text: str) -> Sequence[str]:
+    def _shortened(self, text: str, last_word: int) -> Sequence[str]:
         if text in self._initials or not text.endswith("s") or text[:-1] in self.words:
             return self._initials.get(text, ())
         _, _, prefixes, run_prefixes = self._tiers
         begun = (
-            (prefixes.get(text[:-1]) or run_prefixes.get(text[:-1]) or ()) if len(text) <= _LONGEST_SHORT_FORM else ()
+            (prefixes.get(text[:-1]) or run_prefixes.get(text[:-1]) or ()) if last_word <= _LONGEST_SHORT_FORM else ()
         )
         return self._initials.get(text[:-1]) or [name for name in begun if is_plural(name) or " " in name]
 

@@ -40,7 +40,8 @@ def read_toml(text: str, largest: int = LARGEST) -> dict[str, Any]:
     try:
         data = tomllib.loads(tidy(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise RuleError(f'It is not valid TOML: {error}; write each line as key = "value".') from None
+        remedy = 'write each line as key = "value", with quotes round a key that has a space'
+        raise RuleError(f"It is not valid TOML: {error}; {remedy}.") from None
     if not data:
         raise RuleError("It is empty; put something in it, or leave it out.")
     return data
@@ -61,7 +62,8 @@ def known_key(where: str, key: str, known: Iterable[str], noun: str = "key") -> 
     if (found := same_key(key, known)) is not None:
         return found
     near = Names(known).matches(key) or Names(known).suggest(key)
-    remedy = f"did you mean {either(near)}?" if near else f"choose from {', '.join(known[:30]) or 'none'}."
+    listed = ", ".join(known[:30]) + (f" and {len(known) - 30} more" if known[30:] else "")
+    remedy = f"did you mean {either(near)}?" if near else f"choose from {listed or 'none'}."
     raise RuleError(f'There is no {noun} "{key}"{f" under {where}" if where else ""}; {remedy}')
 
 

@@ -1,5 +1,6 @@
 """A line that gave no order: whether it is chat or a fault, and if a fault, what would mend it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
@@ -18,6 +19,10 @@ from engine.slots import Words
 
 _MOST_SLIPS = 3
 _CONDITIONAL = "Orders cannot have a condition, a denial or a doubt in them. Write only what is to be done."
+_NO_FIT = "These words do not fit together as an order. "
+_REMARK_MAY_COUNT = "The words in brackets may change the order. Make them part of it, or leave them out."
+_POLITE_QUESTION = re.compile(r"(?i)(?:please )?(?:can|could|would|will) you .*\?")
+_OFFERED = re.compile(r"Did you mean (.+)\?")
 
 
 def _attempt(read: Callable[[], list[Order[Any]]]) -> str:
@@ -76,59 +81,100 @@ def _without_a_verb(reader: Reader, line: Line, words: Words) -> Problem | None:
     return Problem(line.number, line.text, "This looks like an order, but has no verb. Say what is to be done.", fix)
 
 
+def _plainly(reader: Reader, line: Line) -> Problem | None:
+    """An order but for a remark that may change it, or for being put as a question."""
+    bare = REMARK.sub(" ", line.text).strip()
+    if bare != line.text and (fix := _attempt(lambda: reader.read(bare))):
+        return Problem(line.number, line.text, _REMARK_MAY_COUNT, fix)
+    if _POLITE_QUESTION.fullmatch(line.text) and (fix := _attempt(lambda: reader.read(line.text.rstrip("? ")))):
+        return Problem(line.number, line.text, "A question is not an order. Drop the question mark.", fix)
+    return None
+
+
+def _blames_a_right_word(problem: Problem, small: list[str]) -> bool:
+    """Whether it offers a name that the line has already, so that the fault is in the words around it."""
+    offered = _OFFERED.search(problem.message)
+    return bool(offered and f" {offered[1].lower()} " in f" {' '.join(small)} ")
+
+
+def _usage(reader: Reader, small: list[str], unknown: list[str]) -> str:
+    """For the first verb in the line. A synonym with strange words after it, as in "get rid of", may be no verb."""
+    named = either([f'"{word}"' for word in unknown[:3]], "and")
+    cause = f"{named} {'were' if unknown[1:] else 'was'} not understood. " if unknown else _NO_FIT
+    strange = {word.lower() for word in unknown}
+    for at, word in enumerate(small):
+        if word in reader.lexicon.hints:
+            return reader.lexicon.hints[word]
+        usages = [
+            frame.usage
+            for frame in reader.lexicon.by_verb.get(word, ())
+            for phrase, cost in frame.verb.spellings.items()
+            if frame.form.is_listed and tuple(small[at : at + len(phrase)]) == phrase
+            if not (cost and strange.intersection(small[at + 1 : at + 2]))
+        ]
+        if usages:
+            return f"{cause}Write it as: {'  or  '.join(list(dict.fromkeys(usages))[:3])}"
+    return f"{cause}HELP lists the orders."
+
+
 def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | None:
     """`strict` is what the grammar made of the line in its forms' own order."""
     words = tokens(REMARK.sub(" ", line.text).strip())
     if not words or len(words) > MOST_WORDS or words[0] in (":", "|", "!") or "|" in words:
         return strict
-    small = [word.lower() for word in words]
+    if problem := _plainly(reader, line):
+        return problem
+    small, verbs = [word.lower() for word in words], reader.lexicon.verbs
     unknown = list(dict.fromkeys(word for word in words if not reader.knows(word.lower())))
-    opening = next((word for word in small if word in reader.lexicon.by_verb or reader.is_name(word)), "")
-    names = [word for word in small if reader.is_name(word) and word not in reader.lexicon.by_verb]
-    has_verb = any(word in reader.lexicon.by_verb for word in small)
+    names = [word for word in small if reader.is_name(word) and word not in verbs]
+    has_verb = not verbs.isdisjoint(small)
+    if strict and _blames_a_right_word(strict, small):
+        strict = Problem(line.number, line.text, _usage(reader, small, unknown))
 
-    if any(word.endswith("ed") and {word[:-1], word[:-2]} & reader.lexicon.by_verb.keys() for word in small[1:]):
-        return strict if small[0] in reader.lexicon.by_verb and is_number(words[1]) else None  # the past
+    if any(word.endswith("ed") and {word[:-1], word[:-2]} & verbs for word in small[1:]):
+        return strict if small[0] in verbs and is_number(words[1]) else None  # the past
     if english.is_not_meant(line.text):
-        if strict is None or small[0] not in reader.lexicon.by_verb or not (names or _is_meant(reader, words, unknown)):
+        if strict is None or small[0] not in verbs or not (names or _is_meant(reader, words, unknown)):
             return None
-        is_conditional = "?" not in small and not (
-            strict.misspelt or any(map(english.is_not_meant, reader.lexicon.keywords & {*small}))
-        )
+        is_a_keyword = any(english.is_not_meant(word) and word.upper() in strict.message.split() for word in small)
+        is_conditional = "?" not in small and not (strict.misspelt or is_a_keyword)
         return Problem(line.number, line.text, _CONDITIONAL) if is_conditional else strict
     if unknown and (respelt := _respelt(reader, words, unknown)):
         message = strict.message if strict and strict.misspelt else respelt[0]
         return Problem(line.number, line.text, message, respelt[1], misspelt=True)
-    if unknown and has_verb and (within := _order_within(reader, words)):
+    if has_verb and (within := _order_within(reader, words)):
         return Problem(line.number, line.text, *within)
+    if not has_verb and not unknown and (problem := _without_a_verb(reader, line, words)):
+        return problem
+    if not strict and names == small[-1:] and {",", *unknown}.intersection(words[-2:-1]):
+        return None  # it is said to someone, as in "Take care, Gurati"
+    is_a_command = small[0] in english.IMPERATIVES and not line.text.istitle()
+    if not strict and is_a_command and any(map(reader.is_name, small[1:])):
+        return Problem(line.number, line.text, _usage(reader, small, unknown))
     if not has_verb and not unknown:
-        return _without_a_verb(reader, line, words) or (None if "of" in small else strict)
-    if (
-        strict
-        and not reader.is_name(small[0])
-        and (names or (len(words) < 4 and is_plural(words[-1]) and words[-1].islower()))
-    ):
-        return strict  # it starts with a verb, and goes on to something of the game
-    if (
-        strict
-        and strict.misspelt
-        and len(words) == 2
-        and small[0] in reader.lexicon.by_verb
-        and not line.text.istitle()
-    ):
+        return None if "of" in small else strict
+    return _by_its_start(reader, line, words, unknown, strict)
+
+
+def _by_its_start(
+    reader: Reader, line: Line, words: Words, unknown: list[str], strict: Problem | None
+) -> Problem | None:
+    """For a line with no likely correction: a fault if it starts as an order does, and goes on about the game."""
+    small, verbs = [word.lower() for word in words], reader.lexicon.verbs
+    names = [word for word in small if reader.is_name(word) and word not in verbs]
+    has_verb, ends_in_things = not verbs.isdisjoint(small), is_plural(words[-1]) and words[-1].islower()
+    if strict and not reader.is_name(small[0]) and (names or (len(words) < 4 and ends_in_things)):
+        return strict
+    if strict and strict.misspelt and len(words) == 2 and small[0] in verbs and not line.text.istitle():
         return strict
     is_about_someone = reader.is_name(small[0]) and ("will" in small or (not has_verb and len(names) < 2 < len(words)))
     if not _is_meant(reader, words, unknown) or (is_about_someone and not (strict and has_verb)):
         return None
-    starts_like_an_order = has_verb and all(map(reader.knows, small[: small.index(opening)]))
+    opening = next((at for at, word in enumerate(small) if word in verbs or reader.is_name(word)), 0)
+    starts_like_an_order = has_verb and all(map(reader.knows, small[:opening]))
     if strict or not starts_like_an_order or not names or (names == [reader.seat] and len(words) < 3):
         return strict
-    verb = next(word for word in small if word in reader.lexicon.by_verb)
-    usages = "  or  ".join(
-        list(dict.fromkeys(frame.usage for frame in reader.lexicon.by_verb[verb] if frame.form.help))[:3]
-    )
-    cause = f"""{either([f'"{word}"' for word in unknown[:3]], "and")} was not understood. """ if unknown else ""
-    return Problem(line.number, line.text, f"{cause}Write it as: {usages}")
+    return Problem(line.number, line.text, _usage(reader, small, unknown))
 
 
 def _is_meant(reader: Reader, words: Words, unknown: list[str]) -> bool:

@@ -9,6 +9,7 @@ from engine.reading.mentions import Mention, Mentions
 from engine.slots import Choice, Counted, Name, Number, OneOf, Several, Words
 
 _AIMED = {form for (verb,) in english.phrases(english.AIMED) for form in english.present_forms(verb)}
+_BRINGS = {"takes", "brings", "take", "bring"}
 _WIDEST_FIELD = 30
 _BARE = 2  # the cost of leaving a preposition out
 
@@ -38,20 +39,29 @@ class Fitter:
         if fit.at == len(self.words):
             yield fit
             return
-        if self._means_nothing(fit):
-            yield from self.fits(fit._replace(at=fit.at + 1))
+        for length in self._idle_runs(fit):
+            yield from self.fits(fit._replace(at=fit.at + length))
         for index, part in enumerate(self.frame.parts):
             for step in self._field(fit, index, part) if part.slot else self._keyword(fit, index, part):
                 yield from self.fits(step)
 
+    def _idle_runs(self, fit: Fit) -> set[int]:
+        """The lengths of the runs of words here that say nothing, as in "At Lortran, I'd like to build"."""
+        lengths = {1} if self._means_nothing(fit) else set()
+        is_lead_in = not fit.verb and self.small[fit.at] in english.WRITER and self.frame.first_field not in fit.filled
+        idle = (english.LEAD_INS if is_lead_in else english.ASIDES) if fit.filled else ()
+        return lengths | {len(phrase) for phrase in idle if self.small[fit.at : fit.at + len(phrase)] == phrase}
+
     def _means_nothing(self, fit: Fit) -> bool:
-        word = self.small[fit.at]
-        if word == ",":
-            return not fit.after_list  # "2 Miners, to Mox" has lost part of its list
+        word, following = self.small[fit.at], self.small[fit.at + 1 : fit.at + 3]
+        if word == ",":  # "2 Miners, to Mox" has lost part of its list
+            return not fit.after_list or following[:1] == ("from",) or following[1:] == ("to",)
         has_subject = not fit.verb and self.frame.first_field in fit.filled
         return (
             word in english.FILLERS
+            or (word in english.MOVE_FILLERS and self.frame.is_move and bool(fit.verb))
             or (word in english.AUXILIARIES and has_subject)
+            or (word in english.BEING and has_subject and (self.frame.has_actor or self.small[0] in ("my", "our")))
             or (word in (":", "-") and bool(fit.filled))
         )
 
@@ -73,9 +83,11 @@ class Fitter:
 
     def _field(self, fit: Fit, index: int, part: Part) -> Iterator[Fit]:
         is_list, word = isinstance(part.slot, Several), self.small[fit.at]
-        brings_along = self.frame.is_move and is_list and not part.keyword and word in ("with", "using")
-        if brings_along and fit.verb:
+        is_cargo = self.frame.is_move and is_list and not part.keyword
+        if is_cargo and fit.verb and word in ("with", "using"):
             yield from self._values(fit, index, part, fit.at + 1, 0)
+        elif is_cargo and index in fit.filled and fit.verb == self.small[fit.at - 1] and fit.verb in _BRINGS:
+            yield from self._values(fit, index, part, fit.at, 1)  # "Mara takes 2 Miners to Mox"
         elif index in fit.filled:
             return
         elif part.keyword:
@@ -91,6 +103,8 @@ class Fitter:
         for start, cost in self._spelt(part.spellings, fit.at):
             yield from self._values(fit, index, part, start, cost)
         if part.keyword == "WITH" and self.small[fit.at] == "to" and self.frame.verb.keyword == "TRADE":
+            yield from self._values(fit, index, part, fit.at + 1, 1)
+        if part.keyword in english.IMPLIABLE - {"FROM"} and self.small[fit.at] == "for" and self.frame.is_purchase:
             yield from self._values(fit, index, part, fit.at + 1, 1)
         if part.keyword not in english.PREPOSITIONS or not (fit.verb or {":", "to"} & {*self.small[fit.at :]}):
             return
@@ -119,7 +133,7 @@ class Fitter:
     def _loose_prepositions(self, part: Part) -> tuple[str, ...]:
         """Those that change nothing before a field that has none. "Vote against" is not "vote"."""
         if self.frame.has_actor:
-            return "at", "on", "in", "with", "against", "to"
+            return "at", "on", "in", "with", "against", "to", "by"
         if self.frame.is_move or isinstance(part.slot, Number):
             return ()
         is_setting = isinstance(part.slot, Choice) or len(self.frame.parts) == 2

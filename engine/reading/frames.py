@@ -34,6 +34,14 @@ class Frame(NamedTuple):
     def is_move(self) -> bool:
         return self.verb.keyword == "MOVE"
 
+    @property
+    def remedy(self) -> str:
+        return f" Write it as: {self.usage}" if self.form.is_listed else ""
+
+    @property
+    def is_purchase(self) -> bool:
+        return self.verb.keyword in ("BUILD", "BUY")
+
 
 def spellings_of(keyword: Keyword, synonyms: Mapping[str, str], is_verb: bool = False) -> Spellings:
     listed = f"{english.SYNONYMS.get(keyword.canonical, '')}, {synonyms.get(keyword.canonical, '')}"

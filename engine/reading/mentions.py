@@ -81,12 +81,13 @@ class Mentions:
 
     def _every(self, slot: Slot, words: Words) -> Mention | None:
         *before, last = (word.lower() for word in words)
-        if not (isinstance(slot, Name) and slot.acts and before and last.removesuffix("s") == slot.noun.split()[0]):
+        if not (isinstance(slot, Name) and slot.acts and last.removesuffix("s") == slot.noun.split()[0]):
             return None
         names = slot.names(self.view).names
-        if set(before) - {"all", "both", "of", "every", "each", *english.DEFINITE} or not names:
+        uncounted = {word for word in before if (_COUNT.read((word,), None) or [0])[0] != len(names)}
+        if uncounted - {"all", "both", "of", "every", "each", *english.DEFINITE} or not names:
             return None
-        is_all = last.endswith("s") or before[0] in ("every", "each") or len(names) == 1
+        is_all = last.endswith("s") or bool(before and (before[0] in ("every", "each") or len(names) == 1))
         fits = is_all and ("both" not in before or len(names) == 2)
         return Mention(names, phrase(words), is_every=True) if fits else None
 
@@ -124,7 +125,7 @@ def _counted(words: Words) -> tuple[int | Literal["all", "both", "the"] | None, 
             count = "both" if word == "both" else "all"
         elif word in english.DEFINITE:
             count = "the" if count is None else count
-        elif word != "of" or count is None:
+        elif not (word == "of" or (word in _TAGS and words[1].lower() == "of")) or count is None:
             break
         words = words[1:]
     return count, words

@@ -23,14 +23,14 @@ _UNSUPPLIED = 3  # the cost of a reading that takes things from where there are 
 _NUMBER = Number(0, 9999)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
-_COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS) for word in phrase}
+_COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS, *english.ASIDES) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
 _PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
-_PLAIN_WORDS |= english.TITLES | {"orders", "house"}
+_PLAIN_WORDS |= english.TITLES | english.BEING | english.MOVE_FILLERS | {"orders", "house", "by", "them", "it"}
 _PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
 
 
-_IDLE = english.FILLERS | english.SEPARATORS
+_IDLE = (english.FILLERS | english.SEPARATORS) - {"back", "again"}  # "and back" asks for more
 
 
 @lru_cache(maxsize=8192)  # a turn's reports share most of their lines
@@ -41,8 +41,8 @@ def _runs_of_letters(text: str) -> frozenset[str]:
 class Lexicon:
     """All that can be known of a grammar's words without a view."""
 
-    def __init__(self, frames: Iterable[Frame], synonyms: Mapping[str, str]) -> None:
-        self.frames, self.synonyms = list(frames), synonyms
+    def __init__(self, frames: Iterable[Frame], synonyms: Mapping[str, str], hints: Mapping[str, str]) -> None:
+        self.frames, self.synonyms, self.hints = list(frames), synonyms, hints
         self.by_verb: dict[str, list[Frame]] = defaultdict(list)
         for frame in self.frames:
             for word in {spelling[0] for spelling in frame.verb.spellings}:
@@ -62,10 +62,10 @@ class Clause(NamedTuple):
 
 
 class Reader:
-    """Reads lines for one view. `strict` gives the order that a canonical line spells, or raises OrderError."""
+    """Reads lines for one view. `strict` gives the orders that a canonical line spells, or raises OrderError."""
 
     def __init__(
-        self, lexicon: Lexicon, view: Any, nicknames: Mapping[str, str], strict: Callable[[str], Order[Any] | None]
+        self, lexicon: Lexicon, view: Any, nicknames: Mapping[str, str], strict: Callable[[str], list[Order[Any]]]
     ) -> None:
         self.lexicon, self.view, self.strict = lexicon, view, strict
         self.seat = str(getattr(view, "seat", None) or "").lower()
@@ -150,7 +150,7 @@ class Reader:
         """It is dropped, so it must be no condition, and no part of an order."""
         says_something = any(is_number(word) or self.is_name(word.lower()) for word in words)
         is_order_like = says_something and all(self.knows(word.lower()) for word in words)
-        return not (is_order_like and words[0].lower() != "for") and not english.is_not_meant(" ".join(words))
+        return not (is_order_like and words[0].lower() != "for") and not english.qualifies(" ".join(words))
 
     def read_words(self, words: Words) -> list[Order[Any]]:
         if not self.could_read(words) or words[0] in (":", "-"):
@@ -187,7 +187,7 @@ class Reader:
     def clause(self, words: Words, before: Clause | None = None) -> Clause | None:
         if before is None and self.lexicon.verbs.isdisjoint(map(str.lower, words)):
             return None
-        for bare in self._without_courtesy(words):
+        for bare in self._without_courtesy(_with_them_spelt(words, before) if before else words):
             verbs = dict.fromkeys(word.lower() for word in bare if word.lower() in self.lexicon.by_verb)
             frames = {id(frame): frame for verb in verbs for frame in self.lexicon.by_verb[verb]}
             heading = _place_of(before) if before and before.fit.verb and _has_heading(before) else None
@@ -198,7 +198,12 @@ class Reader:
 
     def with_any_verb(self, words: Words) -> Clause | None:
         """For a line that has none."""
-        return self._best([(frame, _with_verb(frame)) for frame in self.lexicon.frames if frame.is_move], words, None)
+        frames = [frame for frame in self.lexicon.frames if frame.is_move or frame.is_purchase]
+        found = (
+            self._best([(frame, _with_verb(frame)) for frame in frames], bare, None)
+            for bare in self._without_courtesy(words)
+        )
+        return next(filter(None, found), None)
 
     def _elliptical(self, words: Words, before: Clause) -> Clause | None:
         """ "... and 1 to Pyreen" has the verb, and perhaps the thing and the place, of the clause before it."""
@@ -207,7 +212,7 @@ class Reader:
         if (
             len(things) == 1
             and things[0].is_thing
-            and is_number(words[0])
+            and (is_number(words[0]) or words[0].lower() in english.INDEFINITE)
             and not self.is_name("".join(words[1:2]).lower())
         ):
             words = (words[0], *things[0].typed.split(), *words[1:])
@@ -251,7 +256,7 @@ class Reader:
             meanings = either([f'"{" and ".join(texts)}"' for texts in list(clauses)[:3]])
             first = next(iter(clauses.values()))
             lacks = f", since it has no {first.implied}" if first.implied else ""
-            raise OrderError(f"This could mean {meanings}{lacks}. Write it as: {first.frame.usage}")
+            raise OrderError(f"This could mean {meanings}{lacks}.{first.frame.remedy}")
         if question := next((error for error in unclear if not clauses or isinstance(error, _Question)), None):
             raise question
         return next(iter(clauses.values()))
@@ -268,7 +273,7 @@ class Reader:
             places = settling.places_for(frame, fit, index, self.view, inherited)
             fits = [fit.took(index, fit.at, 1, (Mention((place,)),)) for place in places]
             if not fits:
-                yield fit.cost + 1 + _UNSUPPLIED, OrderError(f"Say where. Write it as: {frame.usage}")
+                yield fit.cost + 1 + _UNSUPPLIED, OrderError(f"Say where.{frame.remedy}")
         for whole in fits:
             held = settling.held_for(frame, whole, self.view)
             cost = whole.cost + (0 if settling.is_supplied(frame, whole, held) else _UNSUPPLIED)
@@ -278,14 +283,14 @@ class Reader:
                 yield cost, _Question(str(question))
                 continue
             try:
-                orders = [order for line in lines if (order := self.strict(line))]
+                each = [self.strict(line) for line in lines]
             except OrderError as refusal:
                 if len(lines) > 1 or len(fits) > 1:
                     refusal.order = ""  # it is only one of several
                 yield cost, refusal
             else:
-                if len(orders) == len(lines):
-                    yield cost, Clause(orders, frame, whole, implied)
+                if all(each):
+                    yield cost, Clause([order for orders in each for order in orders], frame, whole, implied)
 
 
 class _Question(OrderError):
@@ -303,6 +308,19 @@ def _is_courtesy(words: Words) -> bool:
 
 def _with_verb(frame: Frame, verb: str = "") -> Fit:
     return Fit(filled={frame.parts.index(frame.verb): ()}, verb=verb or frame.verb.keyword)
+
+
+def _with_them_spelt(words: Words, before: Clause) -> Words:
+    """In "build 2 ships and send them to Mox", they are the things just bought, where they were bought."""
+    small, place = [word.lower() for word in words], _place_of(before)
+    at = next((at for at, word in enumerate(small) if word in ("them", "it")), None)
+    if at is None or not (before.frame.is_purchase and place) or before.frame.first_field is None:
+        return words
+    things = before.fit.filled[before.frame.first_field]
+    if not all(isinstance(thing.quantity, int) and not thing.names[1:] for thing in things):
+        return words
+    spelt = " , ".join(f"{thing.quantity} {thing.names[0]}" for thing in things)
+    return (*words[:at], *f"{spelt} {'' if 'from' in small else f'from {place}'}".split(), *words[at + 1 :])
 
 
 def _has_heading(clause: Clause) -> bool:
