@@ -271,7 +271,10 @@ _SPELLINGS = {
     "UNSUBSCRIBE": "STOP",
     "SET TIME ZONE": "SET TIMEZONE",
 } | {verb: verb for verb in COMMANDS}
-FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS)
+# Only for some commands, since "please confirm", "please wait" and "please stop" are what robots write.
+_LEAD_IN = re.compile(r"(?i)please (?=drop|delete|remove|change|replace|undo)")
+_THANKS = re.compile(r"(?i)(?<=\w)[,.!]? (?:please|thanks|thank you)$")
+FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE"}
 # Those that no ruleset may have.
 VERBS = frozenset(words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits)
 TAKE_AN_ORDER = ("ADD", "DROP")  # on their own line, as in ADD BUILD 1 Miners
@@ -292,12 +295,15 @@ def split_verb(text: str) -> tuple[str, str] | None:
 
 def read_command(line: Line) -> Command | None:
     """A command is a whole line, and never a question."""
-    split = split_verb(line.text) if len(line.text) < 300 else None
+    lead_in = _LEAD_IN.match(line.text)
+    split = split_verb(line.text[lead_in.end() if lead_in else 0 :]) if len(line.text) < 300 else None
     if split is None or (line.text.endswith("?") and Trait.SECRET not in COMMANDS[split[0]].traits):
         return None
     verb, rest = split
     if verb == "SET PASSWORD":
         # As typed, so that a password with a mark that lines lose is refused, not silently changed.
         rest = " " + fold(line.raw)[fold(line.raw).upper().find("PASSWORD") + len("PASSWORD") :].strip()
+    elif not COMMANDS[verb].traits & (Trait.SECRET | Trait.MESSAGE):
+        rest = _THANKS.sub("", verb + rest).removeprefix(verb)
     found = _PATTERNS[verb].fullmatch(rest)
     return Command(verb, tuple((part or "").strip() for part in found.groups()), line) if found else None

@@ -104,11 +104,18 @@ def show(context: Context, address: Address, as_json: AsJson = False) -> None:
 
 
 @player.command(epilog=example("player alias ann@example.org ann@work.example"))
-def alias(context: Context, address: Address, other: Annotated[str, Argument(help="The address to add.")]) -> None:
+def alias(
+    context: Context, address: Address, other: Annotated[str, Argument(help="The address to add.")], yes: Yes = False
+) -> None:
     """Let a player reply from another address too. If that is a player's already, the two become one."""
     from pbem import addresses
     from pbem.hosting import players
 
+    with shell.opened(context) as service, service.read() as work:
+        both = players.named(work, address), players.find(work, addresses.checked(other))
+        people = [players.in_words(work, one) for one in both if one] if both[0] is not both[1] else []
+    if people[1:]:
+        shell.confirm_on_a_terminal(f"Are {' and '.join(people)} one person?", yes)
     with shell.opened(context) as service, service.write() as work:
         person = players.named(work, address)
         players.alias(work, person, addresses.checked(other))
@@ -117,13 +124,28 @@ def alias(context: Context, address: Address, other: Annotated[str, Argument(hel
             shell.warn_of_double_seats(table)
 
 
+@player.command(epilog=example("player split ann@work.example"))
+def split(context: Context, address: Annotated[str, Argument(help="One of a player's addresses.")]) -> None:
+    """Undo an alias. The address becomes a player of its own, with the seats whose mail goes to it."""
+    from pbem import addresses
+    from pbem.hosting import players
+
+    with shell.opened(context) as service, service.write() as work:
+        players.split_off(work, players.named(work, address), addresses.checked(address))
+        print(f"{address} is now {players.in_words(work, players.named(work, address))}.")
+
+
 @player.command(epilog=example("player erase ann@example.org --yes"))
 def erase(context: Context, address: Address, yes: Yes = False) -> None:
     """Forget a person's addresses, name and mail. The bot takes any seat that they hold."""
-    from pbem.hosting import erasing
+    from pbem import addresses
+    from pbem.hosting import erasing, players
 
-    shell.confirm(f"Erase {address} for good, and give up their seats?", yes)
     with shell.opened(context) as service:
+        with service.read() as work:
+            person = players.find(work, addresses.checked(address))
+            who = players.in_words(work, person) if person else address
+        shell.confirm(f"Erase {who} for good? Backups and the mailbox will still hold their mail.", yes)
         with service.write() as work:
             sealed = erasing.erase(work, address)
         print(

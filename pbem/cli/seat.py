@@ -75,10 +75,15 @@ def open_seat(
     name: GameName,
     seat: SeatName,
     close: Annotated[bool, Option("--close", help="Withdraw the offer.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Take a seat from its player, who is told. Anyone can then take it over, or join it before the start."""
     from pbem.hosting import seats
 
+    with shell.reading(context, name) as table:
+        holder = table.seat(seat).address
+    if holder and not close:
+        shell.confirm_on_a_terminal(f"Take that seat from {holder}?", yes)
     with shell.changing(context, name) as table:
         chosen = table.seat(seat)
         seats.offer(table, chosen, not close)

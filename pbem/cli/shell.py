@@ -118,6 +118,11 @@ def confirm(question: str, yes: bool) -> None:
         typer.confirm(question, abort=True, err=True)
 
 
+def confirm_on_a_terminal(question: str, yes: bool) -> None:
+    """A script is not asked."""
+    confirm(question, yes or not sys.stdin.isatty())
+
+
 def confirm_overwrite(service: "Service", file: Path, own_kind: bytes, yes: bool) -> None:
     """An earlier file of the same kind is replaced unasked, so that cron can do it."""
     from pbem.errors import PbemError

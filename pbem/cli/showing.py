@@ -61,6 +61,17 @@ def _state_of(seat: dict[str, Any], timed: bool) -> list[str]:
     return [orders, "; ".join(note for note, applies in notes.items() if applies)]
 
 
+def _settings(data: dict[str, Any]) -> list[str]:
+    """Those that are on."""
+    from pbem.schedule import spell_duration
+
+    times = {name: data[f"{name}_seconds"] for name in ("early", "grace")}
+    flags = [f"{name} {spell_duration(time)}" for name, time in times.items() if time is not None]
+    flags += [f"league {data['league']}"] * bool(data["league"]) + ["no press"] * (not data["press"])
+    switches = ("private", "anonymous", "passwords_only", "hold_reports")
+    return flags + [name.replace("_", " ") for name in switches if data[name]]
+
+
 def print_game(table: "GameTable", as_json: bool) -> None:
     from pbem.hosting.overview import overview
 
@@ -86,8 +97,13 @@ def print_game(table: "GameTable", as_json: bool) -> None:
         key: "from a file" if key in table.ruleset.file_options and value else value
         for key, value in data["options"].items()
     }
-    data["options"] = [f"{key}={value}" for key, value in options.items() if value not in ("", None)]
-    for heading in ("options", "observers", "invited", "troubles"):
+    data["options"] = [
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in options.items()
+        if value not in ("", None)
+    ]
+    data["settings"] = _settings(data)
+    for heading in ("settings", "options", "observers", "invited", "troubles"):
         if data[heading]:
             print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))
 

@@ -1,6 +1,5 @@
 """The commands of `pbem game` that steer one in play."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,8 +63,8 @@ def deadline(
         )
     if has_passed:
         shell.confirm(f"{spelt} has passed, so the turn would run at once. Go on?", yes)
-    elif is_earlier and sys.stdin.isatty():
-        shell.confirm(f"{spelt} is EARLIER than the present deadline; --extend adds to that. Go on?", yes)
+    elif is_earlier:
+        shell.confirm_on_a_terminal(f"{spelt} is EARLIER than the present deadline; --extend adds to that. Go on?", yes)
     with shell.changing(context, name) as table:
         was = table.game.deadline
         deadlines.move_deadline(table, moved)

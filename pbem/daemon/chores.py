@@ -99,6 +99,7 @@ class Chores:
             backups.back_up_daily(self.service)
         except (PbemError, OSError) as fault:
             self._backup_failed_at = time.monotonic()
+            health.note_damage(self.service, str(fault))
             with self.service.write() as work:
                 alerts.alert(work, "backup", "The daily backup failed", describe(fault))
 

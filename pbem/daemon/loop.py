@@ -18,7 +18,7 @@ from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
 from pbem.errors import PbemError, describe
-from pbem.hosting import bots, digest, outbox, report_jobs
+from pbem.hosting import bots, digest, health, outbox, report_jobs
 from pbem.hosting.budget import InThisProcess, Workers
 from pbem.hosting.service import Service
 from pbem.inbound.intake import Intake
@@ -138,6 +138,7 @@ class Daemon:
             if not faults:
                 await to_thread(self.chores.beat)
         except STORAGE_ERRORS as error:
+            health.note_damage(self.service, storage_trouble(error))
             await self.courier.cry_out("The database cannot be used", storage_trouble(error))
             raise
         finally:
@@ -193,6 +194,7 @@ class Daemon:
                 failures += 1
                 trouble = storage_trouble(error) if isinstance(error, STORAGE_ERRORS) else describe(error)
                 log.error("%s", trouble, exc_info=log.isEnabledFor(logging.DEBUG))
+                health.note_damage(self.service, trouble)
                 if failures == 2 and (self._cried_at is None or time.monotonic() - self._cried_at > 24 * 3600):
                     self._cried_at = time.monotonic()
                     async with self._sending:

@@ -12,7 +12,7 @@ from sqlmodel import Session, col, func, select, update
 
 from pbem.config import Config
 from pbem.errors import PbemError
-from pbem.hosting import after_restore, alerts
+from pbem.hosting import after_restore, alerts, health
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import STARTED, Status
 from pbem.hosting.service import Service, Work, wall_clock
@@ -42,6 +42,7 @@ def back_up_daily(service: Service) -> None:
     if has_games and age >= _DAY * (2 if must_wait else 1):
         folder.mkdir(exist_ok=True)
         write_backup(service.database, folder / now.strftime(_NAME))
+        health.note_damage(service, None)
         for old in kept[: max(0, len(kept) + 1 - config.keep_backups)]:
             old.unlink()
         with service.write() as work:
@@ -100,6 +101,7 @@ def restore(service: Service, path: Path) -> Path:
             replace_contents(source, target)
             _stand_still(Work(service, session, service.clock(), writes=True))
             session.flush()
+    health.note_damage(service, None)
     return replaced
 
 

@@ -99,10 +99,10 @@ def _is_a_scenarios(path: list[str], scenario: Any) -> bool:
 def with_assignments(table: GameTable, data: Any, assignments: Sequence[str]) -> Any:
     """A path is one of the position's JSON, or else one of a scenario, such as houses.Lortran.forces.Mox."""
     for assignment in assignments:
+        path, equals, text = assignment.partition("=")
         try:
-            assign(data, [assignment])
+            assign(data, [f"{path}{equals}{same_key(text, (seat.name for seat in table.players)) or text}"])
         except NoSuchKey as error:
-            path, _, text = assignment.partition("=")
             overlay: Any = int(text) if text.strip().isdecimal() else text
             for key in reversed(path.strip().split(".")):
                 overlay = {key: overlay}

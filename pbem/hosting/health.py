@@ -1,4 +1,4 @@
-"""Whether the service is doing its work, and who is keeping a game waiting. It is judged from the database alone."""
+"""Whether the service is doing its work, and who is keeping a game waiting. It asks no server."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -15,6 +15,7 @@ from pbem.store.tables import FiledSheet, Game, Outbox, Seat, Trouble
 
 PATIENCE = timedelta(minutes=15)  # three runs of a cron line that runs every five
 _NOTED_EVERY = timedelta(minutes=1)
+_DAMAGE = "damaged.txt"
 READING, SENDING = "reading", "sending"
 _TROUBLES = ("paused", "reports", "backup", "archive", "templates", "unfetched", "bounce", "aside", "web")
 
@@ -27,6 +28,14 @@ def note(service: Service, job: str, fault: Exception | None = None) -> None:
     if not is_fresh or known["fault"] != str(fault or ""):
         with service.write() as work:
             set_setting(work.session, f"health of {job}", {"at": work.now.isoformat(), "fault": str(fault or "")})
+
+
+def note_damage(service: Service, fault: str | None) -> None:
+    """In a file, since the database may not take it. None says that the database is whole again."""
+    if fault is None:
+        (service.data_dir / _DAMAGE).unlink(missing_ok=True)
+    elif "is damaged" in fault:
+        (service.data_dir / _DAMAGE).write_text(fault)
 
 
 def of_the_daemon(work: Work) -> str | None:
@@ -42,8 +51,16 @@ def of_the_daemon(work: Work) -> str | None:
     )
 
 
+def _report_that_waits(work: Work, game: Game) -> str:
+    stuck = select(Outbox).where(Outbox.game_id == game.id, Outbox.status == "queued", Outbox.kind == "report")
+    row = work.session.exec(stuck.where(Outbox.attempts > 0)).first()
+    return f", because the last report to {row.recipient} has not gone ({row.error})" if row else ""
+
+
 def problems(work: Work) -> list[str]:
     session, found = work.session, [of_the_daemon(work)]
+    if (damage := work.service.data_dir / _DAMAGE).exists():
+        found.append(damage.read_text())
     for job, what in ((READING, "The mailbox cannot be read"), (SENDING, "Mail cannot be sent")):
         if fault := (setting(session, f"health of {job}") or {}).get("fault"):
             found.append(f"{what}. {fault}")
@@ -56,7 +73,10 @@ def problems(work: Work) -> list[str]:
     for game in session.exec(select(Game).where(col(Game.due_at) < work.now).limit(20)):
         if game.due_at and work.now - game.due_at > min(PATIENCE, Schedule.parse(game.schedule).every or PATIENCE):
             due = spell_moment(game.due_at.replace(microsecond=0), game.timezone)
-            found.append(f"{game.name}: {game.label} is overdue since {due}; `pbem turn run {game.name}` runs it.")
+            cause = _report_that_waits(work, game)
+            found.append(
+                f"{game.name}: {game.label} is overdue since {due}{cause}; `pbem turn run {game.name}` runs it."
+            )
     return list(filter(None, found))
 
 
@@ -89,4 +109,5 @@ def status(work: Work) -> dict[str, Any]:
         games[game_id]["owing"] += [seat] if lines is None else []
         games[game_id]["held"] += [seat] if held else []
     notes = [trouble.text for trouble in session.exec(select(Trouble)) if trouble.key.startswith(_TROUBLES)]
+    notes += ["Mail is held since the restore, until its game is resumed."] * outbox_is_held(work)
     return {"healthy": not wrong, "problems": wrong, "notes": notes, "games": list(games.values())}

@@ -98,7 +98,7 @@ def change_sheet(
     if revision is None:
         return
     _show(table, seat, receipt, revision.lines, request.forecast)
-    seat.sheet_faulty, seat.held_id = bool(receipt.errors), None
+    seat.sheet_faulty, seat.held_id = any(not fault.in_press for fault in receipt.errors), None
     seat.later_sheets = {turn: lines for turn, lines in seat.later_sheets.items() if int(turn) != table.game.turn}
     if revision.undoes:
         sheets.undo(table, seat)

@@ -150,7 +150,7 @@ def find(work: Work, message_id: str) -> Outbox | None:
 
 def put_off(work: Work, row: Outbox) -> None:
     """It alone is in trouble, which may pass."""
-    if row.attempts < TRIES_BEFORE_ALERT:
+    if row.attempts < TRIES_BEFORE_ALERT and not (row.attempts > 1 and work.now - row.queued_at > LONGEST_RETRY):
         return
     if work.now - row.queued_at >= GIVE_UP_AFTER:
         give_up(work, row, blames_recipient=True)

@@ -91,6 +91,30 @@ def alias(work: Work, player: Player, address: str) -> None:
         work.session.delete(other)
 
 
+def split_off(work: Work, player: Player, address: str) -> None:
+    """Undoes `alias`. The address becomes a player of its own, with the seats whose mail goes to it."""
+    session, key = work.session, addresses.key_of(address)
+    if len(addresses_of(work, player.id)) < 2:
+        raise PbemError(f"{address} is its player's only address, so there is nothing to split off.")
+    work.add(other := Player())
+    session.exec(update(PlayerAddress).where(col(PlayerAddress.key) == key).values(player_id=other.id))
+    held = session.exec(select(Seat).where(Seat.player_id == player.id)).all()
+    moved = [seat for seat in held if addresses.key_of(seat.address or "") == key]
+    for seat in moved:
+        seat.player_id = other.id
+        tenure = col(Tenure.player_id) == player.id, col(Tenure.game_id) == seat.game_id, col(Tenure.seat) == seat.name
+        session.exec(update(Tenure).where(*tenure).values(player_id=other.id))
+    games = {seat.game_id for seat in moved} - {seat.game_id for seat in held if seat not in moved}
+    turns = col(Attendance.player_id) == player.id, col(Attendance.game_id).in_(games)
+    session.exec(update(Attendance).where(*turns).values(player_id=other.id))
+
+
+def in_words(work: Work, player: Player) -> str:
+    """So that the GM can see whom a command is about."""
+    seats = ", ".join(f"{seat.name} in {table.game.name}" for table, seat in seats_held(work, player.id))
+    return f"{player.name or 'the player'} ({', '.join(addresses_of(work, player.id))}; {seats or 'no seat'})"
+
+
 def learn_name(work: Work, seat: Seat, name: str) -> None:
     """From the From of a mail that is surely theirs."""
     if name and name != seat.player_name and seat.player_id and (player := work.get(Player, seat.player_id)):

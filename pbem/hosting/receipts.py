@@ -15,6 +15,7 @@ class Fault(NamedTuple):
     message: str
     line: int | None = None  # among the writer's own lines
     fix: str | None = None  # the line as it was most likely meant
+    in_press: bool = False  # so it says nothing of the sheet
 
     @classmethod
     def of(cls, problem: Problem, line: int | None = None) -> "Fault":
@@ -87,7 +88,10 @@ class Receipt:
         return {
             "turn": self.turn,
             "orders": self.sheet or [],
-            "errors": [fault._asdict() for fault in self.errors],
+            "errors": [
+                {"text": fault.text, "message": fault.message, "line": fault.line, "fix": fault.fix}
+                for fault in self.errors
+            ],
             "warnings": [warning._asdict() for warning in self.warnings],
             "later": self.later,
             "chat": self.chat,

@@ -42,16 +42,13 @@ def _show(receipt: Receipt, held: Held, why: str) -> None:
 
 def ask_again(table: GameTable, receipt: Receipt, held: Held, adding: bool) -> None:
     """After a reply that neither confirmed the request nor replaced it. `adding` means that it added to the sheet."""
-    if (
-        receipt.held
-        or held.kind == CORRECTIONS
-        or not is_pending(table.work, held)
-        or table.game.status == Status.ENDED
-    ):
+    if receipt.held or not is_pending(table.work, held) or table.game.status == Status.ENDED:
+        return
+    if held.kind == CORRECTIONS and (adding or receipt.errors):  # it has its own corrections, or has made them
         return
     receipt.held = held
     if held.kind != "request":
-        if held.kind != POST:
+        if held.kind not in (POST, CORRECTIONS):
             receipt.done("confirm_again")
         return
     commands = held.request["commands"]

@@ -11,7 +11,7 @@ from pbem.hosting.confirmations import is_pending
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
-from pbem.inbound.sent_mail import Ticket, find_ticket
+from pbem.inbound.sent_mail import Ticket, find_ticket, once_played_here
 from pbem.mail.letter import Letter
 from pbem.mail.replies import Piece, Source
 from pbem.mail.tokens import Claim, Purpose
@@ -76,8 +76,10 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
         writer = _by_token(GameTable.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
     elif ticket and ticket.held and ticket.held.address == sender.address and not sender.forged:
         writer = Writer(Credential.CONFIRMATION, claim=ticket.claim)
+    elif junk or once_played_here(work, letter):  # what was meant for a lost seat is not for their other games
+        writer = Writer(Credential.NONE)
     else:
-        writer = Writer(Credential.NONE) if junk else _by_address(work, sender.address, body)
+        writer = _by_address(work, sender.address, body)
     if (
         writer.credential is Credential.OTHER_ADDRESS
         and ticket

@@ -191,10 +191,12 @@ def _of_a_stranger(work: Work, letter: Letter, writer: Writer, body: Body) -> Re
     if any(map(_tries_to_sign_on, typed)):
         remedy = f"Write it in the body, on a line of its own and with no semicolon, as {COMMANDS['SIGNON'].usage}."
         request.errors.append(Fault("SIGNON", remedy))
+    elif any(command.is_public for command in commands):
+        return request
+    elif not writer.claim and once_played_here(work, letter):
+        return Request(notes=[Note("seat_has_moved", {}, outcome=True)])
     elif commands:
         return request
     elif verb := next(filter(None, map(_tries_to_enrol, typed)), None):
         request.errors.append(Fault(verb, f"Write it as {COMMANDS[verb].usage}. LIST shows what there is to choose."))
-    elif not writer.claim and once_played_here(work, letter):
-        request.notes.append(Note("seat_has_moved", {}, outcome=True))
     return request

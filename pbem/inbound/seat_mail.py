@@ -44,6 +44,8 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
     asked = work.get(Held, writer.held_id) if writer.held_id else None
     confirmed = Request()
     if asked and asked.kind == mending.POST and request.post:  # it is mended, or replaced
+        if writer.trust > Trust.FROM_ALONE and not (request.mends or asked.done):
+            receipt.say("kept_post_dropped")
         asked.done |= writer.trust > Trust.FROM_ALONE
         asked = None
     if "CONFIRM" in request.verbs:
@@ -61,7 +63,8 @@ def execute(table: GameTable, seat: Seat, mail: Inbox, prepared: Prepared, write
     _show_answers(table, request, prepared.answers, receipt)
     if table.pace.has_sheets:
         orders.change_sheet(table, seat, now, receipt, mail.arrived_at)
-        if writer.trust >= Trust.REPLY and not writer.doubt and request.errors and table.sheet(seat):
+        is_faulty = any(not fault.in_press for fault in request.errors)
+        if writer.trust >= Trust.REPLY and not writer.doubt and is_faulty and table.sheet(seat):
             seat.sheet_faulty = True
             deadlines.reckon(table)
     _obey_commands(table, seat, writer, now, receipt)

@@ -10,6 +10,7 @@ _CONTACT = re.compile(
     r"\b(?:tel|phone|mob|mobile|cell|fax|тел|電話|[tmp])\b\W{0,3}\d[\d ().-]{4,}|"
     r"\b(?:ltd|inc|llc|llp|plc|gmbh|corp|sarl|s\.a|b\.v|ооо)\b"
 )
+_DEVICE = re.compile(r"iPhone|iPad|Android|Outlook|Galaxy")  # a phone's own footer, in any language
 _SENTENCE = re.compile(r"""[.!?…。]["'”’»)]*$|^["“«*]""")
 _ABBREVIATED = re.compile(r"(?:\b[A-Z]\w{0,3}|\.\w)\.$")
 
@@ -29,6 +30,25 @@ def _is_prose(line: str) -> bool:
 
 def _is_closing(line: str) -> bool:
     return line.endswith((",", "、", "，")) and len(line.split()) <= 5
+
+
+def _is_a_name(line: str) -> bool:
+    return len(line.split()) <= 4 and line.istitle() and line[-1].isalpha()
+
+
+def _has_its_shape(tail: Sequence[str], name: str, is_apart: bool) -> bool:
+    first_name = name.lower().partition(" ")[0]
+    is_short = all(map(_is_short, tail[1:])) and (_is_short(tail[0]) or len(tail[0].split()) <= 3)
+    if _is_closing(tail[0]) and tail[1:] and _is_a_name(tail[1]):
+        return is_short or " " in tail[1]  # under a full name there may be a long disclaimer
+    if not is_short:
+        return False
+    has_name = " " in name and name.lower() in map(str.lower, tail)
+    is_signed = len(" ".join(tail).split()) <= 5 and tail[-1].lower().split()[-1] == first_name
+    has_contact = bool(tail[1:]) and any(map(_CONTACT.search, tail))
+    if has_name and tail[0].lower() == name.lower():
+        return True
+    return (is_apart and (has_name or has_contact or is_signed)) or bool(_DEVICE.search(tail[0]) and not tail[1:])
 
 
 def _digest(lines: Sequence[str]) -> str:
@@ -52,14 +72,7 @@ def find(lines: Sequence[str], name: str, earlier: Collection[str]) -> int:
     for start in _tails(lines):
         tail = [line.strip() for line in lines[start:] if line.strip()]
         is_apart = not lines[start - 1].strip() or _is_closing(tail[0]) or set(tail[0]) <= set("-_=*~")
-        is_shaped = all(map(_is_short, tail[1:])) and (_is_short(tail[0]) or len(tail[0].split()) <= 3)
-        has_contact, has_name = any(map(_CONTACT.search, tail)), " " in name and name.lower() in map(str.lower, tail)
-        if (
-            is_shaped
-            and (has_contact or has_name)
-            and (is_apart or tail[0].lower() == name.lower())
-            and (tail[1:] or has_name)
-        ):
+        if _has_its_shape(tail, name, is_apart):
             return start
         if _digest(tail) in earlier and is_apart and (tail[1:] or _is_short(tail[0])):
             return start

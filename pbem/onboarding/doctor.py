@@ -69,7 +69,9 @@ def _at_home(service: Service) -> Iterator[Finding]:
         held, idle = outbox_is_held(work), health.of_the_daemon(work)
     free = shutil.disk_usage(service.data_dir).free
     if damage != "ok":
-        yield Finding("database", "FAIL", f"It is damaged ({damage}); use `pbem restore` with a backup.")
+        yield Finding(
+            "database", "FAIL", f"It is damaged ({str(damage).splitlines()[-1]}); use `pbem restore` with a backup."
+        )
     elif free < LEAST_FREE_BYTES:
         yield Finding("database", "FAIL", f"Only {free // 10**6} MB are free under {service.data_dir}; make room.")
     else:

@@ -75,11 +75,12 @@ def config_text(answers: Answers) -> tuple[str, str]:
     address = addresses.checked(_ask(answers.address, "The address that players write to", "--address"))
     local, _, domain = address.partition("@")
     bare = f"{local.partition('+')[0]}@{domain}"
-    gm = addresses.checked(_ask(answers.gm, "Your own address, for alerts", "--gm", bare if bare != address else None))
+    typed = _ask(answers.gm, "Your own address, for alerts", "--gm", bare if bare != address else None)
+    gms = [addresses.checked(one) for one in (typed.split(",") if typed.count("@") > 1 else [typed])]
     provider = _provider(answers, domain)
     names: dict[str, Any] = {
         "address": address,
-        "gm": gm,
+        "gm": gms if gms[1:] else gms[0],
         "servers": {},
         "authserv_id": None,
         "oauth2": None,

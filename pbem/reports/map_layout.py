@@ -74,9 +74,11 @@ def whole_grid(board: Board) -> Grid:
 
 
 def part_for(board: Board, seat: str | None) -> Grid | None:
-    """Where the whole map is wider than a phone: the part of it that has most of the seat's own."""
+    """Where the whole map is wider than a phone: the part of it that has most of the seat's own moves and holdings."""
     whole = whole_grid(board)
-    own = [whole.centre(thing.at) for things in (board.sites, board.forces) for thing in things if thing.owner == seat]
+    held = [thing.at for things in (board.forces, board.sites) for thing in things if thing.owner == seat]
+    news = [move.path[-1] for move in board.moves if move.owner == seat]  # which outweighs what it has long held
+    own = list(map(whole.centre, [*news * 3, *held]))
     if whole.width <= WIDTH or seat is None or not own:
         return None
     height = min(whole.height, WIDTH + 80)

@@ -111,3 +111,21 @@ def test_a_strangers_plain_words_reach_the_gm_once_a_day(nova):
     assert nova.exchange(*asking[1:]) == []
     digest = words_of(nova.wait(days=1).one(GM))
     assert digest.count("join your club") == 20 and "new1@example.net" in digest
+
+
+def test_an_alias_that_joined_two_people_can_be_undone(nova):
+    before = nova.json("player list")
+    nova.cli(f"player alias {LORTRAN} {GURATI}")
+    assert len(nova.json("player list")) == len(before) - 1
+    nova.cli(f"player split {GURATI}")
+    assert sorted(nova.json("player list"), key=str) == sorted(before, key=str)
+    assert "only address" in nova.refuses(f"player split {GURATI}")
+
+
+def test_a_reply_for_a_lost_seat_is_not_taken_for_another_game(nova):
+    report = nova.latest()
+    nova.start(name="vega")
+    nova.cli("seat open nova Lortran")
+    nova.exchange()
+    answer = nova.exchange(reply(report, "NUKES FREE\nBROADCAST\nWhy?\nENDPRESS")).one(LORTRAN)
+    assert "no longer holds that seat" in words_of(answer) and nova.seat(name="vega")["held"] == 0

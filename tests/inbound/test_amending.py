@@ -181,3 +181,35 @@ def test_freely_worded_press_gives_its_reader_no_order(nova, words):
     bare.set_content("\n".join(text_of(press).splitlines()[1:-1]))
     nova.exchange(bare)
     assert nova.orders() == SHEET
+
+
+@pytest.mark.parametrize(
+    "below", ["but only if Gurati stays home", "if possible", "Actually no, scratch that.", "and Mara too"]
+)
+def test_an_order_that_the_next_line_changes_is_asked_about(nova, below):
+    receipt = nova.write(f"{DAMPER}\nmove 2 house troops to Mox\n{below}")
+    assert nova.orders() == [DAMPER] and "1 error" in receipt["Subject"]
+
+
+@pytest.mark.parametrize(
+    "below", ["If you need me, call.", "and good luck to all", "If anything is unclear just ask me"]
+)
+def test_chat_under_an_order_does_not_change_it(nova, below):
+    assert nova.write(f"{BUILD}\n{below}")["Subject"].endswith("1 order in")
+
+
+@pytest.mark.parametrize("heading", ["Turn 3:", "My plan for turn 3:"])
+def test_a_heading_with_a_later_turn_plans_for_it(nova, heading):
+    nova.write(f"Turn 1:\n{BUILD}\n\n{heading}\n{DAMPER}")
+    assert (nova.orders(), nova.seat()["later_turns"]) == ([BUILD], [3])
+
+
+def test_amending_takes_courtesy_and_also_adds(nova):
+    nova.write(BUILD)
+    nova.write("Also, nukes safe")
+    assert nova.orders() == [BUILD, "NUKES SAFE"]
+    nova.write("Please drop order 1, thanks")
+    assert nova.orders() == ["NUKES SAFE"]
+    chatted = nova.exchange(reply(nova.write("ADD\nbuild 1 dampr field at lortran"), "Good catch")).one(LORTRAN)
+    nova.exchange(reply(chatted, "Confirm, thanks"))
+    assert nova.orders() == ["NUKES SAFE", DAMPER]

@@ -152,3 +152,28 @@ def test_an_order_from_the_writers_sheet_or_a_polite_one_under_open_press_stays_
     nova.write(BUILD)
     for text in (f"PRESS TO Gurati\nHi\n{BUILD}\nENDPRESS", "PRESS TO Gurati\nHi\n\nI'd like to buy a damper, thanks"):
         assert press(nova, text).to(GURATI) == []
+
+
+@pytest.mark.parametrize("heading", ["PRES TO Gurati", "Message to Gurati:"])
+def test_nothing_under_a_misspelt_heading_is_filed(nova, heading):
+    sent = press(nova, f"{heading}\nIf you like, I could send\nNUKES FREE\nENDPRESS")
+    assert (nova.orders(), sent.to(GURATI)) == ([], [])
+    assert "PRESS TO" in words_of(sent.one(LORTRAN)) and "1 error" in sent.one(LORTRAN)["Subject"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Fine.\nPlease build two house troops at Lortran", "Fine.\nThanks. Also, buy a damper"]
+)
+def test_a_polite_order_under_a_reply_to_press_stays_secret(nova, text):
+    relayed = press(nova, "PRESS TO Lortran\nHello\nENDPRESS", GURATI).one(LORTRAN, "press")
+    assert nova.exchange(reply(relayed, text)).to(GURATI) == []
+
+
+def test_an_anonymous_broadcast_that_is_signed_is_not_sent(nova):
+    sent = press(nova, "BROADCAST ANONYMOUS\nGurati lies.\n\nCheers,\nAnn\nENDPRESS")
+    assert sent.to(GURATI) == [] and "your name" in words_of(sent.one(LORTRAN))
+
+
+def test_a_slip_in_press_does_not_hold_an_early_turn(world):
+    world.start("--early 0s --bot Gurati --bot Kadesh", players={"Lortran": LORTRAN})
+    assert press(world, f"{BUILD}\nPRESS TO Bob\nHello\nENDPRESS").to(LORTRAN, "report")

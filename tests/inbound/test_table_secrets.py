@@ -9,6 +9,8 @@ SIGNATURES = [
     "Best regards,\nFelix Marsh\nAcme Widgets Ltd\nTel. +44 20 7946 0958",
     "Mit freundlichen Grüßen\nFelix Marsh\nAcme GmbH\n+49 30 901820",
     "С уважением,\nFelix Marsh\nООО Acme\nwww.acme.example",
+    "Un saludo,\nCy García\nAbogada | Acme y Asociados\nEste mensaje es confidencial y solo para su destinatario.",
+    "Wysłane z iPhone'a Acme",
 ]
 
 
@@ -95,3 +97,34 @@ def test_a_called_roll_shows_in_status_and_brings_one_reminder(table):
     assert "Perception" in words_of(post(table, NARRATOR, "/status").one(NARRATOR))
     assert [mail["To"] for mail in table.wait(days=3)] == [FELIX]
     assert table.wait(days=3) == []
+
+
+@pytest.mark.parametrize(
+    "answer", ["Whisper to Narrator please", "wisper Narrator", "Narrator", "Psst, Narrator:", "yes"]
+)
+def test_no_mending_of_a_faulty_whisper_makes_it_public(table, answer):
+    refused = post(table, FELIX, "Felix bows.\n/wisper Narrator\nThe Baron is a fake.").one(FELIX)
+    sent = table.exchange(reply(refused, answer))
+    if not sent.to(NARRATOR):
+        assert not sent.to(INA)
+        sent = table.exchange(reply(sent.one(FELIX), "/whisper Narrator"))
+    assert "fake" in " ".join(map(words_of, sent.to(NARRATOR)))
+    assert "Felix bows." in story(table) and "fake" not in story(table) + words_of(sent.one(INA))
+
+
+@pytest.mark.parametrize("answer", ["Sorry, I meant:\n/roll 2d6", "/roll 2d6\n\nBo", "roll 2d6"])
+def test_a_mended_line_may_have_a_few_words_around_it(table, answer):
+    refused = post(table, FELIX, "Felix leaps.\n/roll 999999d6").one(FELIX)
+    told = words_of(table.exchange(reply(refused, answer)).one(INA))
+    assert "Felix leaps." in told and "2d6" in told and "Sorry" not in told
+
+
+def test_a_new_post_drops_the_kept_one_and_says_so(table):
+    refused = post(table, FELIX, "Felix leaps.\n/roll 999999d6").one(FELIX)
+    sent = table.exchange(reply(refused, "Felix thinks better of it, and sits down again."))
+    assert "leaps" not in words_of(sent.one(INA)) and "is dropped" in words_of(sent.one(FELIX))
+
+
+@pytest.mark.parametrize("text", ["CONFIRM", "strike last"])
+def test_a_command_with_no_slash_is_not_posted(table, text):
+    assert not post(table, FELIX, text).to(INA)

@@ -1,7 +1,7 @@
 import os
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -135,6 +135,17 @@ def test_a_damaged_database_spares_the_backup_is_refused_and_is_restored_over(li
     assert (lite.folder / "backup").read_bytes() == good
     lite.cli(f"restore {lite.folder}/backup --yes")
     assert lite.orders() == [BUILD]
+
+
+def test_damage_that_the_daemon_meets_fails_status_until_a_restore(lite):
+    zero_a_page(lite.data / "pbem.sqlite")
+    lite.now += timedelta(days=1, minutes=1)
+    lite.run("serve --once")
+    assert "damaged" in words_of(lite.collect().to(GM, "alert")[-1])
+    status = lite.run("status")
+    assert status.status == 1 and "pbem restore" in status.out
+    lite.cli(f"restore {lite.folder}/backup --yes")
+    assert "damaged" not in lite.run("status").out
 
 
 def test_a_backup_is_made_each_day_and_the_last_few_are_kept(lite):

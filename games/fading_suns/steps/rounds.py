@@ -74,5 +74,9 @@ def _need_a_round(post: Post) -> None:
 
 
 def _has_acted(post: Post, character: Character) -> OrderError:
-    remedy = 'Open the next with "/round".' if post.narrating else "Leave this line out, and wait for the next."
+    remedy = (
+        'Open the next with "/round".'
+        if post.narrating
+        else "Send the post again without this line, and wait for the next round."
+    )
     return OrderError(f"{character.name} acts once in round {post.campaign.round}, and has done so. {remedy}")

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlmodel import select
 
-from engine.english import is_not_meant
+from engine.english import hangs_on_the_line_above, is_not_meant
 from engine.grammar import LONGEST_ORDER, Order, Parsed, Problem
 from engine.lines import Line, read_line
 from engine.names import Names
@@ -115,6 +115,14 @@ class Classifier:
         words = [] if is_not_meant(text) else text.split()
         starts = [at for at, word in enumerate(words[:4]) if at and word.lower() in self.ruleset.grammar.verbs]
         return any(self.is_order(" ".join(words[at:])) for at in starts)
+
+    def hangs_on_an_order(self, text: str) -> bool:
+        """Whether it is no line of its own, but finishes the order above it or takes that back."""
+        if not text or len(text) > LONGEST_ORDER or self.reads(text) in (Reads.ORDER, Reads.COMMAND):
+            return False
+        reader, words = self.ruleset.grammar.reader(self.view), text.lower().replace(",", "").split()
+        adds_to_it = text.startswith(("and ", "with ", "plus ")) and all(map(reader.knows, words))
+        return hangs_on_the_line_above(text) or (adds_to_it and any(map(reader.is_name, words)))
 
     def reads(self, text: str) -> Reads:
         if self.is_order(text):

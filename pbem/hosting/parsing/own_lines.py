@@ -74,7 +74,7 @@ def gather_prose(pieces: Sequence[Piece], reply: Reply) -> tuple[list[str], list
         is_sentence = piece.origin is Source.INSIDE and (text.count(" ") > 1 or text.endswith((".", "!")))
         is_command = text.startswith("/") and (piece.origin is Source.INSIDE or (piece.marked and at < last_own))
         typed = piece.origin is Source.OUTSIDE or ((is_sentence or is_command) and reply.typed(piece))
-        if text and typed and len(strays) < MOST_LOOKED_AT:
+        if text and typed and not text.startswith(";") and len(strays) < MOST_LOOKED_AT:
             strays.append(text)
     return lines, strays
 

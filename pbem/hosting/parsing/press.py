@@ -8,7 +8,7 @@ from engine.lines import fold, read_line
 from pbem.errors import PbemError
 from pbem.hosting import press
 from pbem.hosting.parsing.classify import Classifier, is_emphatic
-from pbem.hosting.parsing.slips import slip_in
+from pbem.hosting.parsing.slips import is_a_heading, slip_in
 from pbem.hosting.parsing.wraps import Reads
 from pbem.mail_commands import Command
 
@@ -61,8 +61,19 @@ def opens(judge: Classifier, text: str) -> Message | None:
     return Message(Command(verb, (names,), heading, first_words.partition(":")[2].strip() if inline else ""), fault)
 
 
+def _misspelt(judge: Classifier, text: str) -> Message | None:
+    """Such as "PRES TO Gurati", under which nothing may be filed. "To Gurati" may start an order."""
+    line = read_line(text[:300])
+    if judge.prose or line.text[:3].lower() == "to " or not is_a_heading(judge, line.text, ()):
+        return None
+    if judge.reads(text) in (Reads.ORDER, Reads.COMMAND):
+        return None
+    remedy = "Nothing under it was sent or filed. Start a message with PRESS TO and a seat, or with BROADCAST."
+    return Message(Command("PRESS", ("",), line), remedy)
+
+
 def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | None:
-    message = opens(judge, lines[at])
+    message = opens(judge, lines[at]) or _misspelt(judge, lines[at])
     if message is None:
         return None
     end = next((n for n in range(at + 1, len(lines)) if closes(lines[n]) or opens(judge, lines[n])), len(lines))

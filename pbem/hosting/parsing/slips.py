@@ -15,7 +15,7 @@ _FOR_PRESS = ("message", "msg", "mail", "letter", "note", "whisper", "pm", "dm")
 _MOST_LOOKED_AT = 200
 
 
-def _is_a_heading(judge: Classifier, text: str, readers: Sequence[str]) -> bool:
+def is_a_heading(judge: Classifier, text: str, readers: Sequence[str]) -> bool:
     """For a message to others than its readers, however it is misspelt."""
     line = read_line(text).text
     first, _, rest = line.removeprefix("/").partition(" ")
@@ -34,19 +34,17 @@ def _is_a_heading(judge: Classifier, text: str, readers: Sequence[str]) -> bool:
 
 
 def _own_orders(judge: Classifier, lines: Sequence[str]) -> list[str]:
-    """Those on its writer's sheet, or several that would all work for its writer. One alone may be advice."""
+    """Those on its writer's sheet, or that would work for its writer. One alone may be advice, or the whole message."""
     if judge.prose or judge.view is None:
         return []
-    found = {
-        text: order.text for text in lines if judge.reads(text) is Reads.ORDER for order in judge.parse(text).orders
-    }
-    if on_the_sheet := [
-        text for text, order in found.items() if order in sheets.lines_in_force(judge.table, judge.seat)
-    ]:
+    found = {text: order for text in lines if judge.reads(text) is Reads.ORDER for order in judge.parse(text).orders}
+    in_force = sheets.lines_in_force(judge.table, judge.seat)
+    if on_the_sheet := [text for text, order in found.items() if order.text in in_force]:
         return on_the_sheet
-    if len(found) < 2:
+    is_personal = len(lines) > 1 and any(map(judge.ruleset.grammar.draws_on_holdings, found.values()))
+    if len(found) < 2 and not is_personal:
         return []
-    warnings = sheets.forecast_of(judge.table, judge.seat, list(found.values())).warnings
+    warnings = sheets.forecast_of(judge.table, judge.seat, [order.text for order in found.values()]).warnings
     return [] if any(warning.fails for warning in warnings) else list(found)
 
 
@@ -55,14 +53,14 @@ def slip_in(judge: Classifier, body: str, readers: Sequence[str]) -> str:
     lines = [text.strip() for text in body.split("\n") if text.strip()]
     if any(press.looks_like_a_sign_on(judge.table, text) for text in lines):
         return "A line looks like a sign-on or a password, so nothing was sent. Send it again without that line."
-    if heading := next((text for text in lines if len(text) < 300 and _is_a_heading(judge, text, readers)), None):
+    if heading := next((text for text in lines if len(text) < 300 and is_a_heading(judge, text, readers)), None):
         return (
-            f'"{heading[:60]}" looks like the start of another message, so nothing was sent. '
+            f'The line "{heading[:60]}" looks like the start of another message, so nothing was sent. '
             "End each message with ENDPRESS, and start the next with PRESS TO and a seat."
         )
     if orders := _own_orders(judge, lines[:_MOST_LOOKED_AT]):
         return (
-            f'"{orders[0][:60]}" looks like one of your own orders, so nothing was sent and nothing was filed. '
+            f'The line "{orders[0][:60]}" looks like one of your own orders, so nothing was sent or filed. '
             'To share an order on purpose, put a word such as "Plan:" before it.'
         )
     return ""

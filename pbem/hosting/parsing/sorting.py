@@ -12,7 +12,7 @@ from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing import amendments
 from pbem.hosting.parsing.classify import MOST_DIAGNOSED, Classifier, is_emphatic
 from pbem.hosting.parsing.own_lines import gather
-from pbem.hosting.parsing.press import read_message
+from pbem.hosting.parsing.press import Message, read_message
 from pbem.hosting.parsing.request import MOST_LINES, Context, Request
 from pbem.hosting.parsing.signing import unsigned
 from pbem.hosting.parsing.wraps import Reads, ends_a_sentence, rejoin, rejoin_command
@@ -20,7 +20,7 @@ from pbem.hosting.receipts import Fault
 from pbem.mail import signatures
 from pbem.mail.letter import LARGEST
 from pbem.mail.replies import Piece, Reply, Sent, Source, place
-from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, split_verb
+from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, read_command, split_verb
 from pbem.store.tables import Seat
 
 _INNER_COMMAND = re.compile(r"\s/(\w+)")
@@ -28,6 +28,8 @@ _INNER_COMMAND = re.compile(r"\s/(\w+)")
 _CONDITION = re.compile(
     r"(?i)(?:if|unless|when|maybe|otherwise|do not|don't|(?:(?:my )?(?:plan|orders) )?(?:for )?(?:next|last) turn)\b.*:"
 )
+_TURN_HEADING = re.compile(r"(?i)(?:(?:my )?(?:plans?|orders) )?(?:for |in |on )?turn (\d{1,6}):?")
+_ALSO = re.compile(r"(?i)(?:(?:oh|and),? )*(?:also|additionally|in addition)\b")  # so it adds to the sheet
 
 
 class _Sorter:
@@ -78,15 +80,7 @@ class _Sorter:
             return 1
         self._in_sentence = False
         if message := read_message(judge, self.lines, at):
-            if message.fault:
-                self._refuse(message.command.line.text, message.fault)
-            elif message.is_closed:
-                request.commands.append(message.command)
-            else:
-                body, notes = unsigned(judge, message.command.body.split("\n"), self.context.sender_name)
-                request.commands.append(message.command._replace(body="\n".join(body)))
-                request.notes += notes
-            request.strays += message.withheld
+            self._message(message)
             return message.length
         command = judge.command(line)
         if command and not command.has(Trait.MESSAGE):
@@ -94,6 +88,21 @@ class _Sorter:
         if not self._faulty_command(line):
             return self._prose(at) if judge.prose else self._order(at, line)
         return 1
+
+    def _message(self, message: Message) -> None:
+        command, request = message.command, self.request
+        body, signed = unsigned(self.judge, command.body.split("\n"), self.context.sender_name)
+        request.strays += message.withheld
+        if message.fault:
+            request.errors.append(Fault(command.line.text, message.fault, self._number, in_press=not message.withheld))
+        elif not message.is_closed:
+            request.commands.append(command._replace(body="\n".join(body)))
+            request.notes += signed
+        elif signed and command.verb == "BROADCAST" and command.arguments[0]:
+            fault = "It ends with what looks like your name, so nothing was sent. Leave that out."
+            request.errors.append(Fault(command.line.text, fault, self._number, in_press=True))
+        else:
+            request.commands.append(command)
 
     def _command(self, at: int, command: Command) -> int:
         commands = self.request.commands
@@ -142,19 +151,44 @@ class _Sorter:
         elif judge.reads(text) is not Reads.CHAT:
             text, taken = rejoin(self.lines, at, judge.reads)
         line = read_line(text)
+        below = read_line("".join(self.lines[at + taken : at + taken + 1])).text
+        if heading := self._turn_heading(line):
+            return self._for_turn(at, heading)
         if self._set_aside and judge.is_order(text):
             self.request.strays.append(line.text)
+        elif judge.is_order(text) and judge.hangs_on_an_order(below):
+            self._refuse(line.text, f'The line under it, "{below[:60]}", changes it. Write only what is to be done.')
+            return taken + 1
         elif not self._query(line):
+            if _ALSO.match(line.text) and judge.is_order(text) and self.numbered and not self.request.orders:
+                self._command(at, Command("ADD", (), read_line("ADD")))
             self._keep(judge.parse(text))
             self._in_sentence = bool(line.comment or judge.parse(text).chat)
             is_gap = not text.strip() and not self.lines[at - 1].rstrip().endswith(":")
-            self._set_aside = bool(_CONDITION.fullmatch(line.text)) or (self._set_aside and not is_gap)
+            self._set_aside = self._is_a_condition(line) or (self._set_aside and not is_gap)
         return taken
+
+    def _turn_ahead(self, line: Line) -> int | None:
+        found = _TURN_HEADING.fullmatch(line.text)
+        return int(found[1]) if found and int(found[1]) > self.judge.table.game.turn else None
+
+    def _turn_heading(self, line: Line) -> Command | None:
+        """ "Turn 5:" is FOR TURN 5, in a game whose own turns are the ones that FOR TURN counts."""
+        game, turn = self.judge.table.game, self._turn_ahead(line)
+        is_plain = turn and game.label == f"Turn {game.turn}"
+        return Command("FOR TURN", (str(turn),), read_line(f"FOR TURN {turn}")) if is_plain else None
+
+    def _is_a_condition(self, line: Line) -> bool:
+        return bool(_CONDITION.fullmatch(line.text) or self._turn_ahead(line))
 
     def _prose(self, at: int) -> int:
         text, taken = rejoin_command(self.lines, at) if self.wrapped else (self.lines[at], 1)
         verbs = self.judge.ruleset.grammar.verbs
         inner = [verb for verb in _INNER_COMMAND.findall(text.strip()) if verb.lower() in verbs]
+        bare = read_command(read_line(text)) if self.judge.is_prose(text) else None
+        if bare and bare.verb in ("CONFIRM", "STRIKE") and (bare.arguments or text.isupper()):
+            self._refuse(text, f"This looks like a command. Write it with a slash, as /{bare.line.text.lower()}.")
+            return taken
         if inner and self.judge.is_prose(text):
             self._refuse(text, f"Put /{inner[0]} at the start of a line of its own, or drop its slash.")
         if not self._query(read_line(text)):

@@ -61,6 +61,8 @@ def handler_of(syntax: Syntax) -> Callable[[Call], None]:
 def _require_allowed(call: Call) -> None:
     command = call.command
     if not isinstance(call, SeatCall):
+        if command.syntax.who == "gm":
+            raise PbemError("This needs a seat, the GM's. Reply to the mail that `pbem seat password GAME GM` sends.")
         if command.syntax.who and not command.is_public:
             raise PbemError("This needs a seat. Reply to one of your game's mails, or use SIGNON. HELP says more.")
     elif not command.syntax.is_open_to(call.seat.role):
