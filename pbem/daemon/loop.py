@@ -135,6 +135,7 @@ class Daemon:
             await to_thread(self.chores.write_archive)
             await to_thread(self.chores.tidy)
             await to_thread(self.chores.back_up)
+            await send()  # any alert that the chores raised
             if not faults:
                 await to_thread(self.chores.beat)
         except STORAGE_ERRORS as error:

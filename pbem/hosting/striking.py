@@ -8,7 +8,7 @@ from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
 from pbem.store.tables import ReportJob, Seat, Step
 
-_WORDS = re.compile(r"(?m)(?:^ *>(?: .*)?(?:\n|$))+")  # a writer's own words are always a quote block
+_WORDS = re.compile(r"(?m)(?:^ *>(?: .*)?(?:\n\s*|$))+")  # a writer's own words are always a quote block
 _LOOKED_BACK = 200
 
 
