@@ -30,6 +30,8 @@ _PLAIN_WORDS |= english.TITLES | english.BEING | english.MOVE_FILLERS | {"orders
 _PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
 
 
+_LEAD_INS = frozenset([*english.LEAD_INS, ("please",), (",",), (".",)])
+_LONGEST_LEAD_IN = max(map(len, _LEAD_INS))
 _IDLE = (english.FILLERS | english.SEPARATORS) - {"back", "again"}  # "and back" asks for more
 
 
@@ -73,8 +75,9 @@ class Reader:
         self._nickname_words = {word for nickname in self.nicknames for word in nickname.split()}
         self.mentions = Mentions(view, self.nicknames, lexicon.synonyms)
         own_name = [(*title, self.seat, *after) for title in ((), ("house",)) for after in ((), (":",), ("will",))]
-        self._lead_ins = [*english.LEAD_INS, ("please",), (",",), (".",), *own_name]
-        self._known: dict[str, bool] = {}
+        self._lead_ins = _LEAD_INS.union(own_name)
+        self._rooms: dict[int, Sequence[Names] | None] = {}
+        self._names: dict[str, bool] = {}
         self._no_names: dict[str, bool] = {}
 
     @cached_property
@@ -87,7 +90,10 @@ class Reader:
         return any(slot.vocabulary(self.view) is None for slot in self.lexicon.slots)
 
     def is_name(self, word: str) -> bool:
-        return word not in english.FUNCTION_WORDS and any(names.matches(word) for names in self.vocabulary)
+        if word not in self._names:
+            is_known = any(names.matches(word) for names in self.vocabulary)
+            self._names[word] = is_known and word not in english.FUNCTION_WORDS
+        return self._names[word]
 
     def _is_no_name(self, word: str) -> bool:
         """Whether it can stand in an order without being a name."""
@@ -97,13 +103,13 @@ class Reader:
         return self._no_names[word]
 
     def knows(self, word: str) -> bool:
-        if word not in self._known:
-            self._known[word] = self._is_no_name(word) or self.is_name(word)
-        return self._known[word]
+        return self._is_no_name(word) or self.is_name(word)
 
     def _has_room(self, frame: Frame, names: list[str]) -> bool:
         """Whether each of these words could be in one of its fields. It spares most of the search."""
-        known = vocabulary_of((part.slot for part in frame.parts if part.slot), self.view) if names else None
+        if names and id(frame) not in self._rooms:
+            self._rooms[id(frame)] = vocabulary_of((part.slot for part in frame.parts if part.slot), self.view)
+        known = self._rooms.get(id(frame))
         return known is None or all(any(some.matches(word) for some in known) for word in names)
 
     def _has_its_actor(self, frame: Frame, small: list[str]) -> bool:
@@ -234,8 +240,8 @@ class Reader:
         starts = [0]
         for start in starts:
             yield from (words[start:end] for end in (len(words), *ends) if start < end)
-            after = (start + len(phrase) for phrase in self._lead_ins if small[start : start + len(phrase)] == phrase)
-            starts += [at for at in after if at not in starts]
+            after = range(start + 1, min(start + _LONGEST_LEAD_IN, len(small)) + 1)
+            starts += [at for at in after if small[start:at] in self._lead_ins and at not in starts]
 
     def _best(self, starts: Sequence[tuple[Frame, Fit]], words: Words, inherited: str | None) -> Clause | None:
         """The least far-fetched reading. Raises OrderError if that is unclear or not allowed, or if there are two."""
