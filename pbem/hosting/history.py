@@ -50,6 +50,13 @@ def conversations(table: GameTable, seat: Seat) -> dict[str, list[Message]]:
     return found
 
 
+def has_press_to_answer(table: GameTable, seat: Seat) -> bool:
+    """Whether the last word was another's."""
+    latest = select(Message).where(Message.seat_id == seat.id).order_by(col(Message.id).desc()).limit(1)
+    message = table.work.session.exec(latest).first()
+    return message is not None and message.sender != seat.name
+
+
 def _holds_a_secret(report: Report) -> bool:
     return any(tuple(event["to"]) != EVERYONE for event in msgspec.json.decode(report.data)["events"])
 

@@ -18,7 +18,12 @@ router = APIRouter(prefix="/play")
 
 def heading(table: GameTable, seat: Seat) -> dict[str, Any]:
     """What stands at the top of each of a seat's pages."""
-    return {"mine": overview.for_its_player(table, seat), "path": logins.table_path(table, seat), "pace": table.pace}
+    return {
+        "mine": overview.for_its_player(table, seat),
+        "path": logins.table_path(table, seat),
+        "pace": table.pace,
+        "has_press_to_answer": history.has_press_to_answer(table, seat),
+    }
 
 
 @router.get("/")

@@ -200,3 +200,12 @@ def test_the_desk_shows_no_secret_and_says_what_is_wrong(web):
         assert gm.post(f"/gm/nova/{verb}", data=form).status_code == 422, verb
     assert "with no orders from Gurati" in gm.post("/gm/nova/run", data={"turn": 1}).text
     assert web.show() == before
+
+
+def test_press_is_marked_until_it_is_answered(web):
+    web.start()
+    client = web.signed_in(GURATI)
+    web.write("PRESS TO Gurati\nPeace?\nENDPRESS")
+    assert all("A message is waiting" in client.get(page).text for page in ("/play/", "/play/nova/Gurati"))
+    client.post("/play/nova/Gurati/press?to=Lortran", data={"text": "Gladly."})
+    assert "A message is waiting" not in client.get("/play/").text
