@@ -87,8 +87,8 @@ LEAD_INS = phrases(
     "going to, gonna, wanna, be, want to, need to, like to, i need, we need, i need to, we need to, i intend to, "
     "i choose to, i've decided to, i have decided to, i'd love to, time to, it's time to, will you, just, simply, "
     "oh, well, right, alright, ps, p.s, pps, btw, by the way, meanwhile, in the meantime, in addition, additionally, "
-    "third, thirdly, as usual, as before, as always, for now, both, assign, ask, make, :, "
-    "thanks, thank you, fine, sure, great"
+    "third, thirdly, as usual, as before, as always, for now, both, assign, ask, make, "
+    "thanks, thank you, fine, sure, great, ps :, p.s :, pps :, btw :, also :"
 )
 WRITER = _set("i we i'll we'll i'd we'd i'm we're let's")
 SIGN_OFFS = phrases(
