@@ -1,7 +1,7 @@
-"""The option deal=fair: a map that is alike from each homeworld, and allies that make up any difference."""
+"""The option deal=fair: a map that is alike from each homeworld, and allies dealt in like sets."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, islice, permutations
 
 from engine.dice import Stream
 from engine.hexes import Hex, distance, grid
@@ -12,7 +12,7 @@ from games.emporex.symmetry import Orbit, symmetry
 from games.emporex.tables import SHIP, Tables
 
 MOST_DRAWS = 60
-SHUFFLES, SWAPS = 6, 150
+LUCK = 12  # in units of worth
 FAR = 9  # jumps, to where none lead
 
 
@@ -160,49 +160,54 @@ def claims(starmap: StarMap, house: str, tables: Tables) -> dict[str, float]:
 def _profile(tables: Tables, name: str) -> tuple[float, ...]:
     """What an ally brings, each part in units of worth. No one part makes up for another on every map."""
     ally = tables.allies[name]
-    movers = sum(count for kind, count in ally.gift.items() if kind in tables.self_movers)
-    dice = sum(count * tables.units[kind].dice for kind, count in ally.gift.items() if kind in tables.army_kinds)
+    armies = {kind: count for kind, count in ally.gift.items() if kind in tables.army_kinds - tables.self_movers}
     return (
-        ally.worth,
-        25 * ally.gift.get(SHIP, 0),
-        40 * (SHIP in ally.sells),
-        8 * movers,
-        25 * (not tables.self_movers.isdisjoint(ally.sells)),
-        2 * dice,
-        8 * (ally.action == "DIPLOMACY"),
-        20 * (ally.perk == "arms sales"),
+        ally.worth / 3,
+        60 * (SHIP in ally.sells),
+        40 * (not tables.self_movers.isdisjoint(ally.sells)),
+        5 * sum(count for kind, count in ally.gift.items() if kind == SHIP or kind in tables.self_movers),
+        sum(count * (8 + 2 * tables.units[kind].dice) for kind, count in armies.items()),
+        15 * (ally.action == "DIPLOMACY"),
+        10 * (ally.action == "SABOTAGE"),
+        30 * (ally.perk == "arms sales"),
     )
+
+
+def _like_allies(tables: Tables, deck: Sequence[str], size: int, dice: Stream) -> Iterator[list[str]]:
+    """Sets of allies, the most alike first, but with some luck so that deals differ."""
+    profiles = {name: _profile(tables, name) for name in deck}
+    gaps: dict[str, dict[str, float]] = {name: {name: -1} for name in deck}  # each is its own nearest
+    for one, other in combinations(sorted(deck), 2):
+        parts = zip(profiles[one], profiles[other], strict=True)
+        gaps[one][other] = gaps[other][one] = sum(map(_spread, parts)) + dice.below(LUCK)
+    left = list(deck)
+    while len(left) >= size:
+        sets = [sorted(left, key=gaps[name].__getitem__)[:size] for name in left]
+        best = min(sets, key=lambda names: sum(gaps[one][other] for one, other in combinations(names, 2)))
+        left = [name for name in left if name not in best]
+        yield best
 
 
 def matched_allies(
     starmap: StarMap, tables: Tables, given: Mapping[str, str | None], takers: Sequence[str], each: int, dice: Stream
-) -> dict[str, str]:
-    """Shuffle, and keep each swap that leaves the Houses more alike, counting the worlds near each."""
-    profiles = {name: _profile(tables, name) for name in tables.allies if name not in given}
-    starts = [
+) -> dict[str, str | None]:
+    """Each House takes one of each set, so that all end about equal in worth, counting the worlds near each.
+
+    An ally that is left over and sells transport is unaligned, for all to court.
+    """
+    deck = dice.shuffled(name for name in tables.allies if name not in given)
+    sets = list(islice(_like_allies(tables, deck, len(takers), dice), each)) if takers else []
+    totals = [
         sum(claim * tables.worlds[name].worth for name, claim in claims(starmap, house, tables).items())
         for house in takers
     ]
-    dealt = min(len(profiles), each * len(takers))
-
-    def unfairness(deck: list[str]) -> float:
-        hands = [[profiles[ally] for ally in deck[at : dealt : len(takers)]] for at in range(len(takers))]
-        sums = [[sum(part) for part in zip(*hand, strict=True)] for hand in hands]
-        for start, hand in zip(starts, sums, strict=True):
-            hand[0] += start
-        worth, *others = map(_spread, zip(*sums, strict=True))
-        return 2 * worth + sum(others)
-
-    def improved(deck: list[str]) -> list[str]:
-        least = unfairness(deck)
-        for _ in range(SWAPS):
-            one, other, swapped = dice.below(dealt), dice.below(len(deck)), deck.copy()
-            swapped[one], swapped[other] = deck[other], deck[one]
-            if (now := unfairness(swapped)) <= least:
-                deck, least = swapped, now
-        return deck
-
-    deck = dice.shuffled(profiles)
-    if takers[1:] and dealt >= len(takers):
-        deck = min((improved(dice.shuffled(deck)) for _ in range(SHUFFLES)), key=unfairness)
-    return dict(zip(deck, list(takers) * each, strict=False))
+    dealt: dict[str, str | None] = {
+        name: None for name in deck if not {SHIP, *tables.self_movers}.isdisjoint(tables.allies[name].sells)
+    }
+    worth = {name: tables.allies[name].worth for name in deck}
+    for names in sorted(sets, key=lambda names: -_spread(map(worth.__getitem__, names))):
+        poorest_first = sorted(range(len(takers)), key=totals.__getitem__)
+        for taker, name in zip(poorest_first, sorted(names, key=worth.__getitem__, reverse=True), strict=True):
+            dealt[name] = takers[taker]
+            totals[taker] += worth[name]
+    return dealt

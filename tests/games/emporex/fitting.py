@@ -7,6 +7,7 @@ python -m tests.games.emporex.fitting judge 1200     the strong bot's weights, f
 import random
 import sys
 from collections import Counter
+from itertools import islice
 from math import exp
 
 from engine.dice import Dice
@@ -14,22 +15,22 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET, fair_deal
 from games.emporex.bot import bot_orders
-from games.emporex.bot.judgement import features
+from games.emporex.bot.judgement import chance_to_win, features
 from games.emporex.bot.strong import STYLES
 from games.emporex.bot.style import STEADY
 from games.emporex.tables import HOUSES, TABLES
 
 
 def fitted(samples, caution, passes=40, prior=None):
-    """A logistic regression. A sample has each House's features, and the winner. Caution keeps it near the prior."""
+    """Logistic regression. A sample has each House's features and share of the win. Caution keeps it near the prior."""
     prior = Counter(prior)
     weights, squares = prior.copy(), Counter()
     for _ in range(passes):
-        for sides, winner in samples:
+        for sides, shares in samples:
             odds = {it: exp(sum(weights[key] * x for key, x in side.items())) for it, side in sides.items()}
             total, slope = sum(odds.values()), Counter()
             for house, side in sides.items():
-                error = (house == winner) - odds[house] / total
+                error = shares.get(house, 0) - odds[house] / total
                 for key, x in side.items():
                     slope[key] += error * x
             for key, step in slope.items():
@@ -40,17 +41,20 @@ def fitted(samples, caution, passes=40, prior=None):
 
 
 def worth(games):
-    """Corrects the tables' figures, which are hundredths of the log of the odds, by the fair deals that they give."""
+    """Corrects the tables' figures, which are hundredths of the log of the odds, by the fair deals that they give.
+
+    A game is judged after eight turns, which is quicker and less noisy than playing it out.
+    """
     samples = []
     for number in range(games):
-        seats = HOUSES[:2] if number % 4 else (HOUSES * 2)[number // 4 % 4 :][:2]
+        seats = HOUSES[: 2 + number % 2] if number % 5 else (HOUSES * 2)[number // 5 % 4 :][:2]
         game = Playtest(RULESET, seats, f"worth {number}", {"deal": "fair"})
         state = game.state
         sides = {it: fair_deal.claims(state.map, it, TABLES) | dict.fromkeys(state.allies_of(it), 1) for it in seats}
-        list(game.turns())
-        samples.append((sides, game.waiting.winners[0]))
+        list(islice(game.turns(), 8))
+        samples.append((sides, {it: chance_to_win(game.state, it) for it in seats}))
     prior = {name: row.worth / 100 for name, row in (TABLES.worlds | TABLES.allies).items()}
-    return {name: round(100 * weight) for name, weight in sorted(fitted(samples, caution=60, prior=prior).items())}
+    return {name: round(100 * weight) for name, weight in sorted(fitted(samples, caution=40, prior=prior).items())}
 
 
 def judge(games):
@@ -64,7 +68,7 @@ def judge(games):
             styles = {seat: luck.choice([STEADY] * 4 + list(STYLES.values())) for seat in game.waiting.seats}
             order = luck.sample(list(styles), len(styles))
             game.play({it: bot_orders(game.view(it), Dice(game.seed, game.turn), styles[it]) for it in order})
-        samples += [(sides, game.waiting.winners[0]) for sides in positions[1:]]
+        samples += [(sides, {game.waiting.winners[0]: 1}) for sides in positions[1:]]
     luck.shuffle(samples)
     return {name: round(weight, 2) for name, weight in fitted(samples, caution=4, passes=25).items()}
 

@@ -7,7 +7,7 @@ from engine.hexes import distance
 from engine.playtest import Playtest
 from games.emporex import RULESET
 from games.emporex.symmetry import symmetry
-from games.emporex.tables import HOUSES, SHIP, WORLDS
+from games.emporex.tables import HOUSES, SHIP, TABLES, WORLDS
 
 
 def dealt(houses, seed="fair", **options):
@@ -32,7 +32,17 @@ def test_each_house_has_the_same_jumps_to_worlds_the_same_money_and_about_the_sa
     assert all(ring == rings[0] for ring in rings) and rings[0][1] >= 2
     assert len({house.treasury for house in state.houses.values()}) == 1
     assert max(ships) - min(ships) <= 1
-    assert len(set(Counter(state.allies.values()).values())) == 1
+    assert {len(state.allies_of(house)) for house in state.houses} == {TABLES.setup.allies[houses]}
+
+
+@pytest.mark.parametrize("seed", "abcdef")
+@pytest.mark.parametrize("houses", [2, 3, 4])
+def test_every_house_can_buy_transport_from_an_ally_or_none_can_and_the_rest_are_there_to_court(houses, seed):
+    state = dealt(houses, seed)
+    for kinds in ({SHIP}, TABLES.self_movers):
+        sellers = [name for name, ally in TABLES.allies.items() if not kinds.isdisjoint(ally.sells)]
+        patrons = Counter(state.allies[name] for name in sellers)
+        assert len({patrons[house] for house in state.houses}) == 1
 
 
 def test_seeds_give_different_fair_deals():
