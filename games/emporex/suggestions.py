@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from engine.choices import OrderChoice
 from engine.dice import Dice
+from games.emporex.actions import Assign, Duty
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.bot.buying import shopping, start
 from games.emporex.bot.court import assignments
+from games.emporex.duties import duty_of
 from games.emporex.events import Filed
 from games.emporex.loading import best_first
 from games.emporex.outlook import Stop
@@ -17,6 +19,7 @@ from games.emporex.units import Force, Lot, Pick, Unit
 
 LONGEST_LINE = 58  # the form wraps a longer one, which could then not be copied whole
 GOOD_ODDS = 0.75
+MOST_ALIKE = 3  # units of one kind from one world; a mixed force has an answer to more
 
 
 def suggestions(rehearsal: Rehearsal) -> list[OrderChoice]:
@@ -33,18 +36,42 @@ def suggestions(rehearsal: Rehearsal) -> list[OrderChoice]:
     for origin, force in rehearsal.unmoved.items():
         usable = Force([unit for unit in force.units if unit.kind not in given_up], force.nobles)
         moves += _Port(appraisal, origin, usable, taken).moves()
-    for (world, kind), count in shopping(appraisal, dict(rehearsal.free_slots)).items():
+    for (world, kind), count in shopping(appraisal, dict(rehearsal.free_slots), MOST_ALIKE).items():
         found.append(OrderChoice(group="Build", subject=world, text=f"BUILD {count} {kind} AT {world}", at=world))
     found += moves
-    busy = {event.actor for event in turn.events if isinstance(event, Filed)}
-    busy |= {it.name for it in view.outlook.actors if it.busy and it.duty.action == "DIPLOMACY"}
-    in_space = [noble for at, force in rehearsal.unmoved.items() if at not in view.worlds for noble in force.nobles]
-    for order in assignments(appraisal, taken, {*turn.moved, *in_space}):
-        if order.actor not in busy and order.duty.action != "REST":
-            found.append(OrderChoice(group="Nobles", subject=order.actor, text=order.spelt(view.tables)))
+    for order in _errands(rehearsal, appraisal, taken):
+        found.append(OrderChoice(group="Nobles", subject=order.actor, text=order.spelt(view.tables)))
     if not appraisal.house.standing.nukes and any(force.count(NUKE) for force in appraisal.forces.values()):
         found.append(OrderChoice(group="Standing orders", subject="Nukes", text="NUKES SHIP"))
     return [choice for choice in found if len(choice.text) <= LONGEST_LINE or choice.group != "Move"]
+
+
+def _errands(rehearsal: Rehearsal, appraisal: Appraisal, destinations: set[str]) -> Iterator[Assign]:
+    """The bot's, but no two go after the same thing, and no one is called away from useful work to do mischief."""
+    view, turn = rehearsal.view, rehearsal.turn
+    bidden = {event.actor for event in turn.events if isinstance(event, Filed)}
+    busy = {it.name: it.duty.action for it in view.outlook.actors if it.busy}
+    in_hand = [duty_of(rehearsal.state, rehearsal.seat, it.name) for it in view.outlook.actors]
+    in_space = [noble for at, force in rehearsal.unmoved.items() if at not in view.worlds for noble in force.nobles]
+    for order in assignments(appraisal, destinations, {*turn.moved, *in_space}):
+        actor, duty = order.actor, order.duty
+        is_kept = actor in busy and (busy[actor] == "DIPLOMACY" or duty.action == "SABOTAGE")
+        if actor in bidden or is_kept or duty.action == "REST":
+            continue
+        others = _mischief(appraisal) if actor in view.nobles and actor not in busy else []
+        if fresh := next((it for it in (duty, *others) if not it.target or it not in in_hand), None):
+            in_hand.append(fresh)
+            yield Assign(actor, fresh)
+
+
+def _mischief(appraisal: Appraisal) -> list[Duty]:
+    """Against the leading rival's nobles, and then its richest worlds."""
+    state, leader = appraisal.state, max(appraisal.rivals, key=appraisal.score.__getitem__, default="")
+    incomes = {world: state.worlds[world].income for world in state.worlds_of(leader)}
+    richest = sorted((world for world in incomes if incomes[world] > 1), key=lambda world: -incomes[world])
+    has_assassin = any(it.duty.action == "ASSASSINATE" for it in appraisal.view.outlook.actors)
+    plots = [Duty("ASSASSINATE", leader)] if leader and not has_assassin else []
+    return plots + [Duty("SABOTAGE", "INDUSTRY", at=world) for world in richest]
 
 
 class _Port:

@@ -1,6 +1,7 @@
 """What the bot buys: ships for the armies that lack them, garrisons where there is danger, and the best dice."""
 
 from collections import Counter
+from math import inf
 
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.economy import Offer, offers, slots
@@ -26,7 +27,7 @@ def purchases(appraisal: Appraisal) -> list[str]:
     return [f"BUILD {count} {kind} AT {world}" for (world, kind), count in bought.items()] + _upgrades(appraisal)
 
 
-def shopping(appraisal: Appraisal, free: dict[str, int]) -> Counter[tuple[str, str]]:
+def shopping(appraisal: Appraisal, free: dict[str, int], most_alike: float = inf) -> Counter[tuple[str, str]]:
     """Fills free slots with the most wanted thing again and again, and puts each on the appraisal's map."""
     state, house, tables = appraisal.state, appraisal.house, appraisal.tables
     on_sale = {world: list(offers(state, appraisal.seat, world).values()) for world in appraisal.worlds}
@@ -44,6 +45,7 @@ def shopping(appraisal: Appraisal, free: dict[str, int]) -> Counter[tuple[str, s
             if free[world]
             for offer in on_sale[world]
             if offer.price <= house.treasury and not (offer.only_one and ships)
+            if bought[world, offer.unit.kind] < most_alike
         ]
         if not wants or (best := max(wants, key=lambda want: want[0]))[0] <= 0:
             break

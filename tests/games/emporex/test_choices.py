@@ -97,3 +97,16 @@ def test_what_one_house_saw_is_not_told_to_another():
     sector.run("MOVE ALL FROM Mox TO Lortran")
     assert [(it.at, it.turn) for it in sector.view("Lortran").sightings] == [("Mox", 1)]
     assert sector.view("Kadesh").sightings == sector.view(None).sightings == ()
+
+
+def test_the_form_sends_no_two_nobles_on_one_errand_and_buys_a_mixed_force():
+    sector = Sector().put("Lortran", "Beacon", "1 Jumpship").put("Lortran", "Lortran", "3 Jumpship")
+    for world in sector.state.worlds.keys() - {"Lortran"}:
+        sector.own("Gurati", world, "1 Miners")
+    sector.put("Lortran", "Mox", "1 Jumpship, Mara, Corvin, Isolde, Aldric, Brenna")
+    house = sector.state.houses["Lortran"]
+    house.treasury, house.governed = 90, {"Lortran": 6}
+    lines = [it.text.split(maxsplit=2) for it in choices(sector, "Lortran") if it.suggested]
+    errands = [errand for verb, _, errand in lines if verb == "NOBLE"]
+    assert len(errands) == len(set(errands)) == 5
+    assert max(int(count) for verb, count, _ in lines if verb == "BUILD") == 3
