@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.grammar import Order
-from engine.validation import require
 from games.emporex.actions import Action
 from games.emporex.events import SeenForce
 from games.emporex.guesses import SHIPS, known_force, likely_armies
@@ -42,15 +41,25 @@ class Prospect(Struct, frozen=True):
     rosters: dict[str, str]  # "ours", "worst", "likely" and "best", in words
 
 
-def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospect:
+class NoBattle(Struct, frozen=True):
+    """One side or the other has nothing there to fight with."""
+
+    place: str
+    armies: tuple[Unit, ...]
+    enemies: tuple[SeenForce, ...]
+    roster: str  # the House's armies and nobles, in words
+
+
+def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospect | NoBattle:
     rehearsal, tables = Rehearsal(view, orders), view.tables
     state, seat, ours = rehearsal.state, rehearsal.seat, Force()
     for house in view.team:
         ours.add(state.forces[house].get(place, Force()))
     armies = [unit for unit in tables.armies(ours) if unit.pay != "withheld"]
     enemies = tuple(seen for seen in view.forces if seen.at == place and seen.size and seen.owner not in view.team)
-    require(enemies, f"No foreign unit is at {place}, so there will be no battle unless a rival builds or comes there.")
-    require(armies, f"Your sheet leaves no army of yours at {place}. Order some there, in this mail or before it.")
+    roster = view.outlook.roster(armies, ours.nobles)
+    if not (armies and enemies):
+        return NoBattle(place, tuple(armies), enemies, roster)
     defender = defender_of(state, place, state.forces_at(place))
     own_post = post_of(state, seat, place, ours.nobles, defender in view.team)
     strongest = max(enemies, key=lambda seen: seen.size).owner
@@ -75,8 +84,7 @@ def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospec
         worst,
         likely,
         best,
-        {name: view.outlook.roster(units) for name, units in rosters.items()}
-        | {"ours": view.outlook.roster(armies, ours.nobles)},
+        {name: view.outlook.roster(units) for name, units in rosters.items()} | {"ours": roster},
     )
 
 

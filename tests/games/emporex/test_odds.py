@@ -13,6 +13,7 @@ from games.emporex.odds.sampling import sampled
 from games.emporex.turn import Turn
 from pbem.reports.preview import answer_text, ask
 from tests.games.emporex.sector import Sector, force_of
+from tests.games.emporex.test_reports import part
 
 
 def odds(question, view=None):
@@ -134,10 +135,17 @@ def test_odds_at_a_place_count_the_sheets_purchases_and_use_what_a_battle_showed
     assert found.least == found.most == odds("4 Amazonians, 1 House Troops VS 3 Robots")[0]
 
 
-@pytest.mark.parametrize(("place", "remedy"), [("Mox", "no army of yours"), ("Eden", "No foreign unit")])
-def test_odds_at_a_place_with_no_battle_say_why(place, remedy):
-    with pytest.raises(RuleError, match=remedy):
-        odds_at(raiders("1 Miners"), place, "")
+@pytest.mark.parametrize(
+    ("place", "sheet", "words"),
+    [
+        ("Mox", "", "no army of yours to fight at Mox, which has 1 unit of Gurati"),
+        ("Eden", "", "No foreign unit is at Eden"),
+        ("Eden", "MOVE ALL FROM Lortran TO Eden", "You would have 4 Amazonians there"),
+    ],
+)
+def test_odds_at_a_place_with_no_battle_say_why(place, sheet, words):
+    answer = odds_at(raiders("1 Miners"), place, sheet)
+    assert words in part("answer.j2", answer=answer)
 
 
 def test_a_route_has_the_fewest_jumps_and_goes_round_foreign_units():
