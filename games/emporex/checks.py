@@ -7,6 +7,7 @@ from engine.grammar import OrderError
 from engine.names import either
 from games.emporex.actions import (
     Assign,
+    Give,
     Move,
     Start,
     Upgrade,
@@ -74,6 +75,12 @@ def check_pyreen(order: Assign, view: View) -> None:
         raise OrderError(f"You do not own {order.actor}. Take it first.")
     if order.duty.action not in ("DIPLOMACY", "REST"):
         raise OrderError(f"{order.actor} can only try DIPLOMACY, or REST.")
+
+
+def check_give(give: Give, view: View) -> None:
+    if give.house not in view.mates:
+        mates = f" Name {either(list(view.mates))}." if view.mates else ""
+        raise OrderError(f"Solats go only to a team-mate, and {give.house} is none of yours.{mates}")
 
 
 def check_upgrade(order: Upgrade, view: View) -> None:

@@ -25,6 +25,7 @@ from games.emporex.actions import (
     Upgrade,
 )
 from games.emporex.house_rules import tables_under
+from games.emporex.paraphrases import HINTS, PARAPHRASES, SYNONYMS
 from games.emporex.slots import noble_names, slots_under
 from games.emporex.tables import NUKE, TABLES, Tables
 from games.emporex.units import Lot, Pick
@@ -35,7 +36,7 @@ def _forms(tables: Tables) -> tuple[Form, ...]:
     it, numbers, envoys = tables.sample, tables.numbers, "".join(tables.worlds_with["diplomacy"][:1])
     return (
         Form(
-            "BUILD|BUY|RECRUIT [<n>] <unit:kind> AT|ON|IN <world>",
+            "BUILD|BUY|RECRUIT [<n>] <unit:kind> AT|ON|IN|FOR <world>",
             Build,
             f"Buy units, which can move at once. A homeworld makes {numbers.homeworld_slots} a turn "
             f"and any other world {numbers.world_slots}.",
@@ -179,36 +180,8 @@ def _give(tables: Tables) -> Form:
         Give,
         "Hand Solats to a team-mate, after upkeep and in time for its building.",
         f"GIVE 5 TO {tables.sample.rival}",
+        check=checks.check_give,
     )
-
-
-_HINTS = {
-    "load unload embark land": "Ships load and unload by themselves. Write: MOVE <units> FROM <place> TO <place>",
-    "defend garrison": "Units that stay where they are defend by themselves, and need no order.",
-    "retreat flee": "No army leaves a battle. To leave before one, write: MOVE ALL FROM <place> TO <place>",
-    "fire launch bomb": "Nukes fire by standing order. Write: NUKES FREE AT <place>  or  BOMBARD <world>",
-    "assassinate diplomacy intrigue sabotage income govern focus": (
-        "Say who acts: NOBLE <noble> <action>  or  ALLY <ally> <action>"
-    ),
-    "lose sacrifice": "To say who dies first, write: LOSSES <unit>, <unit>",
-    "pay": "For wages, write: MERCENARIES PAID  or  MERCENARIES UNPAID",
-    "trade give": "Houses cannot hand each other units or worlds, and only team-mates can GIVE Solats.",
-}
-
-
-_SYNONYMS = {
-    "MOVE": "ship, carry",
-    "NUKES": "nukes fire, fire nukes, set my nukes, set all nukes, set the nukes, "
-    "put nukes, put my nukes, put all nukes",
-    "SAFE": "hold, hold fire, hold their fire",
-    "FREE": "at will",
-    "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income, "
-    "collect taxes, raise taxes",
-    "DIPLOMACY": "negotiate, conduct diplomacy",
-    "INTRIGUE": "woo, woos, court, steal, win over",
-    "GOVERN": "rule",
-    "PLAN": "strategic planning",
-}
 
 
 class _Orders(Grammar[Action]):
@@ -243,10 +216,10 @@ def grammar_under(house_rules: str, teams: bool) -> Grammar[Action]:
     }
     forms = [form for form in _forms(tables) if needs.get(form.pattern.split()[0], True)]
     return _Orders(
-        [*forms, _give(tables)] if teams else forms,
+        [*forms, *[_give(tables)] * teams, *PARAPHRASES],
         slots_under(house_rules),
-        {word: hint for words, hint in _HINTS.items() for word in words.split()},
-        synonyms=_SYNONYMS,
+        HINTS,
+        synonyms=SYNONYMS,
         nicknames=supplies.nicknames,
     )
 

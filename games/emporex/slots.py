@@ -16,6 +16,8 @@ from games.emporex.units import Lot, Pick
 from games.emporex.view import View
 
 _COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
+_SOME_NOBLE = re.compile(r"(?:(?:one|1) of |an? )?(?:(.+) nobles?|noble (?:of|from) (.+))", re.IGNORECASE)
+_ON_THE_SHEET = re.compile(r"\b(?:move|attack|build|purchase|upgrade|bombard|disband|abandon|\d)", re.IGNORECASE)
 _COUNT = Number(1, 99)
 _MARKS = "UPGRADED", "GIFT"
 
@@ -98,11 +100,21 @@ class Rival(Name):
         return super().fault(words, view)
 
 
-class Mate(Name):
-    def fault(self, words: Words, view: View) -> Fault:
-        if house := names_of(view.houses).find(phrase(words)):
-            mates = f" Name {either(list(view.mates))}." if view.mates else ""
-            return Fault(3, f"Solats go only to a team-mate, and {house} is none of yours.{mates}")
+class Victim(Rival):
+    """A rival, perhaps as the House of some noble: "one of Gurati's nobles"."""
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [*(super().vocabulary(view) or ()), names_of(("Nobles",))]
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        found = _SOME_NOBLE.fullmatch(phrase(words))
+        return super().read(((found[1] or found[2]),) if found else words, view)
+
+
+class Cancellable(OneOf):
+    def fault(self, words: Words, view: Any) -> Fault:
+        if _ON_THE_SHEET.search(phrase(words)):
+            return Fault(3, "CANCEL is for standing orders. To take a line off your sheet, write DROP and its number.")
         return super().fault(words, view)
 
 
@@ -181,6 +193,10 @@ class AnyNoble(Name):
         return Fault(1, f'No noble is called "{phrase(words)}". Leave the name out to strike at any of them.')
 
 
+def _rivals(view: View) -> list[str]:
+    return [house for house in view.houses if house not in view.team]
+
+
 def noble_names(tables: Tables) -> Names:
     return names_of(tuple(name for names in tables.nobles.values() for name in names))
 
@@ -206,15 +222,18 @@ def slots_under(house_rules: str) -> dict[str, Slot]:
         "army": Picked("army", kind_names("army", tables=tables)),
         "world": Place("world", Names(tables.worlds)),
         "place": Place("system", lambda view: view.map.chart.names if view else tables.worlds),
-        "house": Rival("rival House", lambda view: [house for house in view.houses if house not in view.team]),
-        "team-mate": Mate("team-mate", lambda view: view.mates),
+        "house": Rival("rival House", _rivals),
+        "victim": Victim("rival House", _rivals),
+        "nuke": Name("nuke", kind_names("nuke", tables=tables)),
+        "hirelings": Name("army that takes a wage", Names(tables.wages)),
+        "team-mate": Name("House", lambda view: view.houses),
         "noble": own_noble,
         "their noble": AnyNoble("noble", noble_names(tables)),
         "ally": ally,
         "your world": envoy_world,
         "n unit | noble": OneOf(Lots(unit, Lot), own_noble),
         "RECRUIT | BATTLE | noble | ally": OneOf(Choice("RECRUIT", "BATTLE"), own_noble, ally),
-        "verb | noble | ally": OneOf(Choice(*STANDING_FIELDS), own_noble, ally, envoy_world),
+        "verb | noble | ally": Cancellable(Choice(*STANDING_FIELDS), own_noble, ally, envoy_world),
     }
     return slots | {"action": ByKeyword(slots, *_ACTIONS)}
 
@@ -222,7 +241,7 @@ def slots_under(house_rules: str) -> dict[str, Slot]:
 _ACTIONS = (
     ("DIPLOMACY <target:world>", partial(_duty, "DIPLOMACY")),
     ("INTRIGUE <target:ally>", partial(_duty, "INTRIGUE")),
-    ("ASSASSINATE|ASSASSINATION <target:house> [<noble:their noble>] [AT <at:place>]", partial(_duty, "ASSASSINATE")),
+    ("ASSASSINATE|ASSASSINATION <target:victim> [<noble:their noble>] [AT <at:place>]", partial(_duty, "ASSASSINATE")),
     ("ASSASSINATE <noble:their noble> [AT <at:place>]", partial(_duty, "ASSASSINATE")),
     ("SABOTAGE INDUSTRY AT|ON <at:world>", partial(_duty, "SABOTAGE", target="INDUSTRY")),
     ("SABOTAGE <target:house> [<unit>] [AT <at:place>]", partial(_duty, "SABOTAGE")),
