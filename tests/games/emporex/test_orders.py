@@ -135,3 +135,17 @@ def test_standing_orders_persist_and_show_as_the_lines_that_set_them():
     assert sector.house.standing.lines == lines
     cancels = ["Mara", "Aristocracy", "Pyreen", *(line.split()[0] for line in lines[3:])]
     assert sector.run("\n".join(f"CANCEL {what}" for what in cancels)).house.standing.lines == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "remedy"),
+    [
+        ("Cancel the move to Eden", "write DROP"),
+        ("Nuke Eden", "NUKES FREE AT Eden"),
+        ("Move all to Eden without the nuke", "List what goes"),
+        ("Mara steals Sisteria from Gurati", "Sisteria is no ally of Gurati"),
+    ],
+)
+def test_a_wish_that_no_order_meets_is_told_what_to_write(typed, remedy):
+    (problem,) = parse(typed).problems
+    assert remedy in problem.message

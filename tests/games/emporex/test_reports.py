@@ -194,7 +194,7 @@ def test_a_report_leads_with_what_needs_the_player_and_keeps_the_dice_for_after_
         "The sector",
         "Your position",
         "Order form",
-        "It killed",
+        "They killed",
     ]
     assert sorted(marks, key=text.index) == marks
 

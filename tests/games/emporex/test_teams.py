@@ -61,7 +61,12 @@ def test_a_gift_arrives_in_time_for_building():
 
 
 @pytest.mark.parametrize(
-    ("typed", "remedy"), [("GIVE 5 TO Kadesh", "only to a team-mate"), ("Mara ASSASSINATE Gurati", "your team-mate")]
+    ("typed", "remedy"),
+    [
+        ("GIVE 5 TO Kadesh", "only to a team-mate"),
+        ("give Kadesh 1", "Kadesh is none of yours"),
+        ("Mara ASSASSINATE Gurati", "your team-mate"),
+    ],
 )
 def test_friend_and_foe_are_not_mixed_up(typed, remedy):
     assert remedy in teamed().put("Lortran", "Lortran", "Mara").problems("Lortran", typed)[0]
