@@ -137,6 +137,8 @@ _TAKES_BACK = re.compile(
     r"|just kidding)\W*"
 )
 _HANGS_ON = re.compile(r"(?i)(?:but |and )?(?:only )?(?:if|unless|provided|as long as|in case|except|without)\b[^,:]*")
+# After a verb, these make another of it: "keep up", "play along".
+PARTICLES = _set("up down out off away along around over")
 # What people tell others to do, where a game has no such verb.
 IMPERATIVES = _set(
     "add aim allocate assign back block blow bribe cancel defend destroy drop equip fire fortify fund garrison guard "

@@ -183,5 +183,9 @@ def _is_meant(reader: Reader, words: Words, unknown: list[str]) -> bool:
         return True
     small = [word.lower() for word in words]
     named = sum(is_number(word) or reader.is_name(word) for word in small if word not in reader.lexicon.by_verb)
+    if not named and small[1] in english.PARTICLES:
+        return False
+    if words[0].islower() and words[1:] == tuple(unknown) and all(map(str.istitle, unknown)):
+        return True  # a verb and a strange name; a job's title would have a capital on both
     near = sum(any(names.is_near(word) for names in reader.vocabulary) for word in unknown)
     return not unknown or named + 2 * near >= len(unknown)

@@ -35,8 +35,9 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     else:
         found, plan = [*menu.favors(), *menu.coup_and_card(), *menu.trades()], plan_court
     found += standing_choices(view)
-    advice = [] if orders else plan(view, ADVICE)
-    return _advised(found, advice)
+    advice, given = plan(view, ADVICE), {order.text for order in orders}
+    is_followed = given.issubset(advice)  # its lines share one purse, so they are no advice beside other orders
+    return _advised(found, [line for line in advice if is_followed and line not in given])
 
 
 def _advised(found: list[OrderChoice], advice: list[str]) -> list[OrderChoice]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engine.names import Names, names_of
-from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase
+from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase, vocabulary_of
 from games.emperor_wars.actions import Goods
 from games.emperor_wars.slots import names_in, slots_of
 from games.emperor_wars.tables import TABLES, Stock, Tables
@@ -105,3 +105,22 @@ class GoodsSlot(Slot):
         if self.items.read(words, view):
             return Fault(3, "One side of the trade names the same thing twice. Name it once.")
         return self.items.fault(words, view)
+
+
+class TheirGoods(Slot):
+    """A House and its side of a trade: "Hazat's Delphi"."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.house, self.goods = slots_of(tables)["house"], GoodsSlot(tables)
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return vocabulary_of((self.house, self.goods), view)
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        cut = next((at for at, word in enumerate(words[:-1], 1) if word.lower().endswith(("'s", "s'"))), 0)
+        house = self.house.read((*words[: cut - 1], words[cut - 1].rpartition("'")[0]), view) if cut else None
+        goods = house and self.goods.read(words[cut:], view)
+        return house and goods and ((house[0], goods[0]), f"{house[1]}'s {goods[1]}")
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return Fault(0, "")

@@ -28,8 +28,8 @@ from games.emperor_wars.actions import (
     Trade,
 )
 from games.emperor_wars.checks import check
-from games.emperor_wars.goods import GoodsSlot
-from games.emperor_wars.paraphrases import PARAPHRASE_SLOTS, PARAPHRASES, SYNONYMS
+from games.emperor_wars.goods import GoodsSlot, TheirGoods
+from games.emperor_wars.paraphrases import INTRIGUE, PARAPHRASE_SLOTS, PARAPHRASES, SYNONYMS
 from games.emperor_wars.slots import NOTHING, slots_of
 from games.emperor_wars.state import Standing
 from games.emperor_wars.tables import TABLES, Tables
@@ -215,9 +215,8 @@ def _standing_orders(tables: Tables) -> list[Form]:
     ]
 
 
-_INTRIGUE = "The dice choose the intrigue. BID for the roll, and name its victim with TARGET <house>."
 HINTS = {
-    **dict.fromkeys(("assassinate", "sabotage", "intrigue", "blackmail", "extort"), _INTRIGUE),
+    **dict.fromkeys(("assassinate", "sabotage", "intrigue", "blackmail", "extort"), INTRIGUE),
     "abstain": "Every House that can vote does. To choose for whom, write: VOTE FOR <house>",
     "move": "Fleets have no place on a map, and reach any planet. To attack, write: ATTACK <planet>",
     "defend": "All your fleets defend every planet of yours, with no order.",
@@ -241,7 +240,7 @@ def with_own_names(form: Form, tables: Tables) -> Form:
 @lru_cache(maxsize=64)
 def grammar_of(tables: Tables) -> Grammar[Action]:
     forms = [with_own_names(form, tables) for part in (_campaign, _court, _standing_orders) for form in part(tables)]
-    slots = slots_of(tables) | PARAPHRASE_SLOTS | {"goods": GoodsSlot(tables)}
+    slots = slots_of(tables) | PARAPHRASE_SLOTS | {"goods": GoodsSlot(tables), "their goods": TheirGoods(tables)}
     return Grammar(forms + PARAPHRASES, slots, HINTS, synonyms=SYNONYMS)
 
 

@@ -1,9 +1,10 @@
 """Other ways in which players put an order. Each is filed as the order that it stands for, and no help lists it."""
 
-from collections.abc import Callable
+from functools import partial
 
-from engine.forms import Form, OrderError, Redundant
+from engine.forms import OrderError
 from engine.names import Names, either
+from engine.paraphrases import misconception, paraphrase
 from engine.slots import Name, Slot
 from games.emperor_wars.actions import Goods
 from games.emperor_wars.goods import spelt
@@ -13,77 +14,155 @@ SYNONYMS = {
     "ACCEPT": "receive",
     "ACQUIRE": "buy, purchase, get, gain",
     "APPOINT": "make, name, assign, put",
-    "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy",
+    "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy, retake, recapture, go after, go for",
     "AWARD": "give, assign, hand",
-    "BUILD": "found, add, commission",
+    "BUILD": "found, add, commission, put up, set up, erect, establish",
     "BUY": "draw, take",
+    "COLLECT": "take",
     "DECLARE": "stage, launch, mount, attempt, start",
     "DISCARD": "get rid of",
+    "DISMISS": "stop paying, stop hiring, stop using, refuse to pay",
     "DONATE": "tithe",
+    "DUEL": "fight",
+    "EACH": "apiece",
+    "EVENLY": "equally",
+    "HOME": "at home, behind, in reserve",
+    "HIRE": "pay, pay for",
     "OFFER": "donate, tithe",
     "FOR": "in exchange for, in return for",
     "KEEP": "hold on to, hang on to, retain",
     "LEARN": "develop, buy, purchase",
-    "REDRAW": "set redraw to",
+    "LESS": "or less, or lower, or below, or under, and under, and below",
+    "LOSE": "sacrifice",
+    "LOST": "any planet i lose, any planet we lose, whatever i lose, anything i lose, what i lose, any lost planet, "
+    "lost planets",
+    "MERCENARIES": "mercs, the mercenaries, the mercs, my mercenaries",
+    "NEGATE": "block, counter, use diplomacy against, play diplomacy against, use diplomacy on",
+    "OTHERWISE": "or else, else, failing that, or failing that, second choice",
+    "PIT": "have, make, let",
+    "REDRAW": "set redraw to, redraw cards, redraw cards of, redraw any card, redraw anything, redraw everything",
+    "RETAKE": "take back, win back, recapture, reconquer",
     "SEND": "move, dispatch, deploy, fly",
-    "SPEND": "pay, give, send, put, invest, contribute",
-    "VOTE": "support, cast my vote, cast my votes, cast our votes, my vote goes, my votes go",
+    "SPEND": "pay, give, send, put, invest, contribute, slip",
+    "SPLIT": "divide, share",
+    "TARGET": "aim my intrigue, aim my intrigues, aim intrigues, direct my intrigues, plot against, scheme against, "
+    "intrigue against",
+    "UNDER": "below, less than, lower than",
+    "VOTE": "support, back, endorse, cast my vote, cast my votes, cast our votes, my vote goes, my votes go",
 }
 _SPENDING = {"Church": "DONATE", "Guild": "BRIBE", "Research": "RESEARCH", "Intrigue": "BID"}
 _INFLUENCE = {"Church influence": "Church", "Guild influence": "Guild", "Guild League": "Guild"}
 PARAPHRASE_SLOTS: dict[str, Slot] = {
     "purpose": Name("purpose", Names(_SPENDING, _INFLUENCE)),
+    "works": Name("purpose", Names(("Cities", "Fleets"))),
     "church": Name("payee", Names(("Church",))),
     "points": Name("points", Names(("Church", "Guild", "Research"), _INFLUENCE | {"RP": "Research"})),
 }
 
 
-def _stands_for(order: str, view: View) -> None:
-    raise Redundant(f"Write it as: {order}", order)
-
-
-def _paraphrase(pattern: str, order: Callable[..., str]) -> Form:
-    return Form(pattern, order, "", "", check=_stands_for)
+def _ranked(verb: str, view: View, first: str, rest: tuple[str, ...]) -> str:
+    return f"{verb} {', '.join((first, *rest))}"
 
 
 def _with(fleets: int | None) -> str:
     return f" WITH {fleets}" if fleets else ""
 
 
-def _spend(amount: int, purpose: str) -> str:
+def _attack(view: View, fleets: int | None, base: str | None, planet: str) -> str:
+    """Fleets have no place, so it does not matter where they are said to start."""
+    return f"ATTACK {planet}{_with(fleets)}"
+
+
+def _spend(view: View, amount: int, purpose: str) -> str:
     return f"{_SPENDING[purpose]} {amount}"
 
 
-def _buy(get: Goods, house: str, give: Goods) -> str:
+def _split(view: View, amount: int, purposes: tuple[str, ...]) -> str:
+    share, odd = divmod(amount, len(purposes))
+    if odd:
+        raise OrderError(f"{amount} FB cannot be split evenly. Give each its own line and sum.")
+    return "\n".join(_spend(view, share, purpose) for purpose in purposes)
+
+
+def _attack_one_of(view: View, first: str, rest: tuple[str, ...]) -> str:
+    return "\n".join(f"ATTACK {planet}" for planet in (first, *rest))
+
+
+def _build_on_each(view: View, count: int, first: str, rest: tuple[str, ...]) -> str:
+    return "\n".join(f"BUILD {count} CITIES AT {planet}" for planet in (first, *rest))
+
+
+def _buy(view: View, get: Goods, house: str, give: Goods) -> str:
     return f"TRADE {spelt(give)} FOR {spelt(get)} WITH {house}"
 
 
-def _is_its_planet(attack: dict[str, str], view: View) -> None:
-    holder, planet = attack["holder"], attack["planet"]
+def _swap(view: View, give: Goods, theirs: tuple[str, Goods]) -> str:
+    return _buy(view, theirs[1], theirs[0], give)
+
+
+def _attack_a_holder(view: View, holder: str, planet: str | None, fleets: int | None) -> str:
     held = view.realm.planets_of(holder)
     if not held:
         raise OrderError(f"There is no planet of the {holder} to attack.")
     if planet not in held and (planet or held[1:]):
         fault = f"{planet} is not held by {holder}" if planet else f"{holder} is not a planet"
         raise OrderError(f"{fault}. Name one of its planets: {either(held)}.")
-    _stands_for(f"ATTACK {planet or held[0]} WITH {attack['fleets'] or 'ALL'}", view)
+    return f"ATTACK {planet or held[0]}{_with(fleets)}"
 
 
-def _is_one_card(cards: dict[str, int], view: View) -> None:
-    if cards["n"] > 1:
-        raise OrderError(f"You may buy one extra card a turn, not {cards['n']}. Write: BUY AN EXTRA FATE CARD")
-    _stands_for("BUY CARD", view)
+def _buy_cards(view: View, n: int) -> str:
+    if n > 1:
+        raise OrderError(f"You may buy one extra card a turn, not {n}. Write: BUY AN EXTRA FATE CARD")
+    return "BUY CARD"
 
 
+INTRIGUE = "The dice choose the intrigue. BID for the roll, and name its victim with TARGET <house>."
+_VOTES_ARE_FOR = "Votes are cast only for a House. To keep {house} out, name another: VOTE FOR <house>"
+# A field that is labelled AT or FROM may be left to the position, so where it must be said, another label leads.
 PARAPHRASES = [
-    _paraphrase("SEND [<fleets>] TO|AGAINST|AT <planet>", lambda fleets, planet: f"ATTACK {planet}{_with(fleets)}"),
-    _paraphrase("SPEND <amount:sum> ON|TO|INTO|FOR <purpose>", _spend),
-    _paraphrase("OFFER <amount:sum> TO <church>", lambda amount, church: _spend(amount, church)),
-    _paraphrase("ACQUIRE <amount:n> <purpose:points> [POINTS]", _spend),
-    _paraphrase("ACQUIRE <get:goods> FROM <house> FOR <give:goods>", _buy),
-    _paraphrase("AWARD <post> TO <house>", lambda post, house: f"APPOINT {house} TO {post}"),
-    _paraphrase("VOTE [FOR] <house> [FOR|AS] REGENT", lambda house: f"VOTE FOR {house}"),
-    # Labelled AT, a planet that is left out would be taken from the position.
-    Form("ATTACK <holder> [AGAINST|AT|ON|IN <planet>] [WITH <fleets>]", dict, "", "", check=_is_its_planet),
-    Form("BUY <n> [EXTRA] [FATE] CARDS", dict, "", "", check=_is_one_card),
+    paraphrase("SEND [<fleets>] [OFF|FROM <base:planet>] TO|AGAINST|AT <planet>", _attack),
+    paraphrase("ATTACK <planet> OFF|FROM <base:planet> [WITH <fleets>]", _attack),
+    paraphrase("RETAKE LOST [WITH <fleets>]", lambda view, fleets: f"RETAKE{_with(fleets)}"),
+    paraphrase("BUILD <n> UPON|AT|ON|IN <planet>", lambda view, n, planet: f"BUILD {n} CITIES AT {planet}"),
+    paraphrase("BUILD <count:n cities> EACH UPON|AT|ON|IN <first:planet> AND <rest:planet>...", _build_on_each),
+    paraphrase("ATTACK <first:planet> OTHERWISE <rest:planet>...", _attack_one_of),
+    paraphrase("SPLIT <amount:sum> [EVENLY] BETWEEN|AMONG <purposes:purpose>...", _split),
+    paraphrase("TRADE <give:goods> FOR <theirs:their goods>", _swap),
+    paraphrase("VOTE [FOR] <first:house> OTHERWISE <rest:house>...", partial(_ranked, "VOTE FOR")),
+    paraphrase("TARGET <first:house> OTHERWISE <rest:house>...", partial(_ranked, "TARGET")),
+    paraphrase(
+        "PIT <first:house> DUEL|AGAINST <second:house>", lambda view, first, second: f"DUEL {first} AND {second}"
+    ),
+    paraphrase("REDRAW <force> LESS", lambda view, force: f"REDRAW {force}"),
+    paraphrase("REDRAW UNDER <n>", lambda view, n: f"REDRAW {n - 1}"),
+    paraphrase("HIRE MERCENARIES", lambda view: "MERCENARIES PAID"),
+    paraphrase("DISMISS MERCENARIES", lambda view: "MERCENARIES UNPAID"),
+    paraphrase("LOSE <whose:MINISTRY|OWN> [FLEETS] FIRST", lambda view, whose: f"LOSSES {whose}"),
+    paraphrase("SPEND <amount:sum> ON|TO|INTO|FOR <purpose>", _spend),
+    paraphrase("OFFER <amount:sum> TO <church>", lambda view, amount, church: _spend(view, amount, church)),
+    paraphrase("ACQUIRE <amount:n> <purpose:points> [POINTS]", _spend),
+    paraphrase("ACQUIRE <get:goods> FROM <house> FOR <give:goods>", _buy),
+    paraphrase("AWARD <post> TO <house>", lambda view, post, house: f"APPOINT {house} TO {post}"),
+    paraphrase("VOTE [FOR] <house> [FOR|AS] REGENT", lambda view, house: f"VOTE FOR {house}"),
+    paraphrase("ATTACK <holder> [AGAINST|AT|ON|IN <planet>] [WITH <fleets>]", _attack_a_holder),
+    paraphrase("BUY <n> [EXTRA] [FATE] CARDS", _buy_cards),
+    misconception("VOTE AGAINST <house>", _VOTES_ARE_FOR),
+    misconception("VOTE <house> OUT", _VOTES_ARE_FOR),
+    misconception("VOTE [FOR] ANYONE BUT <house>", _VOTES_ARE_FOR),
+    misconception(
+        "TARGET ALL BUT <house>", "An intrigue falls on one House. List them, best first: TARGET <house>, ..."
+    ),
+    misconception("SPY UPON|ON <house>", INTRIGUE),
+    misconception(
+        "ATTACK <planet> KEEPING|LEAVING <fleets> [HOME]",
+        "Say how many fleets go, not how many stay: ATTACK {planet} WITH <fleets>",
+    ),
+    misconception(
+        "SPEND <sum> ON <works> [AT <planet>]",
+        "Say how many to build, not what to spend: BUILD <n cities> AT <planet>, or BUILD <n fleets>",
+    ),
+    misconception(
+        "COLLECT <sum> OFF|FROM <house>",
+        "Money changes hands only if {house} gives it. To take such a gift, write: ACCEPT {sum} FB FROM {house}",
+    ),
 ]

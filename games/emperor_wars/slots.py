@@ -89,7 +89,7 @@ class Firebirds(Slot):
         self.fillers = {*_MONEY, "to", "the", "with", *payee}
 
     def vocabulary(self, view: Any) -> Sequence[Names] | None:
-        return [names_of((*sorted(self.fillers - FUNCTION_WORDS), "everything"))]
+        return [names_of((*sorted(self.fillers - FUNCTION_WORDS), "everything", "nothing"))]
 
     def _sum(self, words: Words) -> Words:
         return tuple(word for word in words if word.lower() not in self.fillers)
@@ -98,7 +98,7 @@ class Firebirds(Slot):
         amount = self._sum(words)
         if _ALL_MONEY.fullmatch(phrase(amount).lower()) and view.seat:
             amount = (str(view.realm.budget(view.seat)),)
-        reading = self.number.read(amount, view)
+        reading = self.number.read(("0",) if phrase(amount).lower() == "nothing" else amount, view)
         return reading and (reading[0], f"{reading[0]} FB")
 
     def fault(self, words: Words, view: Any) -> Fault:

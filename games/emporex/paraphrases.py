@@ -1,9 +1,7 @@
 """Other ways in which players put an order. Each is filed as the order that it stands for, or told what to write."""
 
-from collections.abc import Callable
-from typing import Any
-
-from engine.forms import Form, OrderError, Redundant
+from engine.forms import OrderError
+from engine.paraphrases import misconception, paraphrase
 from games.emporex.view import View
 
 SYNONYMS = {
@@ -20,6 +18,7 @@ SYNONYMS = {
     "GOVERN": "rule",
     "PLAN": "strategic planning",
     "LEAD": "take charge of, take command of",
+    "DEFAULT": "stop paying, refuse to pay",
     "DISBAND": "get rid of",
     "LOSSES": "lose, sacrifice",
     "TARGET": "shoot, shoot at, aim at, fire on, fire at, concentrate fire on",
@@ -40,45 +39,28 @@ _HINTS = {
 HINTS = {word: hint for words, hint in _HINTS.items() for word in words.split()}
 
 
-def _stands_for(order: str, view: View) -> None:
-    raise Redundant(f"Write it as: {order}", order)
-
-
-def _refuse(remedy: str, view: View) -> None:
-    raise OrderError(remedy)
-
-
-def _paraphrase(pattern: str, order: Callable[..., str]) -> Form:
-    return Form(pattern, order, "", "", check=_stands_for)
-
-
-def _misconception(pattern: str, remedy: Callable[..., str]) -> Form:
-    return Form(pattern, remedy, "", "", check=_refuse)
-
-
-def _is_its_ally(intrigue: dict[str, Any], view: View) -> None:
-    ally, house = intrigue["ally"], intrigue["house"]
+def _steal(view: View, noble: str, ally: str, house: str) -> str:
     if view.allies[ally] != house:
         raise OrderError(f"{ally} is no ally of {house}. Leave the House out, or name one of its allies.")
-    _stands_for(f"NOBLE {intrigue['noble']} INTRIGUE {ally}", view)
+    return f"NOBLE {noble} INTRIGUE {ally}"
+
+
+def _hold_fire(view: View, nuke: str | None, place: str | None) -> str:
+    return f"NUKES SAFE AT {place}" if place else "NUKES SAFE"
 
 
 PARAPHRASES = (
-    _paraphrase(
-        "HOLD FIRE [WITH <nuke>] [AT <place>]", lambda nuke, place: f"NUKES SAFE{f' AT {place}' * bool(place)}"
-    ),
-    _paraphrase("PUT <noble> IN CHARGE|COMMAND OF <army>", lambda noble, army: f"LEAD {noble} {army}"),
-    _paraphrase("PAY <hirelings>", lambda hirelings: "MERCENARIES PAID"),
-    _paraphrase("STOP PAYING <hirelings>", lambda hirelings: "MERCENARIES UNPAID"),
-    Form("<noble> INTRIGUE <ally> FROM <house>", dict, "", "", check=_is_its_ally),
-    _misconception(
+    paraphrase("HOLD FIRE [WITH <nuke>] [AT <place>]", _hold_fire),
+    paraphrase("PUT <noble> IN CHARGE|COMMAND OF <army>", lambda view, noble, army: f"LEAD {noble} {army}"),
+    paraphrase("PAY <hirelings>", lambda view, hirelings: "MERCENARIES PAID"),
+    paraphrase("DEFAULT [ON] <hirelings>", lambda view, hirelings: "MERCENARIES UNPAID"),
+    paraphrase("<noble> INTRIGUE <ally> FROM <house>", _steal),
+    misconception(
         "NUKE <world>",
-        lambda world: (
-            f"Move a nuke there, and say how it fires: NUKES FREE AT {world}  or, if no army holds it,  BOMBARD {world}"
-        ),
+        "Move a nuke there, and say how it fires: NUKES FREE AT {world}  or, if no army holds it,  BOMBARD {world}",
     ),
-    _misconception(
+    misconception(
         "MOVE ALL BUT <cargo:n unit | noble>... [FROM <origin:place>] TO <to:place>",
-        lambda cargo, origin, to: f"ALL takes no exceptions. List what goes: MOVE <units> FROM <place> TO {to}",
+        "ALL takes no exceptions. List what goes: MOVE <units> FROM <place> TO {to}",
     ),
 )

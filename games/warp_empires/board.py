@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.board import Board, Cell, Force, Icon, Move, Site, Terrain
 from engine.hexes import Hex
+from engine.names import either
 from games.warp_empires.maps import code
 from games.warp_empires.view import View
 
@@ -25,6 +26,9 @@ def board(view: View) -> Board:
         name: "major" if terrain.revenue == richest else "minor"
         for name, terrain in module.terrains.items()
         if terrain.revenue
+    }
+    revenues = {
+        icon: {module.terrains[name].revenue for name in icons if icons[name] == icon} for icon in icons.values()
     }
     centre = {place: _anchor(territory.cells) for place, territory in territories.items()}
     return Board(
@@ -50,8 +54,6 @@ def board(view: View) -> Board:
         ),
         moves=tuple(arrow(view, trail.path, trail.owner) for trail in view.trails),
         battles=tuple(centre[place] for place in view.battles),
-        icons=tuple(
-            (icon, ", ".join(name for name in icons if icons[name] == icon)) for icon in dict.fromkeys(icons.values())
-        ),
+        icons=tuple((icon, f"revenue {either(list(map(str, sorted(some))))}") for icon, some in revenues.items()),
         coordinates=False,
     )

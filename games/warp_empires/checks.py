@@ -125,6 +125,10 @@ def check_buy(order: Buy, view: View) -> None:
     if not view.offer:
         raise OrderError("You have no recruits on offer this turn.")
     if missing := without(order.units, view.offer):
+        if offered := view.offer.count(missing[0]):
+            raise OrderError(
+                f"Your offer has only {offered} of the {order.units.count(missing[0])} {missing[0]} that you ask for."
+            )
         raise OrderError(f"Your offer is short of {_listed(view, missing)}. It is {_listed(view, view.offer)}.")
     if order.place not in view.musters:
         where = f"Choose {either(view.musters)}." if view.musters else "You have none."

@@ -1,18 +1,22 @@
 """Every order that makes sense now, for the order form and the web's pickers."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from engine.choices import Item, OrderChoice
 from engine.grammar import Order
+from engine.lines import read_lines
 from games.warp_empires.actions import BATTLE_CARDS, Action
 from games.warp_empires.bot.advice import advice
 from games.warp_empires.bot.outlook import Outlook
 from games.warp_empires.bot.planner import Planner, Style
 from games.warp_empires.chits import without
+from games.warp_empires.forecast import forecast
 from games.warp_empires.means import Means, means
 from games.warp_empires.module import Module
+from games.warp_empires.orders import parse_sheet
 from games.warp_empires.spelling import play_order, unit_list, whole_stack
 from games.warp_empires.view import View
 
@@ -31,10 +35,12 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
         *(OrderChoice(group=DISCARD, subject=card, text=f"DISCARD 1 {card}") for card in dict.fromkeys(left.hand)),
         *(it for it in _standing_orders(view, left) if it.text not in given and it.text not in view.own.standing),
     ]
-    return _with_advice(view, left, found)
+    return _with_advice(view, orders, left, found)
 
 
-def _with_advice(view: View, left: Means, found: list[OrderChoice]) -> list[OrderChoice]:
+def _with_advice(
+    view: View, orders: Sequence[Order[Action]], left: Means, found: list[OrderChoice]
+) -> list[OrderChoice]:
     """The advised lines come first, in the order in which to write them."""
     planner = Planner(Outlook(view), left, Style())
     lead = next(
@@ -48,9 +54,26 @@ def _with_advice(view: View, left: Means, found: list[OrderChoice]) -> list[Orde
     ]
     first += [OrderChoice(group=BUY, text=text) for text in advised.purchases]
     first += [by_text[text] for text in advised.plays + advised.discards if text in by_text]
+    first += _room_for_the_draw(view, orders, [choice.text for choice in first])
     texts = {choice.text for choice in first}
     suggested = [replace(by_text.get(choice.text, choice), group=choice.group, suggested=True) for choice in first]
     return suggested + [choice for choice in found if choice.text not in texts]
+
+
+def _room_for_the_draw(view: View, orders: Sequence[Order[Action]], advised: list[str]) -> list[OrderChoice]:
+    """The weakest cards, as many as the draw would push out. A KEEP order says which go, so it needs none."""
+    module = view.module
+    room = max(module.rules.hand - module.rules.draw, 0)
+    if len(view.hand) <= room or view.stands("KEEP"):
+        return []
+
+    def worth(name: str) -> tuple[bool, bool, float]:
+        card = module.cards[name]
+        return card.battle, card.reaction, card.amount or module.mean_force
+
+    hand = forecast(view, [*orders, *parse_sheet(view, read_lines("\n".join(advised))).orders]).hand
+    weakest = Counter(sorted(hand, key=worth, reverse=True)[room:])
+    return [OrderChoice(group=DISCARD, subject=card, text=f"DISCARD {n} {card}") for card, n in weakest.items()]
 
 
 def _items(module: Module, units: Sequence[str]) -> tuple[Item, ...]:

@@ -4,26 +4,23 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain
+from typing import Any
 
 from engine.forms import Supply
 from engine.grammar import Form, Grammar, OrderError, Parsed, Problem
 from engine.lines import Line
 from engine.names import Names
-from engine.slots import Choice, Counted, Name, Number, OneOf, Slot
+from engine.slots import Choice, Counted, Name, Number, OneOf, Reading, Slot, Words
 from games.warp_empires import checks
 from games.warp_empires.actions import BATTLE_CARDS, Action, Buy, Cancel, Discard, Extra, Move, Play, Rank, Use
+from games.warp_empires.paraphrases import HINTS, SYNONYMS, paraphrases
+from games.warp_empires.spelling import Groups as Groups
+from games.warp_empires.spelling import flat as flat
 from games.warp_empires.view import View
-
-Groups = tuple[tuple[str, ...], ...]
 
 
 def copies(count: int, name: str) -> tuple[str, ...]:
     return (name,) * count
-
-
-def flat(groups: Groups | None) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(groups or ()))
 
 
 def _move(units: Groups | None, start: str, via: tuple[str, ...] | None, end: str, everything: bool) -> Move:
@@ -33,6 +30,13 @@ def _move(units: Groups | None, start: str, via: tuple[str, ...] | None, end: st
 def _check_retreat(order: Rank, view: View) -> None:
     for place in order.names:
         checks.check_passable(view, place)
+
+
+class _When(Name):
+    """Any clear part of a name will do, but "only" or "if" alone must not pass for IF NEEDED."""
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        return None if words[-1].lower() in ("only", "if", "when", "as") else super().read(words, view)
 
 
 _IF_NEEDED = ("WHEN NEEDED", "AS NEEDED", "ONLY IF NEEDED", "ONLY WHEN NEEDED", "IF NECESSARY", "WHEN NECESSARY")
@@ -47,7 +51,7 @@ _SLOTS: dict[str, Slot] = {
     "place": Name("territory", lambda view: view.atlas.territories),
     "rival": Name("rival", lambda view: view.rivals),
     "target": Name("territory or rival", lambda view: (*view.atlas.territories, *view.realms)),
-    "when": Name("choice", Names(["ALWAYS", "NEVER", "IF NEEDED"], dict.fromkeys(_IF_NEEDED, "IF NEEDED"))),
+    "when": _When("choice", Names(["ALWAYS", "NEVER", "IF NEEDED"], dict.fromkeys(_IF_NEEDED, "IF NEEDED"))),
     "gold": Number(0, 999),
     "n": Number(1, 99),
     "verb": Choice("USE", "TARGET", "LOSSES", "RETREAT", "SHOW", "EXTRA", "KEEP", "CUTS"),
@@ -161,35 +165,15 @@ _FORMS = [
     Form("CANCEL <verb>", Cancel, "Drop your standing orders of one kind.", "CANCEL USE"),
 ]
 
-_SYNONYMS = {
-    "ALL": "the army, my army, our army, the whole army, my whole army, the entire army, my entire army, the rest, "
-    "everyone else, everything else, all the rest, the offer, the whole offer, my whole offer, all recruits, "
-    "all the recruits, all my recruits, all troops, all my troops, my troops, our troops",
-    "MOVE": "ride, walk",
-    "DISCARD": "get rid of, throw out",
-    "KEEP": "hold on to, hold onto",
-    "RETREAT": "fall back",
-    "SHOW": "display",
-    "USE": "play, cast",
-}
-
 
 def _nicknames(view: View) -> dict[str, str]:
     realm = view.realms.get(view.seat or "")
     return dict.fromkeys(("home", "capital"), realm.capital) if realm else {}
 
 
-_TO_STAY = "Units that do not move defend by themselves. To plan cards, write: USE BATTLE CARDS AT <place> ALWAYS"
-_HINTS = (
-    dict.fromkeys(("defend", "fortify", "garrison", "guard"), _TO_STAY)
-    | dict.fromkeys(("assassinate", "spy"), "That takes a card. Write it as: PLAY <card> ON <place>")
-    | dict.fromkeys(("lose", "sacrifice"), "To say who dies first in battle, write: LOSSES <unit>, ...")
-    | {"attack": "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."}
-    | {"spend": "Write BUY <unit> AT <place> for your offer, or EXTRA <gold> GOLD for the extra recruits."}
-    | {"disband": "Units leave only in battle, by a card or for want of upkeep. CUTS says which go first."}
+GRAMMAR: Grammar[Action] = Grammar(
+    _FORMS + paraphrases(_STACKS, _OFFER), _SLOTS, HINTS, synonyms=SYNONYMS, nicknames=_nicknames
 )
-
-GRAMMAR: Grammar[Action] = Grammar(_FORMS, _SLOTS, _HINTS, synonyms=_SYNONYMS, nicknames=_nicknames)
 
 
 def parse_sheet(view: View, lines: Sequence[Line]) -> Parsed[Action]:

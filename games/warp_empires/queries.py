@@ -64,6 +64,7 @@ class Route(Struct, frozen=True):
     path: tuple[str, ...]
     moves: tuple[str, ...] = ()  # an order for each turn
     pace: int = 0
+    first_turn: int | None = None  # unknown with no game, or where turns are counted by whose go it is
 
 
 class Borders(Struct, frozen=True):
@@ -125,7 +126,8 @@ def _route(view: View | None, module: Module, atlas: Atlas, start: str, end: str
     if view:
         path = atlas.route([start, end], math.ceil((len(path) - 1) / pace) * pace, view.theirs)
     legs = [path[at : at + pace + 1] for at in range(0, len(path) - 1, pace)]
-    return Route(path, tuple(f"MOVE ALL FROM {leg[0]} TO {leg[-1]}" for leg in legs), pace)
+    moves = tuple(f"MOVE ALL FROM {leg[0]} TO {leg[-1]}" for leg in legs)
+    return Route(path, moves, pace, view.turn if view and not view.sequential else None)
 
 
 def _odds(field: Field, query: AskOdds) -> Odds:

@@ -1,9 +1,16 @@
 """Orders and lists of units, in their canonical spelling."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from games.warp_empires.module import Module
 from games.warp_empires.view import View
+
+Groups = tuple[tuple[str, ...], ...]  # a list as it is read: each entry's name, as often as its number says
+
+
+def flat(groups: Groups | None) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(groups or ()))
 
 
 def unit_list(module: Module, units: Iterable[str]) -> str:

@@ -30,7 +30,7 @@ def _read(data: Any, kind: inspect.Type, owner: str, key: str) -> Any:
         case inspect.LiteralType() if isinstance(data, str):
             choices = list(map(str, kind.values))
             if (choice := same_key(data, choices)) is None:
-                refuse(owner + key, f"{data!r} is not one of the choices; {_remedy(data, choices)}")
+                refuse(owner + key, f"{data!r} is not one of the choices; choose from {', '.join(choices)}")
             return choice
         case inspect.CollectionType() if isinstance(data, list):
             return [_read(item, kind.item_type, owner, key) for item in data]

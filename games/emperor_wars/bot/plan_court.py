@@ -20,9 +20,11 @@ def plan_court(view: View, style: Style) -> list[str]:
         return ["DECLARE A COUP"]
     cash, lines = realm.budget(house), []
     if not realm.rogue and not realm.vote_cancelled and realm.eligible(house):
-        lines.append(f"VOTE FOR {style.backs or candidate(view)}")
-        lines += cabinet(view)
-        for faction, amount in _gifts(view, style).items():
+        backed, gifts = style.backs or candidate(view), _gifts(view, style)
+        lines.append(f"VOTE FOR {backed}")
+        if style.hopeful or (backed == house and _lead(view, tuple({*gifts, *realm.favors(house)})) >= 0):
+            lines += cabinet(view)
+        for faction, amount in gifts.items():
             lines.append(f"{GIFT_VERBS[faction]} {amount} FB")
             cash -= amount
     has_room = len(view.hand) + tables.house[house].extra_cards < tables.rules.hand_limit + 1
@@ -71,9 +73,11 @@ def _gifts(view: View, style: Style) -> dict[Faction, int]:
         (cost, bundle)
         for bundle in within_reach
         for cost in [sum(prices[faction][1] for faction in bundle)]
-        if _is_majority(view, bundle) or (_is_plurality(view, bundle) and (cost <= yields or _dares(view, style, 1)))
+        if _is_majority(view, bundle) or (_lead(view, bundle) > 0 and (cost <= yields or _dares(view, style, 1)))
     ]
     offers.sort(key=lambda offer: (offer[0] > cash, offer[0]))
+    if not offers and style.favor == "some":
+        offers = sorted((prices[bundle[0]][1], bundle) for bundle in within_reach if len(bundle) == 1)
     return _shared(prices, offers[0][1], cash) if offers else {}
 
 
@@ -113,9 +117,8 @@ def _is_majority(view: View, bundle: tuple[Faction, ...]) -> bool:
     return 2 * _votes(view, bundle) > _in_play(view)
 
 
-def _is_plurality(view: View, bundle: tuple[Faction, ...]) -> bool:
+def _lead(view: View, bundle: tuple[Faction, ...]) -> int:
+    """In votes over the nearest rival, with these favors."""
     realm, favor = view.realm, view.tables.rules.favor_votes
-    return all(
-        realm.votes(rival) - favor * len(set(realm.favors(rival)) & set(bundle)) < _votes(view, bundle)
-        for rival in realm.rivals(view.house)
-    )
+    left = (realm.votes(rival) - favor * len({*realm.favors(rival)} & {*bundle}) for rival in realm.rivals(view.house))
+    return _votes(view, bundle) - max(left, default=-1)

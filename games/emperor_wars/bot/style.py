@@ -13,10 +13,12 @@ class Style(NamedTuple):
     bid: int = 1  # by how much it tops the free bid; 0 is no bid
     odds: int = 55  # the worst at which it attacks, in percent
     purse: float = 0.0  # the share of a Campaign's money that is kept for Court
-    favor: Literal["none", "timely", "all"] = "timely"
+    favor: Literal["none", "timely", "some", "all"] = "timely"  # "some" is timely, or else the cheapest
     dare: float = 0.2  # it declares a coup if the steady bot would give it this chance
     backs: str = ""  # a rival to vote for
+    hopeful: bool = True  # it names Ministers even when it has too few votes to be elected
 
 
 USUAL = Style()
-ADVICE = Style(bid=0, dare=0.45)  # for the order form: a sheet that a careful player would not regret
+# For the order form: a sheet that a careful player would not regret.
+ADVICE = Style(bid=0, dare=0.45, favor="some", hopeful=False)

@@ -6,6 +6,7 @@ import pytest
 
 from engine.dice import Dice
 from engine.lines import read_line
+from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from games.emperor_wars import RULESET
 from games.emperor_wars.state import Sighting
@@ -128,3 +129,13 @@ def test_a_house_remembers_what_its_spy_saw_until_the_card_is_shown():
     assert table.view("Hawkwood").seen == {}
     assert "Hazat held Peace in turn 1." in preview(table, "Decados").text
     assert RULESET.imagine(table.view("Decados"), Dice(b"")).secrets["Hazat"].hand == ["Peace"]
+
+
+def test_the_advice_is_offered_for_as_long_as_the_sheet_follows_it():
+    def suggested(sheet):
+        return [text for text, choice in offered(game, sheet).items() if choice.suggested]
+
+    game = Playtest(RULESET, seed="advice")
+    first, *rest = suggested("")
+    assert rest and suggested(first) == rest
+    assert suggested(f"{first}\nBID 1") == []

@@ -95,7 +95,7 @@ def test_a_report_gives_each_order_its_outcome_and_each_battle_its_dice():
     text = flat(preview(sector, "Lortran").text)
     assert "done: BUILD 1 Solar Templars AT Eden Cost 7" in text
     assert "skipped: BUILD 1 Solar Templars AT Eden It needs 1 slot, and Eden has none left" in text
-    assert "Eden has one more slot next turn" in text
+    assert "GOVERN (+1 slot at Eden)" in text
     assert re.search(r"Lortran, first 2 3 1 5 6 \(psychic 4: \+1\) 1 Miner\b", text)
     assert re.search(r"Treasury before 20 Income of 2 worlds \+7 Spent on 1 unit -7 Treasury now 20", text)
 

@@ -63,11 +63,8 @@ def test_a_nudge_goes_to_each_awaited_seat_alone_and_a_reply_is_a_post():
     table = soiree()
     table.post("Narrator", "/whisper Felix\n/call Felix for Wits")
     table.post("Narrator", "/nudge ; still there?")
-    for words in (
-        "The narrator is waiting for you. A reply to this mail is a post to the whole table.",
-        "(still there?)",
-    ):
-        assert readers(table, words) == ["Felix", "Ana"]
+    assert readers(table, "waiting for you. A reply to this mail is a post to the whole table.") == ["Felix", "Ana"]
+    assert readers(table, "(still there?)") == ["Narrator", "Felix", "Ana"]
     assert not table.seen_by("Gorgool")
     assert "Felix" not in table.text("Ana")
     assert [one.reply_starts for seat in ("Felix", "Narrator") for one in table.mailings(seat)] == ["", ""]

@@ -35,7 +35,7 @@ def test_the_headlines_name_a_failed_order_and_a_city_in_danger():
 
 def test_the_report_and_the_receipt_warn_before_cards_are_discarded():
     table = Table(hands={"Kalak": "Bold Ploy, Famine, Slaughter, Elven Traders"})
-    assert "Unless you play 2 cards, as many are discarded" in words(preview(table, "Kalak").text)
+    assert "will overfill your hand by 2 cards" in words(preview(table, "Kalak").text)
     forecast = forecast_text(DARK_SUN, table.view("Kalak"), "Kalak", "PLAY Elven Traders")
     assert "will push out Bold Ploy." in words(forecast)
     assert "push out" not in forecast_text(DARK_SUN, table.view("Kalak"), "Kalak", "DISCARD Famine, Slaughter")
