@@ -88,6 +88,7 @@ LEAD_INS = phrases(
     "i choose to, i've decided to, i have decided to, i'd love to, time to, it's time to, will you, just, simply, "
     "oh, well, right, alright, ps, p.s, pps, btw, by the way, meanwhile, in the meantime, in addition, additionally, "
     "third, thirdly, as usual, as before, as always, for now, both, assign, ask, make, "
+    "remember to, don't forget to, be sure to, make sure to, "
     "thanks, thank you, fine, sure, great, ps :, p.s :, pps :, btw :, also :"
 )
 WRITER = _set("i we i'll we'll i'd we'd i'm we're let's")
@@ -100,18 +101,21 @@ REWORDINGS = [
     for pattern, replacement in (
         (r"^(?:(?:order|step) \d+:|#\d+[:.)]?) ", ""),
         (r"\ba (?:couple|pair)(?: of)?\b", "2"),
+        (r"\banother(?= (?:at|on|in|to)\b)", "1"),
         (r"\b(?:another|a single)\b", "a"),
         (rf"\b(\d+|a|{'|'.join(NUMBER_WORDS)}) (?:more|new|additional)\b", r"\1"),
         (r"\b(\d+) ?[x×](?= )", r"\1"),
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
+        (r"\b(?:the|my|our) (?!whole|entire)([\w-]+) stack\b", r"all from \1"),
+        (r"\b(march|marches|marching|advance|advances|advancing) (?:on|upon|against)\b", r"\1 to"),
         (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\b(?:led|escorted) by\b|\bw/(?= )", "with"),
         (r"\bas well as\b|\bwhil(?:e|st)\b", "and"),
     )
 ]
 REWORDED = _set(
     "couple pair another single more new additional out along together well as loaded carrying led escorted by "
-    "while whilst order step"
+    "while whilst order step stack upon"
 )
 
 _NOT_MEANT = re.compile(
@@ -174,3 +178,15 @@ def present_forms(verb: str) -> set[str]:
     """ "move", "moves" and "moving". The past is left out on purpose."""
     third = verb[:-1] + "ies" if re.search(r"[^aeiou]y$", verb) else verb + ("es" if verb[-1] in "hosx" else "s")
     return {verb, third, verb.removesuffix("e") + "ing", verb + verb[-1] + "ing"}
+
+
+_WISH = re.compile(
+    r"(?i)(?:(?:i|we)(?: want| need| would like|'d like) |have |get )(?P<things>.+?) "
+    r"(?:(?P<bought>built|bought|hired|recruited|trained)|moved|sent)\b(?P<rest>.*)"
+)
+
+
+def as_a_command(text: str) -> str:
+    """From "I want 2 ships built at Mox" it makes "build 2 ships at Mox". Empty if it is no such wish."""
+    wish = _WISH.fullmatch(text)
+    return f"{'build' if wish['bought'] else 'move'} {wish['things']}{wish['rest']}" if wish else ""

@@ -47,7 +47,8 @@ class Grammar(Generic[A]):
     """Reads a line in its form's own order first, and then as people write (engine.reading), unless `free` is off.
 
     `hints` maps words that players will try to what they should write. `synonyms` maps a keyword to other ways of
-    saying it, parted by commas. `nicknames` gives, from a view, the names that words such as "home" stand for.
+    saying it, parted by commas. `nicknames` gives, from a view, the names that words such as "home" stand for,
+    and `rivals` the other seats, whose doings are chat.
     """
 
     def __init__(
@@ -58,11 +59,12 @@ class Grammar(Generic[A]):
         *,
         synonyms: Mapping[str, str] | None = None,
         nicknames: Callable[[Any], Mapping[str, str]] | None = None,
+        rivals: Callable[[Any], Iterable[str]] | None = None,
         free: bool = True,
     ) -> None:
         self.hints = dict(hints or {})
         self.free = free
-        self._synonyms, self._nicknames = dict(synonyms or {}), nicknames
+        self._synonyms, self._nicknames, self._rivals = dict(synonyms or {}), nicknames, rivals
         self._forms: list[tuple[Form, Pattern]] = []
         self.reference: list[Reference] = []
         self._by_verb: dict[str, list[_Entry]] = {}  # "" holds the paths that start with a slot
@@ -122,6 +124,8 @@ class Grammar(Generic[A]):
             return [strict]
         if not is_free:
             return strict if isinstance(strict, Problem) else None
+        if not isinstance(strict, Order) and self._is_about_a_rival(view, line):
+            return None
         reader = self.reader(view)
         try:
             if orders := reader.read(line.text):
@@ -129,6 +133,12 @@ class Grammar(Generic[A]):
         except OrderError as error:
             return Problem(line.number, line.text, str(error), refused=error.order)
         return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
+
+    def _is_about_a_rival(self, view: Any, line: Line) -> bool:
+        """As "Kadesh attacks Mox" is, even to a writer who has Kadesh Fanatics to attack with."""
+        subject, verb, *_ = *line.text.lower().removeprefix("house ").split(), "", ""
+        is_told = verb in ("will", "shall", "should", "is") or (verb.endswith("s") and verb in self._lexicon.verbs)
+        return bool(is_told and self._rivals and view and subject in map(str.lower, self._rivals(view)))
 
     def draws_on_holdings(self, order: Order[A]) -> bool:
         """Whether it moves, buys or spends what only its own seat has."""

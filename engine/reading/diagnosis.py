@@ -74,7 +74,7 @@ def _order_within(reader: Reader, words: Words) -> tuple[str, str] | None:
 def _without_a_verb(reader: Reader, line: Line, words: Words) -> Problem | None:
     small = [word.lower() for word in words]
     named = sum(reader.is_name(word) or word in ("all", "everything", "everyone") for word in small)
-    has_direction = named > 1 and any(word in ("to", "from", "on", "at", "in", "-") for word in small[1:-1])
+    has_direction = named > 1 and any(word in ("to", "from", "on", "at", "in", "-", ":") for word in small[1:-1])
     if not (has_direction or (any(map(is_number, small)) and any(map(reader.is_name, small)))):
         return None
     fix = _attempt(lambda: clause.orders if (clause := reader.with_any_verb(words)) else [])
@@ -82,12 +82,14 @@ def _without_a_verb(reader: Reader, line: Line, words: Words) -> Problem | None:
 
 
 def _plainly(reader: Reader, line: Line) -> Problem | None:
-    """An order but for a remark that may change it, or for being put as a question."""
+    """An order but for a remark that may change it, or for being put as a question or a wish."""
     bare = REMARK.sub(" ", line.text).strip()
     if bare != line.text and (fix := _attempt(lambda: reader.read(bare))):
         return Problem(line.number, line.text, _REMARK_MAY_COUNT, fix)
     if _POLITE_QUESTION.fullmatch(line.text) and (fix := _attempt(lambda: reader.read(line.text.rstrip("? ")))):
         return Problem(line.number, line.text, "A question is not an order. Drop the question mark.", fix)
+    if (wish := english.as_a_command(line.text)) and (fix := _attempt(lambda: reader.read(wish))):
+        return Problem(line.number, line.text, "This may be only a wish. Start with what is to be done.", fix)
     return None
 
 
@@ -117,6 +119,11 @@ def _usage(reader: Reader, small: list[str], unknown: list[str]) -> str:
     return f"{cause}HELP lists the orders."
 
 
+def _without_names(reader: Reader, text: str) -> str:
+    """So that a planet called Hope is no wish."""
+    return re.sub(r" ([A-Z][a-z]+)\b(?!')", lambda word: "" if reader.is_name(word[1].lower()) else word[0], text)
+
+
 def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | None:
     """`strict` is what the grammar made of the line in its forms' own order."""
     words = tokens(REMARK.sub(" ", line.text).strip())
@@ -133,7 +140,7 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
 
     if any(word.endswith("ed") and {word[:-1], word[:-2]} & verbs for word in small[1:]):
         return strict if small[0] in verbs and is_number(words[1]) else None  # the past
-    if english.is_not_meant(line.text):
+    if english.is_not_meant(_without_names(reader, line.text)):
         if strict is None or small[0] not in verbs or not (names or _is_meant(reader, words, unknown)):
             return None
         is_a_keyword = any(english.is_not_meant(word) and word.upper() in strict.message.split() for word in small)

@@ -241,7 +241,9 @@ def with_own_names(form: Form, tables: Tables) -> Form:
 def grammar_of(tables: Tables) -> Grammar[Action]:
     forms = [with_own_names(form, tables) for part in (_campaign, _court, _standing_orders) for form in part(tables)]
     slots = slots_of(tables) | PARAPHRASE_SLOTS | {"goods": GoodsSlot(tables), "their goods": TheirGoods(tables)}
-    return Grammar(forms + PARAPHRASES, slots, HINTS, synonyms=SYNONYMS)
+    return Grammar(
+        forms + PARAPHRASES, slots, HINTS, synonyms=SYNONYMS, rivals=lambda view: view.realm.rivals(view.seat)
+    )
 
 
 CAMPAIGN, COURT, STANDING = _campaign(TABLES), _court(TABLES), _standing_orders(TABLES)

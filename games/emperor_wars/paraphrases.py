@@ -88,8 +88,8 @@ def _attack_one_of(view: View, first: str, rest: tuple[str, ...]) -> str:
     return "\n".join(f"ATTACK {planet}" for planet in (first, *rest))
 
 
-def _build_on_each(view: View, count: int, first: str, rest: tuple[str, ...]) -> str:
-    return "\n".join(f"BUILD {count} CITIES AT {planet}" for planet in (first, *rest))
+def _build_on_each(view: View, count: int, planets: tuple[str, ...]) -> str:
+    return "\n".join(f"BUILD {count} CITIES AT {planet}" for planet in planets)
 
 
 def _buy(view: View, get: Goods, house: str, give: Goods) -> str:
@@ -124,7 +124,7 @@ PARAPHRASES = [
     paraphrase("ATTACK <planet> OFF|FROM <base:planet> [WITH <fleets>]", _attack),
     paraphrase("RETAKE LOST [WITH <fleets>]", lambda view, fleets: f"RETAKE{_with(fleets)}"),
     paraphrase("BUILD <n> UPON|AT|ON|IN <planet>", lambda view, n, planet: f"BUILD {n} CITIES AT {planet}"),
-    paraphrase("BUILD <count:n cities> EACH UPON|AT|ON|IN <first:planet> AND <rest:planet>...", _build_on_each),
+    paraphrase("BUILD <count:n cities> EACH UPON|AT|ON|IN <planets:planet>...", _build_on_each),
     paraphrase("ATTACK <first:planet> OTHERWISE <rest:planet>...", _attack_one_of),
     paraphrase("SPLIT <amount:sum> [EVENLY] BETWEEN|AMONG <purposes:purpose>...", _split),
     paraphrase("TRADE <give:goods> FOR <theirs:their goods>", _swap),

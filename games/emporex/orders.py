@@ -221,6 +221,7 @@ def grammar_under(house_rules: str, teams: bool) -> Grammar[Action]:
         HINTS,
         synonyms=SYNONYMS,
         nicknames=supplies.nicknames,
+        rivals=lambda view: [house for house in view.houses if house != view.seat],
     )
 
 

@@ -5,9 +5,11 @@ from engine.paraphrases import misconception, paraphrase
 from games.emporex.view import View
 
 SYNONYMS = {
+    "ALL": "the rest, everything else, everyone else",
     "MOVE": "ship, carry",
     "NUKES": "nukes fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, set my nukes, "
-    "set all nukes, set the nukes, put nukes, put my nukes, put all nukes, keep nukes, keep my nukes, keep the nukes",
+    "set all nukes, set the nukes, put nukes, put my nukes, put the nukes, put all nukes, keep nukes, keep my nukes, "
+    "keep the nukes",
     "SAFE": "hold, hold fire, hold their fire",
     "FREE": "at will",
     "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income, "

@@ -29,11 +29,17 @@ def _gaps(leads: Sequence[float]) -> float:
     return round(sum(lead * lead for lead in leads), 6)
 
 
-def evened(atlas: Atlas, capitals: Sequence[str], terrains: Mapping[str, Terrain]) -> Atlas:
-    """Make whichever change narrows the gaps most, while one does. A capital and its ring are left as they are."""
-    capitals, territories = sorted(capitals), dict(atlas.territories)
+def evened(atlas: Atlas, handicaps: Mapping[str, int], terrains: Mapping[str, Terrain]) -> Atlas:
+    """Make whichever change narrows the gaps most, while one does. A capital and its ring are left as they are.
+
+    Each capital's handicap is the revenue that it should have less than the others, to pay for a safer place.
+    """
+    capitals, territories = sorted(handicaps), dict(atlas.territories)
     shares = {place: _shares(atlas, capitals, place) for place in atlas.distances(capitals[0])}
-    leads = [sum(atlas[at].revenue * share[n] for at, share in shares.items()) for n in range(len(shares[capitals[0]]))]
+    leads = [
+        handicaps[capital] + sum(atlas[at].revenue * share[n] for at, share in shares.items())
+        for n, capital in enumerate(capitals * len(FALL_OFFS))
+    ]
     sites = [at for at in sorted(shares) if all(atlas.distances(capital).get(at, 0) > 1 for capital in capitals)]
     kinds = {terrain.revenue: name for name, terrain in reversed([*terrains.items()]) if terrain.passable}
 

@@ -134,6 +134,7 @@ class FixedMap(Table, frozen=True):
     capitals: tuple[tuple[str, ...], ...]  # one list for each number of players
     by_lot: bool = False
     garrisons: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # capital, then territory
+    handicaps: dict[str, tuple[int, ...]] = field(default_factory=dict)  # capital; one for each number of players
 
 
 class RandomMap(Table, frozen=True):

@@ -154,6 +154,11 @@ def _check_geography(module: Module, name: str, plan: FixedMap) -> None:
     check_land(key, atlas, plan.capitals[0][0])
     reached = atlas.distances(plan.capitals[0][0])
     every_capital = [capital for capitals in plan.capitals for capital in capitals]
+    _known(f"{key}.handicaps", plan.handicaps, every_capital, "capital")
+    for capital, handicaps in plan.handicaps.items():
+        if len(handicaps) != len(counts):
+            cause = f"it needs a number for each number of players, from {counts[0]} to {counts[-1]}"
+            refuse_key(f"{key}.handicaps.{capital}", cause)
     _known(f"{key}.garrisons", plan.garrisons, every_capital, "capital")
     holders = {capital: capital for capital in every_capital}
     for capital, garrisons in plan.garrisons.items():

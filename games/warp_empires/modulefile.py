@@ -70,6 +70,7 @@ def respelt_map(module: Module, plan: FixedMap) -> FixedMap:
         rows=tuple(" ".join(map(mark, row.replace("…", OFF_MAP).split())) for row in plan.rows),
         territories=territories,
         capitals=tuple(tuple(map(place, capitals)) for capitals in plan.capitals),
+        handicaps={place(capital): handicaps for capital, handicaps in plan.handicaps.items()},
         garrisons={
             place(capital): {place(at): tuple(map(unit, units)) for at, units in posts.items()}
             for capital, posts in plan.garrisons.items()

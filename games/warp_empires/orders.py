@@ -172,7 +172,12 @@ def _nicknames(view: View) -> dict[str, str]:
 
 
 GRAMMAR: Grammar[Action] = Grammar(
-    _FORMS + paraphrases(_STACKS, _OFFER), _SLOTS, HINTS, synonyms=SYNONYMS, nicknames=_nicknames
+    _FORMS + paraphrases(_STACKS, _OFFER),
+    _SLOTS,
+    HINTS,
+    synonyms=SYNONYMS,
+    nicknames=_nicknames,
+    rivals=lambda view: view.rivals,
 )
 
 

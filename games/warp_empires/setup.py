@@ -127,7 +127,9 @@ def _land(
     if options.scenario:
         capitals = capitals_for(module, atlas, scenario, seats, capitals)
     if options.deal == "fair" and not scenario.land:
-        atlas = evened(atlas, capitals, module.terrains)
+        listed = module.maps[name].handicaps if name in module.maps else {}
+        handicaps = {at: listed[at][len(seats) - module.seats.least] if at in listed else 0 for at in capitals}
+        atlas = evened(atlas, handicaps, module.terrains)
     return atlas, capitals
 
 

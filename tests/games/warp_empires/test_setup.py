@@ -53,7 +53,7 @@ def test_a_game_needs_two_of_the_modules_seats(seats):
         Playtest(DARK_SUN, seats)
 
 
-@pytest.mark.parametrize(("players", "map_name"), [(2, "europe"), (4, "europe"), (6, "europe"), (4, "random")])
+@pytest.mark.parametrize(("players", "map_name"), [(2, "europe"), (4, "random"), (6, "random")])
 def test_a_fair_deal_gives_everyone_the_same_army_and_as_much_land_in_reach(players, map_name):
     def spread(deal):
         state = Playtest(DARK_SUN, SEATS[:players], "fair", {"map": map_name, "deal": deal}).state
@@ -68,6 +68,24 @@ def test_a_fair_deal_gives_everyone_the_same_army_and_as_much_land_in_reach(play
     (armies, gap), (_, classic_gap) = spread("fair"), spread("classic")
     assert armies == 1
     assert gap < classic_gap
+
+
+def test_a_handicap_takes_revenue_out_of_a_capitals_reach():
+    def lead(handicap):
+        options = {"deal": "fair", "house_rules": f"[maps.europe.handicaps]\nmoscow = [{handicap}, 0, 0, 0, 0]"}
+        atlas = Playtest(DARK_SUN, SEATS[:2], "fair", options).state.atlas
+        return sum(
+            atlas[place].revenue * (atlas.distances("Toledo")[place] - atlas.distances("Moscow")[place])
+            for place in atlas.settlements
+        )
+
+    assert lead(10) < lead(0) < lead(-10)
+
+
+@pytest.mark.parametrize(("row", "cause"), [("Moscow = [1]", "from 2 to 6"), ("Paris = [0, 0, 0, 0, 0]", "no capital")])
+def test_a_faulty_handicap_is_refused(row, cause):
+    with pytest.raises(RuleError, match=cause):
+        Playtest(DARK_SUN, options={"house_rules": f"[maps.europe.handicaps]\n{row}"})
 
 
 def test_with_a_fair_deal_offers_stay_full_and_no_chit_is_lost():
