@@ -20,6 +20,7 @@ from engine.slots import Number, Words, vocabulary_of
 MOST_WORDS = 70  # a longer line is read only in its form's own order
 _MOST_CLAUSES = 16
 _UNSUPPLIED = 3  # the cost of a reading that takes things from where there are none
+_RECEIPT_LABEL = "ok: "  # "ok, build" is an order, but a line of a receipt never is
 _NUMBER = Number(0, 9999)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
@@ -140,6 +141,8 @@ class Reader:
 
     def read(self, text: str) -> list[Order[Any]]:
         """No orders if it is not understood. Raises OrderError if it is, but is unclear or not allowed."""
+        if text.startswith(_RECEIPT_LABEL):
+            return []
         if orders := self.read_words(tokens(text)):
             return orders
         remarks = [tokens(remark) for remark in REMARK.findall(text)]

@@ -35,11 +35,13 @@ def back_up_daily(service: Service) -> None:
         return
     kept = sorted(folder.glob("????????-??????.sqlite"))
     age = abs(now - datetime.strptime(kept[-1].name, _NAME).replace(tzinfo=UTC)) if kept else _DAY
+    if age < _DAY:
+        return
     with service.read() as work:
         in_transit = exists().where(col(Inbox.status) == "new") | exists().where(col(Outbox.password).is_not(None))
         # A password on its way is in clear, so the copy waits for a moment without one.
         has_games, must_wait = work.session.exec(select(exists(select(Game.id)), in_transit)).one()
-    if has_games and age >= _DAY * (2 if must_wait else 1):
+    if has_games and (age >= 2 * _DAY or not must_wait):
         folder.mkdir(exist_ok=True)
         write_backup(service.database, folder / now.strftime(_NAME))
         health.note_damage(service, None)
