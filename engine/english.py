@@ -107,15 +107,22 @@ REWORDINGS = [
         (r"\b(\d+) ?[x×](?= )", r"\1"),
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
+        (r"\b(?<=top )of (?:the|my|our) ([\w-]+) stack\b", r"at \1"),
+        (r"^(?:my|our) (bid|vote|target|refuge|backup capital) (?:is|will be) ", r"\1 "),
+        (r"\bone of (?=\w+'s )", ""),
+        (r"(?<=\w) first,? (?:and )?(.+) second$", r", \1 first"),
+        (r"^(.+?) die first\b", r"lose \1 first"),
+        (r"(?<=\w) first,? (?:and )?then (.+)", r", \1 first"),
         (r"\b(?:the|my|our) (?!whole|entire)([\w-]+) stack\b", r"all from \1"),
         (r"\b(march|marches|marching|advance|advances|advancing) (?:on|upon|against)\b", r"\1 to"),
         (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\b(?:led|escorted) by\b|\bw/(?= )", "with"),
         (r"\bas well as\b|\bwhil(?:e|st)\b", "and"),
     )
 ]
-REWORDED = _set(
+REWORDED_VERBS = _set("die")
+REWORDED = REWORDED_VERBS | _set(
     "couple pair another single more new additional out along together well as loaded carrying led escorted by "
-    "while whilst order step stack upon"
+    "while whilst order step stack upon top first second"
 )
 
 _NOT_MEANT = re.compile(

@@ -25,6 +25,7 @@ from engine.slots import Fault, Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
+_FORETELLS = ("will", "shall", "should", "must", "is")
 _RUNS_ON = "This is more than one order. Give each a line of its own."
 
 
@@ -137,7 +138,7 @@ class Grammar(Generic[A]):
     def _is_about_a_rival(self, view: Any, line: Line) -> bool:
         """As "Kadesh attacks Mox" is, even to a writer who has Kadesh Fanatics to attack with."""
         subject, verb, *_ = *line.text.lower().removeprefix("house ").split(), "", ""
-        is_told = verb in ("will", "shall", "should", "is") or (verb.endswith("s") and verb in self._lexicon.verbs)
+        is_told = verb in _FORETELLS or (verb.endswith("s") and verb in self._lexicon.verbs)
         return bool(is_told and self._rivals and view and subject in map(str.lower, self._rivals(view)))
 
     def draws_on_holdings(self, order: Order[A]) -> bool:

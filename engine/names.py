@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -91,6 +92,10 @@ class Names:
                     stem, last = _key(words[start : end - 1]), words[end - 1]
                     for length in range(max(1, SHORTEST_PREFIX - len(stem)), len(last) + 1):
                         add(3 if start else 2, stem + last[:length], name)
+            for first, second in pairwise(words):
+                # "merc captain". With only a letter or two gone, it would be a misspelling.
+                for length in range(SHORTEST_PREFIX, min(len(first) - 2, _LONGEST_SHORT_FORM)):
+                    add(1, _key([first[:length], second]), name)
         return tiers
 
     def matches(self, text: str) -> Sequence[str]:

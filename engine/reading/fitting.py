@@ -106,14 +106,14 @@ class Fitter:
             yield from self._values(fit, index, part, fit.at + 1, 1)
         if part.keyword in english.IMPLIABLE - {"FROM"} and self.small[fit.at] == "for" and self.frame.is_purchase:
             yield from self._values(fit, index, part, fit.at + 1, 1)
-        if part.keyword not in english.PREPOSITIONS or not (fit.verb or {":", "to"} & {*self.small[fit.at :]}):
+        if part.keyword not in english.PREPOSITIONS or not (fit.verb or {":", "-", "to"} & {*self.small[fit.at :]}):
             return
         for step in self._values(fit, index, part, fit.at, 0):
             following = self.small[step.at : step.at + 1]
             is_aimed_at = fit.verb in _AIMED and self.small[fit.at - 1] == fit.verb
             if part.keyword == "TO" and (is_aimed_at or (fit.verb and self.small[step.at - 1] == "home")):
                 yield step
-            elif not fit.filled and following == (":",) and part.keyword in english.IMPLIABLE:
+            elif not fit.filled and following in ((":",), ("-",)) and part.keyword in english.IMPLIABLE:
                 yield step._replace(cost=step.cost + 1)  # "Lortran: build"
             elif (fit.verb and not is_aimed_at) or (part.keyword == "FROM" and following == ("to",)):
                 yield step._replace(cost=step.cost + _BARE, lacks_a_label=True)
@@ -145,8 +145,9 @@ class Fitter:
             index == self.frame.first_field and not part.keyword and isinstance(part.slot, Name | Counted | OneOf)
         )
         last = len(self.words) - (not fit.verb)  # a verb must still follow
+        is_open_list = isinstance(part.slot, Several) and bool(fit.verb or not part.keyword)  # not "Via Kent, move"
         for end in range(start + 1, min(start + _WIDEST_FIELD, last) + 1):
             if self.small[end - 1] in (":", "."):
                 return
             if mentions := self.mentions.read(part, self.words[start:end], may_list):
-                yield fit.took(index, end, cost, mentions)._replace(after_list=isinstance(part.slot, Several))
+                yield fit.took(index, end, cost, mentions)._replace(after_list=is_open_list)

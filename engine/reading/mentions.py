@@ -94,7 +94,8 @@ class Mentions:
     def _choice(self, slot: Choice, words: Words) -> Mention | None:
         small = tuple(word.lower() for word in words if word.lower() not in english.DEFINITE | _TAGS)
         for keyword in slot.keywords:
-            spellings = [(keyword.lower(),), (keyword.lower() + "s",), *english.phrases(self.synonyms.get(keyword, ""))]
+            singular = keyword.lower().removesuffix("s")
+            spellings = [(singular,), (singular + "s",), *english.phrases(self.synonyms.get(keyword, ""))]
             if small in spellings:
                 return Mention((keyword,), phrase(words))
         return None

@@ -122,7 +122,8 @@ class Reader:
 
     def might_read(self, text: str) -> bool:
         """A quicker test still, for the hundreds of lines of a report. It errs towards yes."""
-        if self.lexicon.verbs.isdisjoint(_runs_of_letters(text)):
+        letters = _runs_of_letters(text)
+        if self.lexicon.verbs.isdisjoint(letters) and english.REWORDED_VERBS.isdisjoint(letters):
             return False
         small = re.sub(r"<[^<>\s]*>", "", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
         # What `tokens` rewrites, or a bullet, may hide a word.

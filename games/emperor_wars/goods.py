@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from engine.english import DEFINITE
 from engine.names import Names, names_of
 from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase, vocabulary_of
 from games.emperor_wars.actions import Goods
@@ -19,6 +20,7 @@ _STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonica
     "guild": ("GUILD", "GUILD", "GUILD INFLUENCE"),
 }
 _STOCKS = {word: stock for stock, words in _STOCK_WORDS.items() for word in words}
+_DEALS = ("TRADE", "AGREEMENT", "TREATY", "LEAGUE")  # alone, these and the stocks' words are not short for a card
 
 
 def spelt(goods: Goods) -> str:
@@ -30,6 +32,10 @@ def spelt(goods: Goods) -> str:
 def stock_word(stock: Stock) -> str:
     """In the plural, which is read after any number."""
     return _STOCK_WORDS[stock][1]
+
+
+def _bare(words: Words) -> str:
+    return phrase(words[1:] if words[0].lower() in DEFINITE else words).upper()
 
 
 class _Good(NamedTuple):
@@ -52,9 +58,13 @@ class _GoodSlot(Slot):
 
     def read(self, words: Words, view: Any) -> Reading | None:
         first, rest = words[0].lower(), words[1:]
-        if stock := _STOCKS.get(phrase(rest).upper()):
-            count = (1, "") if first == "a" else self.number.read(words[:1], view)
-            return count and (_Good(stock, amount=count[0]), "")
+        if rest and rest[-1].lower() == "card" and first != "card":
+            first, rest = "card", words[:-1]
+        count = (1, "") if first == "a" else self.number.read((first,), view)
+        if count and (stock := _STOCKS.get(phrase(rest).upper())):
+            return _Good(stock, amount=count[0]), ""
+        if (alone := _bare(words)) in (*_STOCKS, *_DEALS):
+            return (_Good("scepters", amount=1), "") if alone in ("SCEPTER", "SCEPTRE") else None
         if first in self.marked and rest:
             named = self.marked[first].read(rest, view)
             return named and (_Good(first, named[0]), "")
@@ -65,8 +75,12 @@ class _GoodSlot(Slot):
 
     def fault(self, words: Words, view: Any) -> Fault:
         first, rest = words[0].lower(), words[1:]
+        if stock := _STOCKS.get(_bare(words)):
+            return Fault(3, f'Say how many, as in "2 {stock_word(stock)}".')
         if phrase(rest).upper() in _STOCKS:
             return self.number.fault(words[:1], view)
+        if _bare(words) in _DEALS:
+            return Fault(3, "Name what changes hands. To agree to a TRADE, write the same deal from your side.")
         if first in self.marked and rest:
             return self.marked[first].fault(rest, view)
         if named := self.unmarked.read(words, view):

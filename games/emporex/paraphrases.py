@@ -5,13 +5,18 @@ from engine.paraphrases import misconception, paraphrase
 from games.emporex.view import View
 
 SYNONYMS = {
-    "ALL": "the rest, everything else, everyone else",
+    "ALL": "the rest, everything else, everyone else, the whole fleet, my whole fleet, the entire fleet, "
+    "my entire fleet",
+    "CAPITAL": "my capital, my new capital, backup capital, my backup capital",
+    "REFUGE": "my refuge",
     "MOVE": "ship, carry",
-    "NUKES": "nukes fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, set my nukes, "
+    "NUKES": "nukes fire, nukes only fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, set nukes, set my nukes, "
     "set all nukes, set the nukes, put nukes, put my nukes, put the nukes, put all nukes, keep nukes, keep my nukes, "
     "keep the nukes",
     "SAFE": "hold, hold fire, hold their fire",
-    "FREE": "at will",
+    "SHIP": "ships only, only ships, only at ships, only on ships",
+    "FREE": "at will, anything, everything",
+    "REROLL": "use rerolls, use reroll, use rerolls for, use my rerolls, use my rerolls for, use my reroll for",
     "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income, "
     "collect taxes, raise taxes, work on income, work on raising income",
     "DIPLOMACY": "negotiate, conduct diplomacy",
@@ -22,7 +27,7 @@ SYNONYMS = {
     "LEAD": "take charge of, take command of",
     "DEFAULT": "stop paying, refuse to pay",
     "DISBAND": "get rid of",
-    "LOSSES": "lose, sacrifice",
+    "LOSSES": "lose, sacrifice, take losses on, take losses from",
     "TARGET": "shoot, shoot at, aim at, fire on, fire at, concentrate fire on",
 }
 
@@ -47,6 +52,12 @@ def _steal(view: View, noble: str, ally: str, house: str) -> str:
     return f"NOBLE {noble} INTRIGUE {ally}"
 
 
+def _start(view: View, n: int, kind: str) -> str:
+    if n != 2:
+        raise OrderError(f"You start with two free armies. Name both: START {kind}, <kind>")
+    return f"START {kind}, {kind}"
+
+
 def _hold_fire(view: View, nuke: str | None, place: str | None) -> str:
     return f"NUKES SAFE AT {place}" if place else "NUKES SAFE"
 
@@ -54,6 +65,11 @@ def _hold_fire(view: View, nuke: str | None, place: str | None) -> str:
 PARAPHRASES = (
     paraphrase("HOLD FIRE [WITH <nuke>] [AT <place>]", _hold_fire),
     paraphrase("PUT <noble> IN CHARGE|COMMAND OF <army>", lambda view, noble, army: f"LEAD {noble} {army}"),
+    paraphrase("START [WITH] <n> <kind>", _start),
+    paraphrase("START [WITH] <one:kind> AND <other:kind>", lambda view, one, other: f"START {one}, {other}"),
+    paraphrase("CUT|DISBAND <kinds:kind>... FIRST", lambda view, kinds: f"CUTS {', '.join(kinds)}"),
+    paraphrase("MAKE <world> CAPITAL", lambda view, world: f"CAPITAL {world}"),
+    paraphrase("MAKE <world> REFUGE", lambda view, world: f"REFUGE {world}"),
     paraphrase("PAY <hirelings>", lambda view, hirelings: "MERCENARIES PAID"),
     paraphrase("DEFAULT [ON] <hirelings>", lambda view, hirelings: "MERCENARIES UNPAID"),
     paraphrase("<noble> INTRIGUE <ally> FROM <house>", _steal),

@@ -16,7 +16,9 @@ from games.emporex.units import Lot, Pick
 from games.emporex.view import View
 
 _COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
-_SOME_NOBLE = re.compile(r"(?:(?:one|1) of |an? )?(?:(.+) nobles?|noble (?:of|from) (.+))", re.IGNORECASE)
+_SOME_NOBLE = re.compile(
+    r"(?:(?:one|1) of |an? )?(?:(.+) nobles?|(?:noble|someone|anyone) (?:of|from) (.+))", re.IGNORECASE
+)
 _ON_THE_SHEET = re.compile(r"\b(?:move|attack|build|purchase|upgrade|bombard|disband|abandon|\d)", re.IGNORECASE)
 _COUNT = Number(1, 99)
 _MARKS = "UPGRADED", "GIFT"
@@ -104,7 +106,7 @@ class Victim(Rival):
     """A rival, perhaps as the House of some noble: "one of Gurati's nobles"."""
 
     def vocabulary(self, view: Any) -> Sequence[Names] | None:
-        return [*(super().vocabulary(view) or ()), names_of(("Nobles",))]
+        return [*(super().vocabulary(view) or ()), names_of(("Nobles", "Someone", "Anyone"))]
 
     def read(self, words: Words, view: Any) -> Reading | None:
         found = _SOME_NOBLE.fullmatch(phrase(words))

@@ -22,12 +22,15 @@ SYNONYMS = {
     "BUY": "take",
     "DISCARD": "get rid of, throw out, drop",
     "ENEMY": "the enemy, the enemy's, enemy's, their, the rival",
+    "EXTRA": "extras, extra recruits",
     "EXTRAS": "on extras, for extras, on extra recruits, for extra recruits, on the extra recruits, on extra units",
+    "HIT": "strike, curse, target",
     "KEEP": "hold on to, hold onto, hang on to, retain",
     "KILL": "target, pick, go for, aim for",
     "LEAVE": "leaving, keep, keeping",
-    "LOSE": "sacrifice",
+    "LOSE": "sacrifice, take losses on, take losses from",
     "MOVE": "ride, walk",
+    "OFFERED": "on offer, from my offer, from the offer, in my offer",
     "PUT": "show, keep, place, display",
     "RETREAT": "fall back, pull back, withdraw, flee",
     "SHOW": "display",
@@ -76,6 +79,10 @@ def _move_the_troops(view: View, start: str, end: str) -> str:
     return f"MOVE {'ALL' if troops == mobile else unit_list(view.module, troops)} FROM {start} TO {end}"
 
 
+def _buy(view: View, units: Groups, place: str) -> str:
+    return f"BUY {unit_list(view.module, flat(units))} AT {place}"
+
+
 def _buy_the_rest(view: View, units: Groups, place: str) -> str:
     if absent := [unit for unit in flat(units) if unit not in view.offer]:
         raise OrderError(f"Your offer has no {absent[0]} to leave out.")
@@ -121,13 +128,15 @@ def paraphrases(stacks: Supply, offer: Supply) -> list[Form]:
         paraphrase("MOVE TROOPS FROM <start:place> TO <end:place>", _move_the_troops, stacks),
         misconception("LEAVE <units:n unit>... [BEHIND] AT <start:place>", _TO_LEAVE, stacks),
         paraphrase("BUY ALL BUT <units:n unit>... AT <place>", _buy_the_rest, offer),
+        paraphrase("BUY <units:n unit>... OFFERED AT <place>", _buy, offer),
+        paraphrase("HIT <target> WITH <card>", _send_a_card),
         paraphrase("SPY AGAINST|ON|AT <target>", partial(_play_for, "spy")),
         paraphrase("ASSASSINATE AGAINST|AT|IN <target:place>", partial(_play_for, "kill_leader")),
         paraphrase("SEND <card> TO|AGAINST|AFTER <target>", _send_a_card),
         paraphrase("USE <card:cards> [AGAINST <rival>] [AT|IN <place>] [<when>] ONLY", _use_only),
         paraphrase("KILL ENEMY <names:unit>...", partial(_ranked, "TARGET")),
         paraphrase("LOSE <names:unit>... FIRST", partial(_ranked, "LOSSES")),
-        paraphrase("DISBAND <names:unit>... FIRST", partial(_ranked, "CUTS")),
+        paraphrase("DISBAND|CUT <names:unit>... FIRST", partial(_ranked, "CUTS")),
         paraphrase("RETREAT TO <names:place>... BEATEN", partial(_ranked, "RETREAT TO")),
         paraphrase("PUT <names:unit>... TOP [STACK] [AT|IN <place>]", partial(_ranked, "SHOW")),
         paraphrase("SPEND <gold> [GOLD] EXTRAS [AT|IN <place>]", lambda view, gold, place: f"EXTRA {gold}{_at(place)}"),

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from engine.english import NUMBER_WORDS
 from engine.lines import read_lines
 from engine.playtest import Playtest
+from pbem.reports.guard import Guard
 from pbem.rulesets import load_ruleset, ruleset_names
 
 FILES = sorted(Path(__file__).parent.rglob("phrasings.tsv"))
@@ -37,9 +38,12 @@ def test_each_phrasing_gives_what_it_means(file):
             allowed = [
                 one if one in "?-" else outcome(game, seat, one.replace(" + ", "\n")) for one in meant.split(" | ")
             ]
+            assert allowed.count("?") == meant.split(" | ").count("?"), f"{meant} is no order here"
             tried += 1
             if (found := outcome(game, seat, typed)) not in allowed:
                 wrong.append(f"{typed} -> {found}")
+            if isinstance(found, list) and not Guard(game.ruleset, game.view(seat)).is_order(typed):
+                wrong.append(f"{typed} would go unmarked in a mail of ours")
     assert tried > 50
     assert not wrong, "\n".join(wrong)
 
