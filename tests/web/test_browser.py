@@ -34,6 +34,7 @@ def page(browser, web):
         )
         page.on("request", lambda asked: asked.url.startswith(web.url) or faults.append(asked.url))
         yield page
+        page.wait_for_load_state()  # until its style sheet has come, a page is as wide as its tables
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert faults == []
 
