@@ -14,8 +14,8 @@ SYNONYMS = {
     "ACCEPT": "receive",
     "ACQUIRE": "buy, purchase, get, gain",
     "APPOINT": "make, name, assign, put",
-    "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy, retake, recapture, go after, go for, "
-    "all my fleets attack, all fleets attack, my fleets attack",
+    "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy, retake, recapture, go after, "
+    "go for, all my fleets attack, all fleets attack, my fleets attack",
     "AWARD": "give, assign, hand",
     "BUILD": "found, add, commission, place, put, put up, set up, erect, establish",
     "BUY": "draw, take, pay for",

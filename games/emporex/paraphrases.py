@@ -10,9 +10,9 @@ SYNONYMS = {
     "CAPITAL": "my capital, my new capital, backup capital, my backup capital",
     "REFUGE": "my refuge",
     "MOVE": "ship, carry",
-    "NUKES": "nukes fire, nukes only fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, set nukes, set my nukes, "
-    "set all nukes, set the nukes, put nukes, put my nukes, put the nukes, put all nukes, keep nukes, keep my nukes, "
-    "keep the nukes",
+    "NUKES": "nukes fire, nukes only fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, "
+    "set nukes, set my nukes, set all nukes, set the nukes, put nukes, put my nukes, put the nukes, put all nukes, "
+    "keep nukes, keep my nukes, keep the nukes",
     "SAFE": "hold, hold fire, hold their fire",
     "SHIP": "ships only, only ships, only at ships, only on ships",
     "FREE": "at will, anything, everything",
