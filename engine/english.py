@@ -41,7 +41,7 @@ SYNONYMS = {
     "LEAD": "command",
     "ASSASSINATE": "kill, murder",
     "BUT": "except, except for, but not, apart from, other than, leaving, without, excluding",
-    "VIA": "through, by way of",
+    "VIA": "through, thru, by way of",
 }
 SYNONYMS["BUY"] = f"build, {SYNONYMS['BUILD']}"
 # Verbs for MOVE whose object is the destination: "attack Mox with 2 House Troops".
@@ -69,7 +69,7 @@ SEPARATORS = _set(", and then .")
 # They say nothing, wherever they stand between the parts of an order.
 FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers just asap immediately = ,")
 MOVE_FILLERS = _set("out across straight directly along off")
-ASIDES = phrases("for me, for us, this turn, as well, right away, at once, if you please, as usual, as before")
+ASIDES = phrases("for me, for us, this turn, as well, right away, at once, if you please, as usual, as before, for now")
 # Between someone and what they do: "Mara will try to govern".
 AUXILIARIES = _set(
     "will shall should must to please try tries attempt attempts do does use uses perform performs for all both each "
@@ -108,7 +108,7 @@ REWORDINGS = [
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
         (r"\b(?<=top )of (?:the|my|our) ([\w-]+) stack\b", r"at \1"),
-        (r"^(?:my|our) (bid|vote|target|refuge|backup capital) (?:is|will be) ", r"\1 "),
+        (r"^(?:my |our |(?=backup))(bid|vote|target|refuge|backup capital) (?:is|will be) ", r"\1 "),
         (r"\bone of (?=\w+'s )", ""),
         (r"(?<=\w) first,? (?:and )?(.+) second$", r", \1 first"),
         (r"^(.+?) die first\b", r"lose \1 first"),

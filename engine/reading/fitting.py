@@ -60,6 +60,7 @@ class Fitter:
         return (
             word in english.FILLERS
             or (word in english.MOVE_FILLERS and self.frame.is_move and bool(fit.verb))
+            or (word in ("me", "us") and self.frame.is_purchase and self.small[fit.at - 1] == fit.verb)
             or (word in english.AUXILIARIES and has_subject)
             or (word in english.BEING and has_subject and (self.frame.has_actor or self.small[0] in ("my", "our")))
             or (word in (":", "-") and bool(fit.filled))
@@ -84,7 +85,7 @@ class Fitter:
     def _field(self, fit: Fit, index: int, part: Part) -> Iterator[Fit]:
         is_list, word = isinstance(part.slot, Several), self.small[fit.at]
         is_cargo = self.frame.is_move and is_list and not part.keyword
-        if is_cargo and fit.verb and word in ("with", "using"):
+        if is_cargo and (fit.verb or not fit.filled) and word in ("with", "using"):
             yield from self._values(fit, index, part, fit.at + 1, 0)
         elif is_cargo and index in fit.filled and fit.verb == self.small[fit.at - 1] and fit.verb in _BRINGS:
             yield from self._values(fit, index, part, fit.at, 1)  # "Mara takes 2 Miners to Mox"

@@ -29,6 +29,8 @@ class Mentions:
     def read(self, part: Part, words: Words, may_list: bool) -> tuple[Mention, ...] | None:
         assert part.slot
         slot = part.slot.item if isinstance(part.slot, Several) else part.slot
+        if slot is not part.slot and isinstance(slot, Name):  # a ranking: "Nukes then House Troops"
+            words = tuple("and" if word.lower() == "then" else word for word in words)
         return self._list(slot, part.counted, may_list or slot is not part.slot, words)
 
     def _list(self, slot: Slot, counted: bool, may_list: bool, words: Words) -> tuple[Mention, ...] | None:
@@ -92,6 +94,7 @@ class Mentions:
         return Mention(names, phrase(words), is_every=True) if fits else None
 
     def _choice(self, slot: Choice, words: Words) -> Mention | None:
+        words = words[1:] if words[0].lower() == "all" and words[-1].lower() == "orders" else words
         small = tuple(word.lower() for word in words if word.lower() not in english.DEFINITE | _TAGS)
         for keyword in slot.keywords:
             singular = keyword.lower().removesuffix("s")

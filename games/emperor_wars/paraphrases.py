@@ -122,6 +122,7 @@ _VOTES_ARE_FOR = "Votes are cast only for a House. To keep {house} out, name ano
 # A field that is labelled AT or FROM may be left to the position, so where it must be said, another label leads.
 PARAPHRASES = [
     paraphrase("SEND [<fleets>] [OFF|FROM <base:planet>] TO|AGAINST|AT <planet>", _attack),
+    paraphrase("SEND [<fleets>] [OFF|FROM <base:planet>] TO ATTACK <planet>", _attack),
     paraphrase("ATTACK <planet> OFF|FROM <base:planet> [WITH <fleets>]", _attack),
     paraphrase("RETAKE LOST [WITH <fleets>]", lambda view, fleets: f"RETAKE{_with(fleets)}"),
     paraphrase("BUILD <n> UPON|AT|ON|IN <planet>", lambda view, n, planet: f"BUILD {n} CITIES AT {planet}"),
