@@ -29,9 +29,10 @@ class Mentions:
     def read(self, part: Part, words: Words, may_list: bool) -> tuple[Mention, ...] | None:
         assert part.slot
         slot = part.slot.item if isinstance(part.slot, Several) else part.slot
-        if slot is not part.slot and isinstance(slot, Name):  # a ranking: "Nukes then House Troops"
+        is_list = slot is not part.slot
+        if is_list and isinstance(slot, Name):  # a ranking: "Nukes then House Troops"
             words = tuple("and" if word.lower() == "then" else word for word in words)
-        return self._list(slot, part.counted, may_list or slot is not part.slot, words)
+        return self._list(slot, part.counted, may_list or is_list, words)
 
     def _list(self, slot: Slot, counted: bool, may_list: bool, words: Words) -> tuple[Mention, ...] | None:
         key = slot, counted, may_list, words

@@ -60,10 +60,10 @@ class _GoodSlot(Slot):
         first, rest = words[0].lower(), words[1:]
         if rest and rest[-1].lower() == "card" and first != "card":
             first, rest = "card", words[:-1]
-        count = (1, "") if first == "a" else self.number.read((first,), view)
-        if count and (stock := _STOCKS.get(phrase(rest).upper())):
+        stock = _STOCKS.get(phrase(rest).upper())
+        if stock and (count := (1, "") if first == "a" else self.number.read((first,), view)):
             return _Good(stock, amount=count[0]), ""
-        if (alone := _bare(words)) in (*_STOCKS, *_DEALS):
+        if (alone := _bare(words)) in _STOCKS or alone in _DEALS:
             return (_Good("scepters", amount=1), "") if alone in ("SCEPTER", "SCEPTRE") else None
         if first in self.marked and rest:
             named = self.marked[first].read(rest, view)
@@ -74,12 +74,12 @@ class _GoodSlot(Slot):
         return _Good("planet" if named[0] in self.tables.planet else "card", named[0]), ""
 
     def fault(self, words: Words, view: Any) -> Fault:
-        first, rest = words[0].lower(), words[1:]
-        if stock := _STOCKS.get(_bare(words)):
+        first, rest, alone = words[0].lower(), words[1:], _bare(words)
+        if stock := _STOCKS.get(alone):
             return Fault(3, f'Say how many, as in "2 {stock_word(stock)}".')
         if phrase(rest).upper() in _STOCKS:
             return self.number.fault(words[:1], view)
-        if _bare(words) in _DEALS:
+        if alone in _DEALS:
             return Fault(3, "Name what changes hands. To agree to a TRADE, write the same deal from your side.")
         if first in self.marked and rest:
             return self.marked[first].fault(rest, view)

@@ -7,7 +7,7 @@ from engine.forms import Form, OrderError, Supply
 from engine.names import either
 from engine.paraphrases import misconception, paraphrase
 from games.warp_empires.chits import without
-from games.warp_empires.spelling import Groups, flat, play_order, unit_list
+from games.warp_empires.spelling import Groups, buy_order, flat, play_order, unit_list
 from games.warp_empires.view import View
 
 SYNONYMS = {
@@ -80,7 +80,7 @@ def _move_the_troops(view: View, start: str, end: str) -> str:
 
 
 def _buy(view: View, units: Groups, place: str) -> str:
-    return f"BUY {unit_list(view.module, flat(units))} AT {place}"
+    return buy_order(view.module, flat(units), place)
 
 
 def _buy_the_rest(view: View, units: Groups, place: str) -> str:
@@ -88,7 +88,7 @@ def _buy_the_rest(view: View, units: Groups, place: str) -> str:
         raise OrderError(f"Your offer has no {absent[0]} to leave out.")
     if not (rest := without(view.offer, flat(units))):
         raise OrderError("That leaves nothing to buy. Recruits that you do not want need no order.")
-    return f"BUY {unit_list(view.module, rest)} AT {place}"
+    return buy_order(view.module, rest, place)
 
 
 def _play_for(effect: str, view: View, target: str) -> str:

@@ -24,5 +24,9 @@ def whole_stack(view: View, start: str, steps: int) -> str:
     return f"ALL BUT {unit_list(module, slow)}" if slow else "ALL"
 
 
+def buy_order(module: Module, units: Iterable[str], place: str) -> str:
+    return f"BUY {unit_list(module, units)} AT {place}"
+
+
 def play_order(card: str, target: str | None) -> str:
     return f"PLAY {card} ON {target}" if target else f"PLAY {card}"
