@@ -23,7 +23,8 @@ _UNSUPPLIED = 3  # the cost of a reading that takes things from where there are 
 _RECEIPT_LABEL = "ok: "  # "ok, build" is an order, but a line of a receipt never is
 _NUMBER = Number(0, 9999)
 _LETTERS = re.compile(r"[^\W\d_]+")
-_WORDS = re.compile(r"(?<![\w'-])[a-z]++(?![\w'-])")
+_WORDS = re.compile(r"(?<![\w'-])[a-z]{2,}+(?![\w'-])")
+_IN_ANGLES = re.compile(r"<[^<>\s]*>")
 _COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS, *english.ASIDES) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
 _PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
@@ -55,6 +56,7 @@ class Lexicon:
         self.slots = list(dict.fromkeys(part.slot for part in parts if part.slot))
         self.keywords = {word for part in parts for spelling in part.spellings for word in spelling}
         self.keywords |= {word for listed in synonyms.values() for phrase in english.phrases(listed) for word in phrase}
+        self.plain_words = self.keywords | _PLAIN_WORDS
 
 
 class Clause(NamedTuple):
@@ -79,7 +81,6 @@ class Reader:
         self._lead_ins = _LEAD_INS.union(own_name)
         self._rooms: dict[int, Sequence[Names] | None] = {}
         self._names: dict[str, bool] = {}
-        self._no_names: dict[str, bool] = {}
 
     @cached_property
     def vocabulary(self) -> list[Names]:
@@ -98,10 +99,7 @@ class Reader:
 
     def _is_no_name(self, word: str) -> bool:
         """Whether it can stand in an order without being a name."""
-        if word not in self._no_names:
-            is_listed = word in _PLAIN_WORDS or word in self.lexicon.keywords or word in self._nickname_words
-            self._no_names[word] = is_listed or word == self.seat or is_number(word)
-        return self._no_names[word]
+        return word in self.lexicon.plain_words or word in self._nickname_words or word == self.seat or is_number(word)
 
     def knows(self, word: str) -> bool:
         return self._is_no_name(word) or self.is_name(word)
@@ -125,13 +123,10 @@ class Reader:
         letters = _runs_of_letters(text)
         if self.lexicon.verbs.isdisjoint(letters) and english.REWORDED_VERBS.isdisjoint(letters):
             return False
-        small = re.sub(r"<[^<>\s]*>", "", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
+        small = _IN_ANGLES.sub("", REMARK.sub(" ", text.lower())).partition(";")[0].partition("//")[0]
         # What `tokens` rewrites, or a bullet, may hide a word.
-        return (
-            self._is_open
-            or not small.isascii()
-            or all(self.knows(word) or word in english.REWORDED or len(word) == 1 for word in _WORDS.findall(small))
-        )
+        unusual = set(_WORDS.findall(small)) - self.lexicon.plain_words - english.REWORDED
+        return not small.isascii() or all(map(self.knows, unusual)) or self._is_open
 
     def could_read(self, words: Words) -> bool:
         """A quick test, by its words alone."""
@@ -308,7 +303,7 @@ class _Question(OrderError):
 
 
 def is_number(word: str) -> bool:
-    return _NUMBER.read((word,), None) is not None
+    return (not word.isalpha() or word.lower() in english.NUMBER_WORDS) and _NUMBER.read((word,), None) is not None
 
 
 def _is_courtesy(words: Words) -> bool:

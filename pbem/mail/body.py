@@ -67,8 +67,13 @@ class _Style(NamedTuple):
     depth: int = 0
     keeps_breaks: bool = False
     signature: bool = False
+    is_spaced: bool = False  # a paragraph with an empty line's room below it. This one is not handed down
 
-    def inside(self, tag: str, attributes: str) -> "_Style":
+    def inside(self, tag: str, *named_values: tuple[str, str | None]) -> "_Style | None":
+        """None if the element is hidden."""
+        attributes = " ".join(f"{name}={value}" for name, value in named_values).lower()
+        if _HIDDEN.search(attributes):
+            return None
         quotes = (tag == "blockquote" and ("cite" in attributes or not _INDENT.search(attributes))) or (
             tag == "div" and _QUOTE_BOX.search(attributes)
         )
@@ -76,6 +81,7 @@ class _Style(NamedTuple):
             self.depth + bool(quotes),
             self.keeps_breaks or tag == "pre" or bool(_KEEPS_BREAKS.search(attributes)),
             self.signature or (tag != "span" and bool(_SIGNATURE_BOX.search(attributes))),
+            tag == "p" and not _TIGHT.search(attributes),
         )
 
 
@@ -92,14 +98,10 @@ def _walk(root: LexborNode) -> Iterator[tuple[str | bool, _Style]]:
             yield node.text_content or "", style
         elif tag == "br":
             yield True, style
-        elif node.is_element_node and tag not in _UNSEEN:
-            attributes = " ".join([f"{name}={value}" for name, value in node.attributes.items()]).lower()
-            if _HIDDEN.search(attributes):
-                continue
-            inner = _inside(style, tag, attributes)
+        elif node.is_element_node and tag not in _UNSEEN and (inner := _inside(style, tag, *node.attributes.items())):
             if tag in _BLOCKS:
                 yield False, style
-                if tag == "p" and not _TIGHT.search(attributes):
+                if inner.is_spaced:
                     todo.append((True, inner))
                 todo.append((False, inner))
             elif tag in ("td", "th"):

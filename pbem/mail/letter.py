@@ -12,7 +12,7 @@ from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pbem import addresses
 from pbem.mail.body import BodyLine, html_lines, plain_lines
@@ -69,6 +69,7 @@ def _parameter(part: Message, name: str) -> str:
     return _words(value if isinstance(value, str) else value[2])
 
 
+@lru_cache(maxsize=2)  # a mail's text and HTML are searched for passwords, and then read
 def part_text(part: Message) -> str:
     try:
         data = part.get_payload(decode=True)

@@ -62,7 +62,8 @@ class Classifier:
             self._parsed[text] = self._parse(read_line(text))
         return self._parsed[text]
 
-    def _is_good(self, line: Line) -> bool:
+    def is_good(self, line: Line) -> bool:
+        """Whether the grammar takes it. Unlike `parse`, this works out no fault."""
         grammar = self.ruleset.grammar
         may_be_free = grammar.free and len(line.text) <= LONGEST_ORDER
         return grammar.accepts(self.view, line) or (may_be_free and grammar.reader(self.view).accepts(line.text))
@@ -70,7 +71,7 @@ class Classifier:
     def _parse(self, line: Line) -> Parsed[Any]:
         """Working out what is wrong with a line costs far more than reading a good one."""
         grammar = self.ruleset.grammar
-        if self._faults < MOST_DIAGNOSED or self.prose or self._is_good(line):
+        if self._faults < MOST_DIAGNOSED or self.prose or self.is_good(line):
             parsed = self.parse_lines([line])
             self._faults += bool(parsed.problems)
             return parsed

@@ -277,7 +277,8 @@ def read_request(
             request.errors.append(Fault(text, "This stands inside the quote. Type it at the top of your reply."))
         else:
             request.strays.append(text)
-    if judge.is_order(subject) and not judge.prose and judge.parse(subject).orders[0].text not in request.orders:
+    may_be_an_order = judge.view and not judge.prose and judge.is_good(read_line(subject))
+    if may_be_an_order and any(order.text not in request.orders for order in judge.parse(subject).orders):
         request.strays.append(subject)
     return request
 
