@@ -26,7 +26,7 @@ SYNONYMS = {
     "all of them, them all, the lot, the whole stack, my whole stack, the stack, my stack, everything i have, "
     "everything i've got, all i have, all i've got",
     "MOVE": "send, go, march, fly, jump, sail, transport, transfer, bring, dispatch, deploy, advance, shift, relocate, "
-    "head, travel, ferry, return, mv",
+    "head, travel, ferry, return, mv, rush, push, pull, get, withdraw, evacuate",
     "BUILD": "buy, hire, recruit, train, produce, purchase, make, construct, raise, muster, get, order, create, enlist",
     "ATTACK": "invade, assault, conquer, capture, strike, hit, take",
     "PLAY": "use, cast",
@@ -69,19 +69,26 @@ SEPARATORS = _set(", and then .")
 # They say nothing, wherever they stand between the parts of an order.
 FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers just asap immediately = ,")
 MOVE_FILLERS = _set("out across straight directly along off")
-ASIDES = phrases("for me, for us, this turn, as well, right away, at once, if you please, as usual, as before, for now")
+ASIDES = phrases(
+    "for me, for us, this turn, this time, as well, right away, at once, if you please, as usual, as before, for now, "
+    "from now on"
+)
 # Between someone and what they do: "Mara will try to govern".
 AUXILIARIES = _set(
     "will shall should must to please try tries attempt attempts do does use uses perform performs for all both each "
     "can keep keeps continue continues be"
 )
 BEING = _set("is are going")  # the same, but only after what is surely the writer's own
+# Around an order's verb that is used as a noun: "set my target to", "keep the nukes safe", "my vote goes to".
+SETTERS, KEEPERS = _set("set switch change put use"), _set("keep leave")
+OWNERS = phrases("my, our, all my, all our")
+LINKS = phrases("is, will be, go, goes")
 LEAD_INS = phrases(
     "i, we, i'll, we'll, i will, we will, i shall, we shall, i'd like to, i would like to, we'd like to, "
     "we would like to, id like to, ill, i want to, we want to, i wish to, i'm, i am, im, we're, we are, i'm going to, "
     "i am going to, we're going to, we are going to, let's, lets, let us, let me, could you, can you, would you, "
-    "have, let, get, tell, use, send, set, set my, set the, set our, switch, "
-    " i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
+    "have, let, get, tell, use, send, set, put, switch, "
+    "i want, i'd like, i would like, go ahead and, and, then, also, now, first, "
     "firstly, second, secondly, next, finally, lastly, plus, so, ok, okay, after that, afterwards, this turn, "
     "for this turn, order :, orders :, my orders :, my order :, hi, hello, hey, hi all, hi gm, "
     "going to, gonna, wanna, be, want to, need to, like to, i need, we need, i need to, we need to, i intend to, "
@@ -93,7 +100,8 @@ LEAD_INS = phrases(
 )
 WRITER = _set("i we i'll we'll i'd we'd i'm we're let's")
 SIGN_OFFS = phrases(
-    "thank you, many thanks, thanks a lot, thank you very much, this turn, as well, if you please, for me, first"
+    "thank you, many thanks, thanks a lot, thank you very much, this turn, this time, as well, if you please, for me, "
+    "first"
 )
 # Said another way, before a line is cut into words.
 REWORDINGS = [
@@ -108,12 +116,11 @@ REWORDINGS = [
         (r"(?<= )[x×] ?(\d+)\b", r"x\1"),
         (r"\bout of\b", "from"),
         (r"\b(?<=top )of (?:the|my|our) ([\w-]+) stack\b", r"at \1"),
-        (r"^(?:my |our |(?=backup))(bid|vote|target|refuge|backup capital) (?:is|will be) ", r"\1 "),
         (r"\bone of (?=\w+'s )", ""),
         (r"(?<=\w) first,? (?:and )?(.+) second$", r", \1 first"),
         (r"^(.+?) die first\b", r"lose \1 first"),
         (r"(?<=\w) first,? (?:and )?then (.+)", r", \1 first"),
-        (r"\b(?:the|my|our) (?!whole|entire)([\w-]+) stack\b", r"all from \1"),
+        (r"\b(?:the|my|our) (?:whole |entire )?+([\w-]+) stack\b", r"all from \1"),
         (r"\b(march|marches|marching|advance|advances|advancing) (?:on|upon|against)\b", r"\1 to"),
         (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\b(?:led|escorted) by\b|\bw/(?= )", "with"),
         (r"\bas well as\b|\bwhil(?:e|st)\b", "and"),

@@ -168,7 +168,10 @@ class Grammar(Generic[A]):
                 each = [strict(line) for line in redundant.same_as.split("\n")]
                 return [order for orders in each for order in orders] if all(each) else []
 
-        return Reader(self._lexicon, view, self._nicknames(view) if self._nicknames and view else {}, strict)
+        nicknames = self._nicknames(view) if self._nicknames and view else {}
+        return Reader(
+            self._lexicon, view, nicknames, tuple(self._rivals(view)) if self._rivals and view else (), strict
+        )
 
     def read_back(self, view: Any, line: Line) -> Order[A] | None:
         """A short cut for a line in canonical spelling, as all of a stored sheet's are. It needs no search."""

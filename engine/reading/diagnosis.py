@@ -75,9 +75,10 @@ def _without_a_verb(reader: Reader, line: Line, words: Words) -> Problem | None:
     small = [word.lower() for word in words]
     named = sum(reader.is_name(word) or word in ("all", "everything", "everyone") for word in small)
     has_direction = named > 1 and any(word in ("to", "from", "on", "at", "in", "-", ":") for word in small[1:-1])
-    if not (has_direction or (any(map(is_number, small)) and any(map(reader.is_name, small)))):
+    has_a_count = any(map(is_number, small)) and any(map(reader.is_name, small))
+    fix = _attempt(lambda: clause.orders if (clause := reader.with_any_verb(words)) else []) if named else ""
+    if not (has_direction or has_a_count or (fix and named > 2)):
         return None
-    fix = _attempt(lambda: clause.orders if (clause := reader.with_any_verb(words)) else [])
     return Problem(line.number, line.text, "This looks like an order, but has no verb. Say what is to be done.", fix)
 
 
@@ -151,7 +152,8 @@ def diagnose(reader: Reader, line: Line, strict: Problem | None) -> Problem | No
         return Problem(line.number, line.text, message, respelt[1], misspelt=True)
     if has_verb and (within := _order_within(reader, words)):
         return Problem(line.number, line.text, *within)
-    if not has_verb and not unknown and (problem := _without_a_verb(reader, line, words)):
+    may_lack_a_verb = not unknown and all(map(reader.is_name, verbs.intersection(small)))  # "ships" is both
+    if may_lack_a_verb and (problem := _without_a_verb(reader, line, words)) and (problem.fix or not has_verb):
         return problem
     if not strict and names == small[-1:] and {",", *unknown}.intersection(words[-2:-1]):
         return None  # it is said to someone, as in "Take care, Gurati"

@@ -42,6 +42,10 @@ class Frame(NamedTuple):
     def is_purchase(self) -> bool:
         return self.verb.keyword in ("BUILD", "BUY")
 
+    @property
+    def may_be_a_setting(self) -> bool:
+        return not (self.has_actor or self.is_move or self.is_purchase)
+
 
 def spellings_of(keyword: Keyword, synonyms: Mapping[str, str], is_verb: bool = False) -> Spellings:
     listed = f"{english.SYNONYMS.get(keyword.canonical, '')}, {synonyms.get(keyword.canonical, '')}"

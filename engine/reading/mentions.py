@@ -1,6 +1,6 @@
 """What a run of words says for one field, before the position is asked."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
 from engine import english
@@ -22,8 +22,10 @@ class Mention(NamedTuple):
 
 
 class Mentions:
-    def __init__(self, view: Any, nicknames: Mapping[str, str], synonyms: Mapping[str, str]) -> None:
-        self.view, self.nicknames, self.synonyms = view, nicknames, synonyms
+    def __init__(
+        self, view: Any, nicknames: Mapping[str, str], synonyms: Mapping[str, str], rivals: Collection[str]
+    ) -> None:
+        self.view, self.nicknames, self.synonyms, self.rivals = view, nicknames, synonyms, rivals
         self._known: dict[tuple[Slot, bool, bool, Words], tuple[Mention, ...] | None] = {}
 
     def read(self, part: Part, words: Words, may_list: bool) -> tuple[Mention, ...] | None:
@@ -32,7 +34,13 @@ class Mentions:
         is_list = slot is not part.slot
         if is_list and isinstance(slot, Name):  # a ranking: "Nukes then House Troops"
             words = tuple("and" if word.lower() == "then" else word for word in words)
-        return self._list(slot, part.counted, may_list or is_list, words)
+        may_list |= is_list
+        found, first = self._list(slot, part.counted, may_list, words), words[0].lower()
+        if found is None and may_list and words[1:] and first in ("both", "all"):
+            found = self._list(slot, part.counted, True, words[1:]) or ()
+            is_a_kind = is_list and isinstance(slot, Name) and is_plural(words[-1].lower())  # "all threats"
+            return found if (len(found) == 2 if first == "both" else is_a_kind) else None
+        return found
 
     def _list(self, slot: Slot, counted: bool, may_list: bool, words: Words) -> tuple[Mention, ...] | None:
         key = slot, counted, may_list, words
@@ -106,7 +114,8 @@ class Mentions:
 
     def _thing(self, slot: Name, typed: Words) -> Mention | None:
         count, words = _counted(typed)
-        words = words[:-1] if len(words) > 1 and words[-1].lower() in _TAGS else words
+        is_tagged = len(words) > 1 and words[-1].lower() in _TAGS and not self._spelling(slot, words)
+        words = words[:-1] if is_tagged else words
         if not words or all(word.lower() in english.FUNCTION_WORDS for word in words):
             return None
         known, spelling = slot.names(self.view), self._spelling(slot, words)

@@ -27,9 +27,9 @@ _WORDS = re.compile(r"(?<![\w'-])[a-z]{2,}+(?![\w'-])")
 _IN_ANGLES = re.compile(r"<[^<>\s]*>")
 _COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS, *english.ASIDES) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
-_PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "of", "unit", "units", "card", "cards"}
+_PLAIN_WORDS |= _COURTESY | {":", "-", "all", "both", "every", "each", "apiece", "of", "unit", "units", "card", "cards"}
 _PLAIN_WORDS |= english.TITLES | english.BEING | english.MOVE_FILLERS | {"orders", "house", "by", "them", "it"}
-_PLAIN_WORDS |= {"at", "on", "in", "to", "with", "using", "against"}
+_PLAIN_WORDS |= english.SETTERS | english.KEEPERS | {"at", "on", "in", "to", "with", "using", "against", "go", "goes"}
 
 
 _LEAD_INS = frozenset([*english.LEAD_INS, ("please",), (",",), (".",)])
@@ -70,13 +70,18 @@ class Reader:
     """Reads lines for one view. `strict` gives the orders that a canonical line spells, or raises OrderError."""
 
     def __init__(
-        self, lexicon: Lexicon, view: Any, nicknames: Mapping[str, str], strict: Callable[[str], list[Order[Any]]]
+        self,
+        lexicon: Lexicon,
+        view: Any,
+        nicknames: Mapping[str, str],
+        rivals: Sequence[str],
+        strict: Callable[[str], list[Order[Any]]],
     ) -> None:
         self.lexicon, self.view, self.strict = lexicon, view, strict
         self.seat = str(getattr(view, "seat", None) or "").lower()
         self.nicknames = dict.fromkeys(("me", "myself", "us"), self.seat) | dict(nicknames)
         self._nickname_words = {word for nickname in self.nicknames for word in nickname.split()}
-        self.mentions = Mentions(view, self.nicknames, lexicon.synonyms)
+        self.mentions = Mentions(view, self.nicknames, lexicon.synonyms, rivals)
         own_name = [(*title, self.seat, *after) for title in ((), ("house",)) for after in ((), (":",), ("will",))]
         self._lead_ins = _LEAD_INS.union(own_name)
         self._rooms: dict[int, Sequence[Names] | None] = {}
@@ -280,10 +285,14 @@ class Reader:
             if not fits:
                 yield fit.cost + 1 + _UNSUPPLIED, OrderError(f"Say where.{frame.remedy}")
         for whole in fits:
-            held = settling.held_for(frame, whole, self.view)
-            cost = whole.cost + (0 if settling.is_supplied(frame, whole, held) else _UNSUPPLIED)
+            shares = [(one, settling.held_for(frame, one, self.view)) for one in settling.one_for_each(frame, whole)]
+            is_supplied = all(settling.is_supplied(frame, *share) for share in shares)
+            if not shares or (whole.starts_with_a_place and not is_supplied):
+                continue
+            cost = whole.cost + (0 if is_supplied else _UNSUPPLIED)
             try:
-                lines = settling.lines_of(frame, whole, held)
+                settling.require_clear_shares(frame, whole)
+                lines = [line for share in shares for line in settling.lines_of(frame, *share)]
             except OrderError as question:
                 yield cost, _Question(str(question))
                 continue
@@ -335,4 +344,4 @@ def _has_heading(clause: Clause) -> bool:
 
 def _place_of(clause: Clause) -> str | None:
     places = (at for at, part in enumerate(clause.frame.parts) if part.keyword in english.IMPLIABLE)
-    return next((clause.fit.filled[at][0].names[0] for at in places), None)
+    return next((clause.fit.filled[at][0].names[0] for at in places if not clause.fit.filled[at][1:]), None)

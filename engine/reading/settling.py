@@ -33,9 +33,36 @@ def _holds(held: Held, mention: Mention, enough: bool = False) -> bool:
 
 def _goods(frame: Frame, fit: Fit) -> list[Mention]:
     """What comes out of the form's supply."""
-    labelled = (at for at, part in enumerate(frame.parts) if part.keyword in english.PREPOSITIONS)
-    places = set(labelled)
+    places = {at for at, part in enumerate(frame.parts) if part.keyword in (*english.PREPOSITIONS, "VIA")}
     return [mention for at, mentions in fit.filled.items() if at not in places for mention in mentions]
+
+
+def _listed(frame: Frame, fit: Fit) -> list[int]:
+    """The labelled fields that take one name, and were given several."""
+    labelled = (at for at, part in enumerate(frame.parts) if part.keyword and isinstance(part.slot, Name))
+    return [at for at in labelled if fit.filled.get(at, ())[1:]]
+
+
+def one_for_each(frame: Frame, fit: Fit) -> list[Fit]:
+    """ "At Mox and Eden" makes a clause for each. There is none if two fields have lists, or "each" has none."""
+    listed = _listed(frame, fit)
+    if len(listed) != 1:
+        return [] if listed or fit.says_each else [fit]
+    return [fit._replace(filled={**fit.filled, listed[0]: (one,)}) for one in fit.filled[listed[0]]]
+
+
+def require_clear_shares(frame: Frame, fit: Fit) -> None:
+    """ "2 ships at Mox and Eden" may be two in all, and "the ships to Mox and Eden" does not say which go where."""
+    counts = [mention.quantity for mention in _goods(frame, fit)]
+    for part in (frame.parts[at] for at in _listed(frame, fit)):
+        if not (frame.form.supply and frame.form.supply.place == part.name):
+            is_clear = fit.says_each and (not frame.is_move or {*map(type, counts)} == {int})
+        elif frame.is_move:
+            is_clear = fit.says_each or int not in map(type, counts)
+        else:
+            is_clear = fit.says_each or counts == [1] * max(1, len(counts))
+        if not is_clear:
+            raise OrderError(f"Give each {part.slot.noun if part.slot else part.name} an order of its own.")
 
 
 def places_for(frame: Frame, fit: Fit, index: int, view: Any, inherited: str | None) -> list[str]:

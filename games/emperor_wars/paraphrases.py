@@ -17,6 +17,7 @@ SYNONYMS = {
     "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy, retake, recapture, go after, "
     "go for, all my fleets attack, all fleets attack, my fleets attack",
     "AWARD": "give, assign, hand",
+    "BID": "my bid is, our bid is, my bid will be",
     "BUILD": "found, add, commission, place, put, put up, set up, erect, establish",
     "BUY": "draw, take, pay for",
     "COLLECT": "take",
@@ -37,11 +38,12 @@ SYNONYMS = {
     "LOSE": "sacrifice",
     "LOST": "any planet i lose, any planet we lose, whatever i lose, anything i lose, what i lose, any lost planet, "
     "lost planets",
-    "MERCENARIES": "mercs, the mercenaries, the mercs, my mercenaries",
+    "MERCENARIES": "mercs",
     "NEGATE": "block, counter, use diplomacy against, play diplomacy against, use diplomacy on",
     "OTHERWISE": "or else, else, failing that, or failing that, second choice",
     "PIT": "have, make, let",
-    "REDRAW": "set redraw to, redraw cards, redraw cards of, redraw any card, redraw anything, redraw everything",
+    "REDRAW": "redraw cards, redraw cards of, redraw cards of force, redraw any card, redraw anything, "
+    "redraw everything",
     "RETAKE": "take back, win back, recapture, reconquer",
     "SEND": "move, dispatch, deploy, fly",
     "SPEND": "pay, give, send, put, invest, contribute, slip",
@@ -49,7 +51,7 @@ SYNONYMS = {
     "TARGET": "aim my intrigue, aim my intrigues, aim intrigues, direct my intrigues, plot against, scheme against, "
     "intrigue against",
     "UNDER": "below, less than, lower than",
-    "VOTE": "support, back, endorse, cast my vote, cast my votes, cast our votes, my vote goes, my votes go",
+    "VOTE": "support, back, endorse, cast my vote, cast my votes, cast our votes",
 }
 _SPENDING = {"Church": "DONATE", "Guild": "BRIBE", "Research": "RESEARCH", "Intrigue": "BID"}
 _INFLUENCE = {"Church influence": "Church", "Guild influence": "Guild", "Guild League": "Guild"}
@@ -127,6 +129,7 @@ PARAPHRASES = [
     paraphrase("RETAKE LOST [WITH <fleets>]", lambda view, fleets: f"RETAKE{_with(fleets)}"),
     paraphrase("BUILD <n> UPON|AT|ON|IN <planet>", lambda view, n, planet: f"BUILD {n} CITIES AT {planet}"),
     paraphrase("BUILD <count:n cities> EACH UPON|AT|ON|IN <planets:planet>...", _build_on_each),
+    paraphrase("ATTACK <planet> OFF|FROM <holder> [WITH <fleets>]", _attack_a_holder),
     paraphrase("ATTACK <first:planet> OTHERWISE <rest:planet>...", _attack_one_of),
     paraphrase("SPLIT <amount:sum> [EVENLY] BETWEEN|AMONG <purposes:purpose>...", _split),
     paraphrase("TRADE <give:goods> FOR <theirs:their goods>", _swap),

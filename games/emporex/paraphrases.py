@@ -7,18 +7,14 @@ from games.emporex.view import View
 SYNONYMS = {
     "ALL": "the rest, everything else, everyone else, the whole fleet, my whole fleet, the entire fleet, "
     "my entire fleet",
-    "CAPITAL": "my capital, my new capital, backup capital, my backup capital",
-    "REFUGE": "my refuge",
+    "CAPITAL": "new capital, backup capital",
     "MOVE": "ship, carry",
-    "NUKES": "nukes fire, nukes only fire, fire nukes, use nukes, use my nukes, only use nukes, only fire nukes, "
-    "set nukes, set my nukes, set all nukes, set the nukes, put nukes, put my nukes, put the nukes, put all nukes, "
-    "keep nukes, keep my nukes, keep the nukes, nukes should fire",
+    "NUKES": "nukes fire, nukes only fire, nukes should fire, fire nukes, only fire nukes, only use nukes",
     "SAFE": "hold, hold fire, hold their fire",
     "SHIP": "ships only, only ships, only at ships, only on ships",
     "FREE": "at will, anything, everything",
-    "REROLL": "use rerolls, use reroll, use rerolls for, use my rerolls, use my rerolls for, use my reroll for, "
-    "use my reroll, reroll for",
-    "MERCENARIES": "leave mercenaries, leave my mercenaries, leave the mercenaries, leave the mercs, leave my mercs",
+    "REROLL": "reroll for",
+    "MERCENARIES": "mercs",
     "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income, "
     "collect taxes, raise taxes, work on income, work on raising income",
     "DIPLOMACY": "negotiate, conduct diplomacy",

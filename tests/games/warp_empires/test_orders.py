@@ -36,6 +36,22 @@ def test_lines_that_mean_the_same_are_spelt_the_same(table, typed, filed):
         assert [order.text for order in DARK_SUN.parse(table.view("Kalak"), read_lines(text)).orders] == [filed]
 
 
+@pytest.mark.parametrize(
+    ("typed", "filed"),
+    [
+        ("dump march orders x2", ["DISCARD 2 March Orders"]),
+        ("dump a march card", ["DISCARD 1 March"]),
+        ("send the druid to Paris through Kent", ["MOVE 1 Druid FROM York VIA Kent TO Paris"]),
+        ("send everyone in York and Wessex to Kent", ["MOVE ALL FROM York TO Kent", "MOVE ALL FROM Wessex TO Kent"]),
+        ("the Wessex soldiers march to Kent", ["MOVE 3 Soldiers FROM Wessex TO Kent"]),
+    ],
+)
+def test_a_free_line_picks_among_stacks_and_like_cards(typed, filed):
+    stacks = {"York": "Kalak: 2 Soldiers, Druid", "Wessex": "Kalak: 3 Soldiers"}
+    view = Table(stacks, {"Kalak": "March, March Orders, March Orders"}).view("Kalak")
+    assert [order.text for order in DARK_SUN.parse(view, read_lines(typed)).orders] == filed
+
+
 @pytest.mark.parametrize("form", DARK_SUN.grammar.reference, ids=lambda form: form.example)
 def test_every_example_is_an_order(table, form):
     assert len(DARK_SUN.parse(table.view("Kalak"), read_lines(form.example)).orders) == 1
