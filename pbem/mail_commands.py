@@ -272,9 +272,9 @@ _SPELLINGS = {
     "SET TIME ZONE": "SET TIMEZONE",
 } | {verb: verb for verb in COMMANDS}
 # Only for some commands, since "please confirm", "please wait" and "please stop" are what robots write.
-_LEAD_IN = re.compile(r"(?i)please (?=drop|delete|remove|change|replace|undo)")
+_LEAD_IN = re.compile(r"(?i)please (?=drop|delete|remove|change|replace|undo)|(?:yes|ok|okay|i)[,.!]? (?=confirm)")
 _THANKS = re.compile(r"(?i)(?<=\w)[,.!]? (?:please|thanks|thank you)$")
-FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE"}
+FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE", "YES", "OK", "OKAY", "I"}
 # Those that no ruleset may have.
 VERBS = frozenset(words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits)
 TAKE_AN_ORDER = ("ADD", "DROP")  # on their own line, as in ADD BUILD 1 Miners

@@ -58,6 +58,16 @@ def test_orders_for_a_closed_turn_are_held_until_confirmed(nova):
     assert "nothing to confirm" in words_of(nova.exchange(reply(answer, "Confirm")).one(LORTRAN))
 
 
+@pytest.mark.parametrize(
+    ("words", "filed"), [("Yes, confirm", [BUILD]), ("I confirm.", [BUILD]), ("Please confirm", [])]
+)
+def test_a_person_confirms_in_their_own_words_and_a_robot_does_not(nova, words, filed):
+    old = nova.latest()
+    nova.to_deadline()
+    nova.exchange(reply(nova.exchange(reply(old, BUILD)).one(LORTRAN), words))
+    assert nova.orders() == filed
+
+
 def test_a_confirm_that_comes_a_turn_late_is_asked_for_again(nova):
     old = nova.latest()
     nova.to_deadline()
