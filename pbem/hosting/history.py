@@ -6,6 +6,7 @@ import msgspec
 from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
+from engine.board import Board
 from engine.events import EVERYONE
 from pbem.hosting import striking
 from pbem.hosting.game_table import GM, GameTable
@@ -34,6 +35,17 @@ def reports_of(table: GameTable, seat: Seat) -> dict[int, str]:
             select(Report.id, Report.subject).where(*_sent(table, seat)).order_by(col(Report.id))
         ).all()
     )
+
+
+def board_of(table: GameTable, report: Report) -> Board | None:
+    """The map as its seat saw it."""
+    step = select(Step).where(Step.game_id == table.game.id, ~col(Step.void))
+    if report.part.startswith("edit-"):
+        step = step.where(Step.id == int(report.part.removeprefix("edit-")))
+    else:
+        step = step.where(Step.turn <= report.turn, Step.kind != "edit")
+    found, ruleset = table.work.session.exec(step.order_by(col(Step.id).desc()).limit(1)).one(), table.ruleset
+    return ruleset.board(ruleset.view(ruleset.load(found.state, found.state_version), report.seat))
 
 
 def conversations(table: GameTable, seat: Seat) -> dict[str, list[Message]]:

@@ -14,7 +14,7 @@ from sqlmodel import col, select
 from engine.board import Board
 from engine.dice import commitment
 from pbem.addresses import ANY_ADDRESS
-from pbem.hosting import house_rules, steps
+from pbem.hosting import history, house_rules, steps
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.lifecycle import Status
 from pbem.record import SEAL_LENGTH
@@ -195,12 +195,12 @@ class GamePages:
     def _report(self, place: int, seat: str) -> str:
         turn = self.turns[place]
         report = self._stored(turn, seat)
-        body = report_body(report.html, f"turn-{turn.number}-{seat}.png" if report.png else None)
+        body = report_body(report.html, f"turn-{turn.number}-{seat}.svg" if report.png else None)
         return self._render("report", turn=turn, seat=seat, body=body, **self._neighbours(place, seat))
 
-    def _picture(self, turn: Turn, seat: str) -> bytes:
-        report = self._stored(turn, seat)
-        return report.whole_png or report.png or b""
+    def _seats_map(self, turn: Turn, seat: str) -> str:
+        board = history.board_of(self.table, self._stored(turn, seat))
+        return draw_svg(board) if board else ""
 
     def files(self) -> Iterator[File]:
         if self.table.pace.is_story:
@@ -213,7 +213,8 @@ class GamePages:
                 yield File(turn.picture, partial(_map, turn.shown.board or ""))
             for seat in turn.readers:
                 yield File(f"turn-{turn.number}-{seat}.html", partial(self._report, place, seat))
-                yield File(f"turn-{turn.number}-{seat}.png", partial(self._picture, turn, seat))
+                if turn.picture:
+                    yield File(f"turn-{turn.number}-{seat}.svg", partial(self._seats_map, turn, seat))
         if self.is_open:
             yield File("record.json", lambda: self.record or b"")
 

@@ -5,7 +5,7 @@ import logging
 from anyio import from_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -76,7 +76,7 @@ def _refusal(request: Request, error: Exception) -> Response:
     if request.headers.get("accept") == "application/json":
         return JSONResponse({"error": "You are signed out." if status == 401 else words}, status)
     if isinstance(error, SignInFirst) and request.method == "GET":
-        return RedirectResponse("/signin", 303)
+        return signin.send_to_sign_in(host, request)
     if isinstance(error, SignInFirst):
         trouble = "You were signed out, so nothing was done. Sign in, and go back."
         return host.page("signin", 401, trouble=trouble, unsent=from_thread.run(_unsent_text, request))

@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from pbem.errors import PbemError
 from pbem.hosting import history, logins, overview, players, press
 from pbem.hosting.game_table import GameTable
+from pbem.reports.svg import draw_svg
 from pbem.reports.web_html import report_body
 from pbem.store.tables import Report, Seat
 from pbem.web.access import Form, MySeat, Seated, SignedIn, SignInFirst
@@ -51,16 +52,18 @@ def report(host: TheHost, seated: MySeat, number: int | None = None) -> Response
         table, seat = seated.load(work)
         titles = history.reports_of(table, seat)
         shown = _own_report(table, titles, max(titles, default=0) if number is None else number)
-        body = report_body(shown.html, f"{seated.path}/reports/{shown.id}.png" if shown.png else None)
+        body = report_body(shown.html, f"{seated.path}/reports/{shown.id}.svg" if shown.png else None)
         return host.page("report", **heading(table, seat), titles=titles, number=shown.id, body=body)
 
 
-@router.get("/{game}/{seat}/reports/{number}.png")
+@router.get("/{game}/{seat}/reports/{number}.svg")
 def picture(host: TheHost, seated: MySeat, number: int) -> Response:
     with host.service.read() as work:
         table, seat = seated.load(work)
-        shown = _own_report(table, history.reports_of(table, seat), number)
-        return Response(shown.whole_png or shown.png, media_type="image/png")
+        board = history.board_of(table, _own_report(table, history.reports_of(table, seat), number))
+    if board is None:
+        raise HTTPException(404, "That report has no map.")
+    return Response(draw_svg(board), media_type="image/svg+xml")
 
 
 def _press_page(host: Host, seated: Seated, partner: str, status: int = 200, **more: Any) -> Response:

@@ -1,6 +1,9 @@
 """Signing in and out, and the password of a game that asks for one."""
 
+import re
+from datetime import timedelta
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
@@ -12,13 +15,19 @@ from pbem.web.access import Form, Seated, SignedIn, cookie_name, held_seat, pass
 from pbem.web.host import Host, TheHost
 
 router = APIRouter()
+_WANTED = "pbem-wanted"  # a cookie with the page that led to signing in
+_OWN_PAGE = re.compile(r"/play/[\w%/.~-]+|/gm/[\w%/.~-]*", re.ASCII)
 
 
-def _set_cookie(host: Host, response: Response, value: str) -> Response:
-    lasts = int(logins.SESSION_LASTS.total_seconds()) if value else 0
-    is_secure = host.config.url.startswith("https:")
-    response.set_cookie(cookie_name(host), value, max_age=lasts, secure=is_secure, httponly=True, samesite="lax")
+def _set_cookie(host: Host, response: Response, name: str, value: str, lasts: timedelta) -> Response:
+    seconds, is_secure = int(lasts.total_seconds()), host.config.url.startswith("https:")
+    response.set_cookie(name, value, max_age=seconds, secure=is_secure, httponly=True, samesite="lax")
     return response
+
+
+def send_to_sign_in(host: Host, request: Request) -> Response:
+    response, path = RedirectResponse("/signin", 303), quote(request.url.path)
+    return _set_cookie(host, response, _WANTED, path, logins.LINK_LASTS) if _OWN_PAGE.fullmatch(path) else response
 
 
 @router.get("/signin")
@@ -57,7 +66,9 @@ def sign_in(token: str, request: Request, host: TheHost) -> Response:
     require_own_origin(request, host, or_none=True)
     with host.service.write() as work:
         cookie = logins.spend(work, token)
-    return _set_cookie(host, RedirectResponse("/play/", 303), cookie) if cookie else _spent(host)
+    wanted = request.cookies.get(_WANTED, "")
+    response = RedirectResponse(wanted if _OWN_PAGE.fullmatch(wanted) else "/play/", 303)
+    return _set_cookie(host, response, cookie_name(host), cookie, logins.SESSION_LASTS) if cookie else _spent(host)
 
 
 @router.post("/signout")
@@ -65,7 +76,7 @@ def sign_out(host: TheHost, cookie: SignedIn) -> Response:
     with host.service.write() as work:
         logins.sign_out(work, cookie)
     response = RedirectResponse("/signin", 303, {"Clear-Site-Data": '"storage"'})  # unfiled sheets are kept there
-    return _set_cookie(host, response, "")
+    return _set_cookie(host, response, cookie_name(host), "", timedelta())
 
 
 @router.post("/play/{game}/{seat}/password")

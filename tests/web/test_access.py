@@ -36,6 +36,15 @@ def test_a_link_is_spent_by_a_post_alone_once_and_within_half_an_hour(web):
     assert Client(web.url).post(late).status_code == 410
 
 
+def test_signing_in_leads_back_to_the_table_that_was_asked_for_and_never_to_another_site(web):
+    web.start()
+    for planted, reached in ((None, TABLE), ("//example.net/play/", "/play/")):
+        client = Client(web.url)
+        client.cookies.set("pbem-wanted", planted) if planted else client.get(TABLE)
+        client.post("/signin", data={"address": LORTRAN})
+        assert client.post(web.link_for(LORTRAN), allow_redirects=False).headers["Location"] == reached
+
+
 def test_under_https_the_cookie_is_secure_and_a_report_links_with_no_credential(tmp_path):
     with served(tmp_path, url="https://games.example.org") as web:
         report = web.start().one(LORTRAN, "report")
@@ -62,7 +71,7 @@ def test_a_sign_in_ends_with_signing_out_the_seat_or_thirty_days(web):
 def test_no_route_opens_to_a_stranger_a_rival_or_another_site(web):
     web.start()
     stranger, rival, gm, owner = Client(web.url), web.signed_in(GURATI), web.signed_in(GM), web.signed_in(LORTRAN)
-    reads = [TABLE, f"{TABLE}/reports", f"{TABLE}/reports/1.png", f"{TABLE}/press", f"{API}/report", f"{API}/sheet"]
+    reads = [TABLE, f"{TABLE}/reports", f"{TABLE}/reports/1.svg", f"{TABLE}/press", f"{API}/report", f"{API}/sheet"]
     posts = [f"{TABLE}{end}" for end in ("", "/outlook", "/odds", "/answer", "/trial", "/basis", "/press", "/post")]
     for method, path in [
         *(("GET", path) for path in reads),

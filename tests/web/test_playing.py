@@ -1,6 +1,7 @@
 """The JSON routes, and the pages with no JavaScript."""
 
 import json
+import re
 from html import unescape
 
 import pytest
@@ -74,6 +75,18 @@ def test_typed_orders_are_checked_and_filed_and_a_report_is_read(web):
     assert "Your orders are in" in client.get("/play/").text
     web.to_deadline()
     assert BUILD in client.get(f"{TABLE}/reports").text
+
+
+def test_a_past_report_has_the_map_as_it_was_with_the_seats_own_moves(web):
+    web.start()
+    web.write("MOVE ALL FROM Lortran TO Mox")
+    web.to_deadline()
+    web.to_deadline()
+    client = web.signed_in(LORTRAN)
+    numbers = sorted(map(int, set(re.findall(r'number=(\d+)"', client.get(f"{TABLE}/reports").text))))
+    pages = [client.get(f"{TABLE}/reports", params={"number": number}).text for number in numbers]
+    maps = [client.get(re.search(r'class="board" src="(.+?\.svg)"', page)[1]).text for page in pages]
+    assert [">move</text>" in drawn for drawn in maps] == [False, True, False]
 
 
 def test_nothing_is_lost_when_a_mail_or_the_turn_comes_first(web):
