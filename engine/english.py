@@ -68,7 +68,7 @@ INDEFINITE = _set("a an")
 SEPARATORS = _set(", and then .")
 # They say nothing, wherever they stand between the parts of an order.
 FILLERS = _set("please pls plz kindly now also too again back over thanks thx cheers just asap immediately = ,")
-MOVE_FILLERS = _set("out across straight directly along off")
+MOVE_FILLERS = _set("out across straight directly along off up down")
 ASIDES = phrases(
     "for me, for us, this turn, this time, as well, right away, at once, if you please, as usual, as before, for now, "
     "from now on"
@@ -120,7 +120,8 @@ REWORDINGS = [
         (r"(?<=\w) first,? (?:and )?(.+) second$", r", \1 first"),
         (r"^(.+?) die first\b", r"lose \1 first"),
         (r"(?<=\w) first,? (?:and )?then (.+)", r", \1 first"),
-        (r"\b(?:the|my|our) (?:whole |entire )?+([\w-]+) stack\b", r"all from \1"),
+        (r"\b(?:the|my|our) (?:whole |entire )?+([\w-]+(?: and [\w-]+(?= stacks))?) stacks?\b", r"all from \1"),
+        (r"\b(?:the|my|our) stacks (?:at|in|on)\b", "all from"),
         (r"\b(march|marches|marching|advance|advances|advancing) (?:on|upon|against)\b", r"\1 to"),
         (r"\b(?:along|together) with\b|\bloaded with\b|\bcarrying\b|\b(?:led|escorted) by\b|\bw/(?= )", "with"),
         (r"\bas well as\b|\bwhil(?:e|st)\b", "and"),

@@ -87,8 +87,9 @@ class Grammar(Generic[A]):
     def parse(self, view: Any, lines: Iterable[Line]) -> Parsed[A]:
         parsed: Parsed[A] = Parsed()
         for line in lines:
-            result = self.read_all(view, line)
-            if isinstance(result, list):
+            if order := self.read_back(view, line):
+                parsed.orders.append(order)
+            elif isinstance(result := self._search(view, line), list):
                 parsed.orders += result
             elif isinstance(result, Problem):
                 parsed.problems.append(result)
@@ -117,8 +118,9 @@ class Grammar(Generic[A]):
 
     def read_all(self, view: Any, line: Line) -> list[Order[A]] | Problem | None:
         """The same for a line that may hold several orders."""
-        if order := self.read_back(view, line):
-            return [order]
+        return [order] if (order := self.read_back(view, line)) else self._search(view, line)
+
+    def _search(self, view: Any, line: Line) -> list[Order[A]] | Problem | None:
         strict = self.read_freely(view, line)
         is_free = self.free and 0 < len(line.text) <= LONGEST_ORDER
         if isinstance(strict, Order) and not (is_free and self._has_assumed_a_count(strict, line)):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import count
 
 from msgspec import Struct
 
@@ -58,4 +59,4 @@ def split_lines(text: str) -> list[str]:
 
 
 def read_lines(text: str) -> list[Line]:
-    return [read_line(raw, number) for number, raw in enumerate(split_lines(text), 1)]
+    return list(map(read_line, split_lines(text), count(1)))

@@ -191,6 +191,13 @@ class Counted(Slot):
         n = count[0] if count else 1
         return item and (self.make(n, item[0]), self.spell(n, *item))
 
+    def read_back(self, spelling: str, view: Any) -> Any:
+        digits, _, name = spelling.partition(" ")
+        count, value = self.number.read_back(digits, view), self.item.read_back(name, view)
+        if count and value is not None and self.spell(count, value, name) == spelling:
+            return self.make(count, value)
+        return super().read_back(spelling, view)
+
     def fault(self, words: Words, view: Any) -> Fault:
         if len(words) > 1 and self.number.read(words[:1], view):
             return self.item.fault(words[1:], view)

@@ -45,10 +45,10 @@ class _Good(NamedTuple):
 
 
 class _GoodSlot(Slot):
-    """One of: "5 FB", "Cadiz", "CARD Heresy" or "TECH Nanotech". A tech needs its keyword, for it may be either."""
+    """One of: "5 FB", "Cadiz", "CARD Heresy" or "TECH Nanotech"."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
+    def __init__(self, tables: Tables, is_own: bool) -> None:
+        self.tables, self.is_own = tables, is_own
         self.number = Number()
         self.marked = {kind: slots_of(tables)[kind] for kind in _NAMED}
         self.unmarked = Name("planet or card", names_in(tables.planet.values(), tables.fate.values()))
@@ -69,9 +69,17 @@ class _GoodSlot(Slot):
             named = self.marked[first].read(rest, view)
             return named and (_Good(first, named[0]), "")
         named = self.unmarked.read(words, view)
-        if named is None or named[0] in self.tables.tech:
+        kind = named and self._kind_of(named[0], view)
+        return (_Good(kind, named[0]), "") if named and kind else None
+
+    def _kind_of(self, name: str, view: Any) -> str | None:
+        """A technology's name is also its card's, so it is clear only from a giver who has just one of the two."""
+        if name not in self.tables.tech:
+            return "planet" if name in self.tables.planet else "card"
+        if not (self.is_own and view and view.seat):
             return None
-        return _Good("planet" if named[0] in self.tables.planet else "card", named[0]), ""
+        has_card, has_tech = name in view.hand, name in view.realm.houses[view.seat].techs
+        return None if has_card == has_tech else "card" if has_card else "tech"
 
     def fault(self, words: Words, view: Any) -> Fault:
         first, rest, alone = words[0].lower(), words[1:], _bare(words)
@@ -99,8 +107,8 @@ class _GoodSlot(Slot):
 class GoodsSlot(Slot):
     """One side of a trade, in any order. It is spelt in one order, so that both Houses' lines can be compared."""
 
-    def __init__(self, tables: Tables = TABLES) -> None:
-        self.items = Several(_GoodSlot(tables), most=12)
+    def __init__(self, tables: Tables = TABLES, is_own: bool = False) -> None:
+        self.items = Several(_GoodSlot(tables, is_own), most=12)
 
     def vocabulary(self, view: Any) -> Sequence[Names] | None:
         return self.items.vocabulary(view)

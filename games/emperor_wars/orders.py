@@ -110,12 +110,17 @@ def _court(tables: Tables) -> list[Form]:
     prices, rules = tables.prices, tables.rules
     return [
         _form(
-            "TRADE <give:goods> FOR <get:goods> WITH <partner:house>",
+            "TRADE <give:your goods> FOR <get:goods> WITH <partner:house>",
             Trade,
             "Court. It happens only if the other House writes the same deal from its side.",
             "TRADE 10 FB, CARD Heresy FOR 1 SCEPTER WITH Hazat",
         ),
-        _form("GIVE <give:goods> TO <partner:house>", Trade, "Court. A gift, if they ACCEPT it.", "GIVE 5 FB TO Hazat"),
+        _form(
+            "GIVE <give:your goods> TO <partner:house>",
+            Trade,
+            "Court. A gift, if they ACCEPT it.",
+            "GIVE 5 FB TO Hazat",
+        ),
         _form(
             "ACCEPT <get:goods> FROM <partner:house>",
             Trade,
@@ -240,7 +245,12 @@ def with_own_names(form: Form, tables: Tables) -> Form:
 @lru_cache(maxsize=64)
 def grammar_of(tables: Tables) -> Grammar[Action]:
     forms = [with_own_names(form, tables) for part in (_campaign, _court, _standing_orders) for form in part(tables)]
-    slots = slots_of(tables) | PARAPHRASE_SLOTS | {"goods": GoodsSlot(tables), "their goods": TheirGoods(tables)}
+    goods = {
+        "goods": GoodsSlot(tables),
+        "your goods": GoodsSlot(tables, is_own=True),
+        "their goods": TheirGoods(tables),
+    }
+    slots = slots_of(tables) | PARAPHRASE_SLOTS | goods
     return Grammar(
         forms + PARAPHRASES, slots, HINTS, synonyms=SYNONYMS, rivals=lambda view: view.realm.rivals(view.seat)
     )

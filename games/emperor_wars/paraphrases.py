@@ -13,7 +13,7 @@ from games.emperor_wars.view import View
 SYNONYMS = {
     "ACCEPT": "receive",
     "ACQUIRE": "buy, purchase, get, gain",
-    "APPOINT": "make, name, assign, put",
+    "APPOINT": "make, name, assign, put, appointment, appointments",
     "ATTACK": "launch an attack, launch an assault, make an attack, seize, occupy, retake, recapture, go after, "
     "go for, all my fleets attack, all fleets attack, my fleets attack",
     "AWARD": "give, assign, hand",
@@ -47,6 +47,7 @@ SYNONYMS = {
     "RETAKE": "take back, win back, recapture, reconquer",
     "SEND": "move, dispatch, deploy, fly",
     "SPEND": "pay, give, send, put, invest, contribute, slip",
+    "SPY": "my spy looks, my spy searches",
     "SPLIT": "divide, share",
     "TARGET": "aim my intrigue, aim my intrigues, aim intrigues, direct my intrigues, plot against, scheme against, "
     "intrigue against",
@@ -132,7 +133,7 @@ PARAPHRASES = [
     paraphrase("ATTACK <planet> OFF|FROM <holder> [WITH <fleets>]", _attack_a_holder),
     paraphrase("ATTACK <first:planet> OTHERWISE <rest:planet>...", _attack_one_of),
     paraphrase("SPLIT <amount:sum> [EVENLY] BETWEEN|AMONG <purposes:purpose>...", _split),
-    paraphrase("TRADE <give:goods> FOR <theirs:their goods>", _swap),
+    paraphrase("TRADE <give:your goods> FOR <theirs:their goods>", _swap),
     paraphrase("VOTE [FOR] <first:house> OTHERWISE <rest:house>...", partial(_ranked, "VOTE FOR")),
     paraphrase("TARGET <first:house> OTHERWISE <rest:house>...", partial(_ranked, "TARGET")),
     paraphrase(
@@ -148,7 +149,7 @@ PARAPHRASES = [
     paraphrase("SPEND <amount:sum> ON|TO|INTO|FOR <purpose>", _spend),
     paraphrase("OFFER <amount:sum> TO <church>", lambda view, amount, church: _spend(view, amount, church)),
     paraphrase("ACQUIRE <amount:n> <purpose:points> [POINTS]", _spend),
-    paraphrase("ACQUIRE <get:goods> FROM <house> FOR <give:goods>", _buy),
+    paraphrase("ACQUIRE <get:goods> FROM <house> FOR <give:your goods>", _buy),
     paraphrase("AWARD <post> TO <house>", lambda view, post, house: f"APPOINT {house} TO {post}"),
     paraphrase("VOTE [FOR] <house> [FOR|AS] REGENT", lambda view, house: f"VOTE FOR {house}"),
     paraphrase("ATTACK <holder> [AGAINST|AT|ON|IN <planet>] [WITH <fleets>]", _attack_a_holder),

@@ -42,6 +42,7 @@ class Amount(Slot):
 
     def _count(self, words: Words) -> Words | None:
         words = tuple(word for word in words if word.lower() not in ("of", "my", "our", "war")) or words
+        words = ("2", *words[1:]) if words[0].lower() == "both" else words
         if words[0].upper() in (self.one, self.many) and words[1:] and words[1].lower().startswith("x"):
             words = (*words[1:], words[0])
         if words[-1].upper() not in (self.one, self.many):
@@ -101,6 +102,9 @@ class Firebirds(Slot):
         reading = self.number.read(("0",) if phrase(amount).lower() == "nothing" else amount, view)
         return reading and (reading[0], f"{reading[0]} FB")
 
+    def read_back(self, spelling: str, view: Any) -> int | None:
+        return self.number.read_back(spelling.removesuffix(" FB"), view) if spelling.endswith(" FB") else None
+
     def fault(self, words: Words, view: Any) -> Fault:
         if {"church", "guild"} & {word.lower() for word in self._sum(words)}:
             return Fault(3, "DONATE pays the Church, and BRIBE pays the Guild.")
@@ -115,6 +119,8 @@ class HouseName(Name):
         if phrase(words).lower() in ("me", "myself", "self", "us", "ourselves") and view.seat:
             return view.seat, view.seat
         return super().read(words, view)
+
+    read_back = Name.read_back
 
 
 class PlanetName(Name):

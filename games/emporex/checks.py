@@ -42,7 +42,11 @@ def _check_duty(order: Assign, view: View) -> None:
         raise Redundant(f"Name the noble's House too: {whole}", whole)
     if duty.noble and duty.noble.rstrip("0123456789") not in view.tables.nobles[duty.target]:
         raise OrderError(f"{duty.noble} is not a name of House {duty.target}. Leave it out to strike at any noble.")
-    lots = [item for item in duty.cargo if isinstance(item, Lot)]
+    if duty.cargo:
+        _check_cargo([item for item in duty.cargo if isinstance(item, Lot)], view)
+
+
+def _check_cargo(lots: list[Lot], view: View) -> None:
     most, movable = view.tables.numbers.ship_capacity, view.tables.army_kinds | {NUKE}
     if sum(lot.count for lot in lots) > most or {lot.pick.kind for lot in lots} - movable:
         raise OrderError(f"FOCUS moves up to {most} armies or nukes, and any nobles.")

@@ -17,7 +17,7 @@ SYNONYMS = {
     "MERCENARIES": "mercs",
     "INCOME": "raise income, collect income, increase income, boost income, improve income, generate income, "
     "collect taxes, raise taxes, work on income, work on raising income",
-    "DIPLOMACY": "negotiate, conduct diplomacy",
+    "DIPLOMACY": "negotiate, conduct diplomacy, free diplomacy",
     "INTRIGUE": "woo, woos, court, steal, win over, intrigue for",
     "SABOTAGE": "blow up, wreck",
     "GOVERN": "rule",

@@ -32,8 +32,9 @@ class Atlas(Struct, frozen=True, dict=True):
     @cached_property
     def exits(self) -> dict[str, list[str]]:
         """The neighbours that units can enter."""
+        passable = {place for place, territory in self.territories.items() if territory.passable}
         return {
-            place: [other for other in territory.borders if self[other].passable]
+            place: [other for other in territory.borders if other in passable]
             for place, territory in self.territories.items()
         }
 
@@ -51,11 +52,13 @@ class Atlas(Struct, frozen=True, dict=True):
             self._distances[start] = hexes.distances(start, self.exits.__getitem__)
         return self._distances[start]
 
-    def routes(self, start: str, most: int, held: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
-        """A shortest path to each territory within `most` steps that goes through none of `held`."""
+    def routes(self, start: str, most: int, held: Collection[str] = (), until: str = "") -> dict[str, tuple[str, ...]]:
+        """A shortest path to each territory within `most` steps that goes through none of `held`, nearest first."""
         found: dict[str, tuple[str, ...]] = {start: (start,)}
         edge = [start]
         for place in edge:
+            if until in found:
+                break
             if len(found[place]) <= most and (place == start or place not in held):
                 for other in self.exits[place]:
                     if other not in found:
@@ -70,7 +73,7 @@ class Atlas(Struct, frozen=True, dict=True):
     def _route(self, stops: Sequence[str], most: int, held: Collection[str]) -> tuple[str, ...]:
         path: tuple[str, ...] = (stops[0],)
         for start, end in pairwise(stops):
-            leg = self.routes(start, most + 1 - len(path), held).get(end)
+            leg = self.routes(start, most + 1 - len(path), held, until=end).get(end)
             if leg is None:
                 return ()
             path += leg[1:]

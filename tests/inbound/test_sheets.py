@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from pbem.mail.replies import MARKER
 from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, reply, words_of
 

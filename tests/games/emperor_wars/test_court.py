@@ -185,6 +185,15 @@ def test_at_the_turn_limit_the_most_scepters_win_and_then_the_most_income():
     assert table.run().waiting == GameOver(("Hazat",), "turn limit")
 
 
+def test_a_technology_needs_no_keyword_from_a_giver_who_has_only_it_or_only_its_card():
+    table = court(Hawkwood=["Nanotech", "Theurgy"])
+    table["Hawkwood"].techs = ["Wetware", "Theurgy"]
+    parsed = table.parse("Hawkwood", "sell nanotech and wetware to Hazat for 6 FB\nGIVE Theurgy TO Hazat\n")
+    assert [order.text for order in parsed.orders] == ["TRADE TECH Wetware, CARD Nanotech FOR 6 FB WITH Hazat"]
+    assert "Write TECH Theurgy for the learned technology" in parsed.problems[0].message
+    assert not table.parse("Hawkwood", "ACCEPT Nanotech FROM Hazat").orders
+
+
 def test_a_trade_moves_every_kind_of_goods():
     table = court(Hawkwood=["Peace"])
     table["Hawkwood"].techs, table["Hazat"].research, table["Hazat"].church, table["Hazat"].guild = ["Wetware"], 3, 2, 1

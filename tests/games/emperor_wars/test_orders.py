@@ -99,7 +99,7 @@ def test_the_names_of_byzantium(name):
         ("Court", "GIVE 1 FB TO Hazat", "Hawkwood cannot give all of that"),
         ("Court", "ACCEPT 6 SCEPTERS FROM Hazat", "Hazat cannot give all of that"),
         ("Court", "GIVE CARD Peace TO Hazat", "not in your hand"),
-        ("Court", "GIVE Microbiology TO Hazat", "or CARD Microbiology"),
+        ("Court", "ACCEPT Microbiology FROM Hazat", "or CARD Microbiology"),
         ("Court", "GIVE 1 noble TO Hazat", "Nobles, offices and votes cannot be traded"),
         ("Court", "GIVE 3 goats TO Hazat", "nothing to trade"),
         ("Court", "GIVE 1 FLEET, 2 FLEETS TO Hazat", "same thing twice"),

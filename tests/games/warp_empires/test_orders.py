@@ -43,6 +43,7 @@ def test_lines_that_mean_the_same_are_spelt_the_same(table, typed, filed):
         ("dump a march card", ["DISCARD 1 March"]),
         ("send the druid to Paris through Kent", ["MOVE 1 Druid FROM York VIA Kent TO Paris"]),
         ("send everyone in York and Wessex to Kent", ["MOVE ALL FROM York TO Kent", "MOVE ALL FROM Wessex TO Kent"]),
+        ("move the York and Wessex stacks up to Kent", ["MOVE ALL FROM York TO Kent", "MOVE ALL FROM Wessex TO Kent"]),
         ("the Wessex soldiers march to Kent", ["MOVE 3 Soldiers FROM Wessex TO Kent"]),
     ],
 )
