@@ -112,9 +112,13 @@ def serve(
     import logging
     import os
 
-    from pbem.daemon import process
+    from pbem.forking import start_fork_server
 
     os.umask(0o077)
+    if not once:
+        start_fork_server()  # its imports then run beside these
+    from pbem.daemon import process
+
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
     logging.getLogger("pbem").setLevel(logging.DEBUG if os.environ.get("PBEM_DEBUG") else logging.INFO)
     with shell.opened(context) as service, ExitStack() as beside:

@@ -4,7 +4,6 @@ A task is a generator function whose first argument is a read-only `Work`. Its l
 is stopped still gives what it had reached.
 """
 
-import multiprocessing
 import resource
 import signal
 import threading
@@ -14,12 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib.metadata import entry_points
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from pbem.config import Config
 from pbem.errors import PbemError
+from pbem.forking import start_fork_server
 from pbem.hosting.service import Service
 from pbem.workers import calm_garbage_collection
 
@@ -83,10 +82,7 @@ def _serve(pipe: Connection, config: Config, password_cost: int) -> None:
 
 class _Worker:
     def __init__(self, service: Service) -> None:
-        # A fork of a process that has imported everything starts in milliseconds, and has none of our threads.
-        context = multiprocessing.get_context("forkserver")
-        rulesets = [entry.module for entry in entry_points(group="pbem.rulesets")]
-        context.set_forkserver_preload(["pbem.cli", "pbem.inbound.prepare", *rulesets])
+        context = start_fork_server()
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, service.config, service.password_cost), daemon=True)
         self.process.start()

@@ -94,8 +94,9 @@ def whole_turns(how_many):
 
 
 def turn():
-    phase, picture = yardsticks.peer()
-    report("A whole turn", whole_turns(100) / 100, "ms", "a phase and four maps", 0.7, phase + 4 * picture)
+    before, ours, after = yardsticks.peer(), whole_turns(100) / 100, yardsticks.peer()
+    theirs = statistics.mean(phase + 4 * picture for phase, picture in (before, after))
+    report("A whole turn", ours, "ms", "a phase and four maps", 0.7, theirs)
 
 
 def storage():
