@@ -161,7 +161,7 @@ def test_the_gm_steers_by_mail_and_a_player_cannot(nova):
     assert nova.show()["turn"] == 2
 
 
-@pytest.mark.parametrize("slip", ["Yes, confirm", "CONFRIM", "STATUS"])
+@pytest.mark.parametrize("slip", ["Yes please", "CONFRIM", "STATUS"])
 def test_held_orders_outlast_a_reply_that_does_not_confirm_them(nova, slip):
     held = nova.exchange(fresh(LORTRAN, BUILD)).one(LORTRAN)
     again = nova.exchange(reply(held, slip)).one(LORTRAN)

@@ -159,10 +159,18 @@ def test_the_wrapped_tail_of_a_comment_does_nothing(nova):
     assert nova.orders() == [BUILD]
 
 
-def test_a_wrapped_order_sent_again_is_not_taken_for_a_quote_of_its_receipt(nova):
+@pytest.mark.parametrize("width", [32, 40, 47, 60, 72])
+def test_a_wrapped_order_sent_again_is_not_taken_for_a_quote_of_its_receipt(nova, width):
     receipt = nova.write(TYPED)
-    nova.exchange(reply(receipt, wrap(TYPED, 47)))
+    nova.exchange(reply(receipt, wrap(TYPED, width)))
     assert nova.orders() == ORDERS
+
+
+def test_a_wrapped_tail_that_looks_like_a_faulty_order_is_not_taken_for_pasted_words(nova):
+    move = "MOVE 1 House Troops FROM Lortran TO Mox"
+    receipt = nova.write(move)
+    nova.exchange(reply(receipt, f"{BUILD}\nMOVE 1\nHouse Troops FROM Lortran TO Mox"))
+    assert nova.orders() == [BUILD, move]
 
 
 @pytest.mark.parametrize("body", ["{}\n--\n{}", "{}\n-- \n{}", "{}\n\n> {}"])

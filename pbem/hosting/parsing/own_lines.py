@@ -10,7 +10,7 @@ from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.classify import Classifier
 from pbem.hosting.parsing.press import closes, opens
-from pbem.hosting.parsing.wraps import Reads, rejoin
+from pbem.hosting.parsing.wraps import Reads, continues_an_order, rejoin
 from pbem.hosting.reporting import find_report
 from pbem.mail.headings import is_bare_attribution
 from pbem.mail.replies import Piece, Reply, Sent, Source
@@ -89,17 +89,22 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
     guard, hints, looked_at = Guard(judge.ruleset, judge.view), judge.ruleset.grammar.hints, 0
     report = latest_report(judge.table, judge.seat)
 
-    def is_pasted(text: str) -> bool:
+    def run_from(at: int) -> list[str]:
+        return [other.text for other in pieces[at : at + 9] if other.origin is pieces[at].origin]
+
+    def is_pasted(at: int) -> bool:
         """The words around the order form come along with it, and some start with a verb."""
+        text = pieces[at].text
         may_be = len(lines) < MOST_LOOKED_AT and (
             judge.reads(text) is Reads.FAULTY or (judge.reads(text) is Reads.CHAT and bool(split_verb(text)))
         )
-        return may_be and (reply.sent.wrote(text) or report.wrote(text))
+        is_ours = may_be and (reply.sent.wrote(text) or report.wrote(text))
+        return is_ours and not continues_an_order(lines, run_from(at), judge.reads)
 
     pieces = _under_a_bare_heading(pieces)
     for at, piece in enumerate(pieces):
         if piece.origin is Source.OWN:
-            lines.append("" if is_pasted(piece.text) else piece.text)
+            lines.append("" if is_pasted(at) else piece.text)
             continue
         if piece.origin is Source.RETURNED:
             # No line of ours is an order, or starts with a verb in capitals, so such a line is the player's.
@@ -117,8 +122,7 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
         typed = reply.typed(piece) if quoted else True
         if typed is False:
             continue
-        run = [other.text for other in pieces[at : at + 9] if other.origin is piece.origin]
-        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run, 0, judge.reads)[0]
+        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run_from(at), 0, judge.reads)[0]
         reads = judge.reads(text)
         in_our_mail = bool(typed) and piece.origin is Source.INSIDE
         if (reads is Reads.ORDER and in_our_mail) or (

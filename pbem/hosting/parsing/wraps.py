@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import takewhile
 
 from engine.lines import read_line
 
@@ -41,6 +42,14 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
             if goes_on or reads(f"{before} {word}") is Reads.ORDER:
                 best, taken, parses = text, count, False
     return best, taken
+
+
+def continues_an_order(above: Sequence[str], rest: Sequence[str], reads: Callable[[str], Reads]) -> bool:
+    """Whether the first of `rest` belongs to an order that starts in the lines above it."""
+    for back, start in enumerate(takewhile(str.strip, reversed(above[-_MOST_BREAKS:])), 1):
+        if reads(start) is not Reads.CHAT and rejoin([*above[-back:], *rest], 0, reads)[1] > back:
+            return True
+    return False
 
 
 def rejoin_command(lines: Sequence[str], at: int) -> tuple[str, int]:
