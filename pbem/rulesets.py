@@ -17,6 +17,10 @@ def ruleset_names() -> list[str]:
     return sorted(_entries())
 
 
+def ruleset_modules() -> list[str]:
+    return [entry.module for entry in _entries().values()]
+
+
 @cache
 def load_ruleset(name: str) -> AnyRuleset:
     entry = _entries().get(name.lower())
