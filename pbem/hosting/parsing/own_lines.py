@@ -10,7 +10,7 @@ from pbem.errors import PbemError
 from pbem.hosting.game_table import GameTable
 from pbem.hosting.parsing.classify import Classifier
 from pbem.hosting.parsing.press import closes, opens
-from pbem.hosting.parsing.wraps import Reads, continues_an_order, rejoin
+from pbem.hosting.parsing.wraps import MOST_BREAKS, Reads, continues_an_order, rejoin
 from pbem.hosting.reporting import find_report
 from pbem.mail.headings import is_bare_attribution
 from pbem.mail.replies import Piece, Reply, Sent, Source
@@ -90,7 +90,7 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
     report = latest_report(judge.table, judge.seat)
 
     def run_from(at: int) -> list[str]:
-        return [other.text for other in pieces[at : at + 9] if other.origin is pieces[at].origin]
+        return [other.text for other in pieces[at : at + 1 + MOST_BREAKS] if other.origin is pieces[at].origin]
 
     def is_pasted(at: int) -> bool:
         """The words around the order form come along with it, and some start with a verb."""

@@ -8,7 +8,7 @@ from engine.lines import read_line
 
 NARROWEST = 64  # no client wraps at fewer columns
 WIDEST = 82
-_MOST_BREAKS = 8
+MOST_BREAKS = 8
 
 
 class Reads(Enum):
@@ -27,7 +27,7 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
     best, taken = lines[at], 1
     parses = reads(best) is Reads.ORDER
     text = best
-    for count, following in enumerate(lines[at + 1 : at + 1 + _MOST_BREAKS], 2):
+    for count, following in enumerate(lines[at + 1 : at + 1 + MOST_BREAKS], 2):
         if not read_line(following).text or (parses and reads(following) in (Reads.ORDER, Reads.COMMAND)):
             break
         before, text = text, f"{text.rstrip()} {following.strip()}"
@@ -46,7 +46,7 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
 
 def continues_an_order(above: Sequence[str], rest: Sequence[str], reads: Callable[[str], Reads]) -> bool:
     """Whether the first of `rest` belongs to an order that starts in the lines above it."""
-    for back, start in enumerate(takewhile(str.strip, reversed(above[-_MOST_BREAKS:])), 1):
+    for back, start in enumerate(takewhile(str.strip, reversed(above[-MOST_BREAKS:])), 1):
         if reads(start) is not Reads.CHAT and rejoin([*above[-back:], *rest], 0, reads)[1] > back:
             return True
     return False
