@@ -1,5 +1,1 @@
 """The host: everything that touches the world."""
-
-from pbem.released import names
-
-names.install()

@@ -23,7 +23,7 @@ def status(context: Context, as_json: AsJson = False) -> None:
     """Whether mail is read and sent and turns run, and who owes orders. It fails if the service is not healthy."""
     from datetime import datetime
 
-    from pbem.hosting import health
+    from pbem.hosting.operations import health
     from pbem.schedule import spell_moment
 
     with shell.opened(context) as service, service.read() as work:
@@ -54,7 +54,7 @@ def standings(
     context: Context, league: Annotated[str | None, Option(metavar="L")] = None, as_json: AsJson = False
 ) -> None:
     """Games, wins, rating and reliability, best first."""
-    from pbem.hosting.standings import standings as ranked
+    from pbem.hosting.club.standings import standings as ranked
 
     with shell.opened(context) as service, service.read() as work:
         rows = ranked(work, league)
@@ -66,8 +66,8 @@ def standings(
 
 
 def _print(context: Context, address: str | None, as_json: bool) -> list[dict[str, Any]]:
-    from pbem.hosting import players
-    from pbem.hosting.standings import reliabilities
+    from pbem.hosting.club.standings import reliabilities
+    from pbem.hosting.people import players
 
     with shell.opened(context) as service, service.read() as work:
         chosen, reliable = [players.named(work, address)] if address else players.everyone(work), reliabilities(work)
@@ -109,7 +109,7 @@ def alias(
 ) -> None:
     """Let a player reply from another address too. If that is a player's already, the two become one."""
     from pbem import addresses
-    from pbem.hosting import players
+    from pbem.hosting.people import players
 
     with shell.opened(context) as service, service.read() as work:
         both = players.named(work, address), players.find(work, addresses.checked(other))
@@ -120,15 +120,15 @@ def alias(
         person = players.named(work, address)
         players.alias(work, person, addresses.checked(other))
         print(f"This player can reply from {', '.join(players.addresses_of(work, person.id))}.")
-        for table in dict.fromkeys(table for table, _ in players.seats_held(work, person.id)):
-            shell.warn_of_double_seats(table)
+        for hosted in dict.fromkeys(hosted for hosted, _ in players.seats_held(work, person.id)):
+            shell.warn_of_double_seats(hosted)
 
 
 @player.command(epilog=example("player split ann@work.example"))
 def split(context: Context, address: Annotated[str, Argument(help="One of a player's addresses.")]) -> None:
     """Undo an alias. The address becomes a player of its own, with the seats whose mail goes to it."""
     from pbem import addresses
-    from pbem.hosting import players
+    from pbem.hosting.people import players
 
     with shell.opened(context) as service, service.write() as work:
         players.split_off(work, players.named(work, address), addresses.checked(address))
@@ -139,7 +139,8 @@ def split(context: Context, address: Annotated[str, Argument(help="One of a play
 def erase(context: Context, address: Address, yes: Yes = False) -> None:
     """Forget a person's addresses, name and mail. The bot takes any seat that they hold."""
     from pbem import addresses
-    from pbem.hosting import erasing, players
+    from pbem.hosting.operations import erasing
+    from pbem.hosting.people import players
 
     with shell.opened(context) as service:
         with service.read() as work:

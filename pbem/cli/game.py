@@ -1,18 +1,14 @@
 """`pbem game`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Option
 
 from pbem.cli import shell
 from pbem.cli.options import HouseRules, Many, Options, Scenario, read_options
 from pbem.cli.shell import AsJson, GameName, Yes, example
-from pbem.cli.showing import print_game, warn_if_earlier
-from pbem.cli.showing import where_it_stands as where_it_stands
-
-if TYPE_CHECKING:
-    pass
+from pbem.cli.showing import print_game, warn_if_earlier, where_it_stands
 
 app = shell.group("Create, watch and steer games.")
 
@@ -60,7 +56,7 @@ def new(
     graces: Annotated[int, Option(min=0, max=99, metavar="N", help="How often each player gets that grace.")] = 2,
 ) -> None:
     """Create a game. Seats left open are joined by mail."""
-    from pbem.hosting import games
+    from pbem.hosting.club import games
 
     plan = games.Plan(
         name,
@@ -85,22 +81,22 @@ def new(
     )
     with shell.opened(context) as service:
         with service.write() as work:
-            table = games.create(work, plan)
+            hosted = games.create(work, plan)
             if start:
-                games.start(table)
-            print_game(table, as_json)
-            shell.warn_of_double_seats(table)
+                games.start(hosted)
+            print_game(hosted, as_json)
+            shell.warn_of_double_seats(hosted)
         shell.follow_up(service)
 
 
 @app.command(epilog=example("game start nova"))
 def start(context: Context, name: GameName) -> None:
     """Start a game: each player gets a welcome and report 0."""
-    from pbem.hosting import games
+    from pbem.hosting.club import games
 
-    with shell.changing(context, name) as table:
-        games.start(table)
-        print(where_it_stands(table))
+    with shell.changing(context, name) as hosted:
+        games.start(hosted)
+        print(where_it_stands(hosted))
 
 
 @app.command("list", epilog=example("game list --json"))
@@ -108,16 +104,16 @@ def list_games(context: Context, as_json: AsJson = False) -> None:
     """Every game, with its turn and deadline."""
     from sqlmodel import select
 
-    from pbem.hosting.game_table import GameTable
-    from pbem.hosting.overview import summary
-    from pbem.store.tables import Game
+    from pbem.hosting.club.overview import summary
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.store.schema import Game
 
     with shell.opened(context) as service, service.read() as work:
         games = work.session.exec(select(Game).order_by(Game.name)).all()
         if as_json:
             shell.print_json([summary(game) for game in games])
         else:
-            rows = ([g.name, g.ruleset, g.status, g.label, GameTable(work, g).deadline_for(None)] for g in games)
+            rows = ([g.name, g.ruleset, g.status, g.label, HostedGame(work, g).deadline_for(None)] for g in games)
             shell.print_table(
                 ["Game", "Ruleset", "Status", "Turn", "Deadline"], rows, "No games yet; see `pbem game new --help`."
             )
@@ -126,8 +122,8 @@ def list_games(context: Context, as_json: AsJson = False) -> None:
 @app.command(epilog=example("game show nova"))
 def show(context: Context, name: GameName, as_json: AsJson = False) -> None:
     """A game at a glance. Who is in, who is late, whose mail bounces, and when the turn runs."""
-    with shell.reading(context, name) as table:
-        print_game(table, as_json)
+    with shell.reading(context, name) as hosted:
+        print_game(hosted, as_json)
 
 
 @app.command("set", epilog=example('game set nova --schedule "sun 18:00, wed 20:00" --early off --no-press'))
@@ -150,37 +146,37 @@ def set_game(
     yes: Yes = False,
 ) -> None:
     """Change a game's settings in play, and tell the table. The flags are those of `game new`."""
-    from pbem.hosting import settings
+    from pbem.hosting.club import settings
 
     typed = {key: context.params[key] for key in settings.NAMES if context.params[key] is not None}
-    with shell.changing(context, name) as table:
-        was = table.game.deadline
-        if not settings.change(table, typed):
+    with shell.changing(context, name) as hosted:
+        was = hosted.game.deadline
+        if not settings.change(hosted, typed):
             shell.warn("It was so already, and nothing changed.")
-        print_game(table, as_json)
-        warn_if_earlier(table, was)
+        print_game(hosted, as_json)
+        warn_if_earlier(hosted, was)
 
 
 @app.command(epilog=example("game delete nova --yes"))
 def delete(context: Context, name: GameName, yes: Yes = False) -> None:
     """Delete a game that has not started or has ended, with its reports, its record and its result."""
-    from pbem.hosting import erasing
+    from pbem.hosting.operations import erasing
 
-    with shell.reading(context, name) as table:
-        erasing.require_deletable(table)
+    with shell.reading(context, name) as hosted:
+        erasing.require_deletable(hosted)
     shell.confirm(f"Delete {name} for good, with its reports and its result?", yes)
-    with shell.changing(context, name) as table:
-        erasing.delete_game(table)
+    with shell.changing(context, name) as hosted:
+        erasing.delete_game(hosted)
     print(f"{name} is deleted.")
 
 
 @app.command(epilog=example("game invite nova cy@example.org"))
 def invite(context: Context, name: GameName, address: str) -> None:
     """Invite someone by mail. From then on only the invited may join."""
-    from pbem.hosting import games
+    from pbem.hosting.club import games
 
-    with shell.changing(context, name) as table:
-        games.invite(table, address)
+    with shell.changing(context, name) as hosted:
+        games.invite(hosted, address)
         print(f"{address} is invited.")
 
 
@@ -189,13 +185,13 @@ def log(context: Context, name: GameName, as_json: AsJson = False) -> None:
     """What has happened to a game, oldest first."""
     from sqlmodel import col, select
 
-    from pbem.hosting.overview import iso
-    from pbem.store.tables import Entry
+    from pbem.hosting.club.overview import iso
+    from pbem.store.schema import Entry
 
-    with shell.reading(context, name) as table:
-        entries = table.work.session.exec(select(Entry).where(Entry.game_id == table.game.id).order_by(col(Entry.id)))
+    with shell.reading(context, name) as hosted:
+        entries = hosted.work.session.exec(select(Entry).where(Entry.game_id == hosted.game.id).order_by(col(Entry.id)))
         rows = [
-            {"at": iso(entry.at.replace(microsecond=0), table.game.timezone), "text": entry.text} for entry in entries
+            {"at": iso(entry.at.replace(microsecond=0), hosted.game.timezone), "text": entry.text} for entry in entries
         ]
     if as_json:
         shell.print_json(rows)
@@ -207,11 +203,11 @@ def log(context: Context, name: GameName, as_json: AsJson = False) -> None:
 def export(context: Context, name: GameName, file: Path, yes: Yes = False) -> None:
     """Write the game's record as JSON, without its seed while it runs."""
     from pbem.files import write_whole
-    from pbem.hosting import steps
-    from pbem.hosting.lifecycle import Status
+    from pbem.hosting.statuses import Status
+    from pbem.hosting.turns import steps
 
-    with shell.reading(context, name) as table:
-        shell.confirm_overwrite(table.work.service, file, b'{"format":"pbem-record"', yes)
-        write_whole(file, steps.export(table))
-        running = table.game.status != Status.ENDED
+    with shell.reading(context, name) as hosted:
+        shell.confirm_overwrite(hosted.work.service, file, b'{"format":"pbem-record"', yes)
+        write_whole(file, steps.export(hosted))
+        running = hosted.game.status != Status.ENDED
     print(f"Wrote {file}." + " It holds every seat's secrets, so keep it to yourself until the game ends." * running)

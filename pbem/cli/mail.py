@@ -21,7 +21,7 @@ def list_mail(
     as_json: AsJson = False,
 ) -> None:
     """The latest mail in and out, with all that is set aside or has failed."""
-    from pbem.hosting import stored_mail
+    from pbem.hosting.operations import stored_mail
 
     with shell.opened(context) as service, service.read() as work:
         rows = stored_mail.listing(work, status, limit)
@@ -37,7 +37,7 @@ def list_mail(
 @app.command(epilog=example("mail show 17", "mail show out-40"))
 def show(context: Context, name: Id, as_json: AsJson = False) -> None:
     """One mail's text, without passwords or tokens."""
-    from pbem.hosting import stored_mail
+    from pbem.hosting.operations import stored_mail
 
     with shell.opened(context) as service, service.read() as work:
         details = stored_mail.details(work, stored_mail.find(work, name))
@@ -55,7 +55,7 @@ def show(context: Context, name: Id, as_json: AsJson = False) -> None:
 @app.command(epilog=example("mail retry 17"))
 def retry(context: Context, name: Id) -> None:
     """Deal with a mail that was set aside or ignored, or send one that failed, once more."""
-    from pbem.hosting import stored_mail
+    from pbem.hosting.operations import stored_mail
 
     with shell.opened(context) as service:
         with service.write() as work:
@@ -71,7 +71,7 @@ def release(
     yes: Yes = False,
 ) -> None:
     """Let the outbox send again after a restore."""
-    from pbem.hosting import stored_mail
+    from pbem.hosting.operations import stored_mail
 
     shell.confirm("Cancel every mail that is queued?", yes or not drop)
     with shell.opened(context) as service:

@@ -16,21 +16,21 @@ OrdersFile = Annotated[Path, Argument(help="One order on each line, or - for sta
 @app.command(epilog=example("orders show nova Lortran"))
 def show(context: Context, name: GameName, seat: SeatName, as_json: AsJson = False) -> None:
     """The sheet in force."""
-    from pbem.hosting import sheets
+    from pbem.hosting.turns import sheets
 
-    with shell.reading(context, name) as table:
-        chosen = table.seat(seat)
-        lines, filed = sheets.lines_in_force(table, chosen), table.sheet(chosen) is not None
+    with shell.reading(context, name) as hosted:
+        chosen = hosted.seat(seat)
+        lines, filed = sheets.lines_in_force(hosted, chosen), hosted.sheet(chosen) is not None
         if as_json:
-            shell.print_json({"turn": table.game.turn, "seat": chosen.name, "filed": filed, "orders": lines})
+            shell.print_json({"turn": hosted.game.turn, "seat": chosen.name, "filed": filed, "orders": lines})
         else:
             print(
                 "\n".join(lines)
-                or f"{chosen.name} has {'passed' if filed else 'filed nothing'} for turn {table.game.turn}."
+                or f"{chosen.name} has {'passed' if filed else 'filed nothing'} for turn {hosted.game.turn}."
             )
 
 
-@app.command(epilog=example("orders submit nova Lortran orders.txt"))
+@app.command(epilog=example("orders submit nova Lortran filing.txt"))
 def submit(
     context: Context,
     name: GameName,
@@ -39,14 +39,14 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """File a sheet for a seat, whose player is told. Good lines are filed, and faulty ones explained."""
-    from pbem.hosting import orders
+    from pbem.hosting.orders import filing
     from pbem.textfiles import read_text
 
-    with shell.reading(context, name) as table:
-        request = orders.read(table, table.seat(seat), read_text(file))
-    with shell.changing(context, name) as table:
-        receipt = orders.file(table, table.seat(seat), request, "gm")
-        orders.require_filed(receipt)
+    with shell.reading(context, name) as hosted:
+        request = filing.read(hosted, hosted.seat(seat), read_text(file))
+    with shell.changing(context, name) as hosted:
+        receipt = filing.file(hosted, hosted.seat(seat), request, "gm")
+        filing.require_filed(receipt)
     if as_json:
         errors = [fault._asdict() | {"line": fault.text} for fault in receipt.errors]
         shell.print_json(receipt.as_json() | {"errors": errors, "ignored": receipt.chat})
@@ -58,17 +58,17 @@ def submit(
         shell.warn(shell.printable(f'Ignored: "{line}"'))
 
 
-@app.command(epilog=example("orders check nova Lortran orders.txt"))
+@app.command(epilog=example("orders check nova Lortran filing.txt"))
 def check(context: Context, name: GameName, seat: SeatName, file: OrdersFile, as_json: AsJson = False) -> None:
     """Print the receipt that a sheet would get. Nothing is filed or sent."""
-    from pbem.hosting import orders, receipt_mail
+    from pbem.hosting.orders import filing, receipt_mail
     from pbem.textfiles import read_text
 
-    with shell.reading(context, name) as table:
-        chosen = table.seat(seat)
-        receipt = orders.check(table, chosen, read_text(file))
+    with shell.reading(context, name) as hosted:
+        chosen = hosted.seat(seat)
+        receipt = filing.check(hosted, chosen, read_text(file))
         if as_json:
             shell.print_json(receipt.as_json())
         else:
-            print(shell.printable(receipt_mail.as_plain_text(table, chosen, receipt)), end="")
+            print(shell.printable(receipt_mail.as_plain_text(hosted, chosen, receipt)), end="")
             shell.warn("That was a check; nothing was filed or sent.")

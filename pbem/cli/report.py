@@ -30,10 +30,10 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a report as it was sent."""
-    from pbem.hosting.reporting import find_report
+    from pbem.hosting.turns.reporting import find_report
 
-    with shell.reading(context, name) as table:
-        report = find_report(table, table.seat(seat), turn, held_too=True)
+    with shell.reading(context, name) as hosted:
+        report = find_report(hosted, hosted.seat(seat), turn, held_too=True)
         bodies = {Form.text: report.text, Form.html: report.html, Form.json: report.data}
         print(bodies[Form.json if as_json else form].rstrip("\n"))
 
@@ -41,12 +41,12 @@ def show(
 @app.command(epilog=example("report resend nova Lortran"))
 def resend(context: Context, name: GameName, seat: SeatName, turn: Turn = None) -> None:
     """Mail a report to its player again."""
-    from pbem.hosting import reporting
+    from pbem.hosting.turns import reporting
 
-    with shell.changing(context, name) as table:
-        chosen = table.seat(seat)
-        report = reporting.find_report(table, chosen, turn)
-        reporting.send_again(table, chosen, report)
+    with shell.changing(context, name) as hosted:
+        chosen = hosted.seat(seat)
+        report = reporting.find_report(hosted, chosen, turn)
+        reporting.send_again(hosted, chosen, report)
         print(f"Report {report.turn} is on its way to {chosen.address}.")
 
 

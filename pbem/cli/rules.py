@@ -126,8 +126,8 @@ def simulate(
     from rich.progress import track
 
     from engine import simulation
+    from pbem.process_pool import play_all
     from pbem.rulesets import load_ruleset
-    from pbem.workers import play_all
 
     options, levels = read_options(name, option, house_rules, scenario), shell.pairs(bot or (), "--bot", "SEAT=LEVEL")
     matches = simulation.matches(load_ruleset(name), games, seats, seed, options, dict(levels), rotate, replays)
@@ -171,10 +171,10 @@ def scenario(
 
     ruleset, options = load_ruleset(name), read_options(name, option, house_rules)
     if game:
-        with shell.reading(context, game) as table:
-            if table.game.ruleset != ruleset.name:
-                raise PbemError(f"{table.game.name} is a game of {table.game.ruleset}; name that ruleset.")
-            state = table.state
+        with shell.reading(context, game) as hosted:
+            if hosted.game.ruleset != ruleset.name:
+                raise PbemError(f"{hosted.game.name} is a game of {hosted.game.ruleset}; name that ruleset.")
+            state = hosted.state
     else:
         state = Playtest(ruleset, default_seats(ruleset, ruleset.options(options), seats), seed, options).state
     print(as_toml(ruleset.scenario(state)), end="")

@@ -14,26 +14,26 @@ Address = Annotated[str, Argument(help="The player's mail address.")]
 @app.command(epilog=example("seat add nova Kadesh cy@example.org"))
 def add(context: Context, name: GameName, seat: SeatName, address: Address) -> None:
     """Give an open seat to a player."""
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.changing(context, name) as table:
-        added = seats.add_seat(table, seat, address)
+    with shell.changing(context, name) as hosted:
+        added = seats.add_seat(hosted, seat, address)
         print(f"{added.name} is played by {added.address}.")
-        shell.warn_of_double_seats(table)
+        shell.warn_of_double_seats(hosted)
 
 
 @app.command(epilog=example("seat replace nova Kadesh di@example.org --yes"))
 def replace(context: Context, name: GameName, seat: SeatName, address: Address, yes: Yes = False) -> None:
     """Give a seat to another player. The old player's credentials stop working."""
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.reading(context, name) as table:
-        question = f"Give {table.seat(seat).name} to {seats.checked_address(table, address)}?"
+    with shell.reading(context, name) as hosted:
+        question = f"Give {hosted.seat(seat).name} to {seats.checked_address(hosted, address)}?"
     shell.confirm(question, yes)
-    with shell.changing(context, name) as table:
-        seats.replace_player(table, table.seat(seat), address)
-        print(f"{table.seat(seat).name} is played by {table.seat(seat).address}.")
-        shell.warn_of_double_seats(table)
+    with shell.changing(context, name) as hosted:
+        seats.replace_player(hosted, hosted.seat(seat), address)
+        print(f"{hosted.seat(seat).name} is played by {hosted.seat(seat).address}.")
+        shell.warn_of_double_seats(hosted)
 
 
 @app.command(epilog=example("seat bot nova Nitrix --yes"))
@@ -46,27 +46,27 @@ def bot(
 ) -> None:
     """Give a seat, open or taken, to the bot."""
     from engine.names import Names
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.reading(context, name) as table:
-        is_open = table.game.status == "forming" and Names(seats.open_names(table)).find(seat)
-        player = None if is_open else table.seat(seat).address
+    with shell.reading(context, name) as hosted:
+        is_open = hosted.game.status == "forming" and Names(seats.open_names(hosted)).find(seat)
+        player = None if is_open else hosted.seat(seat).address
     shell.confirm(f"Take the seat from {player}?", yes or not player)
-    with shell.changing(context, name) as table:
-        chosen = seats.add_seat(table, seat, None) if is_open else table.seat(seat)
-        seats.hand_to_bot(table, chosen, level)
+    with shell.changing(context, name) as hosted:
+        chosen = seats.add_seat(hosted, seat, None) if is_open else hosted.seat(seat)
+        seats.hand_to_bot(hosted, chosen, level)
         print(f"{chosen.name} is played by the bot.")
 
 
 @app.command(epilog=example("seat address nova Kadesh cy@example.net"))
 def address(context: Context, name: GameName, seat: SeatName, address: Address, yes: Yes = False) -> None:
     """Move a player to another address, with a new password and the latest report."""
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.changing(context, name) as table:
-        seats.change_address(table, table.seat(seat), address)
-        print(f"{table.seat(seat).name} now plays from {table.seat(seat).address}.")
-        shell.warn_of_double_seats(table)
+    with shell.changing(context, name) as hosted:
+        seats.change_address(hosted, hosted.seat(seat), address)
+        print(f"{hosted.seat(seat).name} now plays from {hosted.seat(seat).address}.")
+        shell.warn_of_double_seats(hosted)
 
 
 @app.command("open", epilog=example("seat open nova Kadesh"))
@@ -78,17 +78,17 @@ def open_seat(
     yes: Yes = False,
 ) -> None:
     """Take a seat from its player, who is told. Anyone can then take it over, or join it before the start."""
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.reading(context, name) as table:
-        holder = table.seat(seat).address
+    with shell.reading(context, name) as hosted:
+        holder = hosted.seat(seat).address
     if holder and not close:
         shell.confirm_on_a_terminal(f"Take that seat from {holder}?", yes)
-    with shell.changing(context, name) as table:
-        chosen = table.seat(seat)
-        seats.offer(table, chosen, not close)
-        verb = "TAKEOVER" if table.game.step_id else "JOIN"
-        print("The offer is withdrawn." if close else f"Anyone can now mail {verb} {table.game.name} {chosen.name}.")
+    with shell.changing(context, name) as hosted:
+        chosen = hosted.seat(seat)
+        seats.offer(hosted, chosen, not close)
+        verb = "TAKEOVER" if hosted.game.step_id else "JOIN"
+        print("The offer is withdrawn." if close else f"Anyone can now mail {verb} {hosted.game.name} {chosen.name}.")
 
 
 @app.command(epilog=example("seat remove nova Kadesh", "seat remove nova watcher@example.org"))
@@ -97,31 +97,31 @@ def remove(
 ) -> None:
     """Free a seat before the start, or remove an observer."""
     from pbem.errors import PbemError
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.changing(context, name) as table:
+    with shell.changing(context, name) as hosted:
         if "@" in who:
-            seats.remove_observer(table, seats.observer_at(table, who))
-        elif table.game.step_id:
+            seats.remove_observer(hosted, seats.observer_at(hosted, who))
+        elif hosted.game.step_id:
             raise PbemError(
-                f"{table.game.name} has started, so its seats stay; `pbem seat open` takes one from its player."
+                f"{hosted.game.name} has started, so its seats stay; `pbem seat open` takes one from its player."
             )
         else:
-            seats.offer(table, table.seat(who))
+            seats.offer(hosted, hosted.seat(who))
     print(f"{who} is removed.")
 
 
 @app.command(epilog=example("seat password nova Kadesh", "seat password nova GM"))
 def password(context: Context, name: GameName, seat: SeatName, as_json: AsJson = False, yes: Yes = False) -> None:
     """Issue and mail a new password. For the seat GM each GM gets one, to steer by mail; or name a GM's address."""
-    from pbem.hosting import seats
+    from pbem.hosting.club import seats
 
-    with shell.changing(context, name) as table:
-        chosen = None if "@" in seat else table.seat(seat, gm=True)
+    with shell.changing(context, name) as hosted:
+        chosen = None if "@" in seat else hosted.seat(seat, gm=True)
         if chosen and chosen.role == "player":
-            issued = {chosen.address or "": seats.new_password(table, chosen)}
+            issued = {chosen.address or "": seats.new_password(hosted, chosen)}
         else:
-            issued = seats.new_gm_passwords(table, None if chosen else seat.lower())
+            issued = seats.new_gm_passwords(hosted, None if chosen else seat.lower())
     if as_json:
         shell.print_json({"password": next(iter(issued.values())), "passwords": issued})
     else:

@@ -112,7 +112,7 @@ def serve(
     import logging
     import os
 
-    from pbem.forking import start_fork_server
+    from pbem.fork_server import start_fork_server
 
     os.umask(0o077)
     if not once:
@@ -144,7 +144,7 @@ def backup(context: Context, file: Path, yes: Yes = False) -> None:
 def restore(context: Context, file: Path, yes: Yes = False) -> None:
     """Replace everything with a backup. Games are paused and the outbox is held until you have looked."""
     from pbem.config import load_config
-    from pbem.hosting import backups
+    from pbem.hosting.operations import backups
 
     config = load_config(shell.config_file(context))
     shell.confirm(f"Replace every game with those in {file}?", yes)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from pbem.hosting.game_table import GameTable
+    from pbem.hosting.hosted_game import HostedGame
     from pbem.hosting.service import Service
 
 
@@ -34,7 +34,7 @@ def _game_names(context: typer.Context, incomplete: str) -> list[str]:
     from sqlmodel import select
 
     from pbem.errors import PbemError
-    from pbem.store.tables import Game
+    from pbem.store.schema import Game
 
     try:
         with opened(context) as service, service.read() as work:
@@ -76,20 +76,20 @@ def opened(context: typer.Context, restoring: bool = False) -> Iterator["Service
 
 
 @contextmanager
-def reading(context: typer.Context, name: str) -> Iterator["GameTable"]:
-    from pbem.hosting.game_table import GameTable
+def reading(context: typer.Context, name: str) -> Iterator["HostedGame"]:
+    from pbem.hosting.hosted_game import HostedGame
 
     with opened(context) as service, service.read() as work:
-        yield GameTable.named(work, name)
+        yield HostedGame.named(work, name)
 
 
 @contextmanager
-def changing(context: typer.Context, name: str) -> Iterator["GameTable"]:
-    from pbem.hosting.game_table import GameTable
+def changing(context: typer.Context, name: str) -> Iterator["HostedGame"]:
+    from pbem.hosting.hosted_game import HostedGame
 
     with opened(context) as service:
         with service.write() as work:
-            yield GameTable.named(work, name)
+            yield HostedGame.named(work, name)
         follow_up(service)
 
 
@@ -97,10 +97,10 @@ def follow_up(service: "Service") -> None:
     """After a change: write the archive, and warn of mail that nothing will send."""
     from sqlmodel import func, select
 
-    from pbem.hosting.after_restore import outbox_is_held
+    from pbem.hosting.sending.after_restore import outbox_is_held
     from pbem.publishing import archive, site
     from pbem.store.leadership import Leadership
-    from pbem.store.tables import Outbox
+    from pbem.store.schema import Outbox
 
     archive.write_pending(service)
     site.publish(service)
@@ -136,10 +136,10 @@ def confirm_overwrite(service: "Service", file: Path, own_kind: bytes, yes: bool
             confirm(f"Overwrite {file}?", yes or old.read(len(own_kind)) in (own_kind, b""))
 
 
-def warn_of_double_seats(table: "GameTable") -> None:
-    from pbem.hosting.players import seated_twice
+def warn_of_double_seats(hosted: "HostedGame") -> None:
+    from pbem.hosting.people.players import seated_twice
 
-    for warning in seated_twice(table):
+    for warning in seated_twice(hosted):
         warn(warning)
 
 

@@ -7,27 +7,27 @@ from pbem.cli import shell
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from pbem.hosting.game_table import GameTable
+    from pbem.hosting.hosted_game import HostedGame
 
 
-def where_it_stands(table: "GameTable") -> str:
-    from pbem.hosting import games, seats
-    from pbem.hosting.lifecycle import Status
+def where_it_stands(hosted: "HostedGame") -> str:
+    from pbem.hosting.club import games, seats
+    from pbem.hosting.statuses import Status
     from pbem.schedule import spell_moment
 
-    game = table.game
+    game = hosted.game
     match game.status:
         case Status.FORMING:
             joining = (
-                f"Players join by mailing JOIN {game.name} to {table.work.config.service.address}. "
-                * seats.has_room(table)
+                f"Players join by mailing JOIN {game.name} to {hosted.work.config.service.address}. "
+                * seats.has_room(hosted)
             )
             return f"{game.name} is forming. {joining}" + (
-                "" if games.lacking(table) else f"`pbem game start {game.name}` starts it now."
+                "" if games.lacking(hosted) else f"`pbem game start {game.name}` starts it now."
             )
         case Status.PAUSED if game.resume_at:
             return (
-                f"{game.name} is paused at {game.label}, and goes on by itself on {table.spell(game.resume_at, None)}."
+                f"{game.name} is paused at {game.label}, and goes on by itself on {hosted.spell(game.resume_at, None)}."
             )
         case Status.PAUSED:
             return (
@@ -37,10 +37,10 @@ def where_it_stands(table: "GameTable") -> str:
             return f"{game.name}'s reports are held; `pbem turn release {game.name}` sends them."
         case Status.ENDED:
             return f"{game.name} has ended ({game.ending}). Winners: {', '.join(game.winners or ()) or 'none'}."
-    if not table.pace.has_deadlines:
+    if not hosted.pace.has_deadlines:
         return f"{game.name} is running, and acts on each mail as it comes."
-    when = f"the deadline is {table.deadline_for(None)}" if game.deadline else f"`pbem turn run {game.name}` runs it"
-    if game.due_at and game.due_at <= table.work.now:
+    when = f"the deadline is {hosted.deadline_for(None)}" if game.deadline else f"`pbem turn run {game.name}` runs it"
+    if game.due_at and game.due_at <= hosted.work.now:
         when += ". It is due, and runs once the daemon has read the mailbox"
     elif game.due_at and game.due_at != game.deadline:
         when += f". Everyone is in, so it runs at {spell_moment(game.due_at.replace(microsecond=0), game.timezone)}"
@@ -72,19 +72,19 @@ def _settings(data: dict[str, Any]) -> list[str]:
     return flags + [name.replace("_", " ") for name in switches if data[name]]
 
 
-def print_game(table: "GameTable", as_json: bool) -> None:
-    from pbem.hosting.overview import overview
+def print_game(hosted: "HostedGame", as_json: bool) -> None:
+    from pbem.hosting.club.overview import overview
 
-    data = overview(table)
+    data = overview(hosted)
     if as_json:
         shell.print_json(data)
         return
-    print(f"{where_it_stands(table).strip()}\n{table.ruleset.title}, {data['schedule']} ({data['timezone']})\n")
+    print(f"{where_it_stands(hosted).strip()}\n{hosted.ruleset.title}, {data['schedule']} ({data['timezone']})\n")
     rows = [
         [
             seat["name"],
             seat["address"] or (f"{seat['bot_level']} bot".removeprefix("steady ") if seat["bot"] else "no one"),
-            *_state_of(seat, table.pace.has_sheets),
+            *_state_of(seat, hosted.pace.has_sheets),
         ]
         for seat in data["seats"]
     ]
@@ -94,7 +94,7 @@ def print_game(table: "GameTable", as_json: bool) -> None:
     if data["players_wanted"]:
         print(f"It has room for {data['players_wanted']} more.")
     options = {
-        key: "from a file" if key in table.ruleset.file_options and value else value
+        key: "from a file" if key in hosted.ruleset.file_options and value else value
         for key, value in data["options"].items()
     }
     data["options"] = [
@@ -108,9 +108,9 @@ def print_game(table: "GameTable", as_json: bool) -> None:
             print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))
 
 
-def warn_if_earlier(table: "GameTable", was: "datetime | None") -> None:
-    from pbem.hosting import deadlines
+def warn_if_earlier(hosted: "HostedGame", was: "datetime | None") -> None:
+    from pbem.hosting.turns import deadlines
 
-    if was and table.game.deadline and table.game.deadline < was:
-        undo = f"pbem game deadline {table.game.name} {deadlines.as_typed(table, was)}"
-        shell.warn(f"The deadline moved EARLIER; it was {table.spell(was, None)}. To undo that: {undo}")
+    if was and hosted.game.deadline and hosted.game.deadline < was:
+        undo = f"pbem game deadline {hosted.game.name} {deadlines.as_typed(hosted, was)}"
+        shell.warn(f"The deadline moved EARLIER; it was {hosted.spell(was, None)}. To undo that: {undo}")

@@ -13,7 +13,7 @@ from pbem.cli.shell import AsJson, GameName, Note, Yes, example
 from pbem.cli.showing import print_game, warn_if_earlier, where_it_stands
 
 if TYPE_CHECKING:
-    from pbem.hosting.game_table import GameTable
+    from pbem.hosting.hosted_game import HostedGame
 
 app = shell.group("")
 
@@ -22,20 +22,20 @@ All = Annotated[bool, Option("--all", help="Every game that it applies to.")]
 
 
 @contextmanager
-def _changing(context: Context, name: str | None, every: bool, *statuses: str) -> Iterator[list["GameTable"]]:
+def _changing(context: Context, name: str | None, every: bool, *statuses: str) -> Iterator[list["HostedGame"]]:
     from pbem.errors import PbemError
-    from pbem.hosting import games
-    from pbem.hosting.game_table import GameTable
-    from pbem.hosting.lifecycle import Status
+    from pbem.hosting.club import games
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.statuses import Status
 
     if bool(name) == every:
         raise PbemError("Name one game, or give --all.")
     with shell.opened(context) as service:
         with service.write() as work:
-            tables = [GameTable.named(work, name)] if name else games.all_with(work, *map(Status, statuses))
-            if not tables:
+            chosen = [HostedGame.named(work, name)] if name else games.all_with(work, *map(Status, statuses))
+            if not chosen:
                 shell.warn(f"No game is {' or '.join(statuses)}.")
-            yield tables
+            yield chosen
         shell.follow_up(service)
 
 
@@ -49,32 +49,32 @@ def deadline(
     as_json: AsJson = False,
 ) -> None:
     """Move the open turn's deadline, and tell the table."""
-    from pbem.hosting import deadlines
-    from pbem.hosting.lifecycle import Status
+    from pbem.hosting.statuses import Status
+    from pbem.hosting.turns import deadlines
 
-    with shell.reading(context, name) as table:
+    with shell.reading(context, name) as hosted:
         moved = deadlines.proposed(
-            table, f"+{when}" if extend and when[:1].isdigit() and len(when) < 8 else when, extend
+            hosted, f"+{when}" if extend and when[:1].isdigit() and len(when) < 8 else when, extend
         )
         spelt, has_passed, is_earlier = (
-            table.spell(moved, None),
-            deadlines.is_long_past(table, moved),
-            deadlines.is_earlier(table, moved),
+            hosted.spell(moved, None),
+            deadlines.is_long_past(hosted, moved),
+            deadlines.is_earlier(hosted, moved),
         )
     if has_passed:
         shell.confirm(f"{spelt} has passed, so the turn would run at once. Go on?", yes)
     elif is_earlier:
         shell.confirm_on_a_terminal(f"{spelt} is EARLIER than the present deadline; --extend adds to that. Go on?", yes)
-    with shell.changing(context, name) as table:
-        was = table.game.deadline
-        deadlines.move_deadline(table, moved)
+    with shell.changing(context, name) as hosted:
+        was = hosted.game.deadline
+        deadlines.move_deadline(hosted, moved)
         if as_json:
-            print_game(table, as_json)
-        elif table.game.status == Status.PAUSED:
+            print_game(hosted, as_json)
+        elif hosted.game.status == Status.PAUSED:
             print(f"The deadline is {spelt}, if the game is resumed before then.")
         else:
-            print(where_it_stands(table))
-        warn_if_earlier(table, was)
+            print(where_it_stands(hosted))
+        warn_if_earlier(hosted, was)
 
 
 @app.command(epilog=example('game pause nova --note "Back on Monday"', 'game pause --all --until "2027-01-04 09:00"'))
@@ -88,29 +88,29 @@ def pause(
     """Stop the clock. Orders are still taken."""
     from zoneinfo import ZoneInfo
 
-    from pbem.hosting import games
+    from pbem.hosting.turns import pausing
     from pbem.schedule import parse_day_or_moment
 
-    with _changing(context, name, every, "running") as tables:
-        for table in tables:
-            games.pause(
-                table,
+    with _changing(context, name, every, "running") as chosen:
+        for hosted in chosen:
+            pausing.pause(
+                hosted,
                 note,
-                parse_day_or_moment(until, table.work.now, ZoneInfo(table.game.timezone)) if until else None,
+                parse_day_or_moment(until, hosted.work.now, ZoneInfo(hosted.game.timezone)) if until else None,
             )
-        for table in tables:
-            print(where_it_stands(table))
+        for hosted in chosen:
+            print(where_it_stands(hosted))
 
 
 @app.command(epilog=example("game resume nova", "game resume --all"))
 def resume(context: Context, name: OneGame = None, every: All = False) -> None:
     """Start the clock again, leaving players time to write."""
-    from pbem.hosting import games
+    from pbem.hosting.turns import pausing
 
-    with _changing(context, name, every, "paused") as tables:
-        for table in tables:
-            games.resume(table)
-            print(where_it_stands(table))
+    with _changing(context, name, every, "paused") as chosen:
+        for hosted in chosen:
+            pausing.resume(hosted)
+            print(where_it_stands(hosted))
 
 
 @app.command(epilog=example("game end nova --winner Lortran --yes"))
@@ -122,16 +122,16 @@ def end(
     winner: Annotated[Many, Option(metavar="SEAT", help="Repeat it for a shared win.")] = None,
 ) -> None:
     """End a game, and reveal its seed. It has no winner unless you name one."""
-    from pbem.hosting import endings
-    from pbem.hosting.lifecycle import OPEN, Status
+    from pbem.hosting.statuses import OPEN, Status
+    from pbem.hosting.turns import endings
 
-    with shell.reading(context, name) as table:
-        table.require(Status.FORMING, *OPEN)
-        winners = [table.seat(seat).name for seat in winner or ()]
+    with shell.reading(context, name) as hosted:
+        hosted.require(Status.FORMING, *OPEN)
+        winners = [hosted.seat(seat).name for seat in winner or ()]
     shell.confirm(f"End {name} for good?", yes)
-    with shell.changing(context, name) as table:
-        endings.end(table, winners=winners, note=note)
-        print(where_it_stands(table))
+    with shell.changing(context, name) as hosted:
+        endings.end(hosted, winners=winners, note=note)
+        print(where_it_stands(hosted))
 
 
 @app.command(
@@ -145,15 +145,15 @@ def announce(
 ) -> None:
     """Write to every player and observer."""
     from pbem.errors import PbemError
-    from pbem.hosting import press
+    from pbem.hosting.sending import press
     from pbem.textfiles import read_text
 
     name, text = (None, name) if every and text is None else (name, text)
     if text is None:
         raise PbemError("Give the game and then the text, or --all and the text.")
     text = read_text(Path(text)) if text == "-" else text
-    with _changing(context, name, every, "forming", "running", "paused", "held") as tables:
-        print(f"It is on its way to {sum(len(press.announce(table, text)) for table in tables)} reader(s).")
+    with _changing(context, name, every, "forming", "running", "paused", "held") as chosen:
+        print(f"It is on its way to {sum(len(press.announce(hosted, text)) for hosted in chosen)} reader(s).")
 
 
 @app.command(epilog=example("game strike saga 12"))
@@ -164,10 +164,10 @@ def strike(
     yes: Yes = False,
 ) -> None:
     """Take a post's words out of the story and the site. Its rolls stand."""
-    from pbem.hosting import striking
+    from pbem.hosting.turns import striking
 
-    with shell.changing(context, name) as table:
-        print(f"The words of post {striking.strike(table, turn)} are struck.")
+    with shell.changing(context, name) as hosted:
+        print(f"The words of post {striking.strike(hosted, turn)} are struck.")
 
 
 @app.command(
@@ -187,11 +187,11 @@ def edit(
     """Edit the position. It is checked against the rules, recorded and announced."""
     from pbem.cli.editor import as_position, edited
     from pbem.errors import PbemError
-    from pbem.hosting import corrections
+    from pbem.hosting.turns import editing
     from pbem.textfiles import read_text
 
-    with shell.reading(context, name) as table:
-        position, step = corrections.position(table), table.game.step_id
+    with shell.reading(context, name) as hosted:
+        position, step = editing.position(hosted), hosted.game.step_id
     if dump:
         shell.print_json(position)
         return
@@ -199,16 +199,16 @@ def edit(
     is_scenario = text is not None and not text.lstrip().startswith("{")
     if not is_scenario and (file or not assignments):
         position = edited(position, None) if text is None else as_position(text)
-    with shell.reading(context, name) as table:
+    with shell.reading(context, name) as hosted:
         try:
-            position = corrections.with_scenario(table, position, text or "") if is_scenario else position
+            position = editing.with_scenario(hosted, position, text or "") if is_scenario else position
         except PbemError as error:
             raise PbemError(f"{file}: {error}") from None
-        position = corrections.with_assignments(table, position, assignments or ())
-        print(shell.printable("\n".join(corrections.checked(table, position)[1])))
+        position = editing.with_assignments(hosted, position, assignments or ())
+        print(shell.printable("\n".join(editing.checked(hosted, position)[1])))
     shell.confirm("Put this in force, and tell the players?", yes)
-    with shell.changing(context, name) as table:
-        if table.game.step_id != step:
+    with shell.changing(context, name) as hosted:
+        if hosted.game.step_id != step:
             raise PbemError("The game moved on while you were editing, so nothing changed; edit it again.")
-        corrections.edit(table, position, note)
+        editing.edit(hosted, position, note)
     print("The position is changed.")

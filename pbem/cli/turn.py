@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Context, Option
 
 from pbem.cli import shell
-from pbem.cli.game import where_it_stands
 from pbem.cli.shell import AsJson, GameName, Note, Yes, example
+from pbem.cli.showing import where_it_stands
 
 app = shell.group("Run, preview, release or roll back a turn.")
 
@@ -24,9 +24,10 @@ def run(
 
     from pbem.daemon.loop import Daemon
     from pbem.errors import PbemError
-    from pbem.hosting import deadlines, turns, unfetched
-    from pbem.hosting.budget import Workers
-    from pbem.hosting.game_table import GameTable
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.operations import unfetched
+    from pbem.hosting.turns import deadlines, running
+    from pbem.hosting.workers import Workers
 
     async def catch_up(daemon: Daemon) -> None:
         try:
@@ -42,23 +43,23 @@ def run(
 
     with shell.opened(context) as service:
         with service.read() as work:
-            table = GameTable.named(work, name)
-            turns.require_runnable(table, turn)
-            game_id, turn, label = table.game.id, table.game.turn, table.game.label
+            hosted = HostedGame.named(work, name)
+            running.require_runnable(hosted, turn)
+            game_id, turn, label = hosted.game.id, hosted.game.turn, hosted.game.label
         asyncio.run(catch_up(Daemon(service, workers=Workers(service))))
         with service.read() as work:
             if unfetched.holds_turns(work) and not force:
                 raise PbemError(
                     "A mail cannot be fetched, and may hold orders, so the turn was not run; --force runs it."
                 )
-            missing = ", ".join(seat.name for seat in deadlines.missing(GameTable.of(work, game_id)))
+            missing = ", ".join(seat.name for seat in deadlines.missing(HostedGame.of(work, game_id)))
         shell.confirm(f"Run {label} now{f', with no orders from {missing}' if missing else ''}?", yes)
         if not yes:
             asyncio.run(catch_up(Daemon(service, workers=Workers(service))))  # mail may have come while the GM thought
-        if not turns.run_turn(service, game_id, turn):
+        if not running.run_turn(service, game_id, turn):
             raise PbemError(f"{label} is no longer open, so nothing was run; see `pbem game show {name}`.")
         with service.read() as work:
-            print(f"{label} ran. {where_it_stands(GameTable.of(work, game_id))}")
+            print(f"{label} ran. {where_it_stands(HostedGame.of(work, game_id))}")
         shell.follow_up(service)
 
 
@@ -70,12 +71,12 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Show the reports of a dry run on throwaway dice. Nothing is sent or changed."""
-    from pbem.hosting import turns
+    from pbem.hosting.turns import running
 
-    with shell.reading(context, name) as table:
-        turns.require_runnable(table)
-        wanted = table.seat(seat).name if seat else None
-        outcome, seed = turns.preview(table), table.game.seed
+    with shell.reading(context, name) as hosted:
+        running.require_runnable(hosted)
+        wanted = hosted.seat(seat).name if seat else None
+        outcome, seed = running.preview(hosted), hosted.game.seed
         # A preview that happens to end the game must not give away the real seed.
         texts = {
             r.seat: r.text.replace(seed, "(secret)") for r in outcome.reports if r.seat and wanted in (None, r.seat)
@@ -87,24 +88,24 @@ def preview(
         shell.warn("That was a preview on throwaway dice; nothing was sent or changed.")
 
 
-@app.command(epilog=example('turn rollback nova --note "Gurati\'s mail was delayed" --yes'))
-def rollback(context: Context, name: GameName, note: Note = "", yes: Yes = False) -> None:
+@app.command("rollback", epilog=example('turn rollback nova --note "Gurati\'s mail was delayed" --yes'))
+def roll_back(context: Context, name: GameName, note: Note = "", yes: Yes = False) -> None:
     """Reopen the last turn with its sheets, and pause the game."""
-    from pbem.hosting import corrections
+    from pbem.hosting.turns import rollback
 
-    with shell.reading(context, name) as table:
-        label = corrections.last_turn(table).label
+    with shell.reading(context, name) as hosted:
+        label = rollback.last_turn(hosted).label
     shell.confirm(f"Roll back {label}, voiding its reports and every order and edit since?", yes)
-    with shell.changing(context, name) as table:
-        corrections.roll_back(table, note)
-        print(f"{where_it_stands(table)} `pbem turn run {table.game.name}` runs it again.")
+    with shell.changing(context, name) as hosted:
+        rollback.roll_back(hosted, note)
+        print(f"{where_it_stands(hosted)} `pbem turn run {hosted.game.name}` runs it again.")
 
 
 @app.command(epilog=example('turn release nova --note "The Emperor is watching."'))
 def release(context: Context, name: GameName, note: Note = "") -> None:
     """Send the reports that a game made with --hold-reports is holding."""
-    from pbem.hosting import turns
+    from pbem.hosting.turns import running
 
-    with shell.changing(context, name) as table:
-        turns.release(table, note)
-        print(where_it_stands(table))
+    with shell.changing(context, name) as hosted:
+        running.release(hosted, note)
+        print(where_it_stands(hosted))

@@ -6,7 +6,8 @@ import time
 from datetime import datetime, timedelta
 
 from pbem.errors import PbemError, describe
-from pbem.hosting import alerts, backups, health, maintenance
+from pbem.hosting.operations import backups, health, maintenance
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service
 from pbem.publishing import archive, site
 from pbem.reports.templates import TemplateFault

@@ -8,12 +8,13 @@ from datetime import datetime
 from sqlmodel import col, func, select
 
 from pbem.errors import PbemError
-from pbem.hosting import alerts, health
+from pbem.hosting.operations import health
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service
 from pbem.inbound import storing
 from pbem.mail.transport import PLACE, SINCE, Arrival, Mailbox, MailFault, Place
 from pbem.store.database import set_setting, setting
-from pbem.store.tables import Game, Inbox
+from pbem.store.schema import Game, Inbox
 
 log = logging.getLogger(__name__)
 FAILURES_BEFORE_ALERT = 8  # some three minutes of them, so that a server's restart troubles no one

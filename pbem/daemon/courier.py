@@ -10,13 +10,14 @@ from dataclasses import replace
 from sqlmodel import func, select
 
 from pbem.errors import PbemError
-from pbem.hosting import alerts, health, outbox
-from pbem.hosting.outbox import Parcel
+from pbem.hosting.operations import delivery, health
+from pbem.hosting.operations.delivery import Parcel
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service
 from pbem.mail.compose import Outgoing, as_bytes
 from pbem.mail.refusals import Blame, Refusals, names_the_mailbox
 from pbem.mail.transport import MailFault, Postman, Undelivered
-from pbem.store.tables import Outbox
+from pbem.store.schema import Outbox
 
 log = logging.getLogger(__name__)
 FAILURES_BEFORE_ALERT = 5
@@ -41,15 +42,15 @@ class Courier:
     def _advance(self, take: bool = True) -> Parcel | None:
         if self._unrecorded is None:
             with self.service.read() as work:
-                return outbox.next_parcel(work) if take else None
+                return delivery.next_parcel(work) if take else None
         with self.service.write() as work:
-            outbox.record(work, *self._unrecorded)
+            delivery.record(work, *self._unrecorded)
             # An alert may reach the GM through a server that relays nothing else.
             went = self._unrecorded[1] is None and self._unrecorded[0].row.kind != "alert"
             if went and not self._sound:
                 alerts.resolve(work, "sending unreachable")
                 alerts.resolve(work, "sending refused")
-            parcel = outbox.next_parcel(work) if take else None
+            parcel = delivery.next_parcel(work) if take else None
         self._unrecorded = None
         if went:
             self._sound, self.failures = True, 0
@@ -103,7 +104,7 @@ class Courier:
         verdicts = {message_id: refusals.blame(refusal) for message_id, refusal in refusals.open.items()}
         with self.service.write() as work:
             for message_id, blame in verdicts.items():
-                row, failure = outbox.find(work, message_id), refusals.open[message_id].failure
+                row, failure = delivery.find(work, message_id), refusals.open[message_id].failure
                 is_for_good = failure.verdict == "never"
                 if row is None:
                     del refusals.open[message_id]
@@ -111,15 +112,15 @@ class Courier:
                     row.retry_at = None
                     fault = fault or (_fault_of_the_account(failure) if blame is Blame.ACCOUNT else None)
                 elif not is_for_good:
-                    outbox.put_off(work, row)
+                    delivery.put_off(work, row)
                     del refusals.open[message_id]
                 elif blame is Blame.RECIPIENT:
-                    outbox.give_up(work, row, blames_recipient=failure.at == "RCPT" or names_the_mailbox(failure))
+                    delivery.give_up(work, row, blames_recipient=failure.at == "RCPT" or names_the_mailbox(failure))
                     del refusals.open[message_id]
                 elif Blame.TRY_AGAIN not in verdicts.values():
-                    outbox.ask_the_gm(work, row)
+                    delivery.ask_the_gm(work, row)
             work.session.flush()
-            return fault, outbox.any_due(work)
+            return fault, delivery.any_due(work)
 
     def note_failure(self, fault: PbemError) -> None:
         """The alert waits in the outbox with the rest; meanwhile the log, `game show` and `doctor` tell."""
@@ -129,7 +130,7 @@ class Courier:
         lasting = not isinstance(fault, MailFault) or fault.lasting
         with self.service.write() as work:
             # Under cron each run fails once, so the age of the mail counts too.
-            old = select(Outbox.id).where(Outbox.status == "queued", Outbox.queued_at < work.now - outbox.LATE)
+            old = select(Outbox.id).where(Outbox.status == "queued", Outbox.queued_at < work.now - delivery.LATE)
             if lasting or self.failures >= FAILURES_BEFORE_ALERT or work.session.exec(old.limit(1)).first():
                 key = f"sending {'refused' if lasting else 'unreachable'}"
                 alerts.alert(work, key, "Mail could not be sent", f"{fault} It is kept, and sent when that passes.")

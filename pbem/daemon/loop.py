@@ -18,15 +18,17 @@ from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
 from pbem.errors import PbemError, describe
-from pbem.hosting import bots, digest, health, outbox, report_jobs
-from pbem.hosting.budget import InThisProcess, Workers
+from pbem.hosting.operations import delivery, health
+from pbem.hosting.sending import strangers_digest
 from pbem.hosting.service import Service
+from pbem.hosting.turns import bots, report_jobs
+from pbem.hosting.workers import InThisProcess, Workers
 from pbem.inbound.intake import Intake
 from pbem.mail.connect import open_mailbox, open_postman
 from pbem.mail.transport import Mailbox, MailFault, Postman
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
 from pbem.store.leadership import LeadLost
-from pbem.store.tables import Game, Inbox
+from pbem.store.schema import Game, Inbox
 
 log = logging.getLogger(__name__)
 TICK_SECONDS = 0.5
@@ -128,7 +130,7 @@ class Daemon:
                 if self.stopping.is_set() or not await to_thread(self._is_asked_for, cleared):
                     break
             await to_thread(runner.send_reminders, self.service)
-            await to_thread(digest.send, self.service)
+            await to_thread(strangers_digest.send, self.service)
             await send()
             while not self.stopping.is_set() and await to_thread(bots.think_next, self.thinkers):
                 pass
@@ -252,7 +254,7 @@ class Daemon:
                 or_(exists().where(due_at <= self._cleared), *timers),
             )
             to_read, to_run = work.session.exec(signs).one()
-            return to_read, oldest is not None, to_run, outbox.any_due(work)
+            return to_read, oldest is not None, to_run, delivery.any_due(work)
 
     async def _watch(self) -> None:
         """The database is the only truth, and the CLI writes to it too."""
@@ -296,7 +298,7 @@ class Daemon:
             self.chores.write_archive,
             self.chores.tidy,
             self.chores.back_up,
-            partial(digest.send, self.service),
+            partial(strangers_digest.send, self.service),
             self.chores.beat,
         ):
             await to_thread(chore)

@@ -8,11 +8,11 @@ from asyncio import to_thread
 from pbem.daemon.courier import wait_for
 from pbem.daemon.loop import Daemon
 from pbem.errors import PbemError
-from pbem.hosting.budget import Workers
 from pbem.hosting.service import Service
+from pbem.hosting.workers import Workers
+from pbem.process_pool import calm_garbage_collection
 from pbem.store.database import STORAGE_ERRORS, storage_trouble
 from pbem.store.leadership import Leadership, LeadLost
-from pbem.workers import calm_garbage_collection
 
 log = logging.getLogger(__name__)
 STANDBY_SECONDS = 2

@@ -16,14 +16,17 @@ from sqlmodel import col, select
 
 from pbem.config import Config
 from pbem.errors import describe
-from pbem.hosting import alerts, deadlines, games, outbox, standby, turns, unfetched
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import standby
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.operations import delivery, unfetched
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service, Work, wall_clock
+from pbem.hosting.turns import deadlines, pausing, running
+from pbem.process_pool import new_pool
 from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
-from pbem.store.tables import Game, Seat
-from pbem.workers import new_pool
+from pbem.store.schema import Game, Seat
 
 log = logging.getLogger(__name__)
 MANY = 40  # fewer are done before another process has started
@@ -34,7 +37,7 @@ def due_games(service: Service, cleared: datetime) -> list[tuple[int, str, int]]
     """Due before the last complete reading began, with its players' reports sent and no mail left unread."""
     with service.read() as work:
         is_free = (
-            col(Game.id).not_in(outbox.games_with_unsent_reports()) if not unfetched.holds_turns(work) else false()
+            col(Game.id).not_in(delivery.games_with_unsent_reports()) if not unfetched.holds_turns(work) else false()
         )
         due = select(Game.id, Game.name, Game.turn).where(
             col(Game.due_at) <= min(cleared, work.now), col(Game.run_asked) | is_free
@@ -43,7 +46,7 @@ def due_games(service: Service, cleared: datetime) -> list[tuple[int, str, int]]
 
 
 def _run(service: Service, game_id: int, turn: int, cleared: datetime) -> bool:
-    ran = turns.run_or_pause(service, game_id, turn, cleared)
+    ran = running.run_or_pause(service, game_id, turn, cleared)
     with suppress(OSError):  # the daemon's chores try again, and say why
         archive.write_pending(service, game_id)
     return ran
@@ -90,15 +93,15 @@ async def run_due(service: Service, cleared: datetime, but: Collection[int] = ()
 
 
 def _reminded(work: Work, game_id: int) -> None:
-    deadlines.remind(GameTable.of(work, game_id))
+    deadlines.remind(HostedGame.of(work, game_id))
 
 
 def _resumed(work: Work, game_id: int) -> None:
-    games.resume(GameTable.of(work, game_id))
+    pausing.resume(HostedGame.of(work, game_id))
 
 
 def _offered(work: Work, seat_id: int) -> None:
-    standby.offer_to_the_next(*GameTable.with_seat(work, seat_id))
+    standby.offer_to_the_next(*HostedGame.with_seat(work, seat_id))
 
 
 # What is done when the time in a column has come.

@@ -20,7 +20,7 @@ from pbem.config import load_config
 from pbem.demo.players import Player, bot_orders, data_of, text_of
 from pbem.demo.servers import HOST, LoopbackMail
 from pbem.errors import PbemError
-from pbem.hosting import games
+from pbem.hosting.club import games
 from pbem.hosting.service import Service
 from pbem.publishing import archive
 from pbem.publishing.site import build_site

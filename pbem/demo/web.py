@@ -8,7 +8,8 @@ from engine.ruleset import AnyRuleset
 from pbem.config import load_config
 from pbem.demo.servers import HOST
 from pbem.demo.show import SERVICE, USER, Demo
-from pbem.hosting import games, logins
+from pbem.hosting.club import games
+from pbem.hosting.people import web_sessions
 from pbem.hosting.service import Service
 
 _CONFIG = """\
@@ -39,7 +40,7 @@ class WebDemo(Demo):
         )
         with closing(Service(load_config(self.folder / "config.toml"))) as service, service.write() as work:
             games.start(games.create(work, plan))
-            link = logins.new_link(work, USER)
+            link = web_sessions.new_link(work, USER)
         async with self.daemon() as daemon:
             await self.until_done(self._invite(port, link), daemon)
 

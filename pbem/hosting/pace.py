@@ -7,7 +7,7 @@ from sqlmodel import select
 from engine.ruleset import AnyRuleset
 from pbem.hosting.service import Work
 from pbem.rulesets import load_ruleset, ruleset_names
-from pbem.store.tables import Game
+from pbem.store.schema import Game
 
 
 class Pace(NamedTuple):

@@ -18,7 +18,7 @@ from pbem.errors import PbemError
 from pbem.reports.templates import Templates, built_in_templates
 from pbem.store.copying import write_backup
 from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
-from pbem.store.tables import Row
+from pbem.store.schema import Row
 from pbem.store.upgrade import is_blank, upgrade
 
 R = TypeVar("R", bound=Row)
@@ -132,7 +132,7 @@ class Work:
     writes: bool
     overrides: bool = True  # whether the GM's templates are used
     after_commit: list[Callable[[Service], object]] = field(default_factory=list)  # run with the write lock let go
-    tables: dict[int, Any] = field(default_factory=dict)  # the games that are loaded
+    loaded: dict[int, Any] = field(default_factory=dict)  # the games, by id
     _rows: dict[tuple[type, int], Any] = field(default_factory=dict)
 
     @property

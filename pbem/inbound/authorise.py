@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from pbem.hosting import after_restore, sheets
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
-from pbem.hosting.parsing.request import Request
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.sending import after_restore
+from pbem.hosting.statuses import Status
+from pbem.hosting.turns import sheets
 from pbem.inbound.identify import Writer
 from pbem.mail_commands import Command, Trait, Trust
-from pbem.store.tables import Seat
+from pbem.store.schema import Seat
 
 
 class Decision(NamedTuple):
@@ -20,11 +21,11 @@ class Decision(NamedTuple):
 
 
 def authorise(
-    table: GameTable, seat: Seat, writer: Writer, request: Request, confirmed: Request, arrived: datetime
+    hosted: HostedGame, seat: Seat, writer: Writer, request: Request, confirmed: Request, arrived: datetime
 ) -> Decision:
     """`confirmed` is what was held before, and what this mail's CONFIRM has taken up."""
     orders = confirmed.orders + [order for order in request.orders if order not in confirmed.orders]
-    doubt = writer.doubt or _doubt_of_the_moment(table, seat, bool(orders), arrived)
+    doubt = writer.doubt or _doubt_of_the_moment(hosted, seat, bool(orders), arrived)
     sure = writer.trust >= Trust.REPLY and not doubt
 
     def is_allowed(command: Command) -> bool:
@@ -38,22 +39,22 @@ def authorise(
     target.orders, target.commands = orders, confirmed.commands + target.commands
     if (
         sure
-        and not (orders or request.errors or {"DROP", "CHANGE"} & {*request.verbs} or table.ruleset.prose)
+        and not (orders or request.errors or {"DROP", "CHANGE"} & {*request.verbs} or hosted.ruleset.prose)
         and seat.awaited
     ):
         # Orders in a quote or signature, and nowhere else, are probably meant.
         for line in request.strays:
-            if found := sheets.parse_sheet(table, seat, [line]).orders:
+            if found := sheets.parse_sheet(hosted, seat, [line]).orders:
                 later.orders += [order.text for order in found]
                 now.strays = [other for other in now.strays if other != line]
         return Decision(now, later, "quoted" if later.orders else "grave")
     return Decision(now, later, doubt or "grave")
 
 
-def _doubt_of_the_moment(table: GameTable, seat: Seat, has_orders: bool, arrived: datetime) -> str:
+def _doubt_of_the_moment(hosted: HostedGame, seat: Seat, has_orders: bool, arrived: datetime) -> str:
     if seat.role == "gm":
-        return "restored" if after_restore.is_older_than_restore(table.work, arrived) else ""
-    if table.game.status == Status.HELD:
+        return "restored" if after_restore.is_older_than_restore(hosted.work, arrived) else ""
+    if hosted.game.status == Status.HELD:
         return "closed"
-    sheet = table.sheet(seat)
+    sheet = hosted.sheet(seat)
     return "overtaken" if has_orders and sheet and sheet.origin == "player" and arrived < sheet.filed_at else ""

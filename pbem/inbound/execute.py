@@ -1,13 +1,16 @@
 """Stages 5 to 7 in one short transaction: a prepared mail is authorised, carried out and answered."""
 
-from pbem.hosting import alerts, rate_limits, sealing, seats, sign_ons
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.operations import encrypted_mail
+from pbem.hosting.people import password_checks
+from pbem.hosting.sending import alerts, rate_limits
 from pbem.hosting.service import Work
 from pbem.inbound import seat_mail, sent_mail, stranger_mail
 from pbem.inbound.prepare import OVER_BUDGET, Prepared
 from pbem.mail.screening import Bounce
 from pbem.passwords import blank_passwords
-from pbem.store.tables import Inbox, Seat
+from pbem.store.schema import Inbox, Seat
 
 ALERTS_AN_HOUR = 10  # of mail set aside
 
@@ -24,17 +27,17 @@ def execute(work: Work, mail: Inbox, prepared: Prepared) -> None:
         mail.status, mail.note = "ignored", "a copy of an earlier mail"
     else:
         if writer.failed_sign_on and writer.failed_sign_on.seat_id:
-            sign_ons.count_failure(*GameTable.with_seat(work, writer.failed_sign_on.seat_id), sender)
+            password_checks.count_failure(*HostedGame.with_seat(work, writer.failed_sign_on.seat_id), sender)
         if writer.seat_ids:
-            seat_mail.execute(*GameTable.with_seat(work, writer.seat_ids[0]), mail, prepared, writer, request)
+            seat_mail.execute(*HostedGame.with_seat(work, writer.seat_ids[0]), mail, prepared, writer, request)
         else:
             stranger_mail.execute(work, mail, prepared, writer, request)
     if prepared.limit == OVER_BUDGET:
         set_aside(work, mail, "it took too much time or memory to read")
     elif mail.status == "waiting" and prepared.blanked:
-        sealing.seal(work, mail, prepared.blanked)
+        encrypted_mail.seal(work, mail, prepared.blanked)
     elif prepared.blanked or mail.sealed:
-        mail.raw, mail.sealed = prepared.blanked or sealing.whole(work, mail), None
+        mail.raw, mail.sealed = prepared.blanked or encrypted_mail.whole(work, mail), None
 
 
 def _is_a_copy(work: Work, mail: Inbox, prepared: Prepared) -> bool:
@@ -52,13 +55,13 @@ def _note_bounce(work: Work, bounce: Bounce) -> None:
         seat = work.session.get(Seat, ours.seat_id) if ours.seat_id else None
         bouncing = [seat] if seat and seat.address == ours.recipient else []
     for seat in bouncing:
-        alerts.bounced(GameTable.of(work, seat.game_id), seat, bounce.cause)
+        alerts.bounced(HostedGame.of(work, seat.game_id), seat, bounce.cause)
 
 
 def set_aside(work: Work, mail: Inbox, cause: str, prepared: Prepared | None = None) -> None:
     mail.status, mail.note = "aside", blank_passwords(cause)[:500]
     if prepared is None or prepared.blanked:
-        sealing.seal(work, mail, prepared.blanked if prepared else None)
+        encrypted_mail.seal(work, mail, prepared.blanked if prepared else None)
     text = (
         f"Mail {mail.id}, from {mail.sender or 'no address'}, could not be dealt with ({mail.note}). It is kept: "
         f"`pbem mail show {mail.id}` shows it, and `pbem mail retry {mail.id}` tries it again."

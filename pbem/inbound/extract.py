@@ -9,8 +9,8 @@ from functools import cached_property
 from msgspec import Struct, structs
 
 from engine.lines import read_line
-from pbem.hosting.parsing.classify import is_chat
-from pbem.hosting.parsing.request import MOST_LINES
+from pbem.hosting.orders.reading.classify import is_chat
+from pbem.hosting.orders.reading.request import MOST_LINES
 from pbem.hosting.service import Work
 from pbem.inbound import sent_mail
 from pbem.mail.letter import MOST_LINES_WITH_QUOTES, Content, Letter

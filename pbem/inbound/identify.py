@@ -6,9 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pbem.errors import PbemError
-from pbem.hosting import seats, sign_ons
-from pbem.hosting.confirmations import is_pending
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.people import password_checks
+from pbem.hosting.people.held_requests import is_pending
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
 from pbem.inbound.sent_mail import Ticket, find_ticket, once_played_here
@@ -16,7 +17,7 @@ from pbem.mail.letter import Letter
 from pbem.mail.replies import Piece, Source
 from pbem.mail.tokens import Claim, Purpose
 from pbem.mail_commands import Command, Trait, Trust
-from pbem.store.tables import Seat
+from pbem.store.schema import Seat
 
 _MOST_SEATS_TRIED = 20
 
@@ -62,8 +63,8 @@ class Sender(NamedTuple):
     def of(cls, work: Work, letter: Letter) -> "Sender":
         return cls(letter.sender, letter.sender_name, letter.dmarc_failed(work.config.service.authserv_id))
 
-    def holds(self, table: GameTable, seat: Seat) -> bool:
-        return not self.forged and table.is_owner(seat, self.address)
+    def holds(self, hosted: HostedGame, seat: Seat) -> bool:
+        return not self.forged and hosted.is_owner(seat, self.address)
 
 
 def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -> tuple[Writer, Body]:
@@ -73,7 +74,7 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
         command, body = body.commands[starts[0]], _signed_part(body, *starts[:2])
         writer = _by_password(work, sender, ticket, command, mail_id, junk)
     elif ticket and ticket.seat:
-        writer = _by_token(GameTable.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
+        writer = _by_token(HostedGame.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
     elif ticket and ticket.held and ticket.held.address == sender.address and not sender.forged:
         writer = Writer(Credential.CONFIRMATION, claim=ticket.claim)
     elif junk or once_played_here(work, letter):  # what was meant for a lost seat is not for their other games
@@ -111,41 +112,41 @@ def _by_password(
 ) -> Writer:
     game, name, password, turn = command.arguments
     try:
-        table = GameTable.named(work, game)
-        seat = table.seat(name, gm=True)
+        hosted = HostedGame.named(work, game)
+        seat = hosted.seat(name, gm=True)
     except PbemError:
         return Writer(Credential.NONE, failed_sign_on=FailedSignOn(None))
     answered = ticket.seat if ticket else None
     if seat.role == "gm":
-        seat, attempt = sign_ons.attempt_as_gm(table, password, sender.address, answered)
+        seat, attempt = password_checks.attempt_as_gm(hosted, password, sender.address, answered)
     else:
-        attempt = sign_ons.attempt(table, seat, password, sender.address, has_token=answered is seat)
+        attempt = password_checks.attempt(hosted, seat, password, sender.address, has_token=answered is seat)
     ticket = ticket if answered is seat else None
     claim = ticket.claim if ticket else None
     if attempt.accepted:
         if turn:
-            late = int(turn) != table.game.turn
+            late = int(turn) != hosted.game.turn
         else:
-            late = claim.round != seat.round if claim else mail_id <= table.game.mail_mark
-        doubt = "closed" if late and table.pace.has_deadlines else ""
+            late = claim.round != seat.round if claim else mail_id <= hosted.game.mail_mark
+        doubt = "closed" if late and hosted.pace.has_deadlines else ""
         return Writer(Credential.PASSWORD, (seat.id,), Trust.PASSWORD, doubt, claim)
-    if ticket and ticket.claim.purpose is not Purpose.PRESS and sender.holds(table, seat):
-        writer = _by_token(table, seat, sender, ticket)
-    elif table.is_owner(seat, sender.address) and not junk:
+    if ticket and ticket.claim.purpose is not Purpose.PRESS and sender.holds(hosted, seat):
+        writer = _by_token(hosted, seat, sender, ticket)
+    elif hosted.is_owner(seat, sender.address) and not junk:
         writer = Writer(Credential.ADDRESS, (seat.id,), doubt="password", claim=claim)
     else:
         writer = Writer(Credential.NONE)
     return replace(writer, failed_sign_on=FailedSignOn(seat.id, attempt.slowed))
 
 
-def _by_token(table: GameTable, seat: Seat, sender: Sender, ticket: Ticket) -> Writer:
+def _by_token(hosted: HostedGame, seat: Seat, sender: Sender, ticket: Ticket) -> Writer:
     claim = ticket.claim
     writer = Writer(Credential.REPLY, (seat.id,), Trust.REPLY, claim=claim, threaded=ticket.threaded)
-    if not sender.holds(table, seat):
+    if not sender.holds(hosted, seat):
         doubt = "forged" if sender.forged else "elsewhere"
         return replace(writer, credential=Credential.OTHER_ADDRESS, trust=Trust.FROM_ALONE, doubt=doubt)
     if claim.purpose is Purpose.PRESS and seat.role != "observer":
-        trust = Trust.FROM_ALONE if table.game.passwords_only else Trust.EXPIRED
+        trust = Trust.FROM_ALONE if hosted.game.passwords_only else Trust.EXPIRED
         return replace(writer, credential=Credential.PRESS_REPLY, trust=trust)
     return _for_round(writer, ticket)
 
@@ -159,8 +160,8 @@ def _for_round(writer: Writer, ticket: Ticket) -> Writer:
 
 def _under_passwords_only(work: Work, writer: Writer, body: Body) -> tuple[Writer, Body]:
     """There a reply may confirm what was asked with the password, and no more."""
-    table, seat = GameTable.with_seat(work, writer.seat_ids[0])
-    if not table.game.passwords_only or seat.role == "observer":
+    hosted, seat = HostedGame.with_seat(work, writer.seat_ids[0])
+    if not hosted.game.passwords_only or seat.role == "observer":
         return writer, body
     if writer.held_id and (confirms := body.places_of("CONFIRM")):
         return writer, body.only(confirms[0], confirms[0] + 1)
@@ -173,6 +174,6 @@ def _by_address(work: Work, address: str, body: Body) -> Writer:
         return Writer(Credential.NONE)
     playing = [seat for seat in seats.seats_of(work, address) if seat.role == "player"][:_MOST_SEATS_TRIED]
     words = re.findall(r"[\w-]+", body.subject.lower())
-    named = [seat for seat in playing if GameTable.of(work, seat.game_id).game.name in words]
+    named = [seat for seat in playing if HostedGame.of(work, seat.game_id).game.name in words]
     seat_ids = tuple(seat.id for seat in named or playing)
     return Writer(Credential.ADDRESS, seat_ids, doubt="unproven") if seat_ids else Writer(Credential.NONE)

@@ -10,16 +10,16 @@ from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import col, select, update
 
 from pbem.errors import describe
-from pbem.hosting import alerts
-from pbem.hosting.budget import MOST_WORKERS, InThisProcess, Job, OverBudget, WorkerDied, Workers
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service, Work
+from pbem.hosting.statuses import Status
+from pbem.hosting.workers import MOST_WORKERS, InThisProcess, Job, OverBudget, WorkerDied, Workers
 from pbem.inbound.execute import execute, set_aside
 from pbem.inbound.prepare import Prepared, prepare
 from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
-from pbem.store.tables import Game, Inbox, PlayerAddress, Seat
+from pbem.store.schema import Game, Inbox, PlayerAddress, Seat
 
 log = logging.getLogger(__name__)
 
@@ -166,7 +166,7 @@ class Intake:
                     return None
                 if prepared.is_stale(work):
                     return "stale"
-                if any(GameTable.with_seat(work, seat_id)[0].is_closed for seat_id in prepared.stamps):
+                if any(HostedGame.with_seat(work, seat_id)[0].is_closed for seat_id in prepared.stamps):
                     return "closed"
                 if broken:
                     alerts.broken_template(work, broken)

@@ -6,25 +6,25 @@ from dataclasses import replace
 from engine.lines import read_line
 from pbem import passwords
 from pbem.errors import PbemError
-from pbem.hosting.game_table import GM, GameTable
-from pbem.hosting.parsing.classify import Classifier, is_chat, is_emphatic
-from pbem.hosting.parsing.own_lines import gather_prose, latest_report
-from pbem.hosting.parsing.press import closes
-from pbem.hosting.parsing.request import Context, Request
-from pbem.hosting.parsing.signing import unsigned
-from pbem.hosting.parsing.slips import slip_in
-from pbem.hosting.parsing.sorting import read_request
-from pbem.hosting.queries import MOST_QUERIES
-from pbem.hosting.receipts import Fault, Note
+from pbem.hosting.hosted_game import GM, HostedGame
+from pbem.hosting.orders.kept_posts import mended
+from pbem.hosting.orders.queries import MOST_QUERIES
+from pbem.hosting.orders.reading.classify import Classifier, is_chat, is_emphatic
+from pbem.hosting.orders.reading.messages import closes
+from pbem.hosting.orders.reading.own_lines import gather_prose, latest_report
+from pbem.hosting.orders.reading.press_slips import slip_in
+from pbem.hosting.orders.reading.request import Context, Request
+from pbem.hosting.orders.reading.sorting import read_request
+from pbem.hosting.orders.reading.unsigned import unsigned
+from pbem.hosting.orders.receipts import Fault, Note
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
 from pbem.inbound.identify import Credential, Writer
-from pbem.inbound.mending import mended
 from pbem.inbound.sent_mail import once_played_here
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import Purpose
 from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, split_verb
-from pbem.store.tables import FiledSheet, Held, Seat
+from pbem.store.schema import FiledSheet, Held, Seat
 
 MOST_COMMANDS = 40
 _STRANGER = Writer(Credential.NONE)
@@ -33,7 +33,7 @@ _STRANGER = Writer(Credential.NONE)
 def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Writer, Request]:
     if not writer.seat_ids:
         return writer, Request() if writer.failed_sign_on else _of_a_stranger(work, letter, writer, body)
-    readings = [(seat_id, for_seat(*GameTable.with_seat(work, seat_id), writer, body)) for seat_id in writer.seat_ids]
+    readings = [(seat_id, for_seat(*HostedGame.with_seat(work, seat_id), writer, body)) for seat_id in writer.seat_ids]
     if len(readings) > 1:
         return _of_several_seats(work, letter, writer, body, readings)
     request = readings[0][1]
@@ -48,21 +48,21 @@ def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Write
     return writer, request
 
 
-def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Request:
+def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body) -> Request:
     if body.limit:
         return Request(reply_starts=body.reply_starts)
     first_line = read_line(body.own_text.strip().partition("\n")[0])
-    held = table.work.get(Held, writer.held_id) if writer.held_id and table.ruleset.prose else None
+    held = hosted.work.get(Held, writer.held_id) if writer.held_id and hosted.ruleset.prose else None
     if held and first_line.text.upper() == "CONFIRM":
         return mended(
-            table, seat, held, Request(commands=[Command("CONFIRM", (), first_line)], reply_starts=body.reply_starts)
+            hosted, seat, held, Request(commands=[Command("CONFIRM", (), first_line)], reply_starts=body.reply_starts)
         )
     if not body.reply.sent.known:  # a mail that answers nothing may still hold a pasted report
-        body = replace(body, reply=body.reply.answering(latest_report(table, seat)))
-    shown = table.work.get(FiledSheet, body.sheet_id) if body.sheet_id else None
-    numbered = shown.lines if shown and (shown.seat_id, shown.turn) == (seat.id, table.game.turn) else None
+        body = replace(body, reply=body.reply.answering(latest_report(hosted, seat)))
+    shown = hosted.work.get(FiledSheet, body.sheet_id) if body.sheet_id else None
+    numbered = shown.lines if shown and (shown.seat_id, shown.turn) == (seat.id, hosted.game.turn) else None
     request = read_request(
-        table,
+        hosted,
         seat,
         body.pieces,
         body.reply,
@@ -70,7 +70,7 @@ def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Reques
         body.subject,
         Context(numbered, body.reply_starts, body.sender_name),
     )
-    request = mended(table, seat, held, request)
+    request = mended(hosted, seat, held, request)
     request.written_at = body.written_at
     if len(body.places_of("SIGNON")) > 1:
         why = "A mail can sign on once. Nothing under the second was read; send it by itself."
@@ -82,7 +82,7 @@ def for_seat(table: GameTable, seat: Seat, writer: Writer, body: Body) -> Reques
     commands, request.commands = request.commands[:MOST_COMMANDS], []
     for command in commands:
         try:
-            request.commands.append(_hashed(table.work, command) if command.verb == "SET PASSWORD" else command)
+            request.commands.append(_hashed(hosted.work, command) if command.verb == "SET PASSWORD" else command)
         except PbemError as error:
             request.errors.append(Fault(command.verb, str(error)))
     return request
@@ -100,7 +100,7 @@ def _of_several_seats(
 
     def score(seat_id: int, request: Request) -> float:
         # Any text at all is a post, so a game in prose is the likeliest only when no other finds an order.
-        prose = GameTable.with_seat(work, seat_id)[0].ruleset.prose
+        prose = HostedGame.with_seat(work, seat_id)[0].ruleset.prose
         return min(0.5, len(request.orders)) if prose else len(request.orders)
 
     commanding = [reading for reading in readings if reading[1].commands and not reading[1].orders]
@@ -116,13 +116,13 @@ def _of_several_seats(
     )
     if is_for_all:  # any of the games can take it, and one that does not demand a password can hold it
         seat_id, request = min(
-            likeliest, key=lambda reading: GameTable.with_seat(work, reading[0])[0].game.passwords_only
+            likeliest, key=lambda reading: HostedGame.with_seat(work, reading[0])[0].game.passwords_only
         )
     if is_for_all or len(likeliest) == 1:
         return replace(writer, seat_ids=(seat_id,)), request
     if request.orders or request.errors or not all(command.is_public for command in request.commands):
-        seats = [GameTable.with_seat(work, seat_id) for seat_id, _ in likeliest]
-        facts = {"choices": [f"{table.game.name} ({seat.name})" for table, seat in seats], "lines": request.orders}
+        seats = [HostedGame.with_seat(work, seat_id) for seat_id, _ in likeliest]
+        facts = {"choices": [f"{hosted.game.name} ({seat.name})" for hosted, seat in seats], "lines": request.orders}
         return _STRANGER, Request(notes=[Note("which_game", facts, outcome=True)])
     return _STRANGER, _of_a_stranger(work, letter, writer, body)
 
@@ -141,20 +141,20 @@ def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
 
 
 def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> tuple[Writer, Request]:
-    table, own = GameTable.with_seat(work, writer.seat_ids[0])
-    like_orders = bool(read.commands or (read.orders and not table.ruleset.prose))
+    hosted, own = HostedGame.with_seat(work, writer.seat_ids[0])
+    like_orders = bool(read.commands or (read.orders and not hosted.ruleset.prose))
     is_reply = writer.threaded or re.search(r"(?i)press from|announcement from", body.subject)
     if body.limit or (not is_reply and (like_orders or read.errors)):
         # A new mail, to a press address that the client's address book offered.
         return replace(writer, trust=Trust.FROM_ALONE, doubt="unproven"), read
-    sender = next((seat for seat in table.seats if writer.claim and seat.id == writer.claim.subject), None)
+    sender = next((seat for seat in hosted.seats if writer.claim and seat.id == writer.claim.subject), None)
     if sender and sender.role == "gm":
-        sender = table.seat(GM, gm=True)
+        sender = hosted.seat(GM, gm=True)
     if sender is None:
         cause = "That message was anonymous, so a reply cannot reach its writer. BROADCAST writes to everyone."
         return writer, Request(errors=[Fault("your reply", cause)])
     lines, strays = gather_prose(body.pieces, body.reply)
-    judge, end = Classifier(table, own), next((at for at, line in enumerate(lines) if closes(line)), None)
+    judge, end = Classifier(hosted, own), next((at for at, line in enumerate(lines) if closes(line)), None)
     below, notes = unsigned(judge, lines[end or 0 :], body.sender_name)
     text = "\n".join(line for line in [*lines[: end or 0], *below] if not closes(line))
     if slip := slip_in(judge, text, [sender.name]):

@@ -8,10 +8,11 @@ from msgspec import structs
 from sqlalchemy import bindparam
 from sqlmodel import select
 
-from pbem.hosting import queries, sealing
-from pbem.hosting.digest import LONGEST
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.parsing.request import Request
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.operations import encrypted_mail
+from pbem.hosting.orders import forecasts, queries
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.sending.strangers_digest import LONGEST
 from pbem.hosting.service import Work
 from pbem.inbound import sent_mail
 from pbem.inbound.extract import Opened, extract, open_mail
@@ -21,7 +22,7 @@ from pbem.mail import screening, tokens
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import blank_tokens
 from pbem.passwords import blank_passwords
-from pbem.store.tables import Inbox, Seat
+from pbem.store.schema import Inbox, Seat
 
 OVER_BUDGET = "budget"  # a limit, beside those of a mail's size
 _MAIL = select(Inbox).where(Inbox.digest == bindparam("digest"))
@@ -54,8 +55,8 @@ class Prepared:
 def _stamp(work: Work, seat_id: int) -> Any:
     if work.get(Seat, seat_id) is None:
         return None
-    table, seat = GameTable.with_seat(work, seat_id)
-    game = table.game
+    hosted, seat = HostedGame.with_seat(work, seat_id)
+    game = hosted.game
     return (
         seat.salt,
         seat.password_hash,
@@ -87,7 +88,7 @@ def _has_a_password(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> 
 def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Prepared]:
     """Yields after each stage, so that what has been learnt outlasts a worker that is stopped."""
     if mail := work.session.scalar(_MAIL, {"digest": digest}):
-        letter = Letter(sealing.whole(work, mail), mail.size)
+        letter = Letter(encrypted_mail.whole(work, mail), mail.size)
         if headers_only:
             letter.over_limit = OVER_BUDGET
         yield from stages(work, mail, letter, open_mail(letter))
@@ -109,8 +110,8 @@ def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[
     yield prepared
 
     prepared.writer, request = parse(work, letter, writer, body)
-    seated = GameTable.with_seat(work, prepared.writer.seat_ids[0]) if prepared.writer.seat_ids else None
-    request.forecast = queries.forecast(*seated, request) if seated else None
+    seated = HostedGame.with_seat(work, prepared.writer.seat_ids[0]) if prepared.writer.seat_ids else None
+    request.forecast = forecasts.forecast(*seated, request) if seated else None
     # The queries' actions are the ruleset's own objects, and stay in this process.
     prepared.request = replace(request, queries=[structs.replace(query, action=None) for query in request.queries])
     yield prepared

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
-from pbem.hosting.outgoing import token_key
+from pbem.hosting.sending.outbox import token_key
 from pbem.hosting.service import Work
 from pbem.mail import tokens
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import Claim, Purpose
-from pbem.store.tables import Held, Outbox, Report, Seat
+from pbem.store.schema import Held, Outbox, Report, Seat
 
 _BODIES = (
     select(func.coalesce(Report.text, Outbox.text), func.coalesce(Report.html, Outbox.html))

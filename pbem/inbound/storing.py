@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import col, insert, select
 
 from pbem import addresses
-from pbem.hosting import unfetched
+from pbem.hosting.operations import unfetched
 from pbem.hosting.service import Service
 from pbem.inbound.sent_mail import find_ticket, sent_mail
 from pbem.mail import tokens
@@ -16,7 +16,7 @@ from pbem.mail.redaction import holds_password
 from pbem.mail.transport import PLACE, Arrival, Place
 from pbem.passwords import blank_passwords
 from pbem.store.database import set_setting, setting
-from pbem.store.tables import Inbox
+from pbem.store.schema import Inbox
 
 _MAY_BE_A_BOUNCE = re.compile(r"(?i)daemon|postmaster|<>|multipart/report")
 

@@ -1,22 +1,23 @@
 """Carrying out the mail of someone with no seat. It is answered only for a command, and never often."""
 
 from pbem.errors import PbemError
-from pbem.hosting import orders, rate_limits, receipt_mail
-from pbem.hosting.confirmations import is_pending
-from pbem.hosting.outgoing import InReplyTo
-from pbem.hosting.parsing.request import Request
-from pbem.hosting.receipts import Receipt
+from pbem.hosting.orders import filing, receipt_mail
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.people.held_requests import is_pending
+from pbem.hosting.sending import rate_limits
+from pbem.hosting.sending.outbox import InReplyTo
 from pbem.hosting.service import Work
 from pbem.inbound.handlers import enrolling, settings
 from pbem.inbound.handlers.calls import Call, obey
 from pbem.inbound.identify import Credential, Sender, Writer
 from pbem.inbound.prepare import Prepared
 from pbem.mail_commands import Command, Trait
-from pbem.store.tables import Held, Inbox
+from pbem.store.schema import Held, Inbox
 
 
 def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request: Request) -> None:
-    sender, reply, receipt = prepared.sender, InReplyTo(prepared.message_id), orders.receipt_for(None, request)
+    sender, reply, receipt = prepared.sender, InReplyTo(prepared.message_id), filing.receipt_for(None, request)
     held = work.get(Held, writer.held_id) if writer.held_id else None
     enrols = next((command for command in request.commands if command.has(Trait.ENROLS)), None)
     if held and (enrols or "CONFIRM" in request.verbs):

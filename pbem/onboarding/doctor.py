@@ -11,10 +11,10 @@ from sqlmodel import col, func, select
 
 from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting import health, maintenance
-from pbem.hosting.after_restore import outbox_is_held
-from pbem.hosting.lifecycle import Status
+from pbem.hosting.operations import health, maintenance
+from pbem.hosting.sending.after_restore import outbox_is_held
 from pbem.hosting.service import Service
+from pbem.hosting.statuses import Status
 from pbem.mail import tokens
 from pbem.mail.compose import Outgoing, as_bytes
 from pbem.mail.connect import credential, open_mailbox
@@ -23,7 +23,7 @@ from pbem.mail.smtp import SmtpPostman
 from pbem.mail.transport import Arrival, Mailbox, Place, Undelivered
 from pbem.rulesets import load_ruleset, ruleset_names
 from pbem.store.leadership import Leadership
-from pbem.store.tables import Game, Step, Trouble
+from pbem.store.schema import Game, Step, Trouble
 
 CLOCK_TOLERANCE = timedelta(minutes=2)
 LEAST_FREE_BYTES = 100_000_000

@@ -7,7 +7,7 @@ from sqlmodel import col, select, update
 from pbem.files import write_whole
 from pbem.hosting.service import Service
 from pbem.mail.compose import PICTURE_ID
-from pbem.store.tables import Game, Report
+from pbem.store.schema import Game, Report
 
 _BATCH = 20
 _ENDINGS = (".txt", ".html", ".json", ".png")

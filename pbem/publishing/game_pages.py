@@ -14,16 +14,17 @@ from sqlmodel import col, select
 from engine.board import Board
 from engine.dice import commitment
 from pbem.addresses import ANY_ADDRESS
-from pbem.hosting import history, house_rules, steps
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import Status
+from pbem.hosting import house_rules
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.statuses import Status
+from pbem.hosting.turns import history, steps
 from pbem.record import SEAL_LENGTH
 from pbem.reports import markup
 from pbem.reports.chart import chart
 from pbem.reports.pages import ending_words, turn_names
 from pbem.reports.svg import draw_svg
 from pbem.reports.web_html import as_web_html, report_body
-from pbem.store.tables import Report, Step
+from pbem.store.schema import Report, Step
 
 _TOLD = ("setup", "turn", "join", "leave")
 
@@ -89,25 +90,25 @@ class Turn:
         return [seat for seat in asked if seat not in sent] if self.pages.is_open else []
 
 
-def ending_of(table: GameTable) -> str:
-    game = table.game
-    return ending_words(table.templates, table.ruleset, game.winners or (), game.ending) if game.ending else ""
+def ending_of(hosted: HostedGame) -> str:
+    game = hosted.game
+    return ending_words(hosted.templates, hosted.ruleset, game.winners or (), game.ending) if game.ending else ""
 
 
-def closing_note(table: GameTable) -> str:
-    last = table.work.get(Step, table.game.step_id) if table.game.step_id and table.game.ending else None
+def closing_note(hosted: HostedGame) -> str:
+    last = hosted.work.get(Step, hosted.game.step_id) if hosted.game.step_id and hosted.game.ending else None
     note = str(last.given.get("note", "")) if last and last.kind == "end" else ""
-    return "" if note == table.game.ending else note
+    return "" if note == hosted.game.ending else note
 
 
 class GamePages:
     """Nothing is rendered until a file is made, so one page can be served alone."""
 
-    def __init__(self, table: GameTable) -> None:
-        self.table, self.game = table, table.game
-        self.is_open = table.game.status == Status.ENDED and table.ruleset.opens_at_end
+    def __init__(self, hosted: HostedGame) -> None:
+        self.hosted, self.game = hosted, hosted.game
+        self.is_open = hosted.game.status == Status.ENDED and hosted.ruleset.opens_at_end
         every = select(Step).where(Step.game_id == self.game.id).options(defer(Step.state), defer(Step.events))  # type: ignore[arg-type]
-        found = table.work.session.exec(every.order_by(col(Step.id))).all()
+        found = hosted.work.session.exec(every.order_by(col(Step.id))).all()
         self.steps = found[:-1] if self.game.status == Status.HELD else found
         self.turns: list[Turn] = []
         for step in (step for step in self.steps if not step.void):
@@ -117,7 +118,7 @@ class GamePages:
                 self.turns[-1].shown = step
 
     def html(self, source: str, picture: str | None) -> Markup:
-        return as_web_html(self.table.templates, source, picture)
+        return as_web_html(self.hosted.templates, source, picture)
 
     @cached_property
     def report_ids(self) -> dict[int, dict[str, int]]:
@@ -126,7 +127,7 @@ class GamePages:
         )
         found: dict[int, dict[str, int]] = {}
         for turn, seat, number in (
-            self.table.work.session.exec(standing.order_by(col(Report.id))) if self.is_open else ()
+            self.hosted.work.session.exec(standing.order_by(col(Report.id))) if self.is_open else ()
         ):
             found.setdefault(turn, {})[seat] = number
         return found
@@ -134,25 +135,25 @@ class GamePages:
     @cached_property
     def record(self) -> bytes | None:
         """None if a note of the GM's holds an address, since a record that was scrubbed would not verify."""
-        record = steps.export(self.table) if self.is_open else b""
+        record = steps.export(self.hosted) if self.is_open else b""
         return None if ANY_ADDRESS.search(record.decode()) else record
 
     def _render(self, template: str, **names: Any) -> str:
-        table = self.table
-        names |= {"game": self.game, "ruleset": table.ruleset, "root": "../", "seed_hash": commitment(table.seed)}
+        hosted = self.hosted
+        names |= {"game": self.game, "ruleset": hosted.ruleset, "root": "../", "seed_hash": commitment(hosted.seed)}
         names |= {
-            "ending": ending_of(table),
-            "note": closing_note(table),
-            "differences": house_rules.differences(table),
+            "ending": ending_of(hosted),
+            "note": closing_note(hosted),
+            "differences": house_rules.differences(hosted),
         }
-        return table.templates.render(f"archive/{template}.html.j2", **names)
+        return hosted.templates.render(f"archive/{template}.html.j2", **names)
 
     def _part(self, name: str) -> Markup:
         """One of the ruleset's templates, on the position that is public."""
-        table, ruleset, step = self.table, self.table.ruleset, self.turns[-1].shown
+        hosted, ruleset, step = self.hosted, self.hosted.ruleset, self.turns[-1].shown
         state = ruleset.load(step.state, step.state_version)
         names = turn_names(None, step.turn, ruleset.view(state, None), [], [], ruleset.waiting(state))
-        return self.html(table.templates.part(ruleset, name, **names), None)
+        return self.html(hosted.templates.part(ruleset, name, **names), None)
 
     def _story(self) -> str:
         scenes = [
@@ -164,7 +165,7 @@ class GamePages:
 
     def _index(self) -> str:
         board = next((turn.shown.board for turn in self.turns if turn.shown.board), None)
-        owners = msgspec.json.decode(board, type=Board).owners if board else tuple(s.name for s in self.table.players)
+        owners = msgspec.json.decode(board, type=Board).owners if board else tuple(s.name for s in self.hosted.players)
         labels = {step.turn: step.label for step in self.steps if step.kind == "turn"} | {
             self.game.turn: self.game.label
         }
@@ -190,7 +191,7 @@ class GamePages:
         return self._render("turn", turn=self.turns[place], **self._neighbours(place))
 
     def _stored(self, turn: Turn, seat: str) -> Report:
-        return self.table.work.session.get_one(Report, self.report_ids[turn.number][seat])
+        return self.hosted.work.session.get_one(Report, self.report_ids[turn.number][seat])
 
     def _report(self, place: int, seat: str) -> str:
         turn = self.turns[place]
@@ -199,11 +200,11 @@ class GamePages:
         return self._render("report", turn=turn, seat=seat, body=body, **self._neighbours(place, seat))
 
     def _seats_map(self, turn: Turn, seat: str) -> str:
-        board = history.board_of(self.table, self._stored(turn, seat))
+        board = history.board_of(self.hosted, self._stored(turn, seat))
         return draw_svg(board) if board else ""
 
     def files(self) -> Iterator[File]:
-        if self.table.pace.is_story:
+        if self.hosted.pace.is_story:
             yield File("index.html", self._story)
             return
         yield File("index.html", self._index)

@@ -10,13 +10,11 @@ from sqlmodel import col, func, select
 
 from pbem.addresses import ANY_ADDRESS
 from pbem.errors import PbemError
-from pbem.hosting import standings
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import standings
+from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.service import Service, Work
-from pbem.publishing.game_pages import File as File
-from pbem.publishing.game_pages import GamePages, closing_note, ending_of
-from pbem.publishing.game_pages import Turn as Turn
-from pbem.store.tables import Game, ReportJob
+from pbem.publishing.game_pages import File, GamePages, closing_note, ending_of
+from pbem.store.schema import Game, ReportJob
 
 _MANIFEST = ".pbem-site.json"
 _PUBLIC = select(Game).where(col(Game.practice).is_(False), col(Game.private).is_(False))
@@ -26,8 +24,8 @@ def _front_files(work: Work) -> Iterator[File]:
     names = {"name": work.config.service.name, "root": "", "web": work.config.web}
 
     def index() -> str:
-        tables = [GameTable(work, game) for game in work.session.exec(_PUBLIC.order_by(col(Game.id).desc()))]
-        endings = {table.game.name: (ending_of(table), closing_note(table)) for table in tables}
+        tables = [HostedGame(work, game) for game in work.session.exec(_PUBLIC.order_by(col(Game.id).desc()))]
+        endings = {hosted.game.name: (ending_of(hosted), closing_note(hosted)) for hosted in tables}
         return work.templates().render("archive/index.html.j2", tables=tables, endings=endings, **names)
 
     def tables_of_standings() -> str:
@@ -51,7 +49,7 @@ def public_file(work: Work, path: str) -> bytes | None:
     folder, _, name = path.rpartition("/")
     game = work.session.exec(_PUBLIC.where(Game.name == folder)).first() if folder and folder.isprintable() else None
     offered = (
-        GamePages(GameTable(work, game)).files() if game and game.step_id else () if folder else _front_files(work)
+        GamePages(HostedGame(work, game)).files() if game and game.step_id else () if folder else _front_files(work)
     )
     return next((_content(file) or None for file in offered if file.name == name), None)
 
@@ -97,7 +95,7 @@ def build_site(service: Service, folder: Path, only_changed: bool = False) -> in
                     due.append(game)
             written = {name for name in leftover if name.partition("/")[0] in stamps}
             for game in due:
-                written.update(_write_all(folder, f"{game.name}/", GamePages(GameTable(work, game)).files()))
+                written.update(_write_all(folder, f"{game.name}/", GamePages(HostedGame(work, game)).files()))
                 if game.id not in unwritten:
                     stamps[game.name] = _stamp(game)
             written.update(_write_all(folder, "", _front_files(work)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.grammar import Order
+from engine.forms import Order
 from engine.lines import read_line, read_lines
 from engine.playtest import Playtest
 from engine.ruleset import AnyRuleset

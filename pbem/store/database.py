@@ -13,7 +13,7 @@ from sqlmodel import Session, select
 
 from pbem.errors import PbemError
 from pbem.store.revisions import count_changes
-from pbem.store.tables import Setting
+from pbem.store.schema import Setting
 
 # The machine's fault, not the mail's or the game's: the work is left to be tried again.
 STORAGE_ERRORS = (OperationalError, InterfaceError)

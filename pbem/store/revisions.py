@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pbem.store.tables import Game, Seat
+from pbem.store.schema import Game, Seat
 
 
 def count_changes(session: Session, *_: object) -> None:

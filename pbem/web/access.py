@@ -7,11 +7,12 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBasic, HTTPBasicCredentials
 
 from pbem.errors import PbemError
-from pbem.hosting import drafts, logins, sign_ons
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import drafts
+from pbem.hosting.people import password_checks, web_sessions
 from pbem.hosting.service import Work
 from pbem.mail.letter import LARGEST
-from pbem.store.tables import Seat
+from pbem.store.schema import Seat
 from pbem.web.host import Host, TheHost
 
 _NOT_YOURS = "You do not hold that seat. “My games” lists those that you do."
@@ -36,17 +37,17 @@ class Seated:
     salt: str
     path: str  # of its table
 
-    def load(self, work: Work) -> tuple[GameTable, Seat]:
-        table, seat = GameTable.with_seat(work, self.seat_id)
+    def load(self, work: Work) -> tuple[HostedGame, Seat]:
+        hosted, seat = HostedGame.with_seat(work, self.seat_id)
         if seat.salt != self.salt:
             raise PbemError(_NOT_YOURS)
-        return table, seat
+        return hosted, seat
 
-    def load_open(self, work: Work) -> tuple[GameTable, Seat]:
+    def load_open(self, work: Work) -> tuple[HostedGame, Seat]:
         """Only while it can give orders."""
-        table, seat = self.load(work)
-        drafts.require_current(table, seat, drafts.Basis(None))
-        return table, seat
+        hosted, seat = self.load(work)
+        drafts.require_current(hosted, seat, drafts.Basis(None))
+        return hosted, seat
 
 
 def cookie_name(host: Host) -> str:
@@ -63,7 +64,7 @@ def require_own_origin(request: Request, host: Host, or_none: bool = False) -> N
 def _cookie(request: Request, host: TheHost) -> str:
     cookie = request.cookies.get(cookie_name(host), "")
     with host.service.read() as work:
-        if logins.find(work, cookie) is None:
+        if web_sessions.find(work, cookie) is None:
             raise SignInFirst
     require_own_origin(request, host)
     return cookie
@@ -72,23 +73,23 @@ def _cookie(request: Request, host: TheHost) -> str:
 SignedIn = Annotated[str, Depends(_cookie)]
 
 
-def _find(work: Work, game: str, name: str) -> tuple[GameTable, Seat] | None:
+def _find(work: Work, game: str, name: str) -> tuple[HostedGame, Seat] | None:
     try:
-        table = GameTable.named(work, game)
-        return table, table.seat(name)
+        hosted = HostedGame.named(work, game)
+        return hosted, hosted.seat(name)
     except PbemError:  # whose words would name other games
         return None
 
 
-def _seated(table: GameTable, seat: Seat) -> Seated:
-    return Seated(seat.id, seat.salt, logins.table_path(table, seat))
+def _seated(hosted: HostedGame, seat: Seat) -> Seated:
+    return Seated(seat.id, seat.salt, web_sessions.table_path(hosted, seat))
 
 
 def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
     """Whether or not its password has been given."""
     with host.service.read() as work:
-        login, found = logins.find(work, cookie), _find(work, game, seat)
-        if not (login and found and logins.holds(*found, login)):
+        login, found = web_sessions.find(work, cookie), _find(work, game, seat)
+        if not (login and found and web_sessions.holds(*found, login)):
             raise HTTPException(404, _NOT_YOURS)
         return _seated(*found)
 
@@ -96,8 +97,8 @@ def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
 def _open_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
     seated = held_seat(game, seat, host, cookie)
     with host.service.read() as work:
-        login = logins.find(work, cookie)
-        if login is None or logins.needs_password(*seated.load(work), login):
+        login = web_sessions.find(work, cookie)
+        if login is None or web_sessions.needs_password(*seated.load(work), login):
             raise PasswordFirst(seated.path)
     return seated
 
@@ -105,12 +106,12 @@ def _open_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
 def password_is_right(host: Host, seated: Seated, password: str, sender: str) -> bool:
     """Under the same limits as a sign-on by mail."""
     with host.service.read() as work:
-        attempt = sign_ons.attempt(*seated.load(work), password, sender)
+        attempt = password_checks.attempt(*seated.load(work), password, sender)
     if attempt.slowed:
         raise HTTPException(429, "Too many wrong passwords were tried. Try again in an hour.", {"Retry-After": "3600"})
     if not attempt.accepted:
         with host.service.write() as work:
-            sign_ons.count_failure(*seated.load(work), sender)
+            password_checks.count_failure(*seated.load(work), sender)
     return attempt.accepted
 
 
@@ -136,8 +137,8 @@ def _seat_of_a_program(
 
 def _gm(host: TheHost, cookie: SignedIn) -> None:
     with host.service.read() as work:
-        login = logins.find(work, cookie)
-        if not (login and logins.is_gm(work, login)):
+        login = web_sessions.find(work, cookie)
+        if not (login and web_sessions.is_gm(work, login)):
             raise HTTPException(403, "The desk is for the GM. Sign in with the GM's address.")
 
 

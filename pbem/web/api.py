@@ -7,10 +7,11 @@ import msgspec
 from fastapi import APIRouter, HTTPException, Response
 
 from pbem.errors import PbemError
-from pbem.hosting import drafts, orders, reporting, sheets
-from pbem.hosting.parsing.request import Request
-from pbem.hosting.receipts import Receipt
+from pbem.hosting.orders import drafts, filing
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.orders.receipts import Receipt
 from pbem.hosting.service import Work
+from pbem.hosting.turns import reporting, sheets
 from pbem.web.access import Body, ProgramSeat, Seated
 from pbem.web.host import Host, TheHost
 
@@ -36,14 +37,14 @@ def _decoded(body: bytes, kind: type[T]) -> T:
 
 
 def _check(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:
-    table, seat = seated.load_open(work)
-    yield orders.check(table, seat, drafts.read(table, seat, text)).as_json()
+    hosted, seat = seated.load_open(work)
+    yield filing.check(hosted, seat, drafts.read(hosted, seat, text)).as_json()
 
 
 def _read(work: Work, seated: Seated, text: str, basis: drafts.Basis) -> Iterator[Request]:
-    table, seat = seated.load(work)
-    drafts.require_current(table, seat, basis)
-    yield drafts.read(table, seat, text)
+    hosted, seat = seated.load(work)
+    drafts.require_current(hosted, seat, basis)
+    yield drafts.read(hosted, seat, text)
 
 
 def file_text(host: Host, seated: Seated, text: str, basis: drafts.Basis) -> Receipt:
@@ -70,10 +71,10 @@ def check(host: TheHost, seated: ProgramSeat, body: Body) -> dict[str, Any]:
 @router.get("/sheet")
 def sheet(host: TheHost, seated: ProgramSeat) -> dict[str, Any]:
     with host.service.read() as work:
-        table, seat = seated.load(work)
-        lines = sheets.lines_in_force(table, seat)
-        facts = {"orders": lines, "text": "\n".join(lines), "filed": table.sheet(seat) is not None}
-        return drafts.basis_of(table, seat)._asdict() | facts | {"open": not drafts.why_closed(table, seat)}
+        hosted, seat = seated.load(work)
+        lines = sheets.lines_in_force(hosted, seat)
+        facts = {"orders": lines, "text": "\n".join(lines), "filed": hosted.sheet(seat) is not None}
+        return drafts.basis_of(hosted, seat)._asdict() | facts | {"open": not drafts.why_closed(hosted, seat)}
 
 
 @router.put("/sheet")

@@ -14,9 +14,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from engine.ruleset import RuleError
 from pbem.errors import PbemError, describe
-from pbem.hosting.budget import OverBudget, Workers
-from pbem.hosting.drafts import Outdated
+from pbem.hosting.orders.drafts import Outdated
 from pbem.hosting.service import Service
+from pbem.hosting.workers import OverBudget, Workers
 from pbem.mail.letter import LARGEST
 from pbem.reports.templates import TemplateFault, built_in_templates
 from pbem.web import api, desk, public, seat_pages, signin, story, table

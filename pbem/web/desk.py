@@ -8,8 +8,11 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from pbem.errors import PbemError
-from pbem.hosting import deadlines, games, health, press, seats, turns
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import games, seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.operations import health
+from pbem.hosting.sending import press
+from pbem.hosting.turns import deadlines, pausing, running
 from pbem.schedule import spell_moment
 from pbem.web.access import GM_ONLY, Form
 from pbem.web.host import Host, TheHost
@@ -19,48 +22,50 @@ Fields = dict[str, str]
 
 
 class Action(NamedTuple):
-    do: Callable[[GameTable, Fields], object]
+    do: Callable[[HostedGame, Fields], object]
     done: str
-    question: Callable[[GameTable, Fields], str] | None = None  # for what cannot be taken back
+    question: Callable[[HostedGame, Fields], str] | None = None  # for what cannot be taken back
 
 
-def _extend(table: GameTable, form: Fields) -> None:
-    deadlines.move_deadline(table, deadlines.proposed(table, "+" + form.get("by", "").strip().lstrip("+"), extend=True))
+def _extend(hosted: HostedGame, form: Fields) -> None:
+    deadlines.move_deadline(
+        hosted, deadlines.proposed(hosted, "+" + form.get("by", "").strip().lstrip("+"), extend=True)
+    )
 
 
 def _turn(form: Fields) -> int:
     return int(typed) if (typed := form.get("turn", "")[:9]).isdecimal() else 0
 
 
-def _run_question(table: GameTable, form: Fields) -> str:
-    turns.require_runnable(table, _turn(form))
-    missing = ", ".join(seat.name for seat in deadlines.missing(table))
-    return f"Run {table.game.label} of {table.game.name} now{f', with no orders from {missing}' if missing else ''}?"
+def _run_question(hosted: HostedGame, form: Fields) -> str:
+    running.require_runnable(hosted, _turn(form))
+    missing = ", ".join(seat.name for seat in deadlines.missing(hosted))
+    return f"Run {hosted.game.label} of {hosted.game.name} now{f', with no orders from {missing}' if missing else ''}?"
 
 
-def _replace_question(table: GameTable, form: Fields) -> str:
-    seat, address = table.seat(form.get("seat", "")), seats.checked_address(table, form.get("address", ""))
+def _replace_question(hosted: HostedGame, form: Fields) -> str:
+    seat, address = hosted.seat(form.get("seat", "")), seats.checked_address(hosted, form.get("address", ""))
     loser = "Its present player loses it." if seat.address else "No person holds it now."
-    return f"Give {seat.name} in {table.game.name} to {address}? {loser}"
+    return f"Give {seat.name} in {hosted.game.name} to {address}? {loser}"
 
 
 ACTIONS = {
     "extend": Action(_extend, "The deadline is moved, and the table is told."),
-    "pause": Action(lambda table, form: games.pause(table, form.get("note", "")[:500]), "The game is paused."),
-    "resume": Action(lambda table, _: games.resume(table), "The game goes on."),
-    "announce": Action(lambda table, form: press.announce(table, form.get("text", "")), "It is on its way."),
+    "pause": Action(lambda hosted, form: pausing.pause(hosted, form.get("note", "")[:500]), "The game is paused."),
+    "resume": Action(lambda hosted, _: pausing.resume(hosted), "The game goes on."),
+    "announce": Action(lambda hosted, form: press.announce(hosted, form.get("text", "")), "It is on its way."),
     "run": Action(
-        lambda table, form: games.ask_to_run(table, _turn(form)),
+        lambda hosted, form: games.ask_to_run(hosted, _turn(form)),
         "The turn runs as soon as the mailbox has been read.",
         _run_question,
     ),
     "release": Action(
-        lambda table, form: turns.release(table, form.get("note", "")[:5000]),
+        lambda hosted, form: running.release(hosted, form.get("note", "")[:5000]),
         "The reports are on their way.",
-        lambda table, _: f"Send the held reports of {table.game.name}?",
+        lambda hosted, _: f"Send the held reports of {hosted.game.name}?",
     ),
     "replace": Action(
-        lambda table, form: seats.replace_player(table, table.seat(form.get("seat", "")), form.get("address", "")),
+        lambda hosted, form: seats.replace_player(hosted, hosted.seat(form.get("seat", "")), form.get("address", "")),
         "The seat has its new player.",
         _replace_question,
     ),
@@ -69,13 +74,13 @@ ACTIONS = {
 
 def _game_page(host: Host, name: str, status: int = 200, **more: object) -> Response:
     with host.service.read() as work:
-        table = GameTable.named(work, name)
+        hosted = HostedGame.named(work, name)
         facts = {
-            "game": table.game,
-            "pace": table.pace,
-            "deadline": table.deadline_for(None),
-            "seats": {seat.name: bool(seat.address) for seat in table.players},
-            "owing": [seat.name for seat in deadlines.missing(table)] if table.pace.has_sheets else [],
+            "game": hosted.game,
+            "pace": hosted.pace,
+            "deadline": hosted.deadline_for(None),
+            "seats": {seat.name: bool(seat.address) for seat in hosted.players},
+            "owing": [seat.name for seat in deadlines.missing(hosted)] if hosted.pace.has_sheets else [],
         }
         return host.page("desk_game", status, **facts | {"form": {}} | more)
 
@@ -101,11 +106,11 @@ def act(host: TheHost, game: str, verb: str, form: Form) -> Response:
     action = ACTIONS[verb]
     try:
         with host.service.write() as work:
-            table = GameTable.named(work, game)
-            name = table.game.name
+            hosted = HostedGame.named(work, game)
+            name = hosted.game.name
             if action.question and "sure" not in form:
-                return host.page("confirm", question=action.question(table, form), form=form, back=f"/gm/{name}")
-            action.do(table, form)
+                return host.page("confirm", question=action.question(hosted, form), form=form, back=f"/gm/{name}")
+            action.do(hosted, form)
     except PbemError as error:
         return _game_page(host, game, 422, trouble=str(error), form=form)
     return RedirectResponse(f"/gm/{name}?done={verb}", 303)

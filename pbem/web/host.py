@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
-from pbem.hosting.budget import Task, Workers
 from pbem.hosting.service import Service
+from pbem.hosting.workers import Task, Workers
 
 T = TypeVar("T")
 PUBLIC = 0  # the queue that all readers of the archive share

@@ -6,7 +6,7 @@ from mimetypes import guess_type
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 
-from pbem.hosting import health
+from pbem.hosting.operations import health
 from pbem.hosting.service import Work
 from pbem.publishing.site import public_file
 from pbem.web.host import PUBLIC, TheHost

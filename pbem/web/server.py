@@ -11,9 +11,9 @@ import anyio.to_thread
 import uvicorn
 
 from pbem.errors import describe
-from pbem.hosting import alerts
-from pbem.hosting.budget import KEPT_IDLE, Workers
+from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service
+from pbem.hosting.workers import KEPT_IDLE, Workers
 from pbem.store.database import STORAGE_ERRORS
 from pbem.web.app import make_app
 

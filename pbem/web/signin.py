@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 
 from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting import logins
+from pbem.hosting.people import web_sessions
 from pbem.web.access import Form, Seated, SignedIn, cookie_name, held_seat, password_is_right, require_own_origin
 from pbem.web.host import Host, TheHost
 
@@ -27,7 +27,9 @@ def _set_cookie(host: Host, response: Response, name: str, value: str, lasts: ti
 
 def send_to_sign_in(host: Host, request: Request) -> Response:
     response, path = RedirectResponse("/signin", 303), quote(request.url.path)
-    return _set_cookie(host, response, _WANTED, path, logins.LINK_LASTS) if _OWN_PAGE.fullmatch(path) else response
+    return (
+        _set_cookie(host, response, _WANTED, path, web_sessions.LINK_LASTS) if _OWN_PAGE.fullmatch(path) else response
+    )
 
 
 @router.get("/signin")
@@ -44,10 +46,10 @@ def send_link(request: Request, host: TheHost, form: Form) -> Response:
     except PbemError as error:
         return host.page("signin", address=typed, trouble=str(error))
     with host.service.read() as work:
-        is_known = logins.known_address(work, address)
+        is_known = web_sessions.known_address(work, address)
     if is_known:
         with host.service.write() as work:
-            logins.send_link(work, address)
+            web_sessions.send_link(work, address)
     return host.page("signin", is_sent=True)
 
 
@@ -58,23 +60,25 @@ def _spent(host: Host) -> Response:
 @router.get("/signin/{token}")
 def show_button(token: str, host: TheHost) -> Response:
     with host.service.read() as work:
-        return host.page("signin", has_link=True) if logins.find(work, token, is_spent=False) else _spent(host)
+        return host.page("signin", has_link=True) if web_sessions.find(work, token, is_spent=False) else _spent(host)
 
 
 @router.post("/signin/{token}")
 def sign_in(token: str, request: Request, host: TheHost) -> Response:
     require_own_origin(request, host, or_none=True)
     with host.service.write() as work:
-        cookie = logins.spend(work, token)
+        cookie = web_sessions.spend(work, token)
     wanted = request.cookies.get(_WANTED, "")
     response = RedirectResponse(wanted if _OWN_PAGE.fullmatch(wanted) else "/play/", 303)
-    return _set_cookie(host, response, cookie_name(host), cookie, logins.SESSION_LASTS) if cookie else _spent(host)
+    return (
+        _set_cookie(host, response, cookie_name(host), cookie, web_sessions.SESSION_LASTS) if cookie else _spent(host)
+    )
 
 
 @router.post("/signout")
 def sign_out(host: TheHost, cookie: SignedIn) -> Response:
     with host.service.write() as work:
-        logins.sign_out(work, cookie)
+        web_sessions.sign_out(work, cookie)
     response = RedirectResponse("/signin", 303, {"Clear-Site-Data": '"storage"'})  # unfiled sheets are kept there
     return _set_cookie(host, response, cookie_name(host), "", timedelta())
 
@@ -88,6 +92,6 @@ def give_password(
             "password", 403, path=seated.path, trouble="That is not the password. It is in your welcome mail."
         )
     with host.service.write() as work:
-        if login := logins.find(work, cookie):
-            logins.unlock(seated.load(work)[1], login)
+        if login := web_sessions.find(work, cookie):
+            web_sessions.unlock(seated.load(work)[1], login)
     return RedirectResponse(seated.path, 303)

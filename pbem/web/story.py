@@ -7,7 +7,8 @@ from fastapi.responses import RedirectResponse
 
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import drafts, history, orders, striking
+from pbem.hosting.orders import drafts, filing
+from pbem.hosting.turns import history, striking
 from pbem.reports.web_html import as_web_html, report_body
 from pbem.web import panels
 from pbem.web.access import Form, MySeat, Seated
@@ -20,24 +21,26 @@ router = APIRouter(prefix="/play/{game}/{seat}")
 
 def page(host: Host, seated: Seated, before: int | None = None, status: int = 200, **more: Any) -> Response:
     with host.service.read() as work:
-        table, seat = seated.load(work)
-        names = heading(table, seat) | {"closed": drafts.why_closed(table, seat), "is_latest": before is None}
+        hosted, seat = seated.load(work)
+        names = heading(hosted, seat) | {"closed": drafts.why_closed(hosted, seat), "is_latest": before is None}
         names["posts"] = [
             (
                 post.turn,
-                as_web_html(table.templates, post.public),
+                as_web_html(hosted.templates, post.public),
                 [(mail.reply_starts, report_body(mail.html, None)) for mail in post.private],
                 post.can_strike,
             )
-            for post in history.story(table, seat, before)
+            for post in history.story(hosted, seat, before)
         ]
         for name in ("sheet", "status"):
             shown = (
-                panels.part(table, f"{name}.j2", view=table.view(seat), seat=seat.name) if table.game.step_id else ""
+                panels.part(hosted, f"{name}.j2", view=hosted.view(seat), seat=seat.name) if hosted.game.step_id else ""
             )
             names[f"own_{name}"] = shown
-        names["queries"] = [query.example for query in table.ruleset.queries.reference] if table.ruleset.queries else []
-        names["examples"] = [form.example for form in table.ruleset.grammar.reference]
+        names["queries"] = (
+            [query.example for query in hosted.ruleset.queries.reference] if hosted.ruleset.queries else []
+        )
+        names["examples"] = [form.example for form in hosted.ruleset.grammar.reference]
     return host.page("story", status, **names | more)
 
 
@@ -48,7 +51,7 @@ def post(host: TheHost, seated: MySeat, form: Form) -> Response:
         receipt = file_text(host, seated, text, drafts.Basis(None))  # others may have posted meanwhile
         if receipt.errors:
             return page(host, seated, None, 422, text=text, faults=receipt.errors)
-        orders.require_filed(receipt)
+        filing.require_filed(receipt)
     except PbemError as error:
         return page(
             host, seated, None, 422, text=text, trouble=str(error) if text.strip() else "Write something first."
@@ -72,6 +75,6 @@ def strike(host: TheHost, seated: MySeat, turn: Annotated[int, Path(ge=0, lt=10*
         question = f"Take the words of post {turn} out of the story, for good? Its rolls stand."
         return host.page("confirm", question=question, form=form, back=seated.path)
     with host.service.write() as work:
-        table, seat = seated.load(work)
-        striking.strike(table, turn, seat)
+        hosted, seat = seated.load(work)
+        striking.strike(hosted, turn, seat)
     return RedirectResponse(seated.path, 303)

@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting import drafts, history, orders, sheets
-from pbem.hosting.lifecycle import OPEN, Status
+from pbem.hosting.orders import drafts, filing
+from pbem.hosting.statuses import OPEN, Status
+from pbem.hosting.turns import history, sheets
 from pbem.web import panels, story
 from pbem.web.access import Form, MySeat, Seated
 from pbem.web.api import file_text
@@ -29,21 +30,24 @@ def _number(form: dict[str, str], name: str) -> int:
 def _page(host: Host, seated: Seated, form: dict[str, str], status: int = 200, /, **more: Any) -> Response:
     """With the sheet in force, or the one that the form holds."""
     with host.service.read() as work:
-        table, seat = seated.load(work)
-        filed = "\n".join(sheets.lines_in_force(table, seat))
-        names: dict[str, Any] = heading(table, seat) | {
-            "closed": drafts.why_closed(table, seat),
-            "basis": drafts.basis_of(table, seat),
-            "filed": filed if table.sheet(seat) else None,
+        hosted, seat = seated.load(work)
+        filed = "\n".join(sheets.lines_in_force(hosted, seat))
+        names: dict[str, Any] = heading(hosted, seat) | {
+            "closed": drafts.why_closed(hosted, seat),
+            "basis": drafts.basis_of(hosted, seat),
+            "filed": filed if hosted.sheet(seat) else None,
             "text": form.get("text", filed),
             "form": form,
-            "report": max(history.reports_of(table, seat), default=0),
-            "rivals": [rival.name for rival in table.players if rival is not seat and rival.awaited],
-            "can_try": table.ruleset.can_imagine,
-            "has_bot": table.ruleset.has_bot,
-            "queries": [query.example for query in table.ruleset.queries.reference] if table.ruleset.queries else [],
+            "report": max(history.reports_of(hosted, seat), default=0),
+            "rivals": [rival.name for rival in hosted.players if rival is not seat and rival.awaited],
+            "can_try": hosted.ruleset.can_imagine,
+            "has_bot": hosted.ruleset.has_bot,
+            "queries": [query.example for query in hosted.ruleset.queries.reference] if hosted.ruleset.queries else [],
         }
-        has_position = table.game.step_id and table.game.status in (*OPEN, Status.ENDED)  # a held turn is still secret
+        has_position = hosted.game.step_id and hosted.game.status in (
+            *OPEN,
+            Status.ENDED,
+        )  # a held turn is still secret
     names |= host.costly(seated.seat_id, panels.board, seated) if has_position else {"map": None, "position": ""}
     try:
         names["receipt"] = "" if names["closed"] else _outlook(host, seated, names["text"])["receipt"]
@@ -82,7 +86,7 @@ def submit(host: TheHost, seated: MySeat, form: Form) -> Response:
     try:
         if action == "file":
             receipt = file_text(host, seated, form.get("text", ""), basis)
-            orders.require_filed(receipt)
+            filing.require_filed(receipt)
             if not (receipt.errors or receipt.strays or receipt.chat):
                 return RedirectResponse(f"{seated.path}?filed=1", 303)
             trouble = "Your good lines are filed. Those that are marked below are not."
@@ -99,9 +103,9 @@ def submit(host: TheHost, seated: MySeat, form: Form) -> Response:
 def basis(host: TheHost, seated: MySeat) -> dict[str, Any]:
     """For a page that is left open to learn that the game has moved on."""
     with host.service.read() as work:
-        table, seat = seated.load(work)
-        latest = max(history.reports_of(table, seat), default=0)
-        return drafts.basis_of(table, seat)._asdict() | {"report": latest}
+        hosted, seat = seated.load(work)
+        latest = max(history.reports_of(hosted, seat), default=0)
+        return drafts.basis_of(hosted, seat)._asdict() | {"report": latest}
 
 
 @router.post("/outlook")

@@ -24,10 +24,11 @@ from engine.playtest import Playtest
 from engine.ruleset import Sheet, Wait
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
-from pbem.hosting import seats, turns
-from pbem.hosting.game_table import GameTable
-from pbem.store.tables import Game, Inbox, Outbox
-from pbem.workers import calm_garbage_collection
+from pbem.hosting.club import seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.turns import running
+from pbem.process_pool import calm_garbage_collection
+from pbem.store.schema import Game, Inbox, Outbox
 from tests.bench import stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
@@ -63,7 +64,7 @@ def new_world():
 def replies(world, how_many):
     """Sets up games that have just run turn 15. Gives the bots' answers to their reports, over and over."""
     for game_id in stage.new_games(world.service, how_many, "r"):
-        turns.run_turn(world.service, game_id, TURN)
+        running.run_turn(world.service, game_id, TURN)
     reports = [mail for mail in world.exchange().kind("report") if "orders wanted" in mail["Subject"]]
     return stage.order_mails([(mail, bot_orders(EMPOREX, mail)) for mail in reports])
 
@@ -89,8 +90,8 @@ def resolve():
 def whole_turns(how_many):
     with new_world() as world:
         first, *ids = stage.new_games(world.service, how_many + 1)
-        turns.run_turn(world.service, first, TURN)
-        return sum(timed(turns.run_turn, world.service, game_id, TURN) for game_id in ids)
+        running.run_turn(world.service, first, TURN)
+        return sum(timed(running.run_turn, world.service, game_id, TURN) for game_id in ids)
 
 
 def turn():
@@ -107,10 +108,10 @@ def storage():
     with new_world() as world:
         ids = stage.new_games(world.service, 40)
         with world.service.read() as work:  # a last turn also stores the record that it mails
-            ids = [one for one in ids if isinstance(turns.resolve(GameTable.of(work, one)).status, Wait)]
+            ids = [one for one in ids if isinstance(running.resolve(HostedGame.of(work, one)).status, Wait)]
         before = size(world)
         for game_id in ids:
-            turns.run_turn(world.service, game_id, TURN)
+            running.run_turn(world.service, game_id, TURN)
         report("Stored for a turn", (size(world) - before) / len(ids) / 1000, "KB", "", 250)
 
 
@@ -157,10 +158,10 @@ def web():
         mails, seated, receipts = replies(world, 2), [], []
         for game_id, (_, texts) in zip(stage.new_games(world.service, 5), stage.positions(), strict=False):
             with world.service.write() as work:
-                table = GameTable.of(work, game_id)
-                for seat in table.players:
-                    path = f"/api/games/{table.game.name}/seats/{seat.name}"
-                    seated.append((path, seats.new_password(table, seat), texts[seat.name], len(seated) / 20))
+                hosted = HostedGame.of(work, game_id)
+                for seat in hosted.players:
+                    path = f"/api/games/{hosted.game.name}/seats/{seat.name}"
+                    seated.append((path, seats.new_password(hosted, seat), texts[seat.name], len(seated) / 20))
         world.exchange()
         world.config.write_text(world.config.read_text() + smtp.settings())
         with Serve(world.config), ThreadPoolExecutor(len(seated)) as players:
@@ -283,13 +284,13 @@ def history():
         young, old = stage.new_games(world.service, 2)
         for number in range(1, 300):
             stage.replant(world.service, old, number, number)
-            turns.run_turn(world.service, old, number)
+            running.run_turn(world.service, old, number)
         times, last_turns = {young: [], old: []}, []
         for number in range(40):
             took = {}
             for game_id, at in ((young, 3), (old, 300)):
                 stage.replant(world.service, game_id, number, at)
-                took[game_id] = timed(turns.run_turn, world.service, game_id, at)
+                took[game_id] = timed(running.run_turn, world.service, game_id, at)
             with world.service.read() as work:
                 ended = [game_id for game_id in took if work.get(Game, game_id).status == "ended"]
             last_turns += [took[old]] if old in ended else []

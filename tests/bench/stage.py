@@ -11,8 +11,9 @@ from itertools import count, cycle, islice
 
 from engine.lines import read_lines
 from engine.playtest import Playtest
-from pbem.hosting import deadlines, games, sheets, steps
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.club import games
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.turns import deadlines, sheets, steps
 from pbem.rulesets import load_ruleset
 from tests.mail.clients import inner, rich
 from tests.support.network import Smtp
@@ -35,32 +36,32 @@ def positions():
     return list(islice(found(), 20))
 
 
-def plant(table, number, turn=TURN):
+def plant(hosted, number, turn=TURN):
     """Put one of the positions in force, with its sheets filed and its deadline a day off."""
     saved, texts = positions()[number % len(positions())]
     state = EMPOREX.load(saved)
-    steps.append(table, steps.new_step(table, "edit", turn, {}, state))
-    steps.await_seats(table, EMPOREX.waiting(state))
-    table.game.status, table.game.turn = "running", turn
-    deadlines.set_deadline(table, table.work.now + timedelta(days=1))
-    for seat in table.players:
-        orders = EMPOREX.parse(table.view(seat), read_lines(texts[seat.name])).orders
-        sheets.file_sheet(table, seat, [order.text for order in orders], "player", table.work.now)
+    steps.append(hosted, steps.new_step(hosted, "edit", turn, {}, state))
+    steps.await_seats(hosted, EMPOREX.waiting(state))
+    hosted.game.status, hosted.game.turn = "running", turn
+    deadlines.set_deadline(hosted, hosted.work.now + timedelta(days=1))
+    for seat in hosted.players:
+        orders = EMPOREX.parse(hosted.view(seat), read_lines(texts[seat.name])).orders
+        sheets.file_sheet(hosted, seat, [order.text for order in orders], "player", hosted.work.now)
 
 
 def new_games(service, how_many, prefix="g"):
     ids = []
     with service.write() as work:
         for number in range(how_many):
-            table = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items()), seed="bench"))
-            plant(table, number)
-            ids.append(table.game.id)
+            hosted = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items()), seed="bench"))
+            plant(hosted, number)
+            ids.append(hosted.game.id)
     return ids
 
 
 def replant(service, game_id, number, turn):
     with service.write() as work:
-        plant(GameTable.of(work, game_id), number, turn)
+        plant(HostedGame.of(work, game_id), number, turn)
 
 
 def order_mails(asked):

@@ -3,7 +3,7 @@ import json
 from datetime import timedelta
 
 from pbem.daemon.loop import Daemon
-from pbem.hosting import turns
+from pbem.hosting.turns import running
 from tests.support.world import BUILD, GM, GURATI, LORTRAN, PLAYERS, attachment, reply, words_of
 
 
@@ -81,16 +81,16 @@ def test_the_bot_is_caretaker_after_two_misses_until_the_player_writes(nova):
 
 
 def test_a_sheet_filed_while_the_turn_is_being_played_is_not_lost(nova, monkeypatch):
-    play, pending = turns.play, [reply(nova.latest(), BUILD)]
+    play, pending = running.play, [reply(nova.latest(), BUILD)]
 
-    def interrupted(table):
-        outcome = play(table)
+    def interrupted(hosted):
+        outcome = play(hosted)
         if pending:
             nova.drop(pending.pop())
             asyncio.run(Daemon(nova.service).catch_up())
         return outcome
 
-    monkeypatch.setattr(turns, "play", interrupted)
+    monkeypatch.setattr(running, "play", interrupted)
     assert f"done: {BUILD}" in words_of(nova.to_deadline().one(LORTRAN, "report"))
 
 

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from pbem.daemon.loop import Daemon
-from pbem.hosting import turns
-from pbem.hosting.budget import InThisProcess, Job, OverBudget, WorkerDied, Workers
+from pbem.hosting.turns import running
+from pbem.hosting.workers import InThisProcess, Job, OverBudget, WorkerDied, Workers
 from pbem.inbound.handlers.calls import handler_of
 from pbem.mail_commands import COMMANDS
 from pbem.reports import pages
@@ -131,15 +131,15 @@ def test_only_so_many_faulty_lines_are_explained_and_good_ones_after_them_are_fi
 
 
 def test_mail_that_keeps_changing_a_game_waits_for_its_turn_to_be_played(nova, monkeypatch):
-    play, refused = turns.play, []
+    play, refused = running.play, []
     (nova.folder / "orders").write_text(f"ADD\n{BUILD}")
 
-    def interrupted(table):
+    def interrupted(hosted):
         result = nova.run(f"orders submit nova Lortran {nova.folder}/orders")
         refused.extend([result.err] if result.status else [])
-        return play(table)
+        return play(hosted)
 
-    monkeypatch.setattr(turns, "play", interrupted)
+    monkeypatch.setattr(running, "play", interrupted)
     nova.to_deadline()
     assert nova.json("report show nova Lortran")["orders"] == [BUILD] * 3
     assert "is being played" in refused[0]
@@ -175,7 +175,7 @@ def test_no_bot_or_map_runs_under_the_write_lock(world, monkeypatch):
 
 def test_reports_that_a_crash_left_unwritten_are_written_by_the_daemon(world, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("pbem.hosting.report_jobs.do_all", lambda service, events=None: None)
+        patch.setattr("pbem.hosting.turns.report_jobs.do_all", lambda service, events=None: None)
         assert world.start().kind("report") == []
     assert len(world.exchange().kind("report")) == 4
 

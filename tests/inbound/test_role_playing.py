@@ -25,7 +25,7 @@ def post(world, address, text):
 def test_the_worked_examples(world, monkeypatch, example):
     players = {seat: f"{seat.lower()}@example.com" for seat in example.seats}
     world.start(players=players, ruleset="fading-suns")
-    monkeypatch.setattr("pbem.hosting.turns.Dice", lambda seed, turn: ScriptedDice(example.dice))
+    monkeypatch.setattr("pbem.hosting.turns.running.Dice", lambda seed, turn: ScriptedDice(example.dice))
     for seat, text in example.mails:
         sent = post(world, players[seat], text)
     for address in players.values():

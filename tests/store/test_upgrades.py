@@ -12,7 +12,7 @@ from sqlalchemy import text
 
 from pbem.rulesets import load_ruleset, ruleset_names
 from pbem.store import upgrade
-from pbem.store.tables import Row
+from pbem.store.schema import Row
 from tests.support.world import BUILD, parse, reply
 
 STORED = Path(__file__).with_name("stored")

@@ -4,7 +4,7 @@ import re
 
 from sqlmodel import select
 
-from pbem.store.tables import Game
+from pbem.store.schema import Game
 
 
 def spin(work):

@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.hosting.game_table import GameTable
+from pbem.hosting.hosted_game import HostedGame
 from tests.support.web import Client
 from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, password_in, reply, words_of
 
@@ -140,7 +140,7 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     (web.folder / "theirs.txt").write_text("BUILD 2 House Troops AT Gurati")
     web.cli(f"orders submit two Gurati {web.folder / 'theirs.txt'}")
     with web.service.write() as work:  # and other dice to come
-        GameTable.named(work, "two").game.seed = "ab" * 32
+        HostedGame.named(work, "two").game.seed = "ab" * 32
     web.exchange()
     client, asked = (
         web.signed_in(LORTRAN),

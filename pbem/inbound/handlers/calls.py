@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from pbem.errors import PbemError
-from pbem.hosting import players
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.lifecycle import OPEN
-from pbem.hosting.receipts import Receipt
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.people import players
 from pbem.hosting.service import Work
+from pbem.hosting.statuses import OPEN
 from pbem.mail_commands import Command, Syntax, Trait
-from pbem.store.tables import Seat
+from pbem.store.schema import Seat
 
 
 @dataclass
@@ -24,22 +24,22 @@ class Call:
 
 @dataclass
 class SeatCall(Call):
-    table: GameTable
+    hosted: HostedGame
     seat: Seat
     signed_on: bool = False  # a password speaks for its own game alone
 
-    def seats(self, named: str = "", only_asks: bool = False) -> list[tuple[GameTable, Seat]]:
+    def seats(self, named: str = "", only_asks: bool = False) -> list[tuple[HostedGame, Seat]]:
         """Those that the command covers, this one first. Where passwords are demanded, other games' mail only asks."""
         held = [] if self.signed_on else players.seats_held(self.work, self.seat.player_id)
         others = [
-            (table, seat)
-            for table, seat in held
-            if seat is not self.seat and (only_asks or not table.game.passwords_only)
+            (hosted, seat)
+            for hosted, seat in held
+            if seat is not self.seat and (only_asks or not hosted.game.passwords_only)
         ]
         covered = [
-            (table, seat)
-            for table, seat in [(self.table, self.seat), *others]
-            if named.lower() in ("", table.game.name)
+            (hosted, seat)
+            for hosted, seat in [(self.hosted, self.seat), *others]
+            if named.lower() in ("", hosted.game.name)
         ]
         if not covered:
             raise PbemError(
@@ -49,7 +49,7 @@ class SeatCall(Call):
 
 
 def say_where(call: SeatCall, games: list[str]) -> None:
-    if games != [call.table.game.name]:
+    if games != [call.hosted.game.name]:
         call.receipt.say("covers", games=list(dict.fromkeys(games)))
 
 
@@ -68,12 +68,12 @@ def _require_allowed(call: Call) -> None:
     elif not command.syntax.is_open_to(call.seat.role):
         raise PbemError("Only a player can do that.")
     elif command.has(Trait.SHEET):
-        if not call.table.pace.has_sheets:
+        if not call.hosted.pace.has_sheets:
             raise PbemError("Each mail is played as it comes, so there is no sheet to change.")
     elif command.has(Trait.TIMED) and not command.has(Trait.ALL_GAMES):
-        if not call.table.pace.has_deadlines:
+        if not call.hosted.pace.has_deadlines:
             raise PbemError("This game has no deadlines or sheets: each mail is played as it comes.")
-        call.table.require(*OPEN)
+        call.hosted.require(*OPEN)
 
 
 def obey(call: Call) -> None:

@@ -1,13 +1,13 @@
 """JOIN, OBSERVE, TAKEOVER and PRACTICE, each of which its address confirms by reply."""
 
 from pbem.errors import PbemError
-from pbem.hosting import lobby
-from pbem.hosting.confirmations import hold
-from pbem.hosting.receipts import Receipt
+from pbem.hosting.club import lobby
+from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.people.held_requests import hold
 from pbem.hosting.service import Work
 from pbem.inbound.handlers.calls import Call
 from pbem.mail_commands import Command
-from pbem.store.tables import Held
+from pbem.store.schema import Held
 
 
 def ask(call: Call) -> None:
@@ -22,10 +22,10 @@ def ask(call: Call) -> None:
 def enrol(work: Work, receipt: Receipt, held: Held, command: Command | None = None) -> None:
     """Carry out a confirmed request. Whoever was invited may answer with a JOIN of their own, to choose a seat."""
     verb, arguments = command[:2] if command else (held.request["verb"], held.request["arguments"])
-    table = lobby.enrolment(work, verb, arguments, held.address)()
+    hosted = lobby.enrolment(work, verb, arguments, held.address)()
     held.done = True
-    if table is None:
+    if hosted is None:
         receipt.done("standing_by")
         return
-    seat = next(seat for seat in reversed(table.seats) if seat.address == held.address)
-    receipt.done("enrolled", joined=table.game, name=seat.name if verb != "OBSERVE" else None)
+    seat = next(seat for seat in reversed(hosted.seats) if seat.address == held.address)
+    receipt.done("enrolled", joined=hosted.game, name=seat.name if verb != "OBSERVE" else None)

@@ -1,36 +1,36 @@
 """PRESS, BROADCAST and ANNOUNCE."""
 
-from pbem.hosting import press
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.receipts import Note, Receipt
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.receipts import Note, Receipt
+from pbem.hosting.sending import press
 from pbem.inbound.handlers.calls import SeatCall
-from pbem.store.tables import Seat
+from pbem.store.schema import Seat
 
 
 def send(call: SeatCall) -> None:
-    recipients = press.recipients_named(call.table, call.command.arguments[0])
-    press.send(call.table, call.seat, recipients, call.command.body)
+    recipients = press.recipients_named(call.hosted, call.command.arguments[0])
+    press.send(call.hosted, call.seat, recipients, call.command.body)
     _acknowledge(call, recipients)
 
 
 def broadcast(call: SeatCall) -> None:
-    press.send(call.table, call.seat, None, call.command.body, anonymous=bool(call.command.arguments[0]))
+    press.send(call.hosted, call.seat, None, call.command.body, anonymous=bool(call.command.arguments[0]))
     _acknowledge(call, None)
 
 
 def announce(call: SeatCall) -> None:
-    press.announce(call.table, call.command.body)
+    press.announce(call.hosted, call.command.body)
     _acknowledge(call, None)
 
 
-def say_sent(receipt: Receipt, table: GameTable, recipients: list[Seat] | None) -> None:
+def say_sent(receipt: Receipt, hosted: HostedGame, recipients: list[Seat] | None) -> None:
     names = None if recipients is None else [seat.name for seat in recipients if seat.address or seat.role == "gm"]
     bots = [seat.name for seat in recipients or () if seat.name not in (names or ())]
     receipt.notes.append(Note("press_sent", {"to": names, "bots": bots}, outcome=names != []))
 
 
 def _acknowledge(call: SeatCall, recipients: list[Seat] | None) -> None:
-    say_sent(call.receipt, call.table, recipients)
+    say_sent(call.receipt, call.hosted, recipients)
     written = call.command.body
     if changed := [line for line in press.without_secrets(call.seat, written).split("\n") if line not in written]:
         call.receipt.say("press_blanked", lines=changed[:10])

@@ -3,25 +3,27 @@
 from typing import Any
 
 from pbem.errors import PbemError
-from pbem.hosting import players, rate_limits, seats
-from pbem.hosting.confirmations import hold
-from pbem.hosting.game_table import GameTable
-from pbem.hosting.outgoing import tell_address
-from pbem.hosting.receipts import Receipt
+from pbem.hosting.club import seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.people import players
+from pbem.hosting.people.held_requests import hold
+from pbem.hosting.sending import rate_limits
+from pbem.hosting.sending.outbox import tell_address
 from pbem.hosting.service import Work
 from pbem.inbound.handlers.calls import SeatCall, say_where
 from pbem.schedule import parse_zone
-from pbem.store.tables import Held, Player, Seat
+from pbem.store.schema import Held, Player, Seat
 
 FORMATS = {"all": "all", "both": "all", "html": "html", "text": "text", "plain": "text", "json": "json"}
 
 
 def _ask_at(call: SeatCall, typed: str, kind: str, request: dict[str, Any]) -> None:
-    new = seats.checked_address(call.table, typed)
+    new = seats.checked_address(call.hosted, typed)
     if not rate_limits.may_write_to_stranger(call.work, new):
         raise PbemError("That address has had too much mail from here. Try again in a day.")
     held = hold(call.work, kind, new, {"seat_id": call.seat.id, "salt": call.seat.salt} | request)
-    tell_address(call.table, new, f"confirm_{kind}", held=held, name=call.seat.name)
+    tell_address(call.hosted, new, f"confirm_{kind}", held=held, name=call.seat.name)
     call.receipt.done(f"{kind}_asked", address=new)
 
 
@@ -46,17 +48,17 @@ def move(work: Work, receipt: Receipt, held: Held) -> None:
         return
     for seat_id, salt in held.request.get("seats", [[seat.id, seat.salt]]):
         if (moved := work.get(Seat, seat_id)) and moved.salt == salt:
-            seats.change_address(GameTable.of(work, moved.game_id), moved, held.address, new_password=False)
+            seats.change_address(HostedGame.of(work, moved.game_id), moved, held.address, new_password=False)
     receipt.done("address_set", name=seat.name)
 
 
 def password(call: SeatCall) -> None:
     """Its argument is already the hash."""
     covered = call.seats()
-    for table, seat in covered:
-        seats.choose_password(table, seat, call.command.arguments[0])
+    for hosted, seat in covered:
+        seats.choose_password(hosted, seat, call.command.arguments[0])
     call.receipt.done("password_set")
-    say_where(call, [table.game.name for table, _ in covered])
+    say_where(call, [hosted.game.name for hosted, _ in covered])
 
 
 def _prefer(call: SeatCall, setting: str, value: str) -> None:
@@ -68,7 +70,7 @@ def _prefer(call: SeatCall, setting: str, value: str) -> None:
     )
     for holder in filter(None, [player, *(seat for _, seat in covered)]):
         setattr(holder, setting, value)
-    say_where(call, [table.game.name for table, _ in covered])
+    say_where(call, [hosted.game.name for hosted, _ in covered])
 
 
 def timezone(call: SeatCall) -> None:

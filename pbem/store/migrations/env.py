@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from pbem.store.tables import Row
+from pbem.store.schema import Row
 
 context.configure(
     connection=context.config.attributes["connection"], target_metadata=Row.metadata, render_as_batch=True

@@ -1,0 +1,1 @@
+"""Making, joining and ending games; seats, standby and standings."""

@@ -1,0 +1,1 @@
+"""Keeping the service going: delivery, health, backups, pruning and erasing."""

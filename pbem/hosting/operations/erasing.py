@@ -1,0 +1,164 @@
+"""Forgetting a person, and deleting a game."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sqlmodel import col, delete, select, update
+
+from pbem import addresses
+from pbem.errors import PbemError
+from pbem.hosting.club import seats
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.operations import encrypted_mail
+from pbem.hosting.people import players
+from pbem.hosting.sending.outbox import tell_address
+from pbem.hosting.service import Service, Work
+from pbem.hosting.statuses import Status
+from pbem.hosting.turns import endings
+from pbem.mail.letter import Letter, part_text
+from pbem.store import schema
+from pbem.store.schema import Game, Inbox, Outbox, Player, PlayerAddress, Report, Seat, Step
+
+ERASED = "(erased)"
+_BATCH = 200
+
+
+def _every(work: Work, rows_of: Any) -> Iterator[Any]:
+    """A few rows at a time, since some are large."""
+    last = 0
+    while rows := work.session.exec(select(rows_of).where(rows_of.id > last).order_by(rows_of.id).limit(_BATCH)).all():
+        yield from rows
+        last = rows[-1].id
+        work.session.flush()
+
+
+def _scrub(row: Any, pattern: re.Pattern[str], *columns: str) -> bool:
+    found = [name for name in columns if pattern.search(getattr(row, name) or "")]
+    for name in found:
+        setattr(row, name, pattern.sub(ERASED, getattr(row, name)))
+    return bool(found)
+
+
+def _mentions(work: Work, mail: Inbox, pattern: re.Pattern[str]) -> bool:
+    raw = encrypted_mail.whole(work, mail)
+    encoded = (part_text(part) for part in Letter(raw, mail.size).parts() if part.get_content_maintype() == "text")
+    return bool(pattern.search(raw.decode(errors="replace"))) or any(map(pattern.search, encoded))
+
+
+def _forget_mail(work: Work, is_theirs: Callable[[str], bool], anything: re.Pattern[str]) -> None:
+    for mail in _every(work, Inbox):
+        is_done_with = mail.status in ("done", "ignored")
+        if is_theirs(mail.sender) or (is_done_with and _mentions(work, mail, anything)):
+            mail.raw, mail.sealed, mail.for_digest, mail.pruned = b"", None, None, True
+        if is_theirs(mail.sender):
+            mail.sender, mail.subject, mail.status = "", "", mail.status if is_done_with else "ignored"
+        _scrub(mail, anything, "subject", "note")
+    for sent in _every(work, Outbox):
+        if is_theirs(sent.recipient):
+            work.session.delete(sent)
+        else:
+            _scrub(sent, anything, "subject", "text", "html", "error")
+
+
+def erase(work: Work, typed: str) -> list[str]:
+    """The bot takes their seats. Gives the games whose sealed record still holds one of their addresses."""
+    session, address = work.session, addresses.checked(typed)
+    player = players.find(work, address)
+    theirs = players.addresses_of(work, player.id) if player else [address]
+    keys = set(map(addresses.key_of, theirs))
+
+    def is_theirs(other: str | None) -> bool:
+        return addresses.key_of(other or "") in keys
+
+    held = [
+        seat
+        for seat in session.exec(select(Seat)).all()
+        if is_theirs(seat.address) or (player and seat.player_id == player.id)
+    ]
+    senders = [sender for sender in session.exec(select(Inbox.sender).distinct()) if is_theirs(sender)]
+    if not (player or held or senders):
+        raise PbemError(f"Nothing is known of {address}; `pbem player list` shows the players.")
+    spellings = {*theirs, *senders, *(seat.address or address for seat in held), *map(addresses.mailbox_of, theirs)}
+    names = {name for name in (player.name if player else "", *(seat.player_name for seat in held)) if name}
+    for seat in held:
+        _unseat(HostedGame.of(work, seat.game_id), seat)
+    an_address = "|".join(rf"(?<![\w.+-]){re.escape(spelling)}(?![\w-]|\.\w)" for spelling in spellings)
+    by_address = re.compile(an_address, re.IGNORECASE)
+    seat_names = set(session.exec(select(Seat.name).distinct()))
+    anything = re.compile("|".join([f"(?i:{an_address})", *(rf"\b{re.escape(name)}\b" for name in names - seat_names)]))
+
+    _forget_mail(work, is_theirs, anything)
+    for entry in _every(work, schema.Entry):
+        _scrub(entry, anything, "text")
+    for message in _every(work, schema.Message):
+        _scrub(message, anything, "text")
+    for report in _every(work, Report):
+        report.archived &= not _scrub(report, by_address, "text", "html", "data")
+    for kind in (schema.Held, schema.Standby, schema.Login, PlayerAddress):
+        for row in _every(work, kind):
+            if is_theirs(row.address):
+                session.delete(row)
+    for noted in [*session.exec(select(schema.Trouble)), *session.exec(select(schema.Tally))]:
+        if anything.search(f"{noted.key} {getattr(noted, 'text', '')}"):
+            session.delete(noted)
+    for game in _every(work, Game):
+        game.invited = [ERASED if is_theirs(invited) else invited for invited in game.invited]
+    for seat in _every(work, Seat):
+        seat.offered_to = [other for other in seat.offered_to if not is_theirs(other)]
+    if player:
+        session.merge(Player(id=player.id, name="", timezone=None, format="all", endings=[]))
+    work.after_commit.append(lambda service: service.database.forget_old_pages())
+    notes = session.exec(
+        select(Game.name, Step.given).join(Step, col(Step.game_id) == Game.id).where(Step.kind != "turn")
+    )
+    return sorted({name for name, given in notes if by_address.search(str(given))})
+
+
+def _unseat(hosted: HostedGame, seat: Seat) -> None:
+    if seat.role == "observer":
+        seats.remove_observer(hosted, seat)
+    elif hosted.game.status == Status.FORMING:
+        seats.reopen(hosted, seat)
+    elif hosted.game.status == Status.ENDED:  # its result stands
+        seat.address, seat.player_name, seat.password_hash, seat.bounce, seat.timezone = None, "", "", "", None
+    else:
+        seats.remove_player(hosted, seat)
+        endings.end_if_settled(hosted)
+
+
+def require_deletable(hosted: HostedGame) -> None:
+    if hosted.game.status not in (Status.FORMING, Status.ENDED):
+        raise PbemError(f"{hosted.game.name} is under way, so it is not deleted; `pbem game end` ends it first.")
+
+
+def delete_game(hosted: HostedGame) -> None:
+    """With its reports, its record and its part in the standings."""
+    require_deletable(hosted)
+    work, game, session = hosted.work, hosted.game, hosted.work.session
+    if (
+        game.status == Status.ENDED
+        and session.exec(select(Outbox.id).where(Outbox.game_id == game.id, Outbox.status == "queued")).first()
+    ):
+        raise PbemError(f"{game.name}'s last mail has not gone out yet; run `pbem serve --once` first.")
+    session.exec(delete(Outbox).where(col(Outbox.game_id) == game.id))
+    for seat in hosted.audience if game.status == Status.FORMING else ():
+        tell_address(hosted, seat.address or "", "cancelled")
+    session.flush()
+    for mail in (Inbox, Outbox):
+        session.exec(update(mail).where(col(mail.game_id) == game.id).values(game_id=None))
+    seat_ids = [seat.id for seat in hosted.seats]
+    for of_seat in (schema.FiledSheet, schema.Message, schema.Held):
+        session.exec(delete(of_seat).where(col(of_seat.seat_id).in_(seat_ids)))
+    for of_game in (schema.ReportJob, Report, Step, schema.Entry, schema.Tenure, schema.Attendance, Seat):
+        session.exec(delete(of_game).where(col(of_game.game_id) == game.id))
+    keys = [f"{kind} {game.id}" for kind in ("paused", "held")] + [f"bounce {seat}" for seat in seat_ids]
+    session.exec(delete(schema.Trouble).where(col(schema.Trouble.key).in_(keys)))
+    name = game.name
+    session.delete(game)
+
+    def remove_files(service: Service) -> None:
+        shutil.rmtree(service.data_dir / "archive" / name, ignore_errors=True)
+
+    work.after_commit.append(remove_files)

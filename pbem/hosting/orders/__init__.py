@@ -1,0 +1,1 @@
+"""Reading, checking and filing a sheet, and its receipt."""

@@ -1,0 +1,118 @@
+"""A sheet that its player is writing on the web or in a program: what it would do, and filing it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from engine.board import Move
+from engine.choices import OrderChoice
+from engine.forms import Order
+from engine.lines import read_line
+from engine.trial import Trial, play_trial
+from pbem.errors import PbemError
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import filing, forecasts, queries
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.sending import rate_limits
+from pbem.hosting.statuses import Status
+from pbem.hosting.turns import sheets
+from pbem.reports import preview
+from pbem.store.schema import Seat
+
+_MOST_ODDS = 6
+
+
+class Outdated(PbemError):
+    """The game is no longer as it was when the draft was begun."""
+
+
+class Basis(NamedTuple):
+    """What a draft was begun on. Either is None where the writer does not mind."""
+
+    turn: int | None
+    version: int | None = None  # of the sheet in force
+
+
+class Outlook(NamedTuple):
+    receipt: Receipt
+    choices: Sequence[OrderChoice]
+    arrows: Sequence[Move]
+
+
+def basis_of(hosted: HostedGame, seat: Seat) -> Basis:
+    return Basis(hosted.game.turn, seat.sheet_id or 0)
+
+
+def why_closed(hosted: HostedGame, seat: Seat) -> str:
+    """Nothing, if the seat can give orders now."""
+    if hosted.game.status == Status.HELD:
+        return "The turn has run. Your report comes when the GM has read it, and the next turn opens then."
+    try:
+        sheets.require_open(hosted, seat)
+    except PbemError as error:
+        return str(error)
+    return ""
+
+
+def require_current(hosted: HostedGame, seat: Seat, basis: Basis) -> None:
+    if cause := why_closed(hosted, seat):
+        raise Outdated(cause)
+    if basis.turn not in (None, hosted.game.turn):
+        raise Outdated(
+            f"That turn is not open; {hosted.game.label} is, which a program sends as turn {hosted.game.turn}."
+        )
+    if basis.version not in (None, basis_of(hosted, seat).version):
+        raise Outdated("Your sheet was changed meanwhile, by a mail or on another page.")
+
+
+def read(hosted: HostedGame, seat: Seat, text: str) -> Request:
+    """With its forecast. A blank sheet is a pass."""
+    request = filing.read(hosted, seat, text if text.strip() or not hosted.pace.has_sheets else "PASS")
+    return replace(request, forecast=forecasts.forecast(hosted, seat, request), written_at=hosted.work.now)
+
+
+def orders_in(hosted: HostedGame, seat: Seat, text: str) -> list[Order[Any]]:
+    forecast = read(hosted, seat, text).forecast
+    return list(sheets.parse_sheet(hosted, seat, forecast.lines if forecast else []).orders)
+
+
+def outlook(hosted: HostedGame, seat: Seat, text: str) -> Outlook:
+    receipt = filing.check(hosted, seat, read(hosted, seat, text))
+    receipt.forecast = receipt.forecast or forecasts.forecast_of(hosted, seat, [])
+    view, given = hosted.view(seat), sheets.parse_sheet(hosted, seat, receipt.forecast.lines).orders
+    return Outlook(receipt, hosted.ruleset.choices(view, given), hosted.ruleset.arrows(view, given))
+
+
+def odds(hosted: HostedGame, seat: Seat, text: str) -> Iterator[queries.Answered]:
+    """At each place where the sheet's moves end and ODDS AT has something to say."""
+    ruleset, view, request = hosted.ruleset, hosted.view(seat), read(hosted, seat, text)
+    board, given = ruleset.board(view), sheets.parse_sheet(hosted, seat, request.orders).orders
+    ends = {move.path[-1] for move in ruleset.arrows(view, given)}
+    if board and ruleset.queries:
+        asked = [
+            ruleset.queries.read(view, read_line(f"ODDS AT {site.name}")) for site in board.sites if site.at in ends
+        ]
+        request.queries = [query for query in asked if isinstance(query, Order)][:_MOST_ODDS]
+        yield from (answered for answered in queries.answers(hosted, seat, request) if not answered.refusal)
+
+
+def answer(hosted: HostedGame, seat: Seat, text: str, question: str) -> queries.Answered:
+    request = read(hosted, seat, text)
+    request.queries = [preview.read_query(hosted.ruleset, hosted.view(seat), question)]
+    return next(queries.answers(hosted, seat, request))
+
+
+def file(hosted: HostedGame, seat: Seat, request: Request, basis: Basis) -> Receipt:
+    require_current(hosted, seat, basis)
+    if not rate_limits.may_send_receipt(hosted.work, seat.id):
+        raise PbemError(f"A seat may file {rate_limits.RECEIPTS_AN_HOUR} sheets an hour. File this one later.")
+    return filing.file(hosted, seat, request)
+
+
+def try_out(
+    hosted: HostedGame, seat: Seat, given: list[Order[Any]], rivals: Mapping[str, str | None], roll: int
+) -> Trial:
+    for text in rivals.values():
+        sheets.require_room((text or "").splitlines())
+    return play_trial(hosted.ruleset, hosted.view(seat), seat.name, given, rivals, roll)

@@ -1,0 +1,144 @@
+"""Checking and filing a seat's orders: the one way in for mail, the CLI and the web."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from engine.ruleset import Origin
+from pbem.errors import PbemError
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import forecasts, receipt_mail, receipts
+from pbem.hosting.orders.next_sheet import plans, revise
+from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.orders.reading.sorting import read_text
+from pbem.hosting.orders.receipts import Fault, Forecast, Receipt
+from pbem.hosting.people import held_requests
+from pbem.hosting.sending import press
+from pbem.hosting.sending.outbox import InReplyTo
+from pbem.hosting.statuses import OPEN, Status
+from pbem.hosting.turns import pausing, report_jobs, running, sheets
+from pbem.mail_commands import Trait
+from pbem.record import Written
+from pbem.store.schema import Seat
+
+_HARMLESS = ("SIGNON", "SIGNOFF", "ORDERS")  # a saved mail may have these around its orders
+
+
+def read(hosted: HostedGame, seat: Seat, text: str) -> Request:
+    """Text that did not come by mail, read as a mail's would be. It is the costly part, and needs no write lock."""
+    request = read_text(hosted, seat, text)
+    others = [str(c) for c in request.commands if not c.has(Trait.SHEET) and c.verb not in _HARMLESS]
+    request.errors += [Fault(line, "Only orders can be submitted; send this command by mail.") for line in others]
+    asking = "Only orders can be submitted; ask this question by mail, or under “Ask a question” on the web."
+    request.errors += [Fault(query.text, asking) for query in request.queries]
+    return replace(request, commands=[c for c in request.commands if c.has(Trait.SHEET)], queries=[])
+
+
+def receipt_for(hosted: HostedGame | None, request: Request) -> Receipt:
+    """All that is known from reading alone."""
+    return Receipt(
+        turn=hosted.game.turn if hosted else 0,
+        notes=list(request.notes),
+        errors=list(request.errors),
+        strays=list(request.strays),
+        chat=list(request.chat),
+        reply_starts=request.reply_starts,
+    )
+
+
+def check(hosted: HostedGame, seat: Seat, orders: str | Request) -> Receipt:
+    """The receipt that filing would give, with nothing filed or sent."""
+    sheets.require_open(hosted, seat)
+    request = read(hosted, seat, orders) if isinstance(orders, str) else orders
+    receipt = receipt_for(hosted, request)
+    if not hosted.pace.has_sheets:
+        receipt.sheet = request.orders
+        return receipt
+    if revision := revise(hosted, seat, request, receipt):
+        _show(hosted, seat, receipt, revision.lines, request.forecast)
+    plans(hosted, seat, request, receipt)
+    return receipt
+
+
+def file(hosted: HostedGame, seat: Seat, orders: str | Request, origin: Origin = "player") -> Receipt:
+    """File the good lines, or play a faultless post, and mail the seat its receipt. `changed` says if that was so."""
+    sheets.require_open(hosted, seat)
+    request = read(hosted, seat, orders) if isinstance(orders, str) else orders
+    receipt = receipt_for(hosted, request)
+    if origin == "gm":
+        receipt.say("filed_by_gm")
+    elif pausing.welcome_back(hosted, seat):
+        receipt.say("back_in_charge")
+    if hosted.pace.has_sheets:
+        change_sheet(hosted, seat, request, receipt, hosted.work.now, origin)
+        if (receipt.changed or receipt.later) and seat.address:
+            offer_corrections(hosted, seat, receipt)
+            receipt_mail.send(hosted.work, receipt, seat.address, None, hosted, seat)
+    elif request.orders:
+        hosted.require(Status.RUNNING)
+        post(hosted, seat, request.orders, receipt, None, origin)
+    return receipt
+
+
+def require_filed(receipt: Receipt) -> None:
+    if receipt.changed or receipt.later:
+        return
+    if receipt.errors:
+        raise PbemError(f'Nothing was filed, because of "{receipt.errors[0].text}": {receipt.errors[0].message}')
+    raise PbemError("Nothing was filed, because it holds no order; write one on each line, or PASS.")
+
+
+def _show(hosted: HostedGame, seat: Seat, receipt: Receipt, lines: list[str] | None, known: Forecast | None) -> None:
+    receipt.changed, receipt.sheet = True, lines
+    if lines is not None:
+        receipt.forecast = known if known and known.lines == lines else forecasts.forecast_of(hosted, seat, lines)
+
+
+def change_sheet(
+    hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt, arrived: datetime, origin: Origin = "player"
+) -> None:
+    revision = revise(hosted, seat, request, receipt)
+    seat.later_sheets = plans(hosted, seat, request, receipt)
+    if revision is None:
+        return
+    _show(hosted, seat, receipt, revision.lines, request.forecast)
+    seat.sheet_faulty, seat.held_id = any(not fault.in_press for fault in receipt.errors), None
+    seat.later_sheets = {turn: lines for turn, lines in seat.later_sheets.items() if int(turn) != hosted.game.turn}
+    if revision.undoes:
+        sheets.undo(hosted, seat)
+    else:
+        sheets.file_sheet(hosted, seat, revision.lines, origin, arrived, request.written_at)
+
+
+def offer_corrections(hosted: HostedGame, seat: Seat, receipt: Receipt) -> None:
+    """A CONFIRM in reply to the receipt then adds the corrected lines."""
+    fixes = [line for fault in receipt.errors[: receipts.MOST_ECHOED] for line in (fault.fix or "").splitlines()]
+    if fixes and receipt.held is None and seat.awaited and hosted.game.status in OPEN:
+        request = {"orders": fixes, "commands": [["ADD", [], "ADD", ""]]}
+        receipt.held = held_requests.hold(
+            hosted.work, held_requests.CORRECTIONS, hosted.address(seat) or "", request, seat
+        )
+
+
+def post(
+    hosted: HostedGame,
+    seat: Seat,
+    orders: list[str],
+    receipt: Receipt,
+    reply: InReplyTo | None,
+    origin: Origin = "player",
+) -> None:
+    """In a game that acts on each mail: play it, if it is faultless. The writer's report is then the answer."""
+    if receipt.errors:
+        return
+    text = press.without_secrets(seat, "\n".join(orders))
+    try:
+        sheets.require_open(hosted, seat)
+        press.admit(hosted, seat, text, repeatable=any(order.startswith("/") for order in orders))
+    except PbemError as error:
+        receipt.refuse(text[:80], error)
+        return
+    source = receipt_mail.source(hosted.work, receipt, hosted, seat, whole=False)
+    held_id = receipt.held.id if receipt.held else None
+    answer = report_jobs.Answer(seat.name, str(source), reply.message_id if reply else None, held_id)
+    running.commit(hosted, running.resolve(hosted, [Written(seat.name, origin, text.split("\n"))]), answer=answer)
+    receipt.changed = True

@@ -1,0 +1,143 @@
+"""What one line is, for one seat: an order, a command, a query, a fault or chat."""
+
+from typing import Any
+
+from sqlmodel import select
+
+from engine.english import hangs_on_the_line_above, is_not_meant
+from engine.forms import Order, Parsed, Problem
+from engine.grammar import LONGEST_ORDER
+from engine.lines import Line, read_line
+from engine.names import Names
+from pbem.errors import PbemError
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.reading.wraps import Reads
+from pbem.hosting.service import Work
+from pbem.mail_commands import Command, Trait, read_command
+from pbem.reports.rulebook import rules_source
+from pbem.rulesets import ruleset_names
+from pbem.store.schema import Game, Seat
+
+MOST_DIAGNOSED = 60
+
+
+def is_emphatic(line: Line) -> bool:
+    """A slash or capitals show that a word such as "join" is not just English."""
+    return line.text.startswith(("/", "#")) or line.text.partition(" ")[0].isupper()
+
+
+def is_chat(work: Work, command: Command, hosted: HostedGame | None = None) -> bool:
+    """Whether a line that fits a command is only English: "Join me", "Rules are rules"."""
+    first = (command.arguments or ("",))[0]
+    if is_emphatic(command.line):
+        return False
+    if command.verb in ("STATUS", "STANDINGS") and first:
+        return (
+            first.lower() not in work.session.exec(select(Game.name if command.verb == "STATUS" else Game.league)).all()
+        )
+    if command.verb == "STANDBY" and not first:
+        return False
+    if command.has(Trait.ENROLS) or command.line.text[:5].lower() == "sign ":
+        names = Names(
+            ruleset_names() if command.verb in ("PRACTICE", "STANDBY") else work.session.exec(select(Game.name)).all()
+        )
+        return not (names.matches(first) or names.suggest(first))
+    try:
+        if command.verb == "RULES" and first and not Names(ruleset_names()).find(first.split()[0]):
+            return hosted is None or not rules_source(hosted.templates, hosted.ruleset, first)
+    except PbemError:
+        return True
+    return False
+
+
+class Classifier:
+    def __init__(self, hosted: HostedGame, seat: Seat) -> None:
+        self.hosted, self.seat, self.ruleset = hosted, seat, hosted.ruleset
+        self.view = hosted.view(seat) if hosted.game.step_id and seat.role == "player" else None
+        self.prose = self.ruleset.prose and seat.role == "player"
+        self._parsed: dict[str, Parsed[Any]] = {}
+        self._faults = 0
+
+    def parse(self, text: str) -> Parsed[Any]:
+        if text not in self._parsed:
+            self._parsed[text] = self._parse(read_line(text))
+        return self._parsed[text]
+
+    def is_good(self, line: Line) -> bool:
+        """Whether the grammar takes it. Unlike `parse`, this works out no fault."""
+        grammar = self.ruleset.grammar
+        may_be_free = grammar.free and len(line.text) <= LONGEST_ORDER
+        return grammar.accepts(self.view, line) or (may_be_free and grammar.reader(self.view).accepts(line.text))
+
+    def _parse(self, line: Line) -> Parsed[Any]:
+        """Working out what is wrong with a line costs far more than reading a good one."""
+        grammar = self.ruleset.grammar
+        if self._faults < MOST_DIAGNOSED or self.prose or self.is_good(line):
+            parsed = self.parse_lines([line])
+            self._faults += bool(parsed.problems)
+            return parsed
+        if line.text.partition(" ")[0].lower() not in grammar.verbs:
+            return Parsed(chat=[line])
+        message = f"This is no order. Only the first {MOST_DIAGNOSED} faulty lines of a mail are explained."
+        return Parsed(problems=[Problem(line.number, line.text, message)])
+
+    def parse_lines(self, lines: list[Line]) -> Parsed[Any]:
+        return Parsed(chat=lines) if self.view is None else self.ruleset.parse(self.view, lines)
+
+    def is_prose(self, text: str) -> bool:
+        return self.prose and not text.lstrip().startswith("/")
+
+    def command(self, line: Line) -> Command | None:
+        command = read_command(line)
+        if command is None or (self.is_prose(line.raw) and command.verb not in ("ENDPRESS", "SIGNOFF")):
+            return None
+        if command.has(Trait.STORY) and not self.hosted.pace.is_story:
+            return None
+        if command.has(Trait.YIELDS) and self.is_rulesets_verb(line):
+            return None
+        if command.syntax.who == "gm" and self.seat.role != "gm":
+            return None
+        return None if is_chat(self.hosted.work, command, self.hosted) else command
+
+    def is_rulesets_verb(self, line: Line) -> bool:
+        word, queries = line.text.removeprefix("/").partition(" ")[0].lower(), self.ruleset.queries
+        return word in self.ruleset.grammar.verbs or bool(queries and word in queries.verbs)
+
+    def query(self, line: Line) -> Order[Any] | Problem | None:
+        queries, text = self.ruleset.queries, line.text.removeprefix("/").rstrip("?")
+        if queries is None or self.is_prose(line.raw) or text.partition(" ")[0].lower() not in queries.verbs:
+            return None
+        return queries.read(self.view, read_line(text))
+
+    def is_order(self, text: str) -> bool:
+        return not self.is_prose(text) and bool(self.parse(text).orders)
+
+    def ends_in_order(self, text: str) -> bool:
+        """Whether a few words at its start, and no denial or doubt, are all that keep a line from being an order."""
+        words = [] if is_not_meant(text) else text.split()
+        starts = [at for at, word in enumerate(words[:4]) if at and word.lower() in self.ruleset.grammar.verbs]
+        return any(self.is_order(" ".join(words[at:])) for at in starts)
+
+    def hangs_on_an_order(self, text: str) -> bool:
+        """Whether it is no line of its own, but finishes the order above it or takes that back."""
+        if not text or len(text) > LONGEST_ORDER or self.reads(text) in (Reads.ORDER, Reads.COMMAND):
+            return False
+        reader, words = self.ruleset.grammar.reader(self.view), text.lower().replace(",", "").split()
+        adds_to_it = text.startswith(("and ", "with ", "plus ")) and all(map(reader.knows, words))
+        return hangs_on_the_line_above(text) or (adds_to_it and any(map(reader.is_name, words)))
+
+    def reads(self, text: str) -> Reads:
+        if self.is_order(text):
+            return Reads.ORDER
+        line = read_line(text)
+        query = self.query(line)
+        if isinstance(query, Order):
+            return Reads.ORDER
+        if self.command(line):
+            return Reads.COMMAND
+        return Reads.FAULTY if query or (not self.is_prose(text) and self.parse(text).problems) else Reads.CHAT
+
+    def is_meant(self, text: str) -> bool:
+        """Whether a faulty line is more than a sentence that happens to start with a verb."""
+        problems = self.parse(text).problems
+        return is_emphatic(read_line(text)) or any(problem.misspelt for problem in problems)

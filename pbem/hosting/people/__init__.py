@@ -1,0 +1,1 @@
+"""A person: their addresses, credentials, preferences and absences."""

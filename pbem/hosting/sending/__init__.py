@@ -1,0 +1,1 @@
+"""Mail on its way out: the outbox, press, alerts and the caps on them."""

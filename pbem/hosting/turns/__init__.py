@@ -1,0 +1,1 @@
+"""Deadlines, running a turn, bots, reports and rollback."""

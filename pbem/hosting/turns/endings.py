@@ -1,0 +1,52 @@
+"""Ends that the rules do not bring: a draw, the GM's word, or a practice game with no one left to practise."""
+
+from collections.abc import Sequence
+
+from pbem.errors import PbemError
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.sending import after_restore, alerts
+from pbem.hosting.sending.outbox import tell
+from pbem.hosting.statuses import OPEN, Status
+from pbem.hosting.turns import deadlines, reporting, steps
+from pbem.store.schema import Seat
+
+
+def end(hosted: HostedGame, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
+    game, winners = hosted.game, list(dict.fromkeys(hosted.seat(name).name for name in winners))
+    hosted.require(Status.FORMING, *OPEN)
+    if game.step_id:
+        given = {"note": note or reason, "winners": list(winners)}
+        steps.append(hosted, steps.stored_step(hosted, "end", game.turn - 1, given, *hosted.position[:2]))
+        game.turn -= 1
+    hosted.become(Status.ENDED)
+    game.pause_reason, game.winners, game.ending = "", list(winners), reason
+    for seat in hosted.players:
+        seat.awaited = False
+    deadlines.set_deadline(hosted, None)
+    alerts.resolve(hosted.work, f"paused {game.id}")
+    after_restore.looked_at(hosted)
+    hosted.log(f"The game ended ({reason}).")
+    for seat in hosted.audience:
+        mail = tell(hosted, seat, "ended", note=note)
+        if mail and game.step_id:
+            reporting.attach_record(hosted, seat, mail)
+
+
+def vote_draw(hosted: HostedGame, seat: Seat, vote: bool) -> None:
+    hosted.require(*OPEN)
+    if seat.out:
+        raise PbemError("Only a seat that is still in the game has a vote.")
+    seat.draw = vote
+    end_if_settled(hosted)
+
+
+def end_if_settled(hosted: HostedGame) -> None:
+    """Bots have no vote, nor has a seat that the bot is minding."""
+    if hosted.game.status not in OPEN:
+        return
+    alive = [seat for seat in hosted.players if not seat.out]
+    voters = [seat for seat in alive if seat.address and not hosted.in_care(seat)]
+    if voters and all(seat.draw for seat in voters):
+        end(hosted, "a draw", [seat.name for seat in alive])
+    elif hosted.game.practice and not any(seat.address for seat in alive):
+        end(hosted, "its player is out")
