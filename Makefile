@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint bench soak docs pins
+.PHONY: demo test quick lint bench soak docs pins
 
 demo: $(READY)
 	$(BIN)/pbem demo
 
 test: $(READY)
 	$(BIN)/pytest -n auto $(ARGS)
+
+quick: $(READY)
+	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -9,7 +9,6 @@ from functools import cache
 from pbem.errors import PbemError
 from pbem.rulesets import ruleset_names
 
-COST = 14  # scrypt's N as a power of two: 16 MB and some 50 ms
 BLANK = "********"
 # Syllables are easy to type on a phone, and all one case survives its keyboard. Ten of them hold 62 bits.
 _CONSONANTS, _VOWELS = "bdfghjkmnprstvz", "aeiou"
@@ -52,7 +51,7 @@ def _derive(password: str, salt: bytes, cost: int) -> bytes:
     return hashlib.scrypt(text.encode(errors="replace"), salt=salt, n=1 << cost, r=8, p=1, dklen=32)
 
 
-def hash_password(password: str, cost: int = COST) -> str:
+def hash_password(password: str, cost: int) -> str:
     salt = secrets.token_bytes(16)
     return f"scrypt${cost}${salt.hex()}${_derive(password, salt, cost).hex()}"
 

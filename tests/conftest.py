@@ -69,16 +69,26 @@ def database(request):
     return request.getfixturevalue("postgres").new_database() if request.config.getoption("postgres") else None
 
 
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory, template_cache):
+    """A new service and one with a game, to be copied: building them is most of a short test."""
+    worlds = [World(tmp_path_factory.mktemp(name), cache=template_cache) for name in ("new", "nova")]
+    worlds[1].start()
+    for made in worlds:
+        made.close()
+    return worlds
+
+
 @pytest.fixture
-def world(tmp_path, database, template_cache):
-    with closing(World(tmp_path, database=database, cache=template_cache)) as made:
+def world(tmp_path, database, template_cache, prepared):
+    with closing(World(tmp_path, database=database, cache=template_cache, like=prepared[0])) as made:
         yield made
 
 
 @pytest.fixture
-def nova(world):
+def nova(world, database, prepared):
     """A game of four players that has just sent report 0."""
-    world.start()
+    world.start() if database else world.become(prepared[1])
     return world
 
 

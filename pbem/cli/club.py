@@ -70,8 +70,11 @@ def _print(context: Context, address: str | None, as_json: bool) -> list[dict[st
     from pbem.hosting.people import players
 
     with shell.opened(context) as service, service.read() as work:
-        chosen, reliable = [players.named(work, address)] if address else players.everyone(work), reliabilities(work)
-        rows = [players.described(work, one, reliable.get(one.id)) for one in chosen]
+        people, reliable = (
+            players.described(work, players.named(work, address) if address else None),
+            reliabilities(work),
+        )
+        rows: list[dict[str, Any]] = [facts | {"reliability": reliable.get(number)} for number, facts in people.items()]
     if as_json:
         shell.print_json(rows)
         return []

@@ -102,21 +102,27 @@ def start(context: Context, name: GameName) -> None:
 @app.command("list", epilog=example("game list --json"))
 def list_games(context: Context, as_json: AsJson = False) -> None:
     """Every game, with its turn and deadline."""
-    from sqlmodel import select
-
-    from pbem.hosting.club.overview import summary
-    from pbem.hosting.hosted_game import HostedGame
-    from pbem.store.schema import Game
+    from pbem.hosting.club import listing
+    from pbem.schedule import spell_moment
 
     with shell.opened(context) as service, service.read() as work:
-        games = work.session.exec(select(Game).order_by(Game.name)).all()
+        games = listing.all_games(work)
         if as_json:
-            shell.print_json([summary(game) for game in games])
-        else:
-            rows = ([g.name, g.ruleset, g.status, g.label, HostedGame(work, g).deadline_for(None)] for g in games)
-            shell.print_table(
-                ["Game", "Ruleset", "Status", "Turn", "Deadline"], rows, "No games yet; see `pbem game new --help`."
-            )
+            shell.print_json([listing.summary(game) for game in games])
+            return
+        rows = (
+            [
+                g.name,
+                g.ruleset,
+                g.status,
+                g.label,
+                spell_moment(g.closes_at, g.timezone) if g.due_at and g.closes_at else "",
+            ]
+            for g in games
+        )
+        shell.print_table(
+            ["Game", "Ruleset", "Status", "Turn", "Deadline"], rows, "No games yet; see `pbem game new --help`."
+        )
 
 
 @app.command(epilog=example("game show nova"))
@@ -185,7 +191,7 @@ def log(context: Context, name: GameName, as_json: AsJson = False) -> None:
     """What has happened to a game, oldest first."""
     from sqlmodel import col, select
 
-    from pbem.hosting.club.overview import iso
+    from pbem.hosting.club.listing import iso
     from pbem.store.schema import Entry
 
     with shell.reading(context, name) as hosted:

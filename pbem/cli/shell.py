@@ -1,6 +1,7 @@
 """What all commands share: common parameters, opening the service, and printing."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -157,23 +158,29 @@ def printable(text: str) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str = "") -> None:
+    """On a terminal, long cells are folded to fit. For a pipe each row is one line, and thousands take no time."""
+    cells = [[printable("" if cell is None else str(cell)).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+    if not cells:
+        print(empty)
+    elif sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns:
+        _print_folded(headings, cells)
+    else:
+        for row in (headings, ["-" * width for width in widths], *cells):
+            print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _print_folded(headings: Sequence[str], cells: list[list[str]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(
-        *(Column(heading, overflow="fold") for heading in headings),
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-    )
-    for row in rows:
-        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 200, highlight=False)
-    with console.capture() as drawn:
-        console.print(table if table.row_count else Text(empty))
-    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console(highlight=False).print(table)
 
 
 def pairs(values: Iterable[str], flag: str, shape: str) -> list[tuple[str, str]]:

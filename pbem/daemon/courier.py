@@ -40,21 +40,22 @@ class Courier:
         self._unrecorded: tuple[Parcel, Undelivered | None] | None = None
 
     def _advance(self, take: bool = True) -> Parcel | None:
-        if self._unrecorded is None:
-            with self.service.read() as work:
-                return delivery.next_parcel(work) if take else None
+        if self._unrecorded:
+            self._record(*self._unrecorded)
+        with self.service.read() as work:  # a report's map is drawn now, so no writer may wait for this
+            return delivery.next_parcel(work) if take else None
+
+    def _record(self, parcel: Parcel, failure: Undelivered | None) -> None:
         with self.service.write() as work:
-            delivery.record(work, *self._unrecorded)
+            delivery.record(work, parcel, failure)
             # An alert may reach the GM through a server that relays nothing else.
-            went = self._unrecorded[1] is None and self._unrecorded[0].row.kind != "alert"
+            went = failure is None and parcel.row.kind != "alert"
             if went and not self._sound:
                 alerts.resolve(work, "sending unreachable")
                 alerts.resolve(work, "sending refused")
-            parcel = delivery.next_parcel(work) if take else None
         self._unrecorded = None
         if went:
             self._sound, self.failures = True, 0
-        return parcel
 
     def _pause(self) -> float:
         """Seconds to wait, to keep the configured rate, across restarts too."""

@@ -7,21 +7,23 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import CursorResult, Executable, bindparam
 from sqlmodel import Session, select
 
-from pbem import passwords
 from pbem.config import Config
 from pbem.errors import PbemError
-from pbem.reports.templates import Templates, built_in_templates
 from pbem.store.copying import write_backup
 from pbem.store.database import Database, parse_url, set_setting, setting, sqlite_url
 from pbem.store.schema import Row
 from pbem.store.upgrade import is_blank, upgrade
 
+if TYPE_CHECKING:
+    from pbem.reports.templates import Templates
+
 R = TypeVar("R", bound=Row)
+PASSWORD_COST = 14  # scrypt's N as a power of two: 16 MB and some 50 ms
 Clock = Callable[[], datetime]
 
 
@@ -36,7 +38,7 @@ def _by_id(table: type[Row]) -> Executable:
 
 class Service:
     def __init__(
-        self, config: Config, clock: Clock = wall_clock, password_cost: int = passwords.COST, restoring: bool = False
+        self, config: Config, clock: Clock = wall_clock, password_cost: int = PASSWORD_COST, restoring: bool = False
     ) -> None:
         """Unless `restoring`, a database that has lost its games is refused."""
         self.config = config
@@ -97,14 +99,17 @@ class Service:
         for follow_up in work.after_commit:
             follow_up(self)
 
-    def templates(self, game: str | None = None) -> Templates:
+    def templates(self, game: str | None = None) -> "Templates":
+        from pbem.reports.templates import Templates, built_in_templates  # slow, and not needed for a list
+
         shared = self.config.service.templates
         own = shared / "games" / game if shared and game and (shared / "games" / game).is_dir() else None
         if own not in self._templates:
             cache = self.data_dir / "cache"
             with suppress(OSError):
                 cache.mkdir(exist_ok=True)
-            self._templates[own] = Templates([folder for folder in (own, shared) if folder], cache)
+            folders = [folder for folder in (own, shared) if folder]
+            self._templates[own] = Templates(folders, cache) if folders else built_in_templates(cache.resolve())
         return self._templates[own]
 
     def reload_templates(self) -> None:
@@ -144,7 +149,9 @@ class Work:
         """Read anew in each transaction, because a restore may replace it."""
         return str(setting(self.session, "secret") or "")
 
-    def templates(self, game: str | None = None) -> Templates:
+    def templates(self, game: str | None = None) -> "Templates":
+        from pbem.reports.templates import built_in_templates
+
         return self.service.templates(game) if self.overrides else built_in_templates()
 
     def get(self, table: type[R], number: int) -> R | None:

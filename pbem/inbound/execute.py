@@ -35,9 +35,9 @@ def execute(work: Work, mail: Inbox, prepared: Prepared) -> None:
     if prepared.limit == OVER_BUDGET:
         set_aside(work, mail, "it took too much time or memory to read")
     elif mail.status == "waiting" and prepared.blanked:
-        encrypted_mail.seal(work, mail, prepared.blanked)
-    elif prepared.blanked or mail.sealed:
-        mail.raw, mail.sealed = prepared.blanked or encrypted_mail.whole(work, mail), None
+        encrypted_mail.encrypt(work, mail, prepared.blanked)
+    elif prepared.blanked or mail.encrypted:
+        mail.raw, mail.encrypted = prepared.blanked or encrypted_mail.whole(work, mail), None
 
 
 def _is_a_copy(work: Work, mail: Inbox, prepared: Prepared) -> bool:
@@ -61,7 +61,7 @@ def _note_bounce(work: Work, bounce: Bounce) -> None:
 def set_aside(work: Work, mail: Inbox, cause: str, prepared: Prepared | None = None) -> None:
     mail.status, mail.note = "aside", blank_passwords(cause)[:500]
     if prepared is None or prepared.blanked:
-        encrypted_mail.seal(work, mail, prepared.blanked if prepared else None)
+        encrypted_mail.encrypt(work, mail, prepared.blanked if prepared else None)
     text = (
         f"Mail {mail.id}, from {mail.sender or 'no address'}, could not be dealt with ({mail.note}). It is kept: "
         f"`pbem mail show {mail.id}` shows it, and `pbem mail retry {mail.id}` tries it again."

@@ -81,7 +81,8 @@ def _at_home(service: Service) -> Iterator[Finding]:
     try:
         for name in sorted({*ruleset_names(), *in_play}):
             load_ruleset(name)
-        maintenance.check_overrides(service)
+        for line in maintenance.check_overrides(service)[:1]:
+            raise PbemError(f'An override writes "{line.strip()}", which reads as an order; reword it.')
         yield Finding(
             "templates", "ok", "The rulesets load" + (", and your overrides work." if config.templates else ".")
         )

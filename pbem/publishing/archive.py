@@ -6,6 +6,7 @@ from sqlmodel import col, select, update
 
 from pbem.files import write_whole
 from pbem.hosting.service import Service
+from pbem.hosting.turns.reporting import pictures
 from pbem.mail.compose import PICTURE_ID
 from pbem.store.schema import Game, Report
 
@@ -23,9 +24,10 @@ def _write(folder: Path, report: Report) -> None:
         name += f"-{report.id}"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     html = report.html.replace(f'src="cid:{PICTURE_ID}"', f'src="{name}.png"')
-    bodies = report.text.encode(), html.encode(), report.data.encode(), report.png
-    if report.whole_png and not report.void:
-        write_whole(folder / f"{name}-whole.png", report.whole_png)
+    picture, whole_map = pictures(report)
+    bodies = report.text.encode(), html.encode(), report.data.encode(), picture
+    if whole_map and not report.void:
+        write_whole(folder / f"{name}-whole.png", whole_map)
     for ending, data in zip(_ENDINGS, bodies, strict=True):
         if data:
             write_whole(folder / f"{name}{ending}", data)

@@ -196,7 +196,7 @@ class GamePages:
     def _report(self, place: int, seat: str) -> str:
         turn = self.turns[place]
         report = self._stored(turn, seat)
-        body = report_body(report.html, f"turn-{turn.number}-{seat}.svg" if report.png else None)
+        body = report_body(report.html, f"turn-{turn.number}-{seat}.svg" if report.has_map else None)
         return self._render("report", turn=turn, seat=seat, body=body, **self._neighbours(place, seat))
 
     def _seats_map(self, turn: Turn, seat: str) -> str:

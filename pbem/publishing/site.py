@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from pbem.errors import PbemError
 from pbem.hosting.club import standings
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.service import Service, Work
+from pbem.hosting.statuses import Status
 from pbem.publishing.game_pages import File, GamePages, closing_note, ending_of
 from pbem.store.schema import Game, ReportJob
 
+GAMES_ON_A_PAGE = 30
 _MANIFEST = ".pbem-site.json"
 _PUBLIC = select(Game).where(col(Game.practice).is_(False), col(Game.private).is_(False))
 
@@ -23,16 +26,23 @@ _PUBLIC = select(Game).where(col(Game.practice).is_(False), col(Game.private).is
 def _front_files(work: Work) -> Iterator[File]:
     names = {"name": work.config.service.name, "root": "", "web": work.config.web}
 
-    def index() -> str:
-        tables = [HostedGame(work, game) for game in work.session.exec(_PUBLIC.order_by(col(Game.id).desc()))]
+    count = work.session.exec(select(func.count()).select_from(_PUBLIC.subquery())).one()
+    pages = ["index.html", *(f"index-{number + 1}.html" for number in range(1, -(-count // GAMES_ON_A_PAGE)))]
+
+    def index(page: int) -> str:
+        newest = _PUBLIC.order_by(col(Game.status) == Status.ENDED, col(Game.id).desc())
+        shown = work.session.exec(newest.offset(page * GAMES_ON_A_PAGE).limit(GAMES_ON_A_PAGE))
+        tables = [HostedGame(work, game) for game in shown]
         endings = {hosted.game.name: (ending_of(hosted), closing_note(hosted)) for hosted in tables}
-        return work.templates().render("archive/index.html.j2", tables=tables, endings=endings, **names)
+        return work.templates().render(
+            "archive/index.html.j2", tables=tables, endings=endings, older=pages[page + 1 : page + 2], **names
+        )
 
     def tables_of_standings() -> str:
         leagues = {league: standings.standings(work, league) for league in (None, *standings.leagues(work))}
         return work.templates().render("archive/standings.html.j2", leagues=leagues, **names)
 
-    yield File("index.html", index)
+    yield from (File(name, partial(index, page)) for page, name in enumerate(pages))
     yield File("standings.html", tables_of_standings)
     for name in ("site.css", "site.js"):
         yield File(name, files("templates").joinpath("archive", name).read_bytes)

@@ -13,7 +13,8 @@ _FIRST_WORD = re.compile(r"(?:[^\w;|:/#]|[_§Øü]|\d{1,3}(?=[.):]| -):?|[a-z](?
 
 
 class Guard:
-    def __init__(self, ruleset: AnyRuleset | None = None, view: Any = None) -> None:
+    def __init__(self, ruleset: AnyRuleset | None = None, view: Any = None, english: bool = True) -> None:
+        """Reading free English is too slow for whole reports. The tests and `doctor` try their templates for that."""
         self._view = view
         self._grammars = []
         if ruleset and not ruleset.prose:
@@ -21,7 +22,7 @@ class Guard:
             self._grammars += [ruleset.queries] if ruleset.queries else []
         self._verbs = {verb.upper() for verb in ruleset.grammar.verbs} if ruleset and not ruleset.prose else set()
         self._tests = [grammar.starts(view) for grammar in self._grammars]
-        self._readers = [grammar.reader(view) for grammar in self._grammars if grammar.free]
+        self._readers = [grammar.reader(view) for grammar in self._grammars if grammar.free and english]
         self._starters: dict[str, bool] = {}
         self._judged: dict[str, bool] = {}
 

@@ -15,7 +15,6 @@ from pbem.mail.replies import END_MARKER, MARKER
 from pbem.reports import markup
 from pbem.reports.guard import Guard
 from pbem.reports.map_layout import part_for
-from pbem.reports.picture import draw_png
 from pbem.reports.templates import Templates
 from pbem.reports.text import as_text
 
@@ -27,22 +26,18 @@ class Page:
     subject: str  # its title
     text: str
     html: str
-    png: bytes | None = None
-    whole_png: bytes | None = None  # to attach, where `png` is only the reader's part of the map
+    board: Board | None = None  # if it shows a map
 
 
 def lay_out(
     templates: Templates, source: str, guard: Guard, board: Board | None = None, seat: str | None = None
 ) -> Page:
     blocks = markup.parse(source)
-    png = whole_png = None
-    if board and any(block.kind == "map" for block in blocks):
-        part = part_for(board, seat)
-        png, whole_png = draw_png(board, part), draw_png(board, None) if part else None
-    body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if png else None, is_part=bool(whole_png))
+    board = board if any(block.kind == "map" for block in blocks) else None
+    body = templates.body(blocks, guard, f"cid:{PICTURE_ID}" if board else None, bool(board and part_for(board, seat)))
     html = templates.render("mail/page.html.j2", marker=MARKER, end_marker=END_MARKER, body=body)
     subject = next((markup.plain(block.lines[0]) for block in blocks if block.kind == "title"), "")
-    return Page(subject, f"{MARKER}\n\n{as_text(blocks, guard, board)}\n{END_MARKER}\n", str(html), png, whole_png)
+    return Page(subject, f"{MARKER}\n\n{as_text(blocks, guard, board)}\n{END_MARKER}\n", str(html), board)
 
 
 def turn_names(

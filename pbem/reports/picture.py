@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
 
 from engine.board import Board
 from pbem.reports import map_layout
 from pbem.reports.canvas import Canvas, Point
-from pbem.reports.map_layout import Grid, lay_out
+from pbem.reports.map_layout import Grid, lay_out, part_for
 from pbem.reports.map_marks import Box, Label, Mark, Shape, look_of
 
-WIDTH = 600  # as wide as a mail shows it. Pictures are most of what a turn stores, and of the time that it takes
+WIDTH = 600  # as wide as a mail shows it. Pictures are most of a mail's size
 _SCALE = WIDTH / map_layout.WIDTH
 
 
@@ -40,8 +43,21 @@ def _painted_ground(ground: tuple[Mark, ...], width: int, height: int) -> Canvas
     return _paint(Canvas(round(width * _SCALE), round(height * _SCALE)), ground)
 
 
-@lru_cache(maxsize=2)  # where all seats see the same, it is drawn once
 def draw_png(board: Board, part: Grid | None = None) -> bytes:
     layout = lay_out(board, part)
     canvas = _painted_ground(layout.ground, layout.grid.width, layout.height).copy()
     return _paint(canvas, [*layout.things, *layout.below]).png()
+
+
+class Pictures(NamedTuple):
+    shown: bytes | None = None
+    whole: bytes | None = None  # to attach, where `shown` is only its reader's part of the map
+
+
+_drawn = lru_cache(maxsize=128)(draw_png)  # for the archive and then the mail, and for all seats that see the same
+
+
+def pictures_of(stored_board: str, seat: str | None) -> Pictures:
+    board = msgspec.json.decode(stored_board, type=Board)
+    part = part_for(board, seat)
+    return Pictures(_drawn(board, part), _drawn(board, None) if part else None)

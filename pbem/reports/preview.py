@@ -21,7 +21,11 @@ def preview(game: Playtest, seat: str | None) -> Page:
     names = turn_names(seat, game.turn, view, game.seen_by(seat), sheet, game.waiting)
     source = "\n\n".join(ruleset_parts(built_in_templates(), game.ruleset, names).values())
     return lay_out(
-        built_in_templates(), source, Guard(game.ruleset, view if seat else None), game.ruleset.board(view), seat
+        built_in_templates(),
+        source,
+        Guard(game.ruleset, view if seat else None, english=False),
+        game.ruleset.board(view),
+        seat,
     )
 
 

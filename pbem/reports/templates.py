@@ -186,8 +186,8 @@ class Templates:
 
 
 @cache
-def built_in_templates() -> Templates:
-    return Templates()
+def built_in_templates(bytecode: Path | None = None) -> Templates:
+    return Templates(cache=bytecode)
 
 
 class _Bytecode(jinja2.FileSystemBytecodeCache):

@@ -66,6 +66,11 @@ class Game(Row, table=True):
     resume_at: datetime | None = Field(default=None, index=True)
     created_at: datetime
 
+    @property
+    def closes_at(self) -> datetime | None:
+        """The deadline, or the end of the grace that has followed it."""
+        return self.grace_until or self.deadline
+
 
 class Player(Row, table=True):
     """A person. One who was erased keeps this row, with no name or address, so that others' ratings stand."""
@@ -202,8 +207,13 @@ class Report(Row, table=True):
     text: str = Field(sa_type=PackedText)
     html: str = Field(sa_type=PackedText)
     data: str = Field(sa_type=PackedText)
-    png: bytes | None = None
-    whole_png: bytes | None = None  # where `png` is only its reader's part of the map
+    board: str | None = Field(default=None, sa_type=PackedText)  # its map, which is drawn when it is needed
+    png: bytes | None = None  # in place of `board`, in a report that was stored with its pictures
+    whole_png: bytes | None = None
+
+    @property
+    def has_map(self) -> bool:
+        return bool(self.board or self.png)
 
 
 class ReportJob(Row, table=True):
@@ -230,7 +240,7 @@ class Inbox(Row, table=True):
     size: int
     pruned: bool = Field(default=False, index=True)
     raw: bytes
-    sealed: bytes | None = None  # the whole of it, encrypted, while it is kept to be read again
+    encrypted: bytes | None = None  # the whole of it, while it is kept to be read again
 
 
 class Outbox(Row, table=True):

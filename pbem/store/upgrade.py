@@ -9,7 +9,7 @@ from pbem.errors import PbemError
 from pbem.store.database import Database
 
 # Named here so that an up-to-date database is opened without importing Alembic, which is slow.
-HEAD = "0002"
+HEAD = "0003"
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 

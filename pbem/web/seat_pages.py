@@ -55,7 +55,7 @@ def report(host: TheHost, seated: MySeat, number: int | None = None) -> Response
         hosted, seat = seated.load(work)
         titles = history.reports_of(hosted, seat)
         shown = _own_report(hosted, titles, max(titles, default=0) if number is None else number)
-        body = report_body(shown.html, f"{seated.path}/reports/{shown.id}.svg" if shown.png else None)
+        body = report_body(shown.html, f"{seated.path}/reports/{shown.id}.svg" if shown.has_map else None)
         return host.page("report", **heading(hosted, seat), titles=titles, number=shown.id, body=body)
 
 

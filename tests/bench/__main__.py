@@ -26,9 +26,9 @@ from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
 from pbem.hosting.club import seats
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.turns import running
+from pbem.hosting.turns import reporting, running
 from pbem.process_pool import calm_garbage_collection
-from pbem.store.schema import Game, Inbox, Outbox
+from pbem.store.schema import Game, Inbox, Outbox, Report
 from tests.bench import stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
@@ -86,18 +86,26 @@ def resolve():
     report("Parse four sheets and resolve", statistics.mean(ours), "ms", "a phase", None, statistics.mean(theirs))
 
 
+def turn_with_its_maps(service, game_id):
+    """The maps are drawn only for the archive and the mail, and count all the same."""
+    running.run_turn(service, game_id, TURN)
+    with service.read() as work:
+        for stored in work.session.exec(select(Report).where(Report.game_id == game_id)):
+            assert reporting.pictures(stored).shown
+
+
 @cache
 def whole_turns(how_many):
     with new_world() as world:
         first, *ids = stage.new_games(world.service, how_many + 1)
         running.run_turn(world.service, first, TURN)
-        return sum(timed(running.run_turn, world.service, game_id, TURN) for game_id in ids)
+        return sum(timed(turn_with_its_maps, world.service, game_id) for game_id in ids)
 
 
 def turn():
     before, ours, after = yardsticks.peer(), whole_turns(100) / 100, yardsticks.peer()
     theirs = statistics.mean(phase + 4 * picture for phase, picture in (before, after))
-    report("A whole turn", ours, "ms", "a phase and four maps", 0.7, theirs)
+    report("A whole turn", ours, "ms", "a phase and four maps", 0.75, theirs)
 
 
 def storage():
@@ -112,7 +120,7 @@ def storage():
         before = size(world)
         for game_id in ids:
             running.run_turn(world.service, game_id, TURN)
-        report("Stored for a turn", (size(world) - before) / len(ids) / 1000, "KB", "", 250)
+        report("Stored for a turn", (size(world) - before) / len(ids) / 1000, "KB", "", 150)
 
 
 def house_rules():
@@ -337,6 +345,13 @@ def start_up():
         venv.create(folder)  # an empty one: development tools add start-up hooks that would slow the yardstick
         bare = median(f"{folder}/bin/python", "-c", "pass")
     report("pbem --help", median(PBEM, "--help"), "ms", "python -c pass", 12, bare)
+    with new_world() as world:
+        stage.new_games(world.service, 10)
+        ours, library = (
+            median(PBEM, "--config", world.config, "game", "list"),
+            median(sys.executable, "-c", "import sqlmodel"),
+        )
+    report("pbem game list", ours, "ms", "import sqlmodel", 1.5, library)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pbem.hosting.turns import running
 from pbem.hosting.workers import InThisProcess, Job, OverBudget, WorkerDied, Workers
 from pbem.inbound.handlers.calls import handler_of
 from pbem.mail_commands import COMMANDS
-from pbem.reports import pages
+from pbem.reports import picture
 from pbem.rulesets import load_ruleset
 from tests.support import costly_tasks
 from tests.support.programs import eventually
@@ -163,14 +163,14 @@ def test_no_bot_or_map_runs_under_the_write_lock(world, monkeypatch):
         monkeypatch.setattr(holder, name, lambda *given: seen.append((name, len(depth))) or real(*given))
 
     monkeypatch.setattr(Database, "writing", contextmanager(counted))
-    watch(pages, "draw_png")
+    watch(picture, "_drawn")
     watch(load_ruleset("emporex"), "bot")
     world.start("--bot Gurati --hold-reports", players={"Lortran": LORTRAN})
     world.exchange(reply(world.exchange(fresh("eve@example.net", "OBSERVE nova")).one("eve@example.net"), "CONFIRM"))
     world.to_deadline()
     world.cli("turn release nova")
     assert len(world.exchange().kind("report")) == 2
-    assert set(seen) == {("draw_png", 0), ("bot", 0)}
+    assert set(seen) == {("_drawn", 0), ("bot", 0)}
 
 
 def test_reports_that_a_crash_left_unwritten_are_written_by_the_daemon(world, monkeypatch):

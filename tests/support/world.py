@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import uuid
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import UTC, datetime, timedelta
@@ -107,7 +108,7 @@ class Result(NamedTuple):
 
 
 class World:
-    def __init__(self, folder, settings="", database=None, cache=None):
+    def __init__(self, folder, settings="", database=None, cache=None, like=None):
         self.folder = folder
         self.now = datetime(2027, 3, 1, 12, tzinfo=UTC)
         self.config = folder / "config.toml"
@@ -119,7 +120,16 @@ class World:
         if cache:  # compiled templates, shared between tests
             (self.data / "cache").symlink_to(cache)
         self._seen = set(self.data.glob("outbox/new/*"))
+        if like and not database:
+            shutil.copyfile(like.data / "pbem.sqlite", self.data / "pbem.sqlite")
         self.configure(settings)
+
+    def become(self, other):
+        """Take the games and mail of a world that is closed."""
+        self.close()
+        shutil.copytree(other.data, self.data, dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache"))
+        self.now, self.all, self._seen = other.now, Sent(other.all), set(self.data.glob("outbox/new/*"))
+        self.reopen()
 
     def configure(self, settings):
         """`settings` follows the keys of [service], and may open other sections."""

@@ -1,8 +1,6 @@
 """A game at a glance, as plain data."""
 
-from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
 
@@ -10,33 +8,12 @@ from engine.dice import commitment
 from engine.ruleset import STEADY
 from pbem.hosting import house_rules
 from pbem.hosting.club import seats
+from pbem.hosting.club.listing import iso, summary
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import held_requests
-from pbem.hosting.statuses import OPEN, Status
+from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import sheets
-from pbem.store.schema import Game, Seat, Trouble
-
-
-def iso(moment: datetime | None, zone: str = "UTC") -> str | None:
-    return moment.astimezone(ZoneInfo(zone)).isoformat() if moment else None
-
-
-def summary(game: Game) -> dict[str, Any]:
-    running = game.status == Status.RUNNING
-    return {
-        "name": game.name,
-        "ruleset": game.ruleset,
-        "status": game.status,
-        "turn": game.turn,
-        "label": game.label,
-        "deadline": iso(game.deadline if running or game.deadline_fixed else None, game.timezone),
-        "runs_at": iso(game.due_at, game.timezone),
-        "schedule": game.schedule,
-        "timezone": game.timezone,
-        "pause_reason": game.pause_reason or None,
-        "winners": game.winners,
-        "ending": game.ending or None,
-    }
+from pbem.store.schema import Seat, Trouble
 
 
 def for_its_player(hosted: HostedGame, seat: Seat) -> dict[str, Any]:

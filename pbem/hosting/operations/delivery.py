@@ -14,7 +14,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending import after_restore, alerts
 from pbem.hosting.sending.outbox import PASSWORD_PLACE
 from pbem.hosting.service import Work
-from pbem.hosting.turns import deadlines
+from pbem.hosting.turns import deadlines, reporting
 from pbem.mail.compose import Attachment, Outgoing
 from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
@@ -71,14 +71,15 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
     game = row.headers.get("X-PBEM-Game", "game")
     if row.report_id:
         report = work.session.get_one(Report, row.report_id)
-        text, html, picture = report.text, report.html, report.png
+        text, html = report.text, report.html
+        picture, whole_map = reporting.pictures(report) if row.format in ("all", "html") else (None, None)
         if row.text:  # a line to stand above it
             text = text.replace(MARKER, "\n".join([MARKER, "", *wrap(row.text, PROSE)]), 1)
             html = html.replace(MARKER, f"{MARKER}<p><b>{escape(row.text)}</b></p>", 1)
         if row.format in ("all", "json") and row.kind == "report":
             files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
-        if report.whole_png and row.format in ("all", "html"):
-            files.append(Attachment("whole-map.png", "image/png", report.whole_png))
+        if whole_map:
+            files.append(Attachment("whole-map.png", "image/png", whole_map))
         if report.calendar and not row.text and row.format in ("all", "html"):
             calendar = report.calendar.replace("METHOD:PUBLISH\r\n", "")  # 0.1.0 wrote it, with no organizer
             files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', calendar.encode()))

@@ -21,21 +21,21 @@ def _cipher(work: Work) -> "Fernet":
     return Fernet(file.read_bytes())
 
 
-def seal(work: Work, mail: Inbox, blanked: bytes | None = None) -> None:
+def encrypt(work: Work, mail: Inbox, blanked: bytes | None = None) -> None:
     """`blanked` stands in its place. With none, since it could not be read, its headers do."""
-    if mail.sealed is None:
+    if mail.encrypted is None:
         head = Letter(mail.raw, mail.size)
         head.over_limit = "unread"
-        mail.sealed, mail.raw = _cipher(work).encrypt(mail.raw), blanked or redacted(head) or b""
+        mail.encrypted, mail.raw = _cipher(work).encrypt(mail.raw), blanked or redacted(head) or b""
 
 
 def whole(work: Work, mail: Inbox) -> bytes:
     """As it came, unless the key has been lost."""
-    if mail.sealed is None:
+    if mail.encrypted is None:
         return mail.raw
     from cryptography.fernet import InvalidToken
 
     try:
-        return _cipher(work).decrypt(mail.sealed)
+        return _cipher(work).decrypt(mail.encrypted)
     except InvalidToken:
         return mail.raw

@@ -51,7 +51,7 @@ def _forget_mail(work: Work, is_theirs: Callable[[str], bool], anything: re.Patt
     for mail in _every(work, Inbox):
         is_done_with = mail.status in ("done", "ignored")
         if is_theirs(mail.sender) or (is_done_with and _mentions(work, mail, anything)):
-            mail.raw, mail.sealed, mail.for_digest, mail.pruned = b"", None, None, True
+            mail.raw, mail.encrypted, mail.for_digest, mail.pruned = b"", None, None, True
         if is_theirs(mail.sender):
             mail.sender, mail.subject, mail.status = "", "", mail.status if is_done_with else "ignored"
         _scrub(mail, anything, "subject", "note")

@@ -7,7 +7,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import col, select, update
 
 from pbem.errors import PbemError, describe
-from pbem.hosting.club.overview import iso
+from pbem.hosting.club.listing import iso
 from pbem.hosting.operations import delivery, encrypted_mail
 from pbem.hosting.sending import after_restore, alerts
 from pbem.hosting.service import Work

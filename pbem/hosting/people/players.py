@@ -141,24 +141,24 @@ def seated_twice(hosted: HostedGame) -> list[str]:
     ]
 
 
-def described(work: Work, player: Player, reliability: float | None) -> dict[str, Any]:
-    tenures = select(Tenure, Game.name).join(Game).where(Tenure.player_id == player.id).order_by(col(Tenure.id))
-    seats = [
-        {
-            "game": game,
-            "seat": held.seat,
-            "since": held.since.isoformat(),
-            "until": held.until and held.until.isoformat(),
+def described(work: Work, only: Player | None = None) -> dict[int, dict[str, Any]]:
+    """Everyone who has an address here, by id, with the seats that they have held."""
+    known = select(Player, PlayerAddress.address).join(PlayerAddress).order_by(col(Player.id), col(PlayerAddress.id))
+    held = select(Tenure.player_id, Game.name, Tenure.seat, Tenure.since, Tenure.until).join(Game)  # type: ignore[call-overload]
+    if only:
+        known, held = known.where(Player.id == only.id), held.where(Tenure.player_id == only.id)
+    people: dict[int, dict[str, Any]] = {}
+    for player, address in work.session.exec(known):
+        facts: dict[str, Any] = {
+            "name": player.name,
+            "addresses": [],
+            "timezone": player.timezone,
+            "format": player.format,
+            "seats": [],
         }
-        for held, game in work.session.exec(tenures)
-    ]
-    facts = {"name": player.name, "addresses": addresses_of(work, player.id), "timezone": player.timezone}
-    return facts | {"format": player.format, "seats": seats, "reliability": reliability}
-
-
-def everyone(work: Work) -> list[Player]:
-    return list(
-        work.session.exec(
-            select(Player).where(col(Player.id).in_(select(PlayerAddress.player_id))).order_by(col(Player.id))
-        )
-    )
+        people.setdefault(player.id, facts)["addresses"].append(address)
+    for player_id, game, seat, since, until in work.session.exec(held.order_by(col(Tenure.id))):
+        if player_id in people:
+            span = {"since": since.isoformat(), "until": until and until.isoformat()}
+            people[player_id]["seats"].append({"game": game, "seat": seat} | span)
+    return people

@@ -39,6 +39,8 @@ def reports_of(hosted: HostedGame, seat: Seat) -> dict[int, str]:
 
 def board_of(hosted: HostedGame, report: Report) -> Board | None:
     """The map as its seat saw it."""
+    if report.board:
+        return msgspec.json.decode(report.board, type=Board)
     step = select(Step).where(Step.game_id == hosted.game.id, ~col(Step.void))
     if report.part.startswith("edit-"):
         step = step.where(Step.id == int(report.part.removeprefix("edit-")))

@@ -25,6 +25,7 @@ from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
 from pbem.reports.markup import plain
 from pbem.reports.pages import ending_words, lay_out, ruleset_parts, sentence, turn_names
+from pbem.reports.picture import Pictures, pictures_of
 from pbem.store.schema import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
@@ -142,11 +143,10 @@ def finish_report(
     names["answer"] = Markup(answer)
     names["deadline"] = deadline and hosted.spell(deadline, seat)
     source = hosted.templates.render("mail/report.j2", **names)
-    page = lay_out(
-        hosted.templates, source, Guard(ruleset, view if seat else None), ruleset.board(view), report.seat or None
-    )
-    report.whole_png = page.whole_png
-    report.subject, report.text, report.html, report.png = page.subject, page.text, page.html, page.png
+    guard = Guard(ruleset, view if seat else None, english=False)
+    page = lay_out(hosted.templates, source, guard, ruleset.board(view), report.seat or None)
+    report.subject, report.text, report.html = page.subject, page.text, page.html
+    report.board = msgspec.json.encode(page.board).decode() if page.board else None
     report.calendar = None
     if waiting and asked and deadline:
         uid = f"{game.name}-{game.created_at:%Y%m%d%H%M%S}-{report.turn + 1}.pbem"
@@ -171,6 +171,10 @@ def finish_report(
         "view": view,
     }
     report.data = msgspec.json.encode(data).decode()
+
+
+def pictures(report: Report) -> Pictures:
+    return pictures_of(report.board, report.seat or None) if report.board else Pictures(report.png, report.whole_png)
 
 
 def send_report(

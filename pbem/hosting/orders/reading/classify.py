@@ -63,6 +63,10 @@ class Classifier:
             self._parsed[text] = self._parse(read_line(text))
         return self._parsed[text]
 
+    def is_strict(self, text: str) -> bool:
+        """Whether it is an order in its form's own word order, which no line of our mail is."""
+        return self.ruleset.grammar.accepts(self.view, read_line(text))
+
     def is_good(self, line: Line) -> bool:
         """Whether the grammar takes it. Unlike `parse`, this works out no fault."""
         grammar = self.ruleset.grammar

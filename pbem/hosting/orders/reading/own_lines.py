@@ -101,14 +101,22 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
         is_ours = may_be and (reply.sent.wrote(text) or report.wrote(text))
         return is_ours and not continues_an_order(lines, run_from(at), judge.reads)
 
+    def is_a_line_of_ours(text: str) -> bool:
+        return text.strip() in reply.sent.lines or text.strip() in report.lines
+
     pieces = _under_a_bare_heading(pieces)
     for at, piece in enumerate(pieces):
         if piece.origin is Source.OWN:
-            lines.append("" if is_pasted(at) else piece.text)
+            is_english = judge.is_order(piece.text) and not judge.is_strict(piece.text)
+            if is_english and is_a_line_of_ours(piece.text):
+                strays.append(piece.text.strip())
+                lines.append("")
+            else:
+                lines.append("" if is_pasted(at) else piece.text)
             continue
         if piece.origin is Source.RETURNED:
-            # No line of ours is an order, or starts with a verb in capitals, so such a line is the player's.
-            lines.append(piece.text if guard.is_order(piece.text) else "")
+            # No line of ours starts with a verb in capitals, so such a line is the player's.
+            lines.append(piece.text if guard.is_order(piece.text) and not is_a_line_of_ours(piece.text) else "")
             continue
         if lines and lines[-1]:
             lines.append("")
