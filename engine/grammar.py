@@ -9,12 +9,7 @@ from msgspec.structs import replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.forms import Form as Form
-from engine.forms import Order as Order
-from engine.forms import OrderError as OrderError
-from engine.forms import Parsed as Parsed
-from engine.forms import Problem as Problem
-from engine.forms import Redundant
+from engine.forms import Form, Order, OrderError, Parsed, Problem, Redundant
 from engine.lines import Line, read_line
 from engine.paths import Field, Keyword, Path
 from engine.patterns import Pattern

@@ -8,6 +8,7 @@ commas, and a bare `,` is a comma that must be typed.
 """
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -71,7 +72,14 @@ def _spelt(part: Part, needs: tuple[str, ...], filled: frozenset[str]) -> bool:
     return part.name in filled if isinstance(part, Field) else not needs or not filled.isdisjoint(needs)
 
 
-class Pattern(Slot):
+class Patterned(Slot):
+    """A slot that is a choice of patterns, so that their parts too can be written in any order."""
+
+    @abstractmethod
+    def patterns_inside(self) -> Sequence["Pattern"]: ...
+
+
+class Pattern(Patterned):
     """Keywords and slots, read as `make(**fields)`. It is a slot itself, so patterns nest.
 
     A field that is left out takes its value from `defaults`, and is then spelt out; otherwise it is None.

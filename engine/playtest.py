@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from engine.dice import Dice, seed_from
 from engine.events import Event, Refusal, seen_by
-from engine.grammar import Parsed, Problem
+from engine.forms import Parsed, Problem
 from engine.lines import read_lines
 from engine.ruleset import STEADY, AnyRuleset, GameOver, Origin, RuleError, Sheet, Wait
 from engine.validation import require

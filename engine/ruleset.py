@@ -11,7 +11,8 @@ from engine.board import Board, Move
 from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
-from engine.grammar import Grammar, Order, Parsed
+from engine.forms import Order, Parsed
+from engine.grammar import Grammar
 from engine.lines import Line, read_lines
 
 State = TypeVar("State", bound=Struct)

@@ -97,7 +97,3 @@ def summary(played: Sequence[tuple[Match, Result]]) -> Simulation:
         by_level,
         sum(max(won.values(), default=0) for won in by_deal.values()) if is_replayed else None,
     )
-
-
-def simulate(ruleset: AnyRuleset, games: int, seats: int | None, seed: str, options: Mapping[str, Any]) -> Simulation:
-    return summary([(match, play(ruleset, match)) for match in matches(ruleset, games, seats, seed, options)])

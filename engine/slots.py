@@ -3,13 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from engine.english import NUMBER_WORDS
 from engine.names import Names, either, names_of
-
-if TYPE_CHECKING:
-    from engine.patterns import Pattern
 
 Words: TypeAlias = tuple[str, ...]  # as typed; a comma is a word of its own
 Reading: TypeAlias = tuple[Any, str]
@@ -56,10 +53,6 @@ class Slot(ABC):
     def vocabulary(self, view: Any) -> Sequence[Names] | None:
         """The words that it takes besides numbers, if it can say. Lines with other words are then passed over fast."""
         return None
-
-    def patterns_inside(self) -> Sequence["Pattern"]:
-        """If it is a choice of patterns, so that their parts too can be written in any order."""
-        return ()
 
     def read_back(self, spelling: str, view: Any) -> Any:
         """The value that `read` spells just so. A quicker override may give None for some, which `read` then gets."""

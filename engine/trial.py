@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.dice import Dice, seed_from
 from engine.events import Event, seen_by
-from engine.grammar import Order, Parsed
+from engine.forms import Order, Parsed
 from engine.lines import read_lines
 from engine.ruleset import AnyRuleset, GameOver, RuleError, Sheet, Wait
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from engine import english
 from engine.forms import Form
 from engine.paths import Field, Keyword, Path
-from engine.patterns import Pattern
+from engine.patterns import Pattern, Patterned
 from engine.slots import Name, Number, Slot, Text, Words
 
 Spellings: TypeAlias = Mapping[Words, int]  # each way to write a keyword, and how far-fetched it is
@@ -63,8 +63,8 @@ def spellings_of(keyword: Keyword, synonyms: Mapping[str, str], is_verb: bool = 
 def _flat(path: Path) -> Iterator[tuple[Path, bool]]:
     """With each nested pattern spelt out, and whether the third part at the latest came from one."""
     choices: list[Sequence[Path]] = [
-        [inner for pattern in part.slot.patterns_inside() for inner in pattern.paths] or [(part,)]
-        if isinstance(part, Field)
+        [inner for pattern in part.slot.patterns_inside() for inner in pattern.paths]
+        if isinstance(part, Field) and isinstance(part.slot, Patterned)
         else [(part,)]
         for part in path
     ]

@@ -5,7 +5,7 @@ from itertools import count
 from math import ceil
 
 from engine.board import Bar, Board, Cell, Force, Move, Site, Terrain
-from engine.grammar import Order
+from engine.forms import Order
 from engine.hexes import Hex
 from games.emperor_wars.actions import Action, Attack, Purge
 from games.emperor_wars.tables import BYZANTIUM, REBELS, STIGMATA, SYMBIOTS

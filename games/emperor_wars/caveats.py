@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.choices import Caveat
-from engine.grammar import Order
+from engine.forms import Order
 from games.emperor_wars.actions import Action, Attack, Bid, BuyInfluence, Instruct, Play
 from games.emperor_wars.events import Reason
 from games.emperor_wars.forecast import Caution, Forecast, forecast

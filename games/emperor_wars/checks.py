@@ -1,6 +1,6 @@
 """Why the parser turns a line away. It reads only the House's view, so no message can give away a secret."""
 
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import either
 from games.emperor_wars.actions import (
     Action,

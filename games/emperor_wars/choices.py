@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from engine.choices import Item, OrderChoice
-from engine.grammar import Order
+from engine.forms import Order
 from games.emperor_wars.actions import Action, Attack, Bid, BuyCard, Coup, Discard, Goods, Learn, Play, Purge
 from games.emperor_wars.board import label_of
 from games.emperor_wars.bot.cards import makes_peace

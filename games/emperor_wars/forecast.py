@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from engine.dice import Dice
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import Sheet
 from games.emperor_wars.actions import Action, Attack, Bid, Play, Purge, Trade
 from games.emperor_wars.events import Accounts, Ballot, CardsDiscarded, FleetsDisbanded, Outcome, Reason

@@ -8,7 +8,7 @@ from engine.names import Names, names_of
 from engine.slots import Fault, Name, Number, Reading, Several, Slot, Words, phrase, vocabulary_of
 from games.emperor_wars.actions import Goods
 from games.emperor_wars.slots import names_in, slots_of
-from games.emperor_wars.tables import TABLES, Stock, Tables
+from games.emperor_wars.tables import Stock, Tables
 
 _NAMED = ("planet", "tech", "card")
 _STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonical singular and plural
@@ -107,7 +107,7 @@ class _GoodSlot(Slot):
 class GoodsSlot(Slot):
     """One side of a trade, in any order. It is spelt in one order, so that both Houses' lines can be compared."""
 
-    def __init__(self, tables: Tables = TABLES, is_own: bool = False) -> None:
+    def __init__(self, tables: Tables, is_own: bool = False) -> None:
         self.items = Several(_GoodSlot(tables, is_own), most=12)
 
     def vocabulary(self, view: Any) -> Sequence[Names] | None:

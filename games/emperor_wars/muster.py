@@ -11,7 +11,6 @@ from games.emperor_wars.tables import (
     REBELS,
     STIGMATA_FLEET,
     SYMBIOTS,
-    TABLES,
     Tables,
     WarCard,
 )
@@ -33,7 +32,7 @@ class Side(Struct, frozen=True):
     cards: int
     holy: bool  # it may play Holy cards
     bonuses: dict[str, int]  # by card type or trait; "Aliens" is for every card
-    tables: Tables = TABLES
+    tables: Tables
 
     def bonus(self, card: WarCard) -> int:
         return sum(self.bonuses.get(key, 0) for key in (card.type, *card.traits, "Aliens"))

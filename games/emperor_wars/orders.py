@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.grammar import Form, Grammar
+from engine.forms import Form
+from engine.grammar import Grammar
 from engine.names import either
 from games.emperor_wars.actions import (
     Action,
@@ -256,5 +257,4 @@ def grammar_of(tables: Tables) -> Grammar[Action]:
     )
 
 
-CAMPAIGN, COURT, STANDING = _campaign(TABLES), _court(TABLES), _standing_orders(TABLES)
 GRAMMAR = grammar_of(TABLES)

@@ -7,7 +7,8 @@ from typing import ClassVar, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.grammar import Form, Grammar, Order, OrderError
+from engine.forms import Form, Order, OrderError
+from engine.grammar import Grammar
 from engine.ruleset import RuleError
 from games.emperor_wars.actions import Action, Attack
 from games.emperor_wars.checks import check_target

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from engine.dice import Dice
 from engine.events import EVERYONE, Event
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import Sheet
 from games.emperor_wars.actions import Action
 from games.emperor_wars.events import (

@@ -8,7 +8,7 @@ from engine.board import Board, Move
 from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
-from engine.grammar import Order, Parsed
+from engine.forms import Order, Parsed
 from engine.lines import Line
 from engine.ruleset import STEADY, STRONG, GameOver, RuleError, Ruleset, Seating, Sheet, Wait
 from engine.search import search

@@ -9,7 +9,7 @@ from engine.english import FUNCTION_WORDS
 from engine.names import Names, either, names_of
 from engine.slots import Fault, Name, Number, Reading, Slot, Words, phrase
 from games.emperor_wars.state import THREATS
-from games.emperor_wars.tables import REBELS, SYMBIOTS, TABLES, HouseCard, Row, Tables
+from games.emperor_wars.tables import REBELS, SYMBIOTS, HouseCard, Row, Tables
 
 NOTHING = "NOTHING"
 _ALL_FLEETS = re.compile(r"everything|all|every fleet|(all (of )?)?((my|our|the) )?fleets|(my|our|the) whole fleet")
@@ -176,6 +176,3 @@ def slots_of(tables: Tables) -> dict[str, Slot]:
         "war card": Name("War card to prefer", names_in(card for card in tables.war if card.name in tables.baneful)),
         "any card": Name("card", names_in(fate, tables.war, tables.symbiot)),
     }
-
-
-SLOTS = slots_of(TABLES)

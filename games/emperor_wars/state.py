@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.decks import Deck
 from engine.ruleset import Options
 from games.emperor_wars.realm import Realm
-from games.emperor_wars.tables import BATTLE, Tables
+from games.emperor_wars.tables import TABLES, Tables
 
 THREATS = "THREATS"  # in a NEGATE list: any event aimed at the House
 
@@ -33,7 +33,7 @@ class Standing(Struct):
     duel: tuple[str, ...] = ()
     spy: tuple[str, ...] = ()
     negate: tuple[str, ...] = (THREATS,)
-    redraw: int = BATTLE.redraw_force
+    redraw: int = TABLES.battle.redraw_force
     mercenaries: Literal["PAID", "UNPAID"] = "PAID"
     prefer: tuple[str, ...] = ()
     losses: Literal["MINISTRY", "OWN"] = "MINISTRY"

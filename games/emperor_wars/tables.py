@@ -252,8 +252,3 @@ def _by_name(rows: Iterable[R]) -> dict[str, R]:
 
 
 TABLES = load_tables(__package__, Tables)
-
-# The standard game's, for programs. No rule may read these.
-PRICES, RULES, BATTLE = TABLES.prices, TABLES.rules, TABLES.battle
-HOUSES, PLANET_TYPES, PLANETS, MINISTRIES = TABLES.house, TABLES.planet_type, TABLES.planet, TABLES.ministry
-WAR, SYMBIOT, TECHS, EVENTS, FATE = TABLES.war_card, TABLES.symbiot_card, TABLES.tech, TABLES.event, TABLES.fate

@@ -5,7 +5,17 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from games.emporex.tables import TABLES, Tables
-from games.emporex.units import Lot, Pick
+from games.emporex.units import Pick
+
+
+class Lot(Struct, frozen=True):
+    count: int
+    pick: Pick
+
+    def __str__(self) -> str:
+        counted = TABLES.counted(self.count, self.pick.kind)
+        return counted.replace(" ", f" {self.pick.mark} ", 1) if self.pick.mark else counted
+
 
 Cargo: TypeAlias = tuple[Lot | str, ...]  # a string is a noble's name
 DutyName: TypeAlias = Literal[
@@ -85,11 +95,9 @@ class Assign(StandingOrder, frozen=True):
     actor: str  # a noble, an ally or Pyreen
     duty: Duty
 
-    def spelt(self, tables: Tables = TABLES) -> str:
+    def spelt(self, tables: Tables) -> str:
         verb = "ALLY" if self.actor in tables.allies else "WORLD" if self.actor in tables.worlds else "NOBLE"
         return f"{verb} {self.actor} {self.duty}"
-
-    __str__ = spelt
 
 
 class Posture(StandingOrder, frozen=True):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.board import Board, Cell, Force, Icon, Move, Site, Terrain
-from engine.grammar import Order
+from engine.forms import Order
 from engine.hexes import Hex, distance
 from games.emporex.actions import Action
 from games.emporex.rehearsal import Rehearsal

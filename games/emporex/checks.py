@@ -2,18 +2,17 @@
 
 from msgspec.structs import replace
 
-from engine.forms import Redundant
-from engine.grammar import OrderError
+from engine.forms import OrderError, Redundant
 from engine.names import either
 from games.emporex.actions import (
     Assign,
     Give,
+    Lot,
     Move,
     Start,
     Upgrade,
 )
-from games.emporex.tables import DAMPER, NUKE
-from games.emporex.units import Lot
+from games.emporex.units import DAMPER, NUKE
 from games.emporex.view import View
 
 

@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from engine.choices import Item, OrderChoice
-from engine.grammar import Order
-from games.emporex.actions import Abandon, Action, Bombard, Start
+from engine.forms import Order
+from games.emporex.actions import Abandon, Action, Bombard, Lot, Start
 from games.emporex.economy import income_limit, offers
 from games.emporex.events import Filed
 from games.emporex.outlook import Actor
 from games.emporex.rehearsal import Rehearsal
 from games.emporex.setup import default_start
 from games.emporex.suggestions import suggestions
-from games.emporex.tables import DAMPER, NUKE, SHIP
-from games.emporex.units import Force, Lot, Pick
+from games.emporex.units import DAMPER, NUKE, SHIP, Force, Pick
 from games.emporex.view import View
 
 LARGEST_COUNT = 99  # that an order takes

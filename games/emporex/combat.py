@@ -7,9 +7,9 @@ from engine.events import EVERYONE
 from games.emporex.events import Battle, Combatant, Prelude, Volley
 from games.emporex.mustering import Foe, Line, Post, foe_of, muster, post_of, psychic_dice
 from games.emporex.sides import aim, count_sides, defender_of
-from games.emporex.tables import MONSTER, TABLES, Tables
+from games.emporex.tables import Tables
 from games.emporex.turn import Turn
-from games.emporex.units import Force, Unit
+from games.emporex.units import MONSTER, Force, Unit
 
 _NO_PSYCHICS: tuple[tuple[int, ...], tuple[int, ...], int] = (), (), 0
 
@@ -253,5 +253,5 @@ def _readiness_to_die(line: Line) -> tuple[int, ...]:
     return not line.wounds, line.fighters[0].led, line.fighters[0].dice, -len(line.fighters)
 
 
-def can_be_converted(unit: Unit, tables: Tables = TABLES) -> bool:
+def can_be_converted(unit: Unit, tables: Tables) -> bool:
     return unit.kind != MONSTER and not tables.units[unit.kind].converts

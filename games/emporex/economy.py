@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from games.emporex.state import State
-from games.emporex.tables import SHIP, TABLES, Tables
-from games.emporex.units import Unit
+from games.emporex.tables import Tables
+from games.emporex.units import SHIP, Unit
 
 Item: TypeAlias = Literal[
     "worlds", "miners", "ally", "written off", "upkeep", "wages", "purchase", "upgrade", "wages refunded"
@@ -56,11 +56,11 @@ def unit_count(state: State, house: str) -> int:
     return sum([force.size for _, force in state.holdings(house)])
 
 
-def upkeep_for(units: int, tables: Tables = TABLES) -> int:
+def upkeep_for(units: int, tables: Tables) -> int:
     return units // tables.numbers.units_per_solat
 
 
-def income_limit(world: str, tables: Tables = TABLES) -> int:
+def income_limit(world: str, tables: Tables) -> int:
     """The most that the Income action can bring a world to."""
     return tables.worlds[world].income + tables.numbers.income_cap
 

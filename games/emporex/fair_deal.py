@@ -9,7 +9,8 @@ from games.emporex.map_drawing import cut_off, idle_gates
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import Chart, Obstacle, StarMap, System
 from games.emporex.symmetry import Orbit, symmetry
-from games.emporex.tables import SHIP, Tables
+from games.emporex.tables import Tables
+from games.emporex.units import SHIP
 
 MOST_DRAWS = 60
 LUCK = 12  # in units of worth

@@ -9,15 +9,14 @@ from msgspec import Struct
 from engine.choices import Caveat
 from engine.dice import ScriptedDice
 from engine.events import Event, seen_by
-from engine.grammar import Order
+from engine.forms import Order
 from games.emporex.actions import Abandon, Action, Bombard
 from games.emporex.events import Filed, Idled, Sailed, Skipped
 from games.emporex.phases.noble_actions import noble_actions
 from games.emporex.phases.nuclear_exchange import bombardment_snag
 from games.emporex.rehearsal import Rehearsal
-from games.emporex.tables import NUKE
 from games.emporex.turn import Turn
-from games.emporex.units import Force
+from games.emporex.units import NUKE, Force
 from games.emporex.view import View
 
 _HOPELESS = ("already yours", "house is out", "no gateways", "team-mate")

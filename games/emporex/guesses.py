@@ -6,8 +6,7 @@ from games.emporex.economy import local_kinds
 from games.emporex.events import SeenForce
 from games.emporex.setup import starting_force
 from games.emporex.state import State
-from games.emporex.tables import MONSTER, NEUTRAL, NUKE, SHIP
-from games.emporex.units import Force, Unit
+from games.emporex.units import MONSTER, NEUTRAL, NUKE, SHIP, Force, Unit
 from games.emporex.view import View
 
 # Out of 20 units that have not been seen. Games between bots have about so many.

@@ -8,7 +8,8 @@ from msgspec.structs import asdict
 
 from engine.house_rules import lay_over
 from engine.validation import known, refuse
-from games.emporex.tables import DAMPER, MESSIAH, MONSTER, NEUTRAL, NOBLE, NUKE, SHIP, TABLES, Kind, Tables
+from games.emporex.tables import TABLES, Kind, Tables
+from games.emporex.units import DAMPER, MESSIAH, MONSTER, NEUTRAL, NOBLE, NUKE, SHIP
 
 MOST_HOUSES = 4  # the map's corners
 _NAME = re.compile(r"(?=.{2,30}$)(?!\d+\b)[^\W_]+(?:(?:[ '-]|' )[^\W_]+)*")

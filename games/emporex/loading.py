@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from games.emporex.actions import Cargo
+from games.emporex.actions import Cargo, Lot
 from games.emporex.events import Reason, Snag
-from games.emporex.tables import NUKE, SHIP, TABLES, Tables
-from games.emporex.units import Force, Lot, Unit
+from games.emporex.tables import Tables
+from games.emporex.units import NUKE, SHIP, Force, Unit
 
 
 class Hull(NamedTuple):
@@ -18,7 +18,7 @@ class Hull(NamedTuple):
     nobles: list[str]
 
 
-def gather(force: Force, cargo: Cargo, tables: Tables = TABLES) -> Force | Snag:
+def gather(force: Force, cargo: Cargo, tables: Tables) -> Force | Snag:
     """The best units in a force that fit a list, with its nobles. The force is left as it was."""
     found, left = Force(), force.units
     lots: list[Lot] = []
@@ -54,7 +54,7 @@ def best(units: list[Unit], count: int) -> list[Unit]:
     return units[:count]
 
 
-def best_first(cargo: list[Unit], tables: Tables = TABLES) -> list[Unit]:
+def best_first(cargo: list[Unit], tables: Tables) -> list[Unit]:
     """Armies with the most dice, and then nukes."""
     return sorted(
         cargo,
@@ -63,13 +63,13 @@ def best_first(cargo: list[Unit], tables: Tables = TABLES) -> list[Unit]:
     )
 
 
-def ships_needed(force: Force, tables: Tables = TABLES) -> int:
+def ships_needed(force: Force, tables: Tables) -> int:
     if cargo := len(tables.cargo(force)):
         return -(-cargo // tables.numbers.ship_capacity)
     return int(bool(force.nobles) and not any(unit.kind in tables.self_movers for unit in force.units))
 
 
-def hulls(force: Force, laden: bool, tables: Tables = TABLES) -> list[Hull]:
+def hulls(force: Force, laden: bool, tables: Tables) -> list[Hull]:
     """A force's ships, fullest first. In space they are laden: filled in turn, with nobles dealt from the last."""
     found = [Hull([ship], []) for ship in force.of(SHIP)]
     if laden:

@@ -55,7 +55,7 @@ def _geometry(tables: Tables) -> tuple[int, ...]:
     return tables.numbers.map_size, tables.numbers.jump_range, len(tables.worlds)
 
 
-def is_fair(starmap: StarMap, tables: Tables = TABLES) -> bool:
+def is_fair(starmap: StarMap, tables: Tables) -> bool:
     """Jumps join every system, and each homeworld has about as many worlds in range as the others, two at least."""
     chart = Chart(starmap)
     return not (idle_gates(chart) or _unevenness(chart, tables) or cut_off(chart, tables))

@@ -5,12 +5,12 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from games.emporex.state import State
-from games.emporex.tables import NOBLE, TABLES, Condition, Tables
-from games.emporex.units import Force, Pick, Unit, rank
+from games.emporex.tables import Condition, Tables
+from games.emporex.units import NOBLE, Force, Pick, Unit, rank
 
 _DICE = attrgetter("dice")
 
@@ -18,6 +18,7 @@ _DICE = attrgetter("dice")
 class Post(Struct, frozen=True, gc=False):
     """A side's circumstances, which last for the whole battle."""
 
+    tables: Tables
     place: str = ""
     defending: bool = False
     leads: tuple[Pick | None, ...] = ()  # one for each noble: the army that it has been told to lead
@@ -26,7 +27,6 @@ class Post(Struct, frozen=True, gc=False):
     church: bool = False
     psychic_bonus: int = 0
     awakening: bool = False
-    tables: Tables = field(default_factory=lambda: TABLES)
 
     @property
     def psychics_work(self) -> bool:
@@ -97,11 +97,11 @@ class Line(Struct, frozen=True, gc=False):
 def post_of(state: State, owner: str, place: str, nobles: Iterable[str], defending: bool) -> Post:
     awakening = state.turn <= state.awakening_until
     if owner not in state.houses:
-        return Post(place, defending, awakening=awakening, tables=state.tables)
+        return Post(state.tables, place, defending, awakening=awakening)
     standing = state.houses[owner].standing
     leads = tuple(map(standing.leads.get, nobles))
     perks = state.has(owner, "academy"), state.has(owner, "church"), state.has(owner, "psychic bonus")
-    return Post(place, defending, leads, standing.losses, *perks, awakening, state.tables)
+    return Post(state.tables, place, defending, leads, standing.losses, *perks, awakening)
 
 
 def foe_of(armies: Sequence[Unit], post: Post) -> Foe:
@@ -187,5 +187,5 @@ def loss_order(state: State, owner: str, place: str, force: Force) -> list[Unit]
     return muster(state.tables.armies(force), post_of(state, owner, place, force.nobles, True), Foe()).armies
 
 
-def psychic_dice(roll: int, tables: Tables = TABLES) -> int:
+def psychic_dice(roll: int, tables: Tables) -> int:
     return tables.psychic[roll - 1].dice

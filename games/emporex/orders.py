@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import get_args
 
-from engine.forms import Supply
-from engine.grammar import LONGEST_ORDER, Form, Grammar, Order, Problem
+from engine.forms import Form, Order, Problem, Supply
+from engine.grammar import LONGEST_ORDER, Grammar
 from engine.lines import Line
 from games.emporex import checks, supplies
 from games.emporex.actions import (
@@ -18,6 +18,7 @@ from games.emporex.actions import (
     DutyName,
     Give,
     Lead,
+    Lot,
     Move,
     Posture,
     Setting,
@@ -27,8 +28,8 @@ from games.emporex.actions import (
 from games.emporex.house_rules import tables_under
 from games.emporex.paraphrases import HINTS, PARAPHRASES, SYNONYMS
 from games.emporex.slots import noble_names, slots_under
-from games.emporex.tables import NUKE, TABLES, Tables
-from games.emporex.units import Lot, Pick
+from games.emporex.tables import Tables
+from games.emporex.units import NUKE, Pick
 from games.emporex.view import View
 
 
@@ -225,4 +226,4 @@ def grammar_under(house_rules: str, teams: bool) -> Grammar[Action]:
     )
 
 
-FORMS, GRAMMAR = _forms(TABLES), grammar_under("", False)  # the standard game's
+GRAMMAR = grammar_under("", False)  # the standard game's

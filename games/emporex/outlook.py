@@ -9,8 +9,7 @@ from games.emporex.actions import Duty
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import Offer, income_limit, offers, revenue, slots, unit_count, upkeep_for
 from games.emporex.state import State
-from games.emporex.tables import SHIP
-from games.emporex.units import Force, Unit, roster
+from games.emporex.units import SHIP, Force, Unit
 
 
 class Rating(NamedTuple):
@@ -65,14 +64,11 @@ class Outlook:
         self.seat = seat or ""
         self.team = state.options.team(self.seat)
 
-    def roster(self, units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
-        return roster(units, nobles, marks, self.tables)
-
     def brief(self, units: Iterable[Unit], among: Iterable[Unit]) -> str:
         """Some of a side that has just been listed in full, each by its last word where that is enough."""
         endings = Counter(kind.split()[-1].removesuffix("s") for kind in {unit.kind for unit in among})
         lots = []
-        for lot in self.roster(units).split(", "):
+        for lot in self.tables.roster(units).split(", "):
             count, *words = lot.split()
             is_clear = endings[words[-1].removesuffix("s")] < 2 and words[0] != "upgraded"
             lots.append(f"{count} {words[-1]}" if is_clear else lot)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.grammar import Order
+from engine.forms import Order
 from games.emporex.actions import Action
 from games.emporex.events import SeenForce
 from games.emporex.guesses import SHIPS, known_force, likely_armies
@@ -57,7 +57,7 @@ def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospec
         ours.add(state.forces[house].get(place, Force()))
     armies = [unit for unit in tables.armies(ours) if unit.pay != "withheld"]
     enemies = tuple(seen for seen in view.forces if seen.at == place and seen.size and seen.owner not in view.team)
-    roster = view.outlook.roster(armies, ours.nobles)
+    roster = view.tables.roster(armies, ours.nobles)
     if not (armies and enemies):
         return NoBattle(place, tuple(armies), enemies, roster)
     defender = defender_of(state, place, state.forces_at(place))
@@ -84,7 +84,7 @@ def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospec
         worst,
         likely,
         best,
-        {name: view.outlook.roster(units) for name, units in rosters.items()} | {"ours": roster},
+        {name: view.tables.roster(units) for name, units in rosters.items()} | {"ours": roster},
     )
 
 

@@ -6,15 +6,16 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.grammar import Form, Grammar, OrderError
+from engine.forms import Form, OrderError
+from engine.grammar import Grammar
 from engine.slots import Fault, Name, OneOf, Reading, Slot, Words
+from games.emporex.actions import Lot
 from games.emporex.house_rules import tables_under
 from games.emporex.mustering import Post
-from games.emporex.odds import LARGEST_SIDE as LARGEST_SIDE
 from games.emporex.odds import estimate
 from games.emporex.slots import AnyNoble, Lots, Picked, ally_names, kind_names, noble_names, slots_under
-from games.emporex.tables import MONSTER, NOBLE, TABLES, Tables
-from games.emporex.units import Lot, Pick, Unit
+from games.emporex.tables import Tables
+from games.emporex.units import MONSTER, NOBLE, Pick, Unit
 from games.emporex.view import View
 
 LARGEST_SAMPLED = 1000  # armies and nobles a side; a larger battle is fought to scale
@@ -29,9 +30,10 @@ class Side(Struct, frozen=True):
         lots = [lot for lot in self.lots if lot.pick.kind != NOBLE]
         return [Unit(lot.pick.kind, lot.pick.mark == "UPGRADED") for lot in lots for _ in range(lot.count)]
 
-    def post(self, place: str, defending: bool, awakening: bool, tables: Tables = TABLES) -> Post:
+    def post(self, place: str, defending: bool, awakening: bool, tables: Tables) -> Post:
         perks = {tables.allies[ally].perk for ally in self.allies}
         return Post(
+            tables,
             place,
             defending,
             leads=(None,) * sum(lot.count for lot in self.lots if lot.pick.kind == NOBLE),
@@ -39,7 +41,6 @@ class Side(Struct, frozen=True):
             church="church" in perks,
             psychic_bonus="psychic bonus" in perks,
             awakening=awakening,
-            tables=tables,
         )
 
     def scaled(self, scale: int) -> "Side":
@@ -143,7 +144,7 @@ def queries_under(house_rules: str) -> Grammar[Query]:
 QUERIES = queries_under("")  # the standard game's
 
 
-def answer(question: Question, view: View | None, tables: Tables = TABLES) -> Odds:
+def answer(question: Question, view: View | None, tables: Tables) -> Odds:
     place, awakening = question.world or "", bool(view and view.turn < view.awakening_until)
     tables = view.tables if view else tables
     largest = max(sum(lot.count for lot in side.lots) for side in (question.attacker, question.defender))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.dice import Dice
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import Sheet
 from games.emporex.actions import Action
 from games.emporex.economy import slots

@@ -7,16 +7,11 @@ from msgspec.structs import replace
 from engine.dice import Dice
 from engine.ruleset import RuleError
 from games.emporex.fair_deal import matched_allies, symmetrical_map
-from games.emporex.map_drawing import BLANK, Sketch, corners, fair_map
-from games.emporex.map_drawing import LEAST_GATE_SPAN as LEAST_GATE_SPAN
-from games.emporex.map_drawing import MOST_DRAWS as MOST_DRAWS
-from games.emporex.map_drawing import is_fair as is_fair
+from games.emporex.map_drawing import BLANK, Sketch, fair_map
 from games.emporex.options import EmporexOptions
 from games.emporex.state import House, State, World
-from games.emporex.tables import NEUTRAL, TABLES, Tables
-from games.emporex.units import Force, Unit, units_of
-
-CORNERS = corners(TABLES.numbers.map_size)  # in the standard game
+from games.emporex.tables import Tables
+from games.emporex.units import NEUTRAL, Force, Unit, units_of
 
 
 def new_game(
@@ -67,7 +62,7 @@ def starting_force(tables: Tables, house: str, allies: Sequence[str]) -> Force:
     return Force(units, list(tables.nobles[house][: tables.setup.nobles]))
 
 
-def default_start(house: str, tables: Tables = TABLES) -> list[Unit]:
+def default_start(house: str, tables: Tables) -> list[Unit]:
     """One army of each of the homeworld's own kinds, or two of its only kind."""
     kinds = tables.own_armies(house)
     return list(map(Unit, kinds[:1] + kinds[-1:]))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from engine.dice import Stream
 from games.emporex.state import State
-from games.emporex.tables import MONSTER, NEUTRAL
+from games.emporex.units import MONSTER, NEUTRAL
 
 
 def shared(places_by_owner: Iterable[Iterable[str]]) -> set[str]:

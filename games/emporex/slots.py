@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from engine.names import Names, either, names_of
-from engine.patterns import Pattern
+from engine.patterns import Pattern, Patterned
 from engine.slots import Choice, Counted, Fault, Name, Number, OneOf, Reading, Slot, Words, phrase, vocabulary_of
-from games.emporex.actions import Duty
+from games.emporex.actions import Duty, Lot
 from games.emporex.house_rules import tables_under
 from games.emporex.state import STANDING_FIELDS
-from games.emporex.tables import TABLES, Tables
-from games.emporex.units import Lot, Pick
+from games.emporex.tables import Tables
+from games.emporex.units import Pick
 from games.emporex.view import View
 
 _COORDINATES = re.compile(r"\(?(\d{1,2}), (\d{1,2})\)?", re.ASCII)
@@ -24,7 +24,7 @@ _COUNT = Number(1, 99)
 _MARKS = "UPGRADED", "GIFT"
 
 
-def kind_names(*roles: str, also: dict[str, str] | None = None, tables: Tables = TABLES) -> Names:
+def kind_names(*roles: str, tables: Tables, also: dict[str, str] | None = None) -> Names:
     kinds = {name: kind for name, kind in tables.units.items() if kind.role in roles}
     aliases = {alias: name for name, kind in kinds.items() for alias in (*kind.aliases, kind.plural, kind.singular)}
     return Names(kinds, {alias: name for alias, name in (aliases | (also or {})).items() if alias and name in kinds})
@@ -136,7 +136,7 @@ class Dealt(Name):
         return super().fault(words, view)
 
 
-class ByKeyword(Slot):
+class ByKeyword(Patterned):
     """One of several patterns, told apart by their first word."""
 
     def __init__(self, slots: dict[str, Slot], *patterns: tuple[str, Callable[..., Duty]]) -> None:
@@ -254,7 +254,3 @@ _ACTIONS = (
     ("RECRUIT", partial(_duty, "RECRUIT")),
     ("REST", partial(_duty, "REST")),
 )
-
-# The standard game's, for other programs.
-SLOTS = slots_under("") | {"Pyreen": slots_under("")["your world"]}
-NOBLE_NAMES, WORLD = noble_names(TABLES), SLOTS["world"]

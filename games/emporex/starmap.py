@@ -24,7 +24,6 @@ class _Grid:
 
 
 _grid = cache(_Grid)
-HEXES = _grid(TABLES.numbers.map_size).hexes  # in the standard game
 
 
 class System(Struct, frozen=True, omit_defaults=True):

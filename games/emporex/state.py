@@ -7,7 +7,7 @@ from engine.ruleset import GameOver
 from games.emporex.actions import Assign, Duty, Posture
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import StarMap
-from games.emporex.tables import TABLES, Perk, Tables
+from games.emporex.tables import Perk, Tables
 from games.emporex.units import Force, Pick, Unit
 
 # The field of Standing that each verb sets, and that CANCEL puts back.
@@ -51,7 +51,7 @@ class Standing(Struct):
         if self.reroll == actor:
             self.reroll = "RECRUIT"
 
-    def spelt(self, tables: Tables = TABLES) -> list[str]:
+    def spelt(self, tables: Tables) -> list[str]:
         """The orders that would set all this up."""
         lines = [Assign(actor, duty).spelt(tables) for actor, duty in self.duties.items()]
         lines += [f"LEAD {noble} {pick}" for noble, pick in self.leads.items()]
@@ -66,8 +66,6 @@ class Standing(Struct):
             "CAPITAL": self.capital,
         }
         return lines + [f"{verb} {value}" for verb, value in settings.items() if value]
-
-    lines = property(spelt)
 
 
 class Flight(Struct):
@@ -92,11 +90,6 @@ class House(Struct):
     gateways: bool = False
     fuel_cores: int = 0
     last_moves: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def jump_range(self) -> int:
-        """By the standard tables. The rules ask `State.jump_range`."""
-        return TABLES.numbers.jump_range + self.fuel_cores
 
     def copy(self) -> "House":
         flights = [replace(flight, force=flight.force.copy()) for flight in self.flights]

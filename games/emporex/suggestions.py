@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.choices import OrderChoice
 from engine.dice import Dice
-from games.emporex.actions import Assign, Duty
+from games.emporex.actions import Assign, Duty, Lot
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.bot.buying import shopping, start
 from games.emporex.bot.court import assignments
@@ -14,8 +14,7 @@ from games.emporex.events import Filed
 from games.emporex.loading import best_first
 from games.emporex.outlook import Stop
 from games.emporex.rehearsal import Rehearsal
-from games.emporex.tables import NUKE, SHIP
-from games.emporex.units import Force, Lot, Pick, Unit
+from games.emporex.units import NUKE, SHIP, Force, Pick, Unit
 
 LONGEST_LINE = 58  # the form wraps a longer one, which could then not be copied whole
 GOOD_ODDS = 0.75

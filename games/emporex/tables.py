@@ -1,20 +1,15 @@
 """The worlds, allies, units and events of tables.toml, typed and checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeAlias, get_args
+from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import Meta, field
 
 from engine.tables import Table, load_tables
+from games.emporex.units import DAMPER, MONSTER, NUKE, SHIP, Force, Unit
 
-if TYPE_CHECKING:
-    from games.emporex.units import Force, Unit
-
-NEUTRAL = "Neutral"  # the owner of troops that serve no House
-MONSTER = "Ancient Berserker"  # a kind of unit, and its owner too
-NOBLE, SHIP, NUKE, DAMPER = "Noble", "Jumpship", "Nuclear Arsenal", "Damper Field"
-MESSIAH = "Technomessiah"
+_LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
 
 Few: TypeAlias = Annotated[int, Meta(ge=0, le=20)]
 Some: TypeAlias = Annotated[int, Meta(ge=1, le=20)]
@@ -191,6 +186,16 @@ class Tables(Table, frozen=True, dict=True):
             return f"1 {row.singular or kind}"
         return f"1 {kind[:-3]}y" if kind.endswith("ies") else f"1 {kind.removesuffix('s')}"
 
+    def roster(self, units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
+        """A force in words, armies first. Upgrades are always marked, and with `marks` all else."""
+        counts: dict[tuple[int, str, str], int] = {}
+        for unit in units:
+            mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
+            key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
+            counts[key] = counts.get(key, 0) + 1
+        lots = [self.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
+        return ", ".join([*lots, *nobles])
+
     @cached_property
     def houses(self) -> tuple[str, ...]:
         return tuple(self.nobles)
@@ -262,46 +267,40 @@ class Tables(Table, frozen=True, dict=True):
         """The kinds from which a House has its two free armies."""
         return [kind for kind in self.worlds[house].sells if kind in self.army_kinds]
 
-    def is_fixed(self, unit: "Unit") -> bool:
+    def is_fixed(self, unit: Unit) -> bool:
         return unit.rooted or unit.kind in self.fixed_kinds
 
-    def value(self, unit: "Unit") -> tuple[bool, int, tuple[bool, bool, bool]]:
+    def value(self, unit: Unit) -> tuple[bool, int, tuple[bool, bool, bool]]:
         """Sorts the cheapest first, and what has no price last."""
         cost = self.units[unit.kind].cost
         return not cost, cost, unit.worth
 
-    def armies(self, force: "Force") -> list["Unit"]:
+    def armies(self, force: Force) -> list[Unit]:
         kinds = self.fighter_kinds
         return [unit for unit in force.units if unit.kind in kinds]
 
-    def is_armed(self, force: "Force") -> bool:
+    def is_armed(self, force: Force) -> bool:
         for unit in force.units:  # noqa: SIM110 - a hot path, where a plain loop beats any()
             if unit.kind in self.fighter_kinds:
                 return True
         return False
 
-    def cargo(self, force: "Force") -> list["Unit"]:
+    def cargo(self, force: Force) -> list[Unit]:
         """The units that take up room on a ship."""
         kinds = self.cargo_kinds
         return [unit for unit in force.units if unit.kind in kinds]
 
-    def room(self, force: "Force") -> int:
+    def room(self, force: Force) -> int:
         """What the ships could carry beyond the cargo here; negative if they cannot take it all."""
         return force.count(SHIP) * self.numbers.ship_capacity - len(self.cargo(force))
 
-    def has_berths(self, force: "Force") -> bool:
+    def has_berths(self, force: Force) -> bool:
         """Whether anything here can carry nobles."""
         return any(unit.kind == SHIP or unit.kind in self.self_movers for unit in force.units)
 
-    def is_spaceworthy(self, force: "Force") -> bool:
+    def is_spaceworthy(self, force: Force) -> bool:
         """Whether it can stay where there is no world."""
         return self.room(force) >= 0 and (not force.nobles or self.has_berths(force))
 
 
 TABLES = load_tables(__package__, Tables)
-
-# The standard game's, for other programs. The rules must not use these, as house rules may change any of them.
-KINDS, WORLDS, ALLIES, NUMBERS = TABLES.units, TABLES.worlds, TABLES.allies, TABLES.numbers
-HOUSES, ARMIES, FIGHTERS = TABLES.houses, TABLES.army_kinds, TABLES.fighter_kinds
-ALLY_WITH = {perk: names[0] for perk, names in TABLES.allies_with.items()}
-WORLD_WITH = {special: names[0] for special, names in TABLES.worlds_with.items()}

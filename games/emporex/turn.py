@@ -7,14 +7,13 @@ from msgspec import Struct
 
 from engine.dice import Dice, Stream
 from engine.events import EVERYONE, Event
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import Sheet
 from games.emporex.actions import Action, StandingOrder
 from games.emporex.economy import Entry
 from games.emporex.events import Cause, Fled, Foiled, Gained, Lost, Obeyed, Skipped, Snag, WorldTaken
 from games.emporex.state import Flight, State, World
-from games.emporex.tables import DAMPER, NEUTRAL
-from games.emporex.units import Force, Unit
+from games.emporex.units import DAMPER, NEUTRAL, Force, Unit
 
 A = TypeVar("A", bound=Action)
 _STANDING = frozenset(StandingOrder.__subclasses__())

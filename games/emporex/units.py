@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.emporex.tables import DAMPER, NUKE, SHIP, TABLES, Tables
-
-SELF_MOVERS, CARGO, FIXED = TABLES.self_movers, TABLES.cargo_kinds, TABLES.fixed_kinds  # in the standard game
-_LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
+NEUTRAL = "Neutral"  # the owner of troops that serve no House
+MONSTER = "Ancient Berserker"  # a kind of unit, and its owner too
+NOBLE, SHIP, NUKE, DAMPER = "Noble", "Jumpship", "Nuclear Arsenal", "Damper Field"
+MESSIAH = "Technomessiah"
 
 
 class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False, cache_hash=True):
@@ -28,10 +28,6 @@ class Unit(Struct, frozen=True, omit_defaults=True, order=True, gc=False, cache_
         """The unit once it has changed sides for good."""
         return Unit(self.kind, self.upgraded, rooted=self.rooted)
 
-    # By the standard tables, for other programs. The rules ask their game's own.
-    fixed = property(TABLES.is_fixed)
-    value = property(TABLES.value)
-
 
 DAMPER_FIELD = Unit(DAMPER)  # dampers are all alike
 
@@ -47,15 +43,6 @@ class Pick(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         return f"{self.mark} {self.kind}".lstrip()
-
-
-class Lot(Struct, frozen=True):
-    count: int
-    pick: Pick
-
-    def __str__(self) -> str:
-        counted = TABLES.counted(self.count, self.pick.kind)
-        return counted.replace(" ", f" {self.pick.mark} ", 1) if self.pick.mark else counted
 
 
 class Force(Struct):
@@ -97,13 +84,6 @@ class Force(Struct):
                 size += 1
         return size
 
-    # By the standard tables, for other programs. The rules ask their game's own.
-    armies = property(TABLES.armies)
-    armed = property(TABLES.is_armed)
-    cargo = property(TABLES.cargo)
-    room = property(TABLES.room)
-    has_berths = property(TABLES.has_berths)
-
 
 def units_of(counts: dict[str, int]) -> list[Unit]:
     return [Unit(kind) for kind, count in counts.items() for _ in range(count)]
@@ -115,14 +95,3 @@ def rank(picks: Sequence[Pick], unit: Unit) -> int:
         if pick.fits(unit):
             return place
     return len(picks)
-
-
-def roster(units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False, tables: Tables = TABLES) -> str:
-    """A force in words, armies first. Upgrades are always marked, and with `marks` all else."""
-    counts: dict[tuple[int, str, str], int] = {}
-    for unit in units:
-        mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
-        key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
-        counts[key] = counts.get(key, 0) + 1
-    lots = [tables.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
-    return ", ".join([*lots, *nobles])

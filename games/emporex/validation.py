@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from engine.hexes import grid
 from engine.validation import known, require
-from games.emporex.actions import Duty
+from games.emporex.actions import Duty, Lot
 from games.emporex.duties import agents
 from games.emporex.sides import count_sides
 from games.emporex.starmap import StarMap
 from games.emporex.state import State
-from games.emporex.tables import DAMPER, MONSTER, NEUTRAL, NOBLE, Tables
-from games.emporex.units import DAMPER_FIELD, Force, Lot
+from games.emporex.tables import Tables
+from games.emporex.units import DAMPER, DAMPER_FIELD, MONSTER, NEUTRAL, NOBLE, Force
 
 
 def validate(state: State) -> None:

@@ -11,10 +11,8 @@ from games.emporex.outlook import Outlook
 from games.emporex.sides import count_sides
 from games.emporex.starmap import StarMap
 from games.emporex.state import PUBLIC, Flight, House, Sighting, State, World
-from games.emporex.tables import MONSTER, TABLES, Tables
-from games.emporex.units import Force, Unit
-
-STAND_IN = Unit(TABLES.sample.army)  # in the standard game, for a unit that can only be counted
+from games.emporex.tables import Tables
+from games.emporex.units import MONSTER, Force, Unit
 
 
 class View(Struct, kw_only=True, dict=True):

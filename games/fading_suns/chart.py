@@ -4,12 +4,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from games.fading_suns.tables import TABLES, Tables
+from games.fading_suns.tables import Tables
 
 SIDES = 20
 AUTOMATIC_SUCCESS = 1
 CRITICAL_FAILURE = 20
-DAMAGE_GOAL = TABLES.damage_goal
 # Ruling: a 19 always fails, so without this cap a higher goal would lose its critical and be the worse one.
 HIGHEST_GOAL = 18
 
@@ -24,7 +23,7 @@ class Result(Struct, frozen=True):
     accomplishment: str
 
 
-def read_roll(roll: int, goal: int, tables: Tables = TABLES) -> Result:
+def read_roll(roll: int, goal: int, tables: Tables) -> Result:
     goal = min(goal, HIGHEST_GOAL)
     if roll > max(goal, AUTOMATIC_SUCCESS):
         critical = roll == CRITICAL_FAILURE
@@ -35,6 +34,6 @@ def read_roll(roll: int, goal: int, tables: Tables = TABLES) -> Result:
     return Result(roll, goal, True, critical, row.victory_points * times, row.bonus_dice * times, row.accomplishment)
 
 
-def damage_points(faces: Iterable[int], goal: int = DAMAGE_GOAL) -> int:
+def damage_points(faces: Iterable[int], goal: int) -> int:
     """Ruling: damage dice have no criticals, so the goal itself counts once and a 20 costs nothing."""
     return sum(face <= goal for face in faces)

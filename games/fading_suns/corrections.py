@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
-from engine.grammar import Problem
+from engine.forms import Problem
 from engine.lines import Line, fold, read_line
 
 _MOST_SLIPS = 3  # in one line

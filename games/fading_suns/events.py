@@ -6,8 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.events import Event, Refusal
-from games.fading_suns.chart import DAMAGE_GOAL, Result
+from games.fading_suns.chart import Result
 from games.fading_suns.state import HUMAN_RANGE, CharacterSheet, Kind, Prices
+from games.fading_suns.tables import TABLES
 
 WRAPPED_LINE = range(60, 81)  # the lengths at which mail clients break a line
 
@@ -145,7 +146,7 @@ class Damage(Struct, frozen=True):
     bonus_dice: int  # after any pulling of the punch
     faces: list[int]
     points: int
-    goal: int = DAMAGE_GOAL
+    goal: int = TABLES.damage_goal
 
 
 class _Answer(Posted, kw_only=True):

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from engine.grammar import Order
+from engine.forms import Order
 from engine.lines import read_line
 from engine.validation import known, refuse
 from games.fading_suns.actions import Entry, SetWeapons

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from engine.grammar import LONGEST_ORDER, Grammar, Order, Parsed, Problem
+from engine.forms import Order, Parsed, Problem
+from engine.grammar import LONGEST_ORDER, Grammar
 from engine.lines import Line, fold, read_line
 from engine.names import either, names_of
 from games.fading_suns.actions import Action, OutOfCharacter, Say

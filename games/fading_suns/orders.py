@@ -5,7 +5,8 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from engine.grammar import Form, Grammar
+from engine.forms import Form
+from engine.grammar import Grammar
 from engine.names import Names
 from engine.slots import Name, Number, Several, Slot, Text
 from games.fading_suns import actions as do

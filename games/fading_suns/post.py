@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from engine.dice import Dice
 from engine.english import NUMBER_WORDS
 from engine.events import EVERYONE, Audience, Event
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import Names, either
 from games.fading_suns.state import NARRATOR, Campaign, Character, circle, covers, hears
 from games.fading_suns.tables import Tables

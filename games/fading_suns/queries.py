@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from engine.grammar import Form, Grammar, OrderError
+from engine.forms import Form, OrderError
+from engine.grammar import Grammar
 from engine.names import Names
 from engine.ruleset import RuleError
 from engine.slots import Number
@@ -12,7 +13,7 @@ from games.fading_suns.chart import SIDES, read_roll
 from games.fading_suns.post import look_up
 from games.fading_suns.slots import OneName
 from games.fading_suns.state import Prices
-from games.fading_suns.tables import TABLES, Tables
+from games.fading_suns.tables import Tables
 from games.fading_suns.view import CharacterView, TableView
 
 
@@ -55,7 +56,7 @@ QUERIES: Grammar[Query] = Grammar(
 )
 
 
-def answer(view: TableView | None, query: Query, tables: Tables = TABLES) -> Struct:
+def answer(view: TableView | None, query: Query, tables: Tables) -> Struct:
     """The tables are for a question that is asked with no view."""
     tables = view.tables if view else tables
     match query:
@@ -67,7 +68,7 @@ def answer(view: TableView | None, query: Query, tables: Tables = TABLES) -> Str
             return _sheets(view, query.character)
 
 
-def odds(goal: int, tables: Tables = TABLES) -> Odds:
+def odds(goal: int, tables: Tables) -> Odds:
     results = [read_roll(roll, goal, tables) for roll in range(1, SIDES + 1)]
     return Odds(
         results[0].goal,

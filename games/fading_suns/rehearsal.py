@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from engine.dice import Dice
-from engine.grammar import Order, OrderError, Problem
+from engine.forms import Order, OrderError, Problem
 from games.fading_suns.actions import Action, EndWhisper, InCharacter, MakeNpc, OutOfCharacter, Say, SetTraits, Whisper
 from games.fading_suns.corrections import respelt
 from games.fading_suns.events import WRAPPED_LINE

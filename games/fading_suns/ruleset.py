@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.dice import Dice
 from engine.events import EVERYONE, Event
-from engine.grammar import OrderError, Parsed, Problem
+from engine.forms import OrderError, Parsed, Problem
 from engine.lines import Line
 from engine.ruleset import Mailing, RuleError, Ruleset, Seating, Sheet, Wait
 from games.fading_suns import seats as seating

@@ -5,12 +5,12 @@ from engine.ruleset import RuleError
 from games.fading_suns.events import Joined, Left
 from games.fading_suns.post import same_name
 from games.fading_suns.state import NARRATOR, Campaign
-from games.fading_suns.tables import LIMITS, Limits
+from games.fading_suns.tables import Limits
 
 LONGEST_SEAT = 40
 
 
-def check_players(players: list[str], limits: Limits = LIMITS) -> None:
+def check_players(players: list[str], limits: Limits) -> None:
     if len(players) > limits.players:
         raise RuleError(f"A table seats {limits.players} players and a narrator. One must leave before another joins.")
     for place, seat in enumerate(players):

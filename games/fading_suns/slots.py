@@ -4,12 +4,13 @@ import re
 from abc import abstractmethod
 from typing import Any
 
-from engine.grammar import Grammar, Order, OrderError, Problem
+from engine.forms import Order, OrderError, Problem
+from engine.grammar import Grammar
 from engine.lines import Line
 from engine.slots import Fault, Reading, Slot, Words, phrase
 from games.fading_suns.actions import Action, Entry, Goal, Handful, Persona
 from games.fading_suns.post import same_name
-from games.fading_suns.tables import TABLES, Tables
+from games.fading_suns.tables import Tables
 
 LONGEST_NAME = 40
 LONGEST_NOTE = 200
@@ -55,7 +56,7 @@ class Phrase(Slot):
 
 
 class _WithTables(Phrase):
-    def __init__(self, tables: Tables = TABLES) -> None:
+    def __init__(self, tables: Tables) -> None:
         self.tables, self.limits = tables, tables.limits
 
 

@@ -61,7 +61,6 @@ class Tables(Table, frozen=True):
 
 
 TABLES = load_tables(__package__, Tables)
-LIMITS = TABLES.limits
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from engine.choices import Caveat
-from engine.grammar import Order
+from engine.forms import Order
 from games.warp_empires.actions import Action, Rank
 from games.warp_empires.events import OrderDone, OrderSkipped, Reason
 from games.warp_empires.forecast import Clash, Forecast

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from engine import hexes
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import either
 from games.warp_empires.actions import BATTLE_CARDS, Buy, Discard, Extra, Move, Play, Use
 from games.warp_empires.chits import without

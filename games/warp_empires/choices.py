@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from engine.choices import Item, OrderChoice
-from engine.grammar import Order
+from engine.forms import Order
 from engine.lines import read_lines
 from games.warp_empires.actions import BATTLE_CARDS, Action
 from games.warp_empires.bot.advice import advice

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.dice import ScriptedDice
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import Sheet
 from games.warp_empires.actions import Action, Play
 from games.warp_empires.chits import without

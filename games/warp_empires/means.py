@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.grammar import Order
+from engine.forms import Order
 from games.warp_empires.actions import Action, Play
 from games.warp_empires.chits import without
 from games.warp_empires.events import OrderDone

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from engine.dice import Dice, seed_from
-from engine.grammar import Order
+from engine.forms import Order
 from engine.ruleset import RuleError
 from games.warp_empires import imagine
 from games.warp_empires.actions import Action

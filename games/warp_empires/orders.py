@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from engine.forms import Supply
-from engine.grammar import Form, Grammar, OrderError, Parsed, Problem
+from engine.forms import Form, OrderError, Parsed, Problem, Supply
+from engine.grammar import Grammar
 from engine.lines import Line
 from engine.names import Names
 from engine.slots import Choice, Counted, Name, Number, OneOf, Reading, Slot, Words
 from games.warp_empires import checks
 from games.warp_empires.actions import BATTLE_CARDS, Action, Buy, Cancel, Discard, Extra, Move, Play, Rank, Use
 from games.warp_empires.paraphrases import HINTS, SYNONYMS, paraphrases
-from games.warp_empires.spelling import Groups as Groups
-from games.warp_empires.spelling import flat as flat
+from games.warp_empires.spelling import Groups, flat
 from games.warp_empires.view import View
 
 

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
-from engine.grammar import Form, Grammar, Order
+from engine.forms import Form, Order
+from engine.grammar import Grammar
 from engine.ruleset import RuleError
 from engine.slots import Counted, Name, Slot
 from games.warp_empires.actions import Action
@@ -16,10 +17,9 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.combat import Field
 from games.warp_empires.maps import RANDOM, fixed_map
 from games.warp_empires.module import Module
-from games.warp_empires.odds import TRIALS as TRIALS
-from games.warp_empires.odds import Odds as Odds
-from games.warp_empires.odds import odds, odds_at
-from games.warp_empires.orders import Groups, copies, flat
+from games.warp_empires.odds import Odds, odds, odds_at
+from games.warp_empires.orders import copies
+from games.warp_empires.spelling import Groups, flat
 from games.warp_empires.view import View
 
 MOST_UNITS = 999  # in one entry of a list

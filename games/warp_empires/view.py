@@ -192,18 +192,6 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
         """The steps to each territory that the seat's units could get to, as rivals stand now."""
         return {end: len(path) - 1 for end, path in self.atlas.routes(place, pace, self.theirs).items() if end != place}
 
-    def prospects(self, place: str, pace: int) -> list[str]:
-        """The territories in reach, best first: settlements to take, then those nearest to one, and battles last."""
-        prizes = [at for at in self.atlas.settlements if self.markers.get(at) != self.seat and at not in self.theirs]
-
-        def promise(end: str) -> tuple[bool, float]:
-            steps = self.atlas.distances(end)
-            return end in self.theirs, -max(
-                (self.atlas[at].revenue / 4 ** steps.get(at, 99) for at in prizes), default=0
-            )
-
-        return sorted(self.reach(place, pace), key=promise)
-
 
 def spread(tally: Tally) -> list[str]:
     return [unit for unit, count in tally.items() for _ in range(count)]

@@ -1,6 +1,7 @@
 import pytest
 
-from engine.grammar import Form, Grammar
+from engine.forms import Form
+from engine.grammar import Grammar
 from engine.lines import read_lines
 from engine.names import Names
 from engine.patterns import Pattern

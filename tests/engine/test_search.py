@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from engine.dice import Dice
-from engine.grammar import Form, Grammar
+from engine.forms import Form
+from engine.grammar import Grammar
 from engine.ruleset import GameOver, Ruleset, Wait
 from engine.search import Plan, Strategy, search
 from engine.slots import Number

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.events import EVERYONE
-from engine.grammar import Order
+from engine.forms import Order
 from games.emperor_wars.actions import Play
 from games.emperor_wars.diplomacy import negator
 from games.emperor_wars.events import CardPlayed, Excommunicated, TechLost

@@ -1,6 +1,6 @@
 """Phase 9, War: in order of initiative, the Stigmata Fleet's duty and one attack from each House."""
 
-from engine.grammar import Order
+from engine.forms import Order
 from games.emperor_wars.actions import Attack, Play, Purge
 from games.emperor_wars.battle import fight
 from games.emperor_wars.events import Battle, Reason

@@ -12,9 +12,9 @@ from games.emporex.mustering import Foe, Post, fighter_of
 from games.emporex.phases.production import production
 from games.emporex.phases.upkeep import upkeep
 from games.emporex.state import State
-from games.emporex.tables import MONSTER, NEUTRAL, SHIP, TABLES, Tables
+from games.emporex.tables import Tables
 from games.emporex.turn import Turn
-from games.emporex.units import Force, Unit
+from games.emporex.units import MONSTER, NEUTRAL, SHIP, Force, Unit
 from games.emporex.view import View
 
 TYPICAL_DICE = 2.7  # of an army that can only be counted
@@ -37,7 +37,7 @@ class Strength(NamedTuple):
         return float(1 / (1 + ratio ** -min(8, 0.8 * sqrt(self.armies + other.armies)))) * 0.97
 
 
-def carries(kinds: Iterable[str], tables: Tables = TABLES) -> bool:
+def carries(kinds: Iterable[str], tables: Tables) -> bool:
     return any(kind == SHIP or kind in tables.self_movers for kind in kinds)
 
 

@@ -6,7 +6,7 @@ from math import inf
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.economy import Offer, offers, slots
 from games.emporex.setup import default_start
-from games.emporex.tables import DAMPER, NUKE, SHIP
+from games.emporex.units import DAMPER, NUKE, SHIP
 
 MOST_SHIPS = 24
 

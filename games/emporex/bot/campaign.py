@@ -4,11 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from games.emporex.bot.appraisal import Appraisal, Strength
-from games.emporex.bot.style import GOOD_ODDS as GOOD_ODDS
-from games.emporex.bot.style import SAFE_ODDS as SAFE_ODDS
 from games.emporex.economy import income_limit
-from games.emporex.tables import NUKE, SHIP
-from games.emporex.units import Force, Unit
+from games.emporex.units import NUKE, SHIP, Force, Unit
 
 WORTH_A_NUKE = 3  # armies
 FAR = 9  # jumps, to where none lead

@@ -5,12 +5,10 @@ from collections.abc import Collection
 from games.emporex.actions import Assign, Duty
 from games.emporex.bot.appraisal import Appraisal, carries
 from games.emporex.bot.campaign import Campaign
-from games.emporex.bot.style import RICH as RICH
 from games.emporex.bot.style import STEADY
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import income_limit
-from games.emporex.tables import SHIP
-from games.emporex.units import Pick
+from games.emporex.units import SHIP, Pick
 
 RUINOUS = -4  # an income for which a world is better given up
 
@@ -100,5 +98,9 @@ def gifts(appraisal: Appraisal) -> list[str]:
     """Of the money that its own slots could not take, half of the surplus goes to a poorer team-mate."""
     mates = {name: house.treasury for name, house in appraisal.view.mates.items() if name in appraisal.view.queue}
     poorest = min(mates, key=mates.__getitem__, default=None)
-    surplus = appraisal.house.treasury - RICH
-    return [f"GIVE {min(999, surplus // 2)} TO {poorest}"] if poorest and surplus > 1 and mates[poorest] < RICH else []
+    surplus = appraisal.house.treasury - STEADY.rich
+    return (
+        [f"GIVE {min(999, surplus // 2)} TO {poorest}"]
+        if poorest and surplus > 1 and mates[poorest] < STEADY.rich
+        else []
+    )

@@ -3,7 +3,7 @@
 from math import exp, sqrt
 
 from games.emporex.state import State
-from games.emporex.tables import NUKE, SHIP
+from games.emporex.units import NUKE, SHIP
 from games.emporex.view import worlds_to_win
 
 # From tests/games/emporex/fitting.py. Worlds count through what they bring, and directly only near the end.

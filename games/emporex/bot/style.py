@@ -2,14 +2,10 @@
 
 from typing import NamedTuple
 
-GOOD_ODDS = 0.65
-SAFE_ODDS = 0.93
-RICH = 12
-
 
 class Style(NamedTuple):
-    good_odds: float = GOOD_ODDS  # on which it attacks
-    safe_odds: float = SAFE_ODDS  # at which it sends no more
+    good_odds: float = 0.65  # on which it attacks
+    safe_odds: float = 0.93  # at which it sends no more
     thrift: float = 0.6  # how much it counts against a prize that it ties up several ships
     wariness: float = 1  # how many times the defenders that it reckons on
     contest: float = 0  # the share of a rival force nearby that it expects at a prize too
@@ -22,7 +18,7 @@ class Style(NamedTuple):
     stockpile: float = 0.3  # how much it wants an army that no ship is waiting for
     fortify: float = 0  # and one that cannot move, on a world that has some already
     nukes: float = 0  # and a nuke, anywhere; if at all, ships with room take them into battle
-    rich: float = RICH  # Solats left unspent, beyond which slots matter more than income
+    rich: float = 12  # Solats left unspent, beyond which slots matter more than income
     whim: int = 10  # by how many in a hundred it may misjudge a prize, so that it is not always the same
     intrigue: bool = False  # a noble works on an ally even when the House has a shipyard
     remembers: bool = False  # it uses what it has seen of hidden forces

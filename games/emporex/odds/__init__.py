@@ -8,8 +8,6 @@ from games.emporex.odds.reckoning import Chances, TooTangled, chances
 from games.emporex.odds.sampling import sampled
 from games.emporex.units import Unit
 
-__all__ = ["LARGEST_SIDE", "chances", "estimate"]
-
 # The most armies a side that are worth trying to reckon; and where psychics, ghosts or turncoats multiply the ways.
 LARGEST_SIDE, LARGEST_TANGLED_SIDE = 50, 16
 _NOBLES_BURDEN = 15  # each of the first few makes as much work as so many armies

@@ -6,7 +6,7 @@ from math import comb
 from typing import TypeAlias
 
 from games.emporex.mustering import psychic_dice
-from games.emporex.tables import TABLES, Tables
+from games.emporex.tables import Tables
 
 Spread: TypeAlias = tuple[tuple[int, float], ...]  # each count with its chance
 NEGLIGIBLE = 1e-9
@@ -35,9 +35,7 @@ def _psychic_sum(results: int, cancelled: int, faces: tuple[int, ...]) -> Spread
     return tuple(entry for entry in total.items() if entry[1] > NEGLIGIBLE)
 
 
-def extra_dice(
-    psychics: int, bonus: int, negators: int, tables: Tables = TABLES
-) -> tuple[dict[tuple[int, int], float], int]:
+def extra_dice(psychics: int, bonus: int, negators: int, tables: Tables) -> tuple[dict[tuple[int, int], float], int]:
     """The chance of each (extra dice, negators that have not tried), and the steps that it took to find."""
     faces = tuple(sorted(filter(None, (psychic_dice(roll + bonus, tables) for roll in range(1, 7))), reverse=True))
     negates = at_least(tables.numbers.negation_roll)

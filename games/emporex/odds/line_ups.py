@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from games.emporex.combat import can_be_converted
 from games.emporex.odds.dice import NEGLIGIBLE, at_least, binomial
-from games.emporex.tables import MONSTER, TABLES, Tables
-from games.emporex.units import Unit
+from games.emporex.tables import Tables
+from games.emporex.units import MONSTER, Unit
 
 Armies: TypeAlias = tuple[Unit, ...]  # sorted
 LineUp: TypeAlias = tuple[Armies, Armies]
@@ -34,7 +34,7 @@ def risks(tables: Tables) -> tuple[tuple[Risk, bool], ...]:
 
 
 def line_ups(
-    attackers: Sequence[Unit], defenders: Sequence[Unit], spend: Callable[[int], None], tables: Tables = TABLES
+    attackers: Sequence[Unit], defenders: Sequence[Unit], spend: Callable[[int], None], tables: Tables
 ) -> dict[LineUp, float]:
     found = {(tuple(sorted(attackers)), tuple(sorted(defenders))): 1.0}
     for risk, change_sides in risks(tables):

@@ -7,9 +7,8 @@ from games.emporex.combat import Combat
 from games.emporex.events import Relocated, Routed
 from games.emporex.loading import best
 from games.emporex.sides import count_sides, shared
-from games.emporex.tables import DAMPER, NUKE, SHIP
 from games.emporex.turn import Turn
-from games.emporex.units import Force
+from games.emporex.units import DAMPER, NUKE, SHIP, Force
 
 
 class _Leaving(NamedTuple):

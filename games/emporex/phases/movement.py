@@ -1,13 +1,13 @@
 """Phase 6: jumps. What moves joins a convoy, which lands in phase 8, so nothing can move twice."""
 
 from engine.events import EVERYONE
-from engine.grammar import Order
-from games.emporex.actions import Move
+from engine.forms import Order
+from games.emporex.actions import Lot, Move
 from games.emporex.events import MonsterMoved, Sailed, Snag
 from games.emporex.loading import best, best_first, gather, ships_needed
-from games.emporex.tables import MONSTER, SHIP, Tables
+from games.emporex.tables import Tables
 from games.emporex.turn import Convoy, Turn
-from games.emporex.units import Force, Lot
+from games.emporex.units import MONSTER, SHIP, Force
 
 
 def movement(turn: Turn) -> None:

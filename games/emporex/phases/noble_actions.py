@@ -11,9 +11,8 @@ from games.emporex.economy import income_limit
 from games.emporex.events import Acted, Idled, IndustrySabotaged, Parried, Relocated, Snag
 from games.emporex.loading import gather, hulls
 from games.emporex.state import World
-from games.emporex.tables import DAMPER, SHIP
 from games.emporex.turn import Turn
-from games.emporex.units import Force
+from games.emporex.units import DAMPER, SHIP, Force
 
 ONCE_A_TURN = ("ASSASSINATE", "INTRIGUE")
 

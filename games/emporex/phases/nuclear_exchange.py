@@ -10,9 +10,9 @@ from games.emporex.loading import Hull, hulls, hulls_as_ordered
 from games.emporex.mustering import loss_order
 from games.emporex.sides import aim, defender_of, shared
 from games.emporex.state import World
-from games.emporex.tables import DAMPER, NUKE, Tables
+from games.emporex.tables import Tables
 from games.emporex.turn import Turn
-from games.emporex.units import Force, Unit
+from games.emporex.units import DAMPER, NUKE, Force, Unit
 
 
 class _Shot(NamedTuple):

@@ -3,9 +3,8 @@
 from games.emporex.actions import Abandon
 from games.emporex.events import Snag, WorldTaken
 from games.emporex.sides import count_sides
-from games.emporex.tables import DAMPER, MONSTER, NEUTRAL
 from games.emporex.turn import Turn
-from games.emporex.units import Force
+from games.emporex.units import DAMPER, MONSTER, NEUTRAL, Force
 
 
 def planet_control(turn: Turn) -> None:

@@ -8,9 +8,8 @@ from games.emporex.allegiance import turn_ally
 from games.emporex.events import CounterRolled, RandomEvent
 from games.emporex.phases.planet_control import expel
 from games.emporex.state import World
-from games.emporex.tables import MESSIAH, MONSTER, NEUTRAL
 from games.emporex.turn import Turn
-from games.emporex.units import Unit
+from games.emporex.units import MESSIAH, MONSTER, NEUTRAL, Unit
 
 
 def random_event_roll(turn: Turn) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.grammar import Order
+from engine.forms import Order
 from games.emporex.actions import Build, Upgrade
 from games.emporex.economy import Entry, offer_of, offers, slots
 from games.emporex.events import Bought, Snag

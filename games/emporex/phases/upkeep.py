@@ -5,11 +5,8 @@ from msgspec.structs import replace
 from games.emporex.actions import Disband
 from games.emporex.economy import Entry, unit_count, upkeep_for
 from games.emporex.events import Snag
-from games.emporex.tables import DAMPER, TABLES
 from games.emporex.turn import Turn
-from games.emporex.units import Force, rank
-
-WAGES = TABLES.wages  # in the standard game
+from games.emporex.units import DAMPER, Force, rank
 
 
 def upkeep(turn: Turn) -> None:

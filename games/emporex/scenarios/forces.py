@@ -7,8 +7,8 @@ from engine.toml_files import known_key
 from engine.validation import refuse
 from games.emporex.scenarios.file import Words, listed
 from games.emporex.slots import kind_names
-from games.emporex.tables import DAMPER, Tables
-from games.emporex.units import Force, Unit
+from games.emporex.tables import Tables
+from games.emporex.units import DAMPER, Force, Unit
 
 MOST_UNITS = 999  # in one force
 _LOT = re.compile(

@@ -18,9 +18,8 @@ from games.emporex.scenarios.forces import ForceReader
 from games.emporex.setup import new_game
 from games.emporex.starmap import StarMap, System
 from games.emporex.state import Flight, House, Standing, State, World
-from games.emporex.tables import MONSTER, NEUTRAL
 from games.emporex.turn import Turn
-from games.emporex.units import Force
+from games.emporex.units import MONSTER, NEUTRAL, Force
 from games.emporex.validation import validate
 from games.emporex.view import view_of
 

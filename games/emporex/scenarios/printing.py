@@ -6,8 +6,7 @@ from engine.hexes import Hex
 from games.emporex.scenarios.forces import force_in_words
 from games.emporex.sides import shared
 from games.emporex.state import State
-from games.emporex.tables import MONSTER, NEUTRAL
-from games.emporex.units import Force
+from games.emporex.units import MONSTER, NEUTRAL, Force
 
 
 def _hex(at: Hex) -> str:

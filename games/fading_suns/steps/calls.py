@@ -1,6 +1,6 @@
 """The narrator calls for a roll, or thinks better of it."""
 
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import CallFor, Cancel
 from games.fading_suns.events import Called, Cancelled
 from games.fading_suns.post import Post

@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from engine.events import EVERYONE
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import MakeNpc, NameCharacter, Remove, Rename, Reveal
 from games.fading_suns.events import Introduced, Removed, Renamed, Revealed
 from games.fading_suns.post import Post, same_name

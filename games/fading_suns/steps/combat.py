@@ -1,7 +1,7 @@
 """Attacks, bonus damage dice, armour, shields and Vitality."""
 
 from engine.events import Audience
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import Names, either
 from games.fading_suns.actions import ANY_WEAPON, Attack, Goal, Heal, RollDamage, Wound
 from games.fading_suns.chart import SIDES, damage_points

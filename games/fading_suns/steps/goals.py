@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from engine.events import EVERYONE, Audience
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import Names
 from games.fading_suns.actions import Goal
 from games.fading_suns.chart import SIDES, Result, read_roll
 from games.fading_suns.events import Term
 from games.fading_suns.post import Post, look_up, two_names
 from games.fading_suns.state import Call, Character, covers
-from games.fading_suns.tables import TABLES, Tables
+from games.fading_suns.tables import Tables
 
 
-def trait_names(texts: Sequence[str], characters: Sequence[Character], tables: Tables = TABLES) -> tuple[str, ...]:
+def trait_names(texts: Sequence[str], characters: Sequence[Character], tables: Tables) -> tuple[str, ...]:
     """A characteristic, then any skill or power, from those on the characters' sheets."""
     traits = {name: trait for character in characters for name, trait in character.sheet.traits.items()}
     remedy = 'Join two traits with "+". Without the skill, roll the characteristic alone.'

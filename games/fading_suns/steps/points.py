@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.events import EVERYONE
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import Award, SetBudget, SetCost
 from games.fading_suns.events import Change, PricesSet
 from games.fading_suns.post import Post

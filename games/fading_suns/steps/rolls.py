@@ -1,6 +1,6 @@
 """The goal roll, the complementary roll and plain dice."""
 
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import RollAid, RollBareGoal, RollDice, RollGoal
 from games.fading_suns.events import AidRolled, DiceRolled, GoalRolled, Term
 from games.fading_suns.post import Post

@@ -1,7 +1,7 @@
 """Rounds of combat. Ruling: the rules have none, so here each character acts once a round, in any order."""
 
 from engine.events import EVERYONE, Audience
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import Done, EndCombat, OpenRound
 from games.fading_suns.events import CombatEnded, RoundBegan, TurnEnded
 from games.fading_suns.post import Post

@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import OSA
 
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from engine.names import Names, names_of
 from games.fading_suns.actions import Drop, SetDefence, SetTraits, SetWeapons
 from games.fading_suns.events import Change, SheetChanged

@@ -3,7 +3,7 @@
 import re
 
 from engine.events import EVERYONE
-from engine.grammar import OrderError
+from engine.forms import OrderError
 from games.fading_suns.actions import BeginScene, EndWhisper, InCharacter, Nudge, OutOfCharacter, Say, Whisper
 from games.fading_suns.events import Nudged, Said, SceneBegan
 from games.fading_suns.post import Post, same_name

@@ -1,7 +1,7 @@
 """For the tests that every ruleset gets."""
 
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import HOUSES, IMPERIAL_EYE
+from games.emperor_wars.tables import IMPERIAL_EYE, TABLES
 
 
 def alter_secrets(state, seat):
@@ -12,7 +12,7 @@ def alter_secrets(state, seat):
     secrets.hand, rest = cards[:held], cards[held:][::-1]
     fate.pile, fate.discards = rest[:piled], rest[piled:]
     state.planet_deck.pile.reverse()
-    rivals = tuple(house for house in reversed(HOUSES) if house != seat)
+    rivals = tuple(house for house in reversed(TABLES.house) if house != seat)
     secrets.standing = Standing(
         keep=("Peace",),
         target=rivals,

@@ -16,7 +16,7 @@ from engine.playtest import Playtest
 from games.emperor_wars import RULESET
 from games.emperor_wars.events import Battle, Outcome, Refused
 from games.emperor_wars.fortunes import set_minister
-from games.emperor_wars.tables import BYZANTIUM, HOUSES, REBELS, WAR
+from games.emperor_wars.tables import BYZANTIUM, REBELS, TABLES
 
 # Full hands, named for their printed totals.
 HAND_74 = ["Shock Legion", "Assault Legion", "Meson Cannons", "Necrosis Plague Bombs"]
@@ -34,13 +34,13 @@ QUIET = {"intrigue": [7, 1] * 3, "initiative": [10, 1, 1, 1, 1]}
 
 def deal(attacker, defender, sizes=(8, 8)):
     """The dice that shuffle these hands to the top of the War deck, and the weakest plain cards after them."""
-    unnamed = [card for card in WAR.values() if card.name not in attacker + defender]
+    unnamed = [card for card in TABLES.war_card.values() if card.name not in attacker + defender]
     special = [card.name for card in unnamed if card.draws or card.per_holy or card.kills_fleets or card.kills_nobles]
     rest = [card.name for card in sorted(unnamed, key=lambda card: (card.name in special, card.force))]
     wanted = []
     for hand, size in zip((attacker, defender), sizes, strict=True):
         wanted += hand + [rest.pop(0) for _ in range(size - len(hand))]
-    deck, faces = list(WAR), []
+    deck, faces = list(TABLES.war_card), []
     for place, card in enumerate((wanted + rest)[:-1]):
         other = deck.index(card)
         faces.append(other - place + 1)
@@ -59,10 +59,10 @@ def loss(sizes=(8, 8)):
 class Table(Playtest):
     def __init__(self, round="Campaign", **hands):
         super().__init__(RULESET)
-        self.state, _ = RULESET.setup(list(HOUSES), RULESET.options({}), ScriptedDice(then=1))
+        self.state, _ = RULESET.setup(list(TABLES.house), RULESET.options({}), ScriptedDice(then=1))
         self.realm = self.state.realm
         self.realm.round = round
-        for house in HOUSES:
+        for house in TABLES.house:
             self.state.fate.pile += self.hand(house)
             self.hand(house).clear()
             self[house].research = 0

@@ -6,7 +6,7 @@ from engine.playtest import Playtest
 from games.emperor_wars import RULESET
 from games.emperor_wars.bot.judge import judge
 from games.emperor_wars.events import VoteHeld
-from games.emperor_wars.tables import HOUSES
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.hidden import alter_secrets
 from tests.games.emperor_wars.table import Table
 
@@ -39,7 +39,7 @@ def test_bots_unite_to_stop_a_regent_who_is_one_election_from_victory():
     table = Table("Court")
     table.crown("Hazat", terms=3)
     table["Hazat"].church = table["Hazat"].guild = 30
-    table.play({}, bots=[house for house in HOUSES if house != "Hazat"])
+    table.play({}, bots=[house for house in TABLES.house if house != "Hazat"])
     assert list(table.one(VoteHeld).tally.values()) == [20, 15]
     assert table.realm.regent != "Hazat"
 
@@ -61,7 +61,7 @@ def test_bots_besiege_a_rogue():
 
 
 def test_a_bot_beats_four_silent_houses():
-    for house in HOUSES:
+    for house in TABLES.house:
         game = Playtest(RULESET, seed=f"alone {house}")
         while house in getattr(game.waiting, "seats", ()):
             game.play({}, bots=[house])
@@ -86,8 +86,8 @@ def test_the_strong_bot_votes_against_a_house_about_to_win():
     table = Table("Court")
     table.crown("Hazat", terms=3)
     table["Hazat"].church = table["Hazat"].guild = 30
-    table.levels = dict.fromkeys(HOUSES, "strong")
-    table.play({}, bots=[house for house in HOUSES if house != "Hazat"])
+    table.levels = dict.fromkeys(TABLES.house, "strong")
+    table.play({}, bots=[house for house in TABLES.house if house != "Hazat"])
     assert list(table.one(VoteHeld).tally.values()) == [20, 15]
     assert table.realm.regent != "Hazat"
 

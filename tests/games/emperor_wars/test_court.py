@@ -6,13 +6,13 @@ from engine.ruleset import GameOver
 from games.emperor_wars.events import Eliminated, Transferred, VoteHeld, VoteSuspended
 from games.emperor_wars.fortunes import eliminate
 from games.emperor_wars.round import Round
-from games.emperor_wars.tables import HOUSES
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.table import Table, loss
 
 
 def court(**hands):
     table = Table("Court", **hands)
-    for house in HOUSES:
+    for house in TABLES.house:
         table[house].firebirds = 10
     return table
 

@@ -3,7 +3,7 @@
 import pytest
 
 from games.emperor_wars.events import Accounts, CardsDiscarded, FleetsDisbanded
-from games.emperor_wars.tables import HOUSES
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.table import Table, win
 
 SIX_CARDS = ["Peace", "Nanotech", "Heresy", "Prosperity", "Wetware", "Diplomacy"]
@@ -20,7 +20,7 @@ def test_a_game_turn_is_a_campaign_and_then_a_court():
 
 def test_hawkwood_draws_an_extra_fate_card():
     table = Table("Court").run()
-    assert [len(table.hand(house)) for house in HOUSES] == [2, 1, 1, 1, 1]
+    assert [len(table.hand(house)) for house in TABLES.house] == [2, 1, 1, 1, 1]
 
 
 def test_one_extra_card_a_turn_costs_5():

@@ -3,7 +3,7 @@
 import pytest
 
 from games.emperor_wars.events import Battle, CardPlayed, InitiativeRolled, VoteCancelled, VoteHeld
-from games.emperor_wars.tables import HOUSES
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.table import HAND_54, HAND_62, HAND_74, Table, deal, win
 
 
@@ -187,14 +187,14 @@ def test_patriarchal_election():
     table = Table()
     table["Hawkwood"].church = table["Hawkwood"].guild = 7
     play("Patriarchal Election", table=table)
-    assert ([table[house].church for house in HOUSES], table["Hawkwood"].guild) == ([0] * 5, 7)
+    assert ([table[house].church for house in TABLES.house], table["Hawkwood"].guild) == ([0] * 5, 7)
 
 
 def test_league_upheaval():
     table = Table()
     table["Hawkwood"].church = table["Hawkwood"].guild = 7
     play("League Upheaval", table=table)
-    assert ([table[house].guild for house in HOUSES], table["Hawkwood"].church) == ([0] * 5, 7)
+    assert ([table[house].guild for house in TABLES.house], table["Hawkwood"].church) == ([0] * 5, 7)
 
 
 def test_guild_embargo_hits_all_who_are_tied_for_least():
@@ -202,7 +202,7 @@ def test_guild_embargo_hits_all_who_are_tied_for_least():
     table["Hawkwood"].guild = table["Decados"].guild = 1
     table["Hazat"].firebirds = 12
     play("Guild Embargo", table=table)
-    assert [table[house].firebirds for house in HOUSES] == [11, 11, 3, 0, 11]
+    assert [table[house].firebirds for house in TABLES.house] == [11, 11, 3, 0, 11]
 
 
 def test_diplomacy_negates_an_event_aimed_at_its_holder():

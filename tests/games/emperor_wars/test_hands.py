@@ -10,7 +10,7 @@ from games.emperor_wars.hands import Hand, play_hands
 from games.emperor_wars.muster import Fleets, Matchup, Side, muster
 from games.emperor_wars.odds import chance
 from games.emperor_wars.state import Standing
-from games.emperor_wars.tables import SYMBIOT, WAR
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.table import HAND_54, HAND_74, Table
 
 DICE = Dice(b"hands")
@@ -47,7 +47,11 @@ def test_the_example_hand_makes_38_or_48_with_holy_or_54_defending_a_frozen_worl
 
 def test_the_highest_printed_totals():
     swarm = muster(Table().realm, "Symbiots", Fleets(1, {}), "Cadiz").attacker
-    assert [played(WAR).total, played(WAR, DEFENDER).total, played(SYMBIOT, swarm).total] == [74, 76, 66]
+    assert [
+        played(TABLES.war_card).total,
+        played(TABLES.war_card, DEFENDER).total,
+        played(TABLES.symbiot_card, swarm).total,
+    ] == [74, 76, 66]
 
 
 def test_only_two_cards_of_a_type_are_played():
@@ -117,7 +121,7 @@ def test_the_symbiots_redraw_only_as_many_as_remain():
     matchup = sides("Hope")
     swarm = Hand(Side("Symbiots", Fleets(6, {}), False, 10, False, {}), Standing(redraw=10))
     play_hands(swarm, Hand(matchup.defender, Standing()), DICE.stream("short"))
-    assert sorted(swarm.dealt + swarm.drawn) == sorted(SYMBIOT)
+    assert sorted(swarm.dealt + swarm.drawn) == sorted(TABLES.symbiot_card)
     assert len(swarm.discarded) == 4
 
 
@@ -143,7 +147,7 @@ BIOWEAPON = "Xyl Warbeast, Chemical Shock Legion, Genetic Warriors, Plague Guns,
 )
 def test_a_technology_helps_each_card_with_its_trait(tech, card, bonus):
     side = sides(techs=[tech], church=1).attacker
-    assert played([card, "Ambush"], side).total == WAR[card].force + bonus + 8
+    assert played([card, "Ambush"], side).total == TABLES.war_card[card].force + bonus + 8
 
 
 @pytest.mark.parametrize(
@@ -181,11 +185,20 @@ def test_terrain_helps_each_defending_ground_card(planet, bonus):
 
 def test_the_play_is_the_highest_legal_total():
     side = sides(church=1, techs=["Wetware", "Genetics"]).attacker
-    plain = [name for name, card in WAR.items() if not card.draws and name != "Fanaticism" and side.may_play(card)]
+    plain = [
+        name
+        for name, card in TABLES.war_card.items()
+        if not card.draws and name != "Fanaticism" and side.may_play(card)
+    ]
     for _ in range(25):
-        cards = [WAR[name] for name in {"Fanaticism", "Dervishes", *DICE.stream("best").shuffled(plain)[:7]}]
+        cards = [
+            TABLES.war_card[name] for name in {"Fanaticism", "Dervishes", *DICE.stream("best").shuffled(plain)[:7]}
+        ]
         totals = [
-            sum(c.force + side.bonus(c) + 4 * ("Holy" in c.traits and WAR["Fanaticism"] in play) for c in play)
+            sum(
+                c.force + side.bonus(c) + 4 * ("Holy" in c.traits and TABLES.war_card["Fanaticism"] in play)
+                for c in play
+            )
             for size in range(9)
             for play in combinations(cards, size)
             if all(sum(other.type == card.type for other in play) <= 2 for card in play)

@@ -12,7 +12,7 @@ from engine.toml_files import as_toml
 from games.emperor_wars import RULESET
 from games.emperor_wars.muster import Fleets, muster
 from games.emperor_wars.odds import chance
-from games.emperor_wars.tables import PRICES, TABLES
+from games.emperor_wars.tables import TABLES
 from pbem.reports.preview import answer_text, preview
 from pbem.reports.rulebook import rulebook
 from tests.games.emperor_wars.odd_rules import odd_rules
@@ -32,7 +32,7 @@ def test_two_games_side_by_side_have_their_own_tables():
         each.state = RULESET.load(RULESET.dump(each.state))
         each.play({"Hazat": "BUILD 3 FLEETS", "Decados": "TARGET Hawkwood"})
         assert each.state.realm.houses["Hazat"].fleets == fleets
-    assert (PRICES.fleet, RULESET.tables.prices.fleet, game.ruleset.tables.prices.fleet) == (20, 20, 15)
+    assert (TABLES.prices.fleet, RULESET.tables.prices.fleet, game.ruleset.tables.prices.fleet) == (20, 20, 15)
 
 
 def test_the_parser_queries_report_and_rulebook_follow_them():

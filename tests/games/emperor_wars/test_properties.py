@@ -15,14 +15,14 @@ from games.emperor_wars.events import (
     StockChanged,
     Transferred,
 )
-from games.emperor_wars.tables import FATE, PLANETS
+from games.emperor_wars.tables import TABLES
 from tests.games.emperor_wars.wild import rounds
 
 
 def cards_planets_and_scepters_are_conserved(state):
     hands = [card for secrets in state.secrets.values() for card in secrets.hand]
-    assert sorted(hands + state.fate.pile + state.fate.discards) == sorted(FATE)
-    assert sorted([*state.realm.planets, *state.planet_deck.pile]) == sorted(PLANETS)
+    assert sorted(hands + state.fate.pile + state.fate.discards) == sorted(TABLES.fate)
+    assert sorted([*state.realm.planets, *state.planet_deck.pile]) == sorted(TABLES.planet)
     assert sum(house.scepters for house in state.realm.houses.values()) + state.realm.retired_scepters == 25
 
 

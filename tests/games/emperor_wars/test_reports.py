@@ -10,7 +10,7 @@ from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.emperor_wars import RULESET
 from games.emperor_wars.events import Accounts, Item, Reason
-from games.emperor_wars.tables import FATE, HOUSES
+from games.emperor_wars.tables import TABLES
 from pbem.reports import markup
 from pbem.reports.pages import ruleset_parts, turn_names
 from pbem.reports.preview import answer_text, forecast_text, preview
@@ -43,7 +43,7 @@ def foresee(table, sheet, seat="Hawkwood"):
 def test_every_report_of_a_wild_game_renders_and_its_form_is_legal(seed):
     for game, _ in rounds(seed):
         assert "The Houses" in words(game, None)
-        for seat in HOUSES:
+        for seat in TABLES.house:
             lines = form(game, seat)
             parsed = RULESET.parse(game.view(seat), read_lines("\n".join(lines)))
             assert [order.text for order in parsed.orders] == lines
@@ -211,7 +211,7 @@ def test_the_forecast_for_a_court(seat, sheet, warning):
 
 
 def test_the_card_query_knows_every_fate_card_and_both_decks_of_a_shared_name():
-    for card in FATE:
+    for card in TABLES.fate:
         assert f"{card}, in the Fate deck" in answer_text(RULESET, None, f"CARD {card}")
     assert "Meson Cannons, in the War deck" in answer_text(RULESET, None, "card meson cannons")
     assert "Space Dreadnought" in answer_text(RULESET, None, "card dreadnaught")

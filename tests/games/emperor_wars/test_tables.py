@@ -8,7 +8,7 @@ from engine.dice import Dice
 from engine.ruleset import RuleError
 from games.emperor_wars import RULESET
 from games.emperor_wars.realm import Planet
-from games.emperor_wars.tables import BATTLE, FATE, HOUSES, PLANET_TYPES, TABLES
+from games.emperor_wars.tables import TABLES
 
 
 def test_there_are_six_planets_of_each_of_five_types():
@@ -39,7 +39,7 @@ def test_the_symbiot_deck_has_14_cards_of_91_force():
 
 
 def test_the_fate_deck_has_25_technologies_and_23_events():
-    assert (len(TABLES.techs), len(TABLES.events), len(FATE)) == (25, 23, 48)
+    assert (len(TABLES.techs), len(TABLES.events), len(TABLES.fate)) == (25, 23, 48)
 
 
 @pytest.mark.parametrize(
@@ -47,17 +47,17 @@ def test_the_fate_deck_has_25_technologies_and_23_events():
 )
 def test_the_cost_of_a_megacity(kind, cost):
     planet = Planet(kind, None)
-    assert planet.production + planet.room == PLANET_TYPES["Megacity"].production == 10
+    assert planet.production + planet.room == TABLES.planet_type["Megacity"].production == 10
     assert planet.price(planet.room) == cost
 
 
 def test_a_win_takes_the_planet_and_a_scepter_two_times_in_three_each():
-    assert len(BATTLE.planet_on) == len(BATTLE.scepter_on) == 4
-    assert {*BATTLE.planet_on, *BATTLE.scepter_on} == {1, 2, 3, 4, 5, 6}
+    assert len(TABLES.battle.planet_on) == len(TABLES.battle.scepter_on) == 4
+    assert {*TABLES.battle.planet_on, *TABLES.battle.scepter_on} == {1, 2, 3, 4, 5, 6}
 
 
 def new_game(seed):
-    return RULESET.setup(list(HOUSES), RULESET.options({}), Dice(seed))[0]
+    return RULESET.setup(list(TABLES.house), RULESET.options({}), Dice(seed))[0]
 
 
 def test_setup_deals_five_of_everything_and_plays_the_first_fate_phase():

@@ -18,7 +18,7 @@ from games.emporex.bot import bot_orders
 from games.emporex.bot.judgement import chance_to_win, features
 from games.emporex.bot.strong import STYLES
 from games.emporex.bot.style import STEADY
-from games.emporex.tables import HOUSES, TABLES
+from games.emporex.tables import TABLES
 
 
 def fitted(samples, caution, passes=40, prior=None):
@@ -47,7 +47,7 @@ def worth(games):
     """
     samples = []
     for number in range(games):
-        seats = HOUSES[: 2 + number % 2] if number % 5 else (HOUSES * 2)[number // 5 % 4 :][:2]
+        seats = TABLES.houses[: 2 + number % 2] if number % 5 else (TABLES.houses * 2)[number // 5 % 4 :][:2]
         game = Playtest(RULESET, seats, f"worth {number}", {"deal": "fair"})
         state = game.state
         sides = {it: fair_deal.claims(state.map, it, TABLES) | dict.fromkeys(state.allies_of(it), 1) for it in seats}
@@ -61,7 +61,7 @@ def judge(games):
     """From the position after each turn, with every House changing its style at random."""
     samples, luck = [], random.Random(0)
     for number in range(games):
-        seats = (HOUSES * 2)[number % 4 :][: 3 if number % 7 == 0 else 2]
+        seats = (TABLES.houses * 2)[number % 4 :][: 3 if number % 7 == 0 else 2]
         game, positions = Playtest(RULESET, seats, f"judge {number}", {"deal": "fair"}), []
         while isinstance(game.waiting, Wait):
             positions.append({house: features(game.state, house) for house in game.state.queue})

@@ -1,8 +1,8 @@
 """Changes all that only one House may know."""
 
 from games.emporex.actions import Duty, Posture
-from games.emporex.tables import DAMPER, NUKE, SHIP, TABLES, WORLDS
-from games.emporex.units import Force, Pick, Unit
+from games.emporex.tables import TABLES
+from games.emporex.units import DAMPER, NUKE, SHIP, Force, Pick, Unit
 
 
 def alter_secrets(state, seat):
@@ -27,7 +27,7 @@ def alter_secrets(state, seat):
     if seat not in state.queue:
         return
     watched = {place for rival in state.houses if rival != seat for place in state.forces[rival]}
-    unwatched = [place for place in WORLDS if place not in watched]
+    unwatched = [place for place in TABLES.worlds if place not in watched]
     for force in [forces[place] for place in unwatched if place in forces] + [it.force for it in house.flights]:
         disguises = (Unit("Amazonians", upgraded=True), Unit(SHIP), Unit(NUKE))
         force.units = [disguises[number % 3] for number in range(force.size)]

@@ -10,7 +10,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET
 from games.emporex.events import Skipped
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 
 
 def passing(view, luck):
@@ -78,7 +78,7 @@ def _rare_order(view, luck):
         [
             *("NUKES FREE", "NUKES FREE", "NUKES 1 SHIP", f"NUKES SAFE AT {place}", f"BOMBARD {place}", "CANCEL NUKES"),
             *(f"UPGRADE 1 {kind} AT {place}", f"DISBAND 1 {kind} AT {place}", f"LOSSES {kind}, {army}", f"CUTS {kind}"),
-            *(f"ABANDON {world} DISBAND", f"ABANDON {world}", f"TARGET {luck.choice(HOUSES)}", "REROLL BATTLE"),
+            *(f"ABANDON {world} DISBAND", f"ABANDON {world}", f"TARGET {luck.choice(TABLES.houses)}", "REROLL BATTLE"),
             *("MERCENARIES UNPAID", "MERCENARIES PAID", f"REFUGE {world}", f"CAPITAL {world}"),
             *(f"GIVE {luck.randint(1, 20)} TO {mate}" for mate in view.mates),
             f"LEAD {luck.choice(view.nobles or ['Nobody'])} {kind}",
@@ -88,7 +88,7 @@ def _rare_order(view, luck):
 
 def bot_beats(opponent, number):
     """Whether the bot wins this game of a series, in which the pairings rotate. The opponent always posts first."""
-    bot, other = HOUSES[number % 4], HOUSES[(number + 1 + number // 4 % 3) % 4]
+    bot, other = TABLES.houses[number % 4], TABLES.houses[(number + 1 + number // 4 % 3) % 4]
     game, luck = Playtest(RULESET, [bot, other], seed=f"duel {number}"), random.Random(number)
     while isinstance(game.waiting, Wait):
         game.play({other: opponent(game.view(other), luck)}, bots=[bot])

@@ -8,14 +8,14 @@ from games.emporex import RULESET
 from games.emporex.events import Battle, Foiled, Skipped
 from games.emporex.starmap import Obstacle, StarMap, System
 from games.emporex.state import World
-from games.emporex.tables import ALLIES, WORLDS
+from games.emporex.tables import TABLES
 from games.emporex.units import Force, Unit
 
 # Mox, Marx and Beacon are within a jump of Lortran and of each other. Eden is 3 hexes from Lortran, and Punah 4.
 PLACES = {"Lortran": (1, 1), "Gurati": (10, 10), "Kadesh": (10, 1), "Nitrix": (1, 10)}
 PLACES |= {"Mox": (2, 2), "Marx": (3, 3), "Eden": (4, 1), "Punah": (4, 3)}
 _SPARE = ((column, row) for row in (7, 8) for column in range(1, 11))
-PLACES |= {name: next(_SPARE) for name in WORLDS if name not in PLACES}
+PLACES |= {name: next(_SPARE) for name in TABLES.worlds if name not in PLACES}
 SYSTEMS = (
     *(System(name, "world", at) for name, at in PLACES.items()),
     System("Beacon", "station", (1, 3)),
@@ -38,7 +38,7 @@ def force_of(text):
             continue
         mark, _, rest = kind.partition(" ")
         kind = rest if mark.islower() else kind
-        sellers = [name for name, ally in ALLIES.items() if kind in ally.sells]
+        sellers = [name for name, ally in TABLES.allies.items() if kind in ally.sells]
         ally = sellers[0] if mark in ("gift", "bought") else ""
         force.units += [Unit(kind, mark == "upgraded", ally, mark == "gift")] * int(count)
     return force

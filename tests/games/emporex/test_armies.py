@@ -3,7 +3,7 @@
 import pytest
 
 from games.emporex.events import Battle, Routed
-from games.emporex.tables import ARMIES
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import Sector, facing
 
 # Dice when attacking and when defending; F marks First Strike.
@@ -53,18 +53,18 @@ def dice(sector):
     return "".join(f"{len(volley.rolls)}{'F' * volley.first_strike}" for volley in sector.run().volleys())
 
 
-@pytest.mark.parametrize("kind", sorted(ARMIES))
+@pytest.mark.parametrize("kind", sorted(TABLES.army_kinds))
 def test_dice_and_first_strike_when_attacking_and_defending(kind):
     assert (dice(facing(f"1 {kind}")), dice(facing(f"1 {kind}", defending=True))) == DICE[kind]
 
 
-@pytest.mark.parametrize("kind", sorted(ARMIES))
+@pytest.mark.parametrize("kind", sorted(TABLES.army_kinds))
 def test_only_psychics_roll_on_the_psychic_table(kind):
     volleys = facing(f"1 {kind}").run().volleys()
     assert sum(len(volley.psychic) for volley in volleys) == (kind in PSYCHICS)
 
 
-@pytest.mark.parametrize("kind", sorted(ARMIES))
+@pytest.mark.parametrize("kind", sorted(TABLES.army_kinds))
 def test_only_self_transport_moves_with_no_ship_and_defenders_never_move(kind):
     snags = Sector().put("Lortran", "Lortran", f"1 {kind}").run(f"MOVE 1 {kind} FROM Lortran TO Mox").snags
     assert snags == ([] if kind in SELF_TRANSPORT else ["fixed"] if kind in DEFENDERS else ["no room"])

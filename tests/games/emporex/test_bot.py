@@ -8,7 +8,7 @@ from games.emporex import RULESET
 from games.emporex.bot import bot_orders
 from games.emporex.bot.judgement import WEIGHTS, chance_to_win, features
 from games.emporex.bot.strong import STYLES
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 from tests.games.emporex.hidden import alter_secrets
 from tests.games.emporex.players import bot_beats, passing, random_legal
 from tests.games.emporex.sector import Sector
@@ -35,7 +35,7 @@ def test_it_keeps_a_guard_on_a_threatened_homeworld():
     sector = (
         Sector().put("Lortran", "Lortran", "3 Jumpship, 3 House Troops").put("Gurati", "Beacon", "12 Pilgrim Troupe")
     )
-    assert len(bots_turn(sector).state.forces["Lortran"]["Lortran"].armies) == 2
+    assert len(TABLES.armies(bots_turn(sector).state.forces["Lortran"]["Lortran"])) == 2
 
 
 def test_it_buys_a_ship_for_armies_that_have_none():
@@ -61,7 +61,7 @@ def test_the_bot_beats_weak_players(opponent):
 
 @pytest.mark.parametrize("houses", [2, 3, 4])
 def test_bots_play_for_the_win_with_no_order_refused(houses):
-    game = Playtest(RULESET, HOUSES[:houses], seed="bots")
+    game = Playtest(RULESET, TABLES.houses[:houses], seed="bots")
     list(game.turns())
     assert (game.refused, game.waiting.reason) == ([], "worlds held")
 
@@ -76,7 +76,7 @@ def test_the_nuclear_plan_loads_a_nuke_and_fires_it_on_a_garrison():
         sector.own("Lortran", "Marx").own("Lortran", "Eden").own("Gurati", "Mox", "4 Miners"), "go nuclear"
     )
     assert "1 Nuclear Arsenal FROM Lortran TO Mox" in sheet and "NUKES FREE AT Mox" in sheet
-    assert "NUKES FREE" not in " ".join(sector.run(sheet).run(in_style(sector, "usual")).house.standing.lines)
+    assert "NUKES FREE" not in " ".join(sector.run(sheet).run(in_style(sector, "usual")).house.standing.spelt(TABLES))
 
 
 def test_the_defensive_plan_leaves_a_garrison_where_the_usual_one_does_not():
@@ -84,16 +84,18 @@ def test_the_defensive_plan_leaves_a_garrison_where_the_usual_one_does_not():
         sector = (
             Sector().own("Lortran", "Marx", "1 Jumpship, 2 House Troops").put("Gurati", "Beacon", "1 Pilgrim Troupe")
         )
-        return len(sector.run(in_style(sector, style)).state.force("Lortran", "Marx").armies)
+        return len(TABLES.armies(sector.run(in_style(sector, style)).state.force("Lortran", "Marx")))
 
     assert left("defend") == 2 > left("usual")
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_no_style_earns_a_refusal(style):
-    game = Playtest(RULESET, HOUSES[:3], seed=style)
+    game = Playtest(RULESET, TABLES.houses[:3], seed=style)
     for turn in range(6):
-        game.play({"Lortran": bot_orders(game.view("Lortran"), Dice(b"style", turn), STYLES[style])}, bots=HOUSES[1:3])
+        game.play(
+            {"Lortran": bot_orders(game.view("Lortran"), Dice(b"style", turn), STYLES[style])}, bots=TABLES.houses[1:3]
+        )
     assert game.refused == []
 
 
@@ -105,7 +107,7 @@ def test_the_judgement_is_a_chance_that_favours_the_stronger_house():
 
 
 def test_the_strong_bot_repeats_itself_whatever_its_rivals_secrets_are():
-    game = Playtest(RULESET, HOUSES[:2], seed="strong", options={"deal": "fair"})
+    game = Playtest(RULESET, TABLES.houses[:2], seed="strong", options={"deal": "fair"})
     list(islice(game.turns(), 3))
     game.levels["Lortran"] = "strong"
     sheet = game.bot_text("Lortran")

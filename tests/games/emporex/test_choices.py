@@ -7,7 +7,7 @@ import pytest
 from engine.dice import Dice
 from engine.playtest import Playtest
 from games.emporex import RULESET
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import Sector, facing, tally
 from tests.games.emporex.test_properties import wild_turns
 
@@ -47,7 +47,7 @@ def test_the_forms_lines_are_short_and_work_together(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_first_form_builds_and_moves(seed):
     game = Playtest(RULESET, seed=str(seed), options={"deal": "fair" if seed % 2 else "classic"})
-    for seat in HOUSES:
+    for seat in TABLES.houses:
         lines = [it.text for it in choices(game, seat) if it.suggested]
         assert {"BUILD", "MOVE"} <= {line.split()[0] for line in lines}
         assert failures(game, seat, "\n".join(lines)) == []
@@ -93,7 +93,7 @@ def test_rivals_are_imagined_with_what_a_battle_showed_and_with_nobles():
 
 
 def test_what_one_house_saw_is_not_told_to_another():
-    sector = Sector(HOUSES[:3]).put("Lortran", "Mox", "1 Jumpship").put("Gurati", "Mox", "2 Jumpship").run()
+    sector = Sector(TABLES.houses[:3]).put("Lortran", "Mox", "1 Jumpship").put("Gurati", "Mox", "2 Jumpship").run()
     sector.run("MOVE ALL FROM Mox TO Lortran")
     assert [(it.at, it.turn) for it in sector.view("Lortran").sightings] == [("Mox", 1)]
     assert sector.view("Kadesh").sightings == sector.view(None).sightings == ()

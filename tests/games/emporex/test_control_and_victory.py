@@ -1,10 +1,10 @@
 import pytest
 
 from engine.ruleset import GameOver
-from games.emporex.tables import HOUSES, WORLDS
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import THREE, TWO, Sector
 
-OTHERS = [world for world in WORLDS if world not in HOUSES]
+OTHERS = [world for world in TABLES.worlds if world not in TABLES.houses]
 
 
 def empire(worlds, houses=THREE, **options):
@@ -59,7 +59,7 @@ def test_the_last_house_wins():
     assert Sector().put("Lortran", "Gurati", "1 Miners").run().waiting == GameOver(("Lortran",), "last House standing")
 
 
-@pytest.mark.parametrize(("houses", "worlds"), [(TWO, 18), (THREE, 14), (HOUSES, 14)])
+@pytest.mark.parametrize(("houses", "worlds"), [(TWO, 18), (THREE, 14), (TABLES.houses, 14)])
 def test_enough_worlds_held_for_two_turns_win(houses, worlds):
     assert empire(worlds, houses).run().state.over is None
     assert empire(worlds, houses).run().run().waiting == GameOver(("Lortran",), "worlds held")

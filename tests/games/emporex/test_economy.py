@@ -7,18 +7,18 @@ from engine.playtest import Playtest
 from games.emporex import RULESET
 from games.emporex.economy import upkeep_for
 from games.emporex.events import Accounts, Initiative
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import THREE, Sector, facing, tally
 
 
 def test_the_first_poster_goes_first_and_silent_houses_keep_their_order():
-    sector = Sector(HOUSES).run(Nitrix="", Gurati="")
+    sector = Sector(TABLES.houses).run(Nitrix="", Gurati="")
     assert sector.one(Initiative).queue == ("Nitrix", "Gurati", "Lortran", "Kadesh")
     assert sector.run(Kadesh="").state.queue == ["Kadesh", "Nitrix", "Gurati", "Lortran"]
 
 
 def test_bots_follow_the_players_by_lot():
-    sector = Sector(HOUSES)
+    sector = Sector(TABLES.houses)
     sector.play({"Nitrix": ""}, ScriptedDice({"initiative": [2]}, then=6), bots=["Gurati", "Kadesh"])
     assert sector.state.queue == ["Nitrix", "Kadesh", "Gurati", "Lortran"]
 
@@ -122,7 +122,7 @@ def test_start_chooses_the_two_free_armies_which_can_move_at_once():
     game = Playtest(RULESET)
     to = next(iter(game.state.map.chart.reach("Gurati", 3)))
     game.play({"Gurati": f"MOVE 2 Berserkers FROM Gurati TO {to}\nSTART Berserkers, Berserkers"})
-    assert tally(game.state.forces["Gurati"][to].armies) == {"Anthrosynthetic Berserkers": 2}
+    assert tally(TABLES.armies(game.state.forces["Gurati"][to])) == {"Anthrosynthetic Berserkers": 2}
     assert "Cyborg Commandos" not in tally(game.state.units("Gurati"))
 
 

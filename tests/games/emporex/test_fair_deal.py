@@ -7,11 +7,12 @@ from engine.hexes import distance
 from engine.playtest import Playtest
 from games.emporex import RULESET
 from games.emporex.symmetry import symmetry
-from games.emporex.tables import HOUSES, SHIP, TABLES, WORLDS
+from games.emporex.tables import TABLES
+from games.emporex.units import SHIP
 
 
 def dealt(houses, seed="fair", **options):
-    return Playtest(RULESET, HOUSES[:houses], seed, {"deal": "fair"} | options).state
+    return Playtest(RULESET, TABLES.houses[:houses], seed, {"deal": "fair"} | options).state
 
 
 @pytest.mark.parametrize("size", [7, 10])
@@ -27,7 +28,7 @@ def test_like_hexes_are_equally_far_from_their_homeworlds(houses, size):
 def test_each_house_has_the_same_jumps_to_worlds_the_same_money_and_about_the_same_ships(houses, seed):
     state = dealt(houses, seed)
     RULESET.validate(state)
-    rings = [Counter(map(state.map.chart.jumps(house, 3).get, WORLDS)) for house in state.houses]
+    rings = [Counter(map(state.map.chart.jumps(house, 3).get, TABLES.worlds)) for house in state.houses]
     ships = [state.forces[house][house].count(SHIP) for house in state.houses]
     assert all(ring == rings[0] for ring in rings) and rings[0][1] >= 2
     assert len({house.treasury for house in state.houses.values()}) == 1

@@ -11,7 +11,7 @@ from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from engine.toml_files import as_toml
 from games.emporex import RULESET
-from games.emporex.tables import HOUSES, TABLES
+from games.emporex.tables import TABLES
 from pbem.reports.preview import ask, preview
 from pbem.reports.rulebook import rulebook
 from tests.games.emporex.sector import Sector
@@ -72,7 +72,7 @@ def test_nothing_leans_on_a_standard_name():
     pages = [rulebook(game.ruleset), preview(game, game.seats[0]).text]
     pages += [preview(game, game.seats[turn % 4]).text for turn in islice(game.turns(), 8)]
     words = re.sub("Fah Awakening|The sector -.*? Key:", "", flat(" ".join(pages)))  # the map cuts names short
-    unique = [name for name in old if name not in HOUSES and " " not in name]
+    unique = [name for name in old if name not in TABLES.houses and " " not in name]
     assert (game.refused, re.findall(rf"\b(?:{'|'.join(unique)})\b(?! \w*zq)", words)) == ([], [])
 
 
@@ -122,7 +122,7 @@ def odd_rules(luck):
     setup = {"nobles": roll(0, 5), "solat_dice": roll(0, 9), "units": {"Jumpship": roll(0, 3), "Damper Field": 1}}
     setup |= {"allies": dict.fromkeys("234", roll(0, 5)), "every_homeworld_sells": pick([[], ["Jumpship", "Miners"]])}
     worlds = {name: {"special": pick(["diplomacy", "no machines"])} for name in luck.sample(sorted(TABLES.worlds), 3)}
-    worlds |= {pick(HOUSES): {"sells": pick([[], ["Nuclear Arsenal", "Sea Monsters"]]), "income": roll(-3, 9)}}
+    worlds |= {pick(TABLES.houses): {"sells": pick([[], ["Nuclear Arsenal", "Sea Monsters"]]), "income": roll(-3, 9)}}
     allies = {
         name: {"perk": pick(["upgrades", "church"]), "action": "ANY"} for name in luck.sample(sorted(TABLES.allies), 3)
     }

@@ -1,5 +1,6 @@
 from games.emporex.events import Battle, Sailed, Skipped
 from games.emporex.starmap import Obstacle, StarMap
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import SYSTEMS, Sector
 
 
@@ -83,7 +84,7 @@ def test_the_best_of_a_kind_move_unless_others_are_picked():
     sector = home("2 Jumpship, 1 Mercenaries, 1 upgraded Mercenaries, 1 gift Mercenaries")
     sector.run("MOVE 1 Mercenaries FROM Lortran TO Mox\nMOVE 1 GIFT Mercenaries FROM Lortran TO Eden")
     forces = sector.state.forces["Lortran"]
-    assert forces["Mox"].armies[0].upgraded and forces["Eden"].armies[0].gift
+    assert TABLES.armies(forces["Mox"])[0].upgraded and TABLES.armies(forces["Eden"])[0].gift
 
 
 def test_nothing_may_be_stranded_where_there_is_no_world():

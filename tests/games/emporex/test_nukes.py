@@ -4,6 +4,7 @@ from itertools import product
 import pytest
 
 from games.emporex.events import NukeFired
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import THREE, Sector
 
 MISS, HIT, TWO_HITS = [6] * 5, [1, 6, 6, 6, 6], [1, 1, 6, 6, 6]
@@ -96,8 +97,8 @@ def test_a_line_for_a_place_and_number_comes_before_the_general_one():
 
 def test_a_later_line_for_all_nukes_replaces_every_older_one():
     sector = Sector().run("NUKES FREE AT Mox\nNUKES 1 SHIP AT Eden").run("NUKES SHIP AT Mox")
-    assert sector.house.standing.lines == ["NUKES 1 SHIP AT Eden", "NUKES SHIP AT Mox"]
-    assert sector.run("NUKES SAFE").house.standing.lines == ["NUKES SAFE"]
+    assert sector.house.standing.spelt(TABLES) == ["NUKES 1 SHIP AT Eden", "NUKES SHIP AT Mox"]
+    assert sector.run("NUKES SAFE").house.standing.spelt(TABLES) == ["NUKES SAFE"]
 
 
 def test_against_holds_fire_on_everyone_else():

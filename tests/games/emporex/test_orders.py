@@ -2,7 +2,8 @@ import pytest
 
 from engine.lines import read_lines
 from games.emporex import RULESET
-from games.emporex.slots import NOBLE_NAMES, SLOTS
+from games.emporex.slots import noble_names, slots_under
+from games.emporex.tables import TABLES
 from tests.games.emporex.sector import THREE, Sector
 
 
@@ -119,8 +120,8 @@ def test_naming_a_rivals_noble_tells_nothing_of_whether_it_lives():
 
 
 def test_no_nobles_name_reads_as_anything_else():
-    for name in NOBLE_NAMES.names:
-        assert not any(SLOTS[slot].read((name,), VIEW) for slot in ("unit", "place"))
+    for name in noble_names(TABLES).names:
+        assert not any(slots_under("")[slot].read((name,), VIEW) for slot in ("unit", "place"))
         assert name.lower() not in (*RULESET.grammar.verbs, *RULESET.grammar.hints)
 
 
@@ -132,9 +133,9 @@ def test_standing_orders_persist_and_show_as_the_lines_that_set_them():
         *("TARGET Kadesh, Gurati", "MERCENARIES UNPAID", "REROLL Mara", "REFUGE Mox", "CAPITAL Eden"),
     ]
     sector = position().run("\n".join(lines)).run()
-    assert sector.house.standing.lines == lines
+    assert sector.house.standing.spelt(TABLES) == lines
     cancels = ["Mara", "Aristocracy", "Pyreen", *(line.split()[0] for line in lines[3:])]
-    assert sector.run("\n".join(f"CANCEL {what}" for what in cancels)).house.standing.lines == []
+    assert sector.run("\n".join(f"CANCEL {what}" for what in cancels)).house.standing.spelt(TABLES) == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emporex import RULESET
 from games.emporex.events import Accounts, Battle, Change, Gained, Outcome, Sailed, Skipped
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 from tests.games.emporex.hidden import alter_secrets
 from tests.games.emporex.players import anything
 
@@ -24,7 +24,7 @@ def census(state):
 def wild_turns(seed, turns=14, **options):
     """Yields the game, and the census and treasuries from before its last turn. The bot plays some of the turns."""
     luck = random.Random(seed)
-    seats = HOUSES if "teams" in options else luck.sample(HOUSES, 2 + seed % 3)
+    seats = TABLES.houses if "teams" in options else luck.sample(TABLES.houses, 2 + seed % 3)
     game = Playtest(RULESET, seats, seed=str(seed), options={"stations": 4, "worlds_to_win": 27} | options)
     for _ in takewhile(lambda _: isinstance(game.waiting, Wait), range(turns)):
         game.state.event_counter = luck.choice([0, 79])

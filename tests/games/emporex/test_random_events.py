@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 from games.emporex.events import Acted, Battle, Intelligence, NukeFired, RandomEvent, Recruiting
-from games.emporex.tables import HOUSES, MONSTER, NUMBERS, TABLES
+from games.emporex.tables import TABLES
+from games.emporex.units import MONSTER
 from tests.games.emporex.sector import THREE, Sector, facing
 
 
@@ -27,7 +28,11 @@ def test_the_counter_fires_at_eighty_and_later_houses_still_roll():
 def test_the_mean_number_of_rolls_to_fill_the_counter():
     @cache
     def rolls_from(total):
-        return 0 if total >= NUMBERS.event_threshold else 1 + sum(rolls_from(total + die) for die in range(1, 7)) / 6
+        return (
+            0
+            if total >= TABLES.numbers.event_threshold
+            else 1 + sum(rolls_from(total + die) for die in range(1, 7)) / 6
+        )
 
     assert rolls_from(0) == pytest.approx(23.333, abs=0.001)
 
@@ -129,7 +134,7 @@ def test_fah_awakening_stops_psychics_for_three_turns():
 
 @pytest.mark.parametrize(("roll", "rivals"), [(3, 1), (4, 2), (5, 2), (6, 3)])
 def test_infiltration_shows_one_two_or_all_rivals_to_that_house_alone(roll, rivals):
-    sector = bring(Sector(HOUSES).put("Gurati", "Gurati", "2 Miners, Vask"), 13, roll, 1, 1)
+    sector = bring(Sector(TABLES.houses).put("Gurati", "Gurati", "2 Miners, Vask"), 13, roll, 1, 1)
     reports = sector.all(Intelligence)
     assert (len(reports), reports[0].treasury, reports[0].forces[0].nobles) == (rivals, 27, ("Vask",))
     assert {event.to for event in sector.events if isinstance(event, Intelligence)} == {("Lortran",)}

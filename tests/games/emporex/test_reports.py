@@ -12,7 +12,7 @@ from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.emporex import RULESET
 from games.emporex.events import Cause, Reason, Skipped
-from games.emporex.tables import HOUSES
+from games.emporex.tables import TABLES
 from pbem.reports.preview import forecast_text, preview
 from pbem.reports.rulebook import rulebook
 from pbem.reports.templates import built_in_templates
@@ -118,7 +118,7 @@ def test_a_very_long_battle_is_summarised():
     assert len(preview(sector, "Lortran").html) < 40_000
 
 
-@pytest.mark.parametrize("seat", HOUSES)
+@pytest.mark.parametrize("seat", TABLES.houses)
 def test_report_0_teaches_a_sheet_that_works(seat):
     game = Playtest(RULESET, seed=seat)
     lesson = preview(game, seat).text.partition("The sector")[0]

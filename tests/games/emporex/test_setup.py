@@ -3,29 +3,34 @@ from collections import Counter
 import msgspec
 import pytest
 
-from engine.hexes import distance
+from engine.hexes import distance, grid
 from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from games.emporex import RULESET
-from games.emporex.starmap import HEXES
 from games.emporex.state import World
-from games.emporex.tables import ALLIES, ARMIES, HOUSES, KINDS, NUKE, SHIP, TABLES, WORLDS, Tables
-from games.emporex.units import Force, Unit
+from games.emporex.tables import TABLES, Tables
+from games.emporex.units import NUKE, SHIP, Force, Unit
 from tests.games.emporex.sector import tally
 
 
 def test_the_tables_have_the_rule_texts_counts():
-    assert (len(WORLDS), len(ALLIES), len(ARMIES), len(TABLES.events)) == (27, 22, 35, 15)
-    assert sum(world.income for world in WORLDS.values()) == 62
-    assert Counter(row.income for name, row in WORLDS.items() if name not in HOUSES) == {0: 1, 1: 11, 2: 4, 3: 5, 4: 2}
-    assert [sum(kind in world.sells for world in WORLDS.values()) for kind in (NUKE, SHIP)] == [5, 3]
+    assert (len(TABLES.worlds), len(TABLES.allies), len(TABLES.army_kinds), len(TABLES.events)) == (27, 22, 35, 15)
+    assert sum(world.income for world in TABLES.worlds.values()) == 62
+    assert Counter(row.income for name, row in TABLES.worlds.items() if name not in TABLES.houses) == {
+        0: 1,
+        1: 11,
+        2: 4,
+        3: 5,
+        4: 2,
+    }
+    assert [sum(kind in world.sells for world in TABLES.worlds.values()) for kind in (NUKE, SHIP)] == [5, 3]
     traits = ("defender", "self_transport", "psychic", "imperial")
-    assert [sum(getattr(KINDS[kind], trait) for kind in ARMIES) for trait in traits] == [4, 4, 3, 4]
+    assert [sum(getattr(TABLES.units[kind], trait) for kind in TABLES.army_kinds) for trait in traits] == [4, 4, 3, 4]
 
 
 def test_every_priced_unit_is_sold_somewhere():
-    sold = {kind for row in (*WORLDS.values(), *ALLIES.values()) for kind in row.sells}
-    assert sold | set(TABLES.setup.every_homeworld_sells) == {name for name, kind in KINDS.items() if kind.cost}
+    sold = {kind for row in (*TABLES.worlds.values(), *TABLES.allies.values()) for kind in row.sells}
+    assert sold | set(TABLES.setup.every_homeworld_sells) == {name for name, kind in TABLES.units.items() if kind.cost}
 
 
 def test_a_table_that_names_an_unknown_unit_does_not_load():
@@ -37,8 +42,8 @@ def test_a_table_that_names_an_unknown_unit_does_not_load():
 
 @pytest.mark.parametrize(("count", "each"), [(2, 8), (3, 5), (4, 4)])
 def test_allies_are_dealt_evenly_and_the_rest_left_out(count, each):
-    allies = Playtest(RULESET, HOUSES[:count]).state.allies
-    assert Counter(allies.values()) == dict.fromkeys(HOUSES[:count], each)
+    allies = Playtest(RULESET, TABLES.houses[:count]).state.allies
+    assert Counter(allies.values()) == dict.fromkeys(TABLES.houses[:count], each)
 
 
 def test_each_house_starts_with_the_basic_force_and_3d6_solats():
@@ -49,7 +54,7 @@ def test_each_house_starts_with_the_basic_force_and_3d6_solats():
         "Kadesh": {"Kadesh Fanatics": 1, "Kadesh Warrior Priests": 1},
         "Nitrix": {"Nitrix Suicide Squads": 2},
     }
-    for house in HOUSES:
+    for house in TABLES.houses:
         force = state.forces[house][house]
         assert tally(it for it in force.units if not it.gift) == {"House Troops": 3, NUKE: 1, SHIP: 2} | own[house]
         assert (len(force.nobles), state.worlds_of(house)) == (3, [house])
@@ -66,7 +71,7 @@ def test_two_houses_take_opposite_corners_and_spare_homeworlds_are_guarded():
 @pytest.mark.parametrize("seed", range(12))
 def test_every_map_is_joined_up_and_fair(seed):
     starmap = Playtest(RULESET, seed=str(seed)).state.map
-    near = [len(starmap.chart.reach(home, 3).keys() & WORLDS.keys()) for home in HOUSES]
+    near = [len(starmap.chart.reach(home, 3).keys() & TABLES.worlds.keys()) for home in TABLES.houses]
     assert min(near) >= 2 and max(near) - min(near) <= 1
     assert distance(starmap.chart.systems["Alpha"].at, starmap.chart.systems["Omega"].at) >= 5
     assert len(starmap.chart.jumps("Mox", 3)) == 32
@@ -85,7 +90,7 @@ def test_distances_on_an_open_map():
     assert [distance((1, 1), at) for at in ((4, 1), (4, 2), (3, 3), (1, 4), (4, 3), (2, 4))] == [3, 3, 3, 3, 4, 4]
     assert [distance((1, 1), (10, 1)), distance((1, 1), (10, 10)), distance((10, 1), (1, 10))] == [9, 14, 13]
     starts = (1, 1), (10, 10), (10, 1), (1, 10), (5, 5)
-    assert [sum(0 < distance(start, at) <= 3 for at in HEXES) for start in starts] == [11, 11, 13, 13, 36]
+    assert [sum(0 < distance(start, at) <= 3 for at in grid(10, 10)) for start in starts] == [11, 11, 13, 13, 36]
 
 
 @pytest.mark.parametrize("seats", [["Lortran"], ["Lortran", "Mox"], ["Lortran", "Lortran", "Gurati"]])
@@ -122,6 +127,6 @@ def test_distances_by_bits_agree_with_a_search_round_obstacles_and_through_gates
     for origin in chart.systems:
         searched = chart.reach(origin)
         assert {to: chart.distance(origin, to) for to in searched} == searched
-        homes = [home for home in HOUSES if home != origin]
+        homes = [home for home in TABLES.houses if home != origin]
         least = min(searched[home] for home in homes)
         assert chart.nearest(origin, homes) == [home for home in homes if searched[home] == least]

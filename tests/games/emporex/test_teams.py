@@ -4,7 +4,7 @@ from engine.playtest import Playtest
 from engine.ruleset import RuleError
 from games.emporex import RULESET
 from games.emporex.events import Battle, Idled, NukeFired, WorldTaken
-from games.emporex.tables import HOUSES, WORLDS
+from games.emporex.tables import TABLES
 from pbem.reports.preview import preview
 from tests.games.emporex.sector import Sector
 from tests.games.emporex.test_properties import check_turn, wild_turns
@@ -13,7 +13,7 @@ TEAMS = "Lortran+Gurati,Kadesh+Nitrix"
 
 
 def teamed(**options):
-    return Sector(HOUSES, teams=TEAMS, **options)
+    return Sector(TABLES.houses, teams=TEAMS, **options)
 
 
 def test_team_mates_share_a_world_in_peace_and_it_keeps_its_owner():
@@ -87,8 +87,8 @@ def test_the_pax_leaves_a_team_mates_world_open():
 @pytest.mark.parametrize(("worlds", "winners"), [(15, None), (16, ("Lortran", "Gurati"))])
 def test_a_team_wins_on_its_worlds_in_all(worlds, winners):
     sector = teamed(turns_to_hold=1)
-    for number, world in enumerate(list(WORLDS)[4 : 4 + worlds]):
-        sector.own(HOUSES[number % 2], world)
+    for number, world in enumerate(list(TABLES.worlds)[4 : 4 + worlds]):
+        sector.own(TABLES.houses[number % 2], world)
     assert getattr(sector.run().waiting, "winners", None) == winners
 
 
@@ -102,7 +102,7 @@ def test_the_last_team_wins_with_its_fallen_house():
     [
         ("Lortran+Gurrati", "did you mean Gurati"),
         ("Lortran+Gurati,gurati+Kadesh", "twice"),
-        ("+".join(HOUSES), "two sides"),
+        ("+".join(TABLES.houses), "two sides"),
     ],
 )
 def test_wrong_teams_are_refused(teams, cause):
@@ -112,7 +112,11 @@ def test_wrong_teams_are_refused(teams, cause):
 
 def test_a_teams_houses_and_a_rival_must_be_seated():
     seating = RULESET.seating(RULESET.options({"teams": "nitrix + kadesh"}))
-    assert (seating.names[:3], seating.least, seating.required) == (("Kadesh", "Nitrix", "Lortran"), 3, HOUSES[2:])
+    assert (seating.names[:3], seating.least, seating.required) == (
+        ("Kadesh", "Nitrix", "Lortran"),
+        3,
+        TABLES.houses[2:],
+    )
 
 
 def test_bots_play_as_team_mates():

@@ -6,6 +6,7 @@ import pytest
 from engine.ruleset import RuleError
 from games.fading_suns import RULESET
 from games.fading_suns.chart import damage_points, read_roll
+from games.fading_suns.tables import TABLES
 from pbem.reports.preview import answer_text, ask
 from tests.games.fading_suns.examples import EXAMPLES
 from tests.games.fading_suns.table import Table, soiree
@@ -74,8 +75,8 @@ def test_odds(goal, successes, points, dice):
 
 
 def test_felix_averages_247_80ths_of_a_damage_point():
-    per_die = Fraction(damage_points(range(1, 21)), 20)
-    hits = [result for roll in range(1, 21) if (result := read_roll(roll, 13)).success]
+    per_die = Fraction(damage_points(range(1, 21), 13), 20)
+    hits = [result for roll in range(1, 21) if (result := read_roll(roll, 13, TABLES)).success]
     assert sum(per_die * (5 + hit.bonus_dice) for hit in hits) / 20 == Fraction(247, 80)
 
 
