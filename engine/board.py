@@ -1,5 +1,6 @@
 """A board described as data. The host draws it, as a picture and as text, with a legend."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -64,3 +65,8 @@ class Board(Struct, frozen=True, kw_only=True):
     bars: tuple[Bar, ...] = ()
     bars_title: str = ""
     coordinates: bool = True
+
+    def destinations(self, moves: Iterable[Move]) -> list[str]:
+        """The names of the sites at which these moves end."""
+        ends = {move.path[-1] for move in moves}
+        return [site.name for site in self.sites if site.at in ends]

@@ -12,20 +12,11 @@ from rapidfuzz.distance import OSA
 
 from engine.names import either
 from engine.ruleset import RuleError
+from engine.tables import typed
 from engine.toml_files import known_key, read_toml, same_key
 
 T = TypeVar("T", bound=Struct)
 REMOVE = "remove"
-_JARGON = {
-    "`int`": "a whole number",
-    "`str`": "words in quotes",
-    "`bool`": "true or false",
-    "`float`": "a number with a point",
-    "`array`": "a list in square brackets",
-    "`object`": "keys in braces",
-    ">=": "of at least",
-    "<=": "of at most",
-}
 
 
 class Difference(Struct, frozen=True):
@@ -61,10 +52,10 @@ def _merged(old: Any, given: Any, kind: inspect.Type, where: str) -> Any:
     kind = _bare(kind)
     if isinstance(kind, inspect.StructType) and isinstance(given, dict):
         fields, merged = {field.encode_name: field.type for field in kind.fields}, dict(old or {})
-        for typed, value in given.items():
-            if not where and (heading := _heading_of(typed, merged)):
-                raise RuleError(f'"{typed}" belongs under the heading [{heading}]; put that line above it.')
-            key = known_key(where, typed, fields)
+        for written, value in given.items():
+            if not where and (heading := _heading_of(written, merged)):
+                raise RuleError(f'"{written}" belongs under the heading [{heading}]; put that line above it.')
+            key = known_key(where, written, fields)
             merged[key] = _merged(merged.get(key), value, fields[key], f"{where}.{key}".lstrip("."))
         needed = [field.encode_name for field in kind.fields if field.required and field.encode_name != "name"]
         if lacking := [key for key in needed if key not in merged]:
@@ -76,30 +67,28 @@ def _merged(old: Any, given: Any, kind: inspect.Type, where: str) -> Any:
         given = _by_name(given)
         if isinstance(given, dict):
             return [{"name": name} | row for name, row in _merged_rows(rows, given, kind.item_type, where).items()]
-    if isinstance(kind, inspect.CollectionType) and isinstance(given, list):
-        return [_merged(None, item, kind.item_type, where) for item in given]
-    if isinstance(kind, inspect.LiteralType) and isinstance(given, str):
-        return known_key(where, given, map(str, kind.values), "choice")
     return given
 
 
 def _merged_rows(old: dict[str, Any], given: dict[str, Any], kind: inspect.Type, where: str) -> dict[str, Any]:
     merged = dict(old)
-    for typed, value in given.items():
-        typed = " ".join(typed.split())
+    for written, value in given.items():
+        written = " ".join(written.split())
         is_new = isinstance(value, dict) and value.pop("new", False)
         if isinstance(value, str) and value.lower() == REMOVE:
-            del merged[known_key(where, typed, merged, "entry")]
+            del merged[known_key(where, written, merged, "entry")]
             continue
         if isinstance(_bare(kind), inspect.StructType) and not isinstance(value, dict):
-            raise RuleError(f'{where}.{typed} is wrong: give its keys in braces, as in {{ cost = 3 }}, or "{REMOVE}".')
-        key = same_key(typed, merged)
-        slips = 0 if is_new or len(typed) < 3 else 1 if len(typed) < 6 else 2
-        near = [name for name in old if OSA.distance(name.lower(), typed.lower()) <= slips] if key is None else []
+            raise RuleError(
+                f'{where}.{written} is wrong: give its keys in braces, as in {{ cost = 3 }}, or "{REMOVE}".'
+            )
+        key = same_key(written, merged)
+        slips = 0 if is_new or len(written) < 3 else 1 if len(written) < 6 else 2
+        near = [name for name in old if OSA.distance(name.lower(), written.lower()) <= slips] if key is None else []
         if near:
             remedy = " To add it as another, put new = true in it." if isinstance(value, dict) else ""
-            raise RuleError(f'There is no entry "{typed}" under {where}; did you mean {near[0]}?{remedy}')
-        merged[key or typed] = _merged(merged.get(key or typed), value, kind, f"{where}.{key or typed}")
+            raise RuleError(f'There is no entry "{written}" under {where}; did you mean {near[0]}?{remedy}')
+        merged[key or written] = _merged(merged.get(key or written), value, kind, f"{where}.{key or written}")
     return merged
 
 
@@ -124,22 +113,6 @@ def _respelt(given: Any, names: dict[str, str]) -> Any:
     return names.get(" ".join(given.split()).casefold(), given) if isinstance(given, str) else given
 
 
-def _converted(data: Any, kind: type[T], changed: Any) -> T:
-    try:
-        return msgspec.convert(data, kind, str_keys=True)
-    except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at `$")
-        # The library does not say which key of a table is at fault, so those that were changed are named.
-        table = path.strip(".`").partition("[")[0]
-        rows = next(
-            (list(value) for key, value in changed.items() if same_key(key, [table]) and isinstance(value, dict)), []
-        )
-        place = path.strip(".`").replace("[...]", f".{' or '.join(rows[:5])}" if rows else "", 1)
-        for jargon, words in _JARGON.items():
-            cause = cause.replace(jargon, words)
-        raise RuleError(f"{place or 'It'} is wrong: {cause.rstrip('.')}.") from None
-
-
 def lay_over(standard: T, text: str) -> T:
     """The tables under these house rules. The ruleset must still check that they make a game."""
     if not text:
@@ -152,7 +125,7 @@ def lay_over(standard: T, text: str) -> T:
     names = {small: name for small, name in names.items() if small not in spellings}
     names |= {small: next(iter(found)) for small, found in spellings.items() if len(found) == 1}
     merged = _merged(data, _respelt(given, names), inspect.type_info(type(standard)), "")
-    return _converted(merged, type(standard), given)
+    return typed(merged, type(standard))
 
 
 def _differences(old: Any, new: Any, path: tuple[str, ...]) -> Iterator[Difference]:

@@ -76,6 +76,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
     state_version: int = 1  # raise it, and extend `migrate`, when a stored state no longer loads
     state_type: type[State]
     options_type: type[Options] = Options
+    casual_options: Mapping[str, str] = {}  # unless others are given, for a game that players make or practise in
     file_options: tuple[str, ...] = ()  # the GM names a file for these, and the option holds its text
     templates: tuple[str, str]  # a package, and the folder in it
     tables: Any = None  # fixed facts for the templates
@@ -135,6 +136,14 @@ class Ruleset(ABC, Generic[State, View, Action]):
         examples = read_lines("\n".join(form.example for form in self.grammar.reference))
         found = self.parse(view, examples).orders
         return [OrderChoice(group=order.text.split()[0].title(), text=order.text) for order in found]
+
+    def suggestions(self, view: View) -> Sequence[OrderChoice]:
+        """The suggested choices for a blank sheet, for the mail's order form. Override it only to be quicker."""
+        return [choice for choice in self.choices(view, ()) if choice.suggested]
+
+    def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[str]:
+        """Queries whose answers the web shows beside this sheet. One that is refused is left out."""
+        return ()
 
     def arrows(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[Move]:
         """The sheet's moves, to be drawn on the board."""

@@ -3,10 +3,12 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from engine.names import Names, either
 from engine.ruleset import RuleError
+from engine.validation import refuse
 
 LARGEST = 100_000  # characters
 _WIDEST = 140  # of a row that is printed on one line
@@ -29,31 +31,73 @@ def tidy(text: str) -> str:
     return _PIECE.sub(_straight, text.replace("\r\n", "\n"))
 
 
-def check_size(text: str, largest: int = LARGEST) -> None:
+def _parsed(text: str) -> dict[str, Any]:
+    text = tidy(text)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RuleError(f"It is not valid TOML: {_cause(text, error)}.") from None
+
+
+def _cause(text: str, error: Exception) -> str:
+    lines = text.split("\n")
+    if found := re.search(r"at line (\d+), column (\d+)", str(error)):
+        number, rest = found[1], lines[int(found[1]) - 1][int(found[2]) - 1 :]
+        if rest.startswith(("```", "~~~")):
+            return f"line {number} is a code fence; take out both lines of {rest[:3]}"
+        if word := re.match(r"(?i)(true|false|yes|no)\b", rest):
+            return f"line {number} has {word[1]}; write true or false, in small letters"
+    if re.match("Cannot (overwrite|declare)|Duplicate", str(error)):
+        return f"{error}; a key or a heading may be given only once"
+    if not isinstance(error, tomllib.TOMLDecodeError) and (digits := re.search(r"\d[\d_]{639,}", text)):
+        line = text.count("\n", 0, digits.start()) + 1
+        return f"line {line} has a number of {len(digits[0])} digits; write a smaller one"
+    return f'{error}; write each line as key = "value", with quotes round a key that has a space'
+
+
+def _check_size(text: str, largest: int) -> None:
     if len(text) > largest:
         raise RuleError(f"It has {len(text) // 1000} KB, and may have {largest // 1000} KB at most; shorten it.")
 
 
 def read_toml(text: str, largest: int = LARGEST) -> dict[str, Any]:
     """The host puts the file's name before a refusal."""
-    check_size(text, largest)
-    try:
-        data = tomllib.loads(tidy(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        remedy = 'write each line as key = "value", with quotes round a key that has a space'
-        raise RuleError(f"It is not valid TOML: {error}; {remedy}.") from None
-    if not data:
+    _check_size(text, largest)
+    if not (data := _parsed(text)):
         raise RuleError("It is empty; put something in it, or leave it out.")
     return data
 
 
+def check_new_file(text: str) -> None:
+    """What a file must pass when it is handed in. A stored game's need not: there, the later of two like keys holds."""
+    _check_size(text, LARGEST)
+    try:
+        data = _parsed(text)
+    except RuleError:
+        return  # it need not be TOML, and if it must, its ruleset will say so
+    _check_once(data, "")
+
+
+def _check_once(data: Any, where: str) -> None:
+    for item in data if isinstance(data, list) else ():
+        _check_once(item, where)
+    seen: dict[str, str] = {}
+    for key, value in data.items() if isinstance(data, dict) else ():
+        path = f"{where}.{key}".lstrip(".")
+        if (first := seen.setdefault(_plain(key), key)) != key:
+            refuse(path, f'it is given twice, as "{first}" and as "{key}"; keep one')
+        _check_once(value, path)
+
+
+@lru_cache(maxsize=4096)
 def _plain(key: str) -> str:
     return " ".join(re.sub(r"[-_]", " ", key.replace("’", "'")).casefold().split())
 
 
 def same_key(key: str, known: Iterable[str]) -> str | None:
     """The known key that it is, in any letter case and with any spaces or hyphens."""
-    return next((other for other in known if _plain(other) == _plain(key)), None)
+    plain = _plain(key)
+    return next((other for other in known if _plain(other) == plain), None)
 
 
 def known_key(where: str, key: str, known: Iterable[str], noun: str = "key") -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 from engine.board import Board, Move
@@ -39,6 +40,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     rules_version = 2
     state_type = State
     options_type = EmperorWarsOptions
+    casual_options = MappingProxyType({"deal": "fair"})
     file_options = ("house_rules", "scenario")
     templates = ("templates", "emperor_wars")
     tables = TABLES
@@ -105,6 +107,9 @@ class EmperorWars(Ruleset[State, View, Action]):
 
     def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
         return choices(view, orders)
+
+    def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
+        return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
 
     def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
         return arrows(view, orders)

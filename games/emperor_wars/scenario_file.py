@@ -1,13 +1,13 @@
 """A scenario's file, read and checked key by key. Whatever it leaves out is None."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_type_hints
+from collections.abc import Iterable
+from typing import Annotated, Any, TypeAlias, get_args
 
-import msgspec
 from msgspec import Meta, Struct
 
 from engine.names import Names
+from engine.tables import typed
 from engine.toml_files import known_key, read_toml, same_key
 from engine.validation import refuse
 from games.emperor_wars.realm import RoundName
@@ -19,7 +19,6 @@ NOBODY, DECK = "nobody", "deck"
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=9999)]
 Turn: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 Listed: TypeAlias = tuple[str, ...]  # written as "a, b", or as an array
-S = TypeVar("S", bound=Struct)
 
 
 class PlanetSetup(Struct):
@@ -86,17 +85,13 @@ class Scenario(Struct):
     houses: dict[str, HouseSetup] = {}
 
 
-_ROWS: dict[str, type[Struct] | None] = {  # the keys that hold a table of named rows; None is a list in each
-    "ministries": MinistrySetup,
-    "planets": PlanetSetup,
-    "houses": HouseSetup,
-    "seen": SightingSetup,
-    "appoint": None,
-}
+_ROWS = ("ministries", "planets", "houses", "seen", "appoint")  # the keys that hold a table of named rows
 _LISTS = ("techs", "cards", "discards", "battlefields", "keep", "target", "duel", "spy", "negate", "prefer", "vote")
 
 
-class _Reader:
+class _Names:
+    """Puts each name into its own spelling."""
+
     def __init__(self, tables: Tables) -> None:
         houses, fate = tables.houses, tables.fate.values()
         kinds: list[tuple[str, str, Iterable[Row], Iterable[str]]] = [
@@ -118,60 +113,36 @@ class _Reader:
         for keys, noun, rows, words in kinds:
             self.names |= dict.fromkeys(keys.split(), (noun, names_in(rows, words=words)))
 
-    def name(self, key: str, typed: Any, where: str) -> str:
+    def name(self, key: str, written: Any, where: str) -> str:
         noun, names = self.names[key]
-        if not isinstance(typed, str):
+        if not isinstance(written, str):
             refuse(where, f"it takes the name of a {noun}, in quotes")
-        found = same_key(typed, names.names) or (names.find(typed) if names.is_whole(typed) else None)
-        return found or known_key(where, typed, names.names, noun)
+        found = same_key(written, names.names) or (names.find(written) if names.is_whole(written) else None)
+        return found or known_key(where, written, names.names, noun)
 
     def listed(self, key: str, value: Any, where: str) -> Listed:
-        typed = [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
-        if not isinstance(typed, list):
+        written = [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+        if not isinstance(written, list):
             refuse(where, 'it takes names with commas between them, as in "one, another"')
-        names = [self.name(key, name, where) for name in typed]
+        names = [self.name(key, name, where) for name in written]
         twice = [name for name, count in Counter(names).items() if count > 1]
         if twice and key != "battlefields":
             refuse(where, f"it has {twice[0]} twice")
         return tuple(name for name in names if name != NOTHING)
 
-    def row(self, kind: type[S], given: Any, where: str) -> S:
-        hints, values = get_type_hints(kind, include_extras=True), {}
-        for typed, value in _table(given, where).items():
-            key = known_key(where, typed, kind.__struct_fields__)
-            if key in values:
-                refuse(where or "The file", f"it has {key} twice")
-            values[key] = self.value(key, value, hints[key], f"{where}.{key}".lstrip("."))
-        return kind(**values)
-
-    def rows(self, key: str, given: Any, where: str) -> dict[str, Any]:
+    def rows(self, key: str, given: dict[str, Any], where: str) -> dict[str, Any]:
         rows: dict[str, Any] = {}
-        for typed, value in _table(given, where).items():
-            name, kind = self.name(key, typed, where), _ROWS[key]
-            if name in rows:
+        for written, value in given.items():
+            if (name := self.name(key, written, where)) in rows:
                 refuse(where, f"it has {name} twice")
-            inner = f"{where}.{name}"
-            rows[name] = self.row(kind, value, inner) if kind else self.listed("houses", value, inner)
+            rows[name] = self.listed("houses", value, f"{where}.{name}") if key == "appoint" else value
         return rows
 
-    def value(self, key: str, value: Any, hint: Any, where: str) -> Any:
+    def respell(self, key: str, value: Any, where: str) -> Any:
         if key in _ROWS:
-            return self.rows(key, value, where)
-        if key == "standing":
-            return self.row(StandingSetup, value, where)
-        if key in self.names:
-            return (self.listed if key in _LISTS else self.name)(key, value, where)
-        try:
-            return msgspec.convert(value, get_args(hint)[0], strict=False)
-        except msgspec.ValidationError as error:
-            refuse(where, str(error))
-
-
-def _table(given: Any, where: str) -> Mapping[str, Any]:
-    if not isinstance(given, dict):
-        refuse(where, "it takes a table, as in { key = value }")
-    return given
+            return self.rows(key, value, where) if isinstance(value, dict) else value
+        return (self.listed if key in _LISTS else self.name)(key, value, where) if key in self.names else value
 
 
 def read_scenario(text: str, tables: Tables) -> Scenario:
-    return _Reader(tables).row(Scenario, read_toml(text), "")
+    return typed(read_toml(text), Scenario, respell=_Names(tables).respell)

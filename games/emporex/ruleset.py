@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 from msgspec import Struct
@@ -28,12 +29,14 @@ from games.emporex.orders import GRAMMAR, grammar_under
 from games.emporex.phases import PHASES
 from games.emporex.prospects import prospect
 from games.emporex.queries import QUERIES, OddsAt, Query, Question, answer, queries_under
+from games.emporex.rehearsal import Rehearsal
 from games.emporex.routes import journey
 from games.emporex.scenarios.file import ScenarioFile
 from games.emporex.scenarios.placing import edited, start_from
 from games.emporex.scenarios.printing import printed
 from games.emporex.setup import new_game
 from games.emporex.state import State
+from games.emporex.suggestions import suggestions
 from games.emporex.tables import TABLES, Tables
 from games.emporex.turn import Turn
 from games.emporex.validation import validate
@@ -51,6 +54,7 @@ class Emporex(Ruleset[State, View, Action]):
     rules_version = 2
     state_type = State
     options_type = EmporexOptions
+    casual_options = MappingProxyType({"deal": "fair"})
     file_options = ("house_rules", "scenario")
     templates = ("templates", "emporex")
     tables = TABLES
@@ -117,6 +121,12 @@ class Emporex(Ruleset[State, View, Action]):
 
     def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:
         return choices(view, orders)
+
+    def suggestions(self, view: View) -> Sequence[OrderChoice]:
+        return suggestions(Rehearsal(view, ())) if view.seat in view.queue else ()
+
+    def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
+        return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
 
     def arrows(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[Move]:
         return arrows(view, orders) if view.seat in view.queue else ()

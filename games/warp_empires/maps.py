@@ -54,7 +54,7 @@ def random_map(module: Module, plan: RandomMap, players: int, dice: Stream) -> t
         if capitals := _capitals(cells, neighbours, players, len(plan.ring), dice):
             break
     else:
-        raise RuleError(f"The module's random_map.sizes is wrong: {players} capitals need more territories.")
+        raise RuleError(f"random_map.sizes is wrong: {players} capitals need more territories.")
     ground = {place: dice.choice(plan.table) for place in neighbours}
     plain = [name for name in plan.table if module.terrains[name].passable and not module.terrains[name].revenue]
     for capital in capitals:

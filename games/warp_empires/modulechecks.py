@@ -1,12 +1,9 @@
 """Whether a module's tables and maps make a game that can be played."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from typing import NoReturn
+from collections.abc import Collection, Iterable
 
 from engine import hexes
-from engine.ruleset import RuleError
 from engine.validation import known, refuse
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.maps import MOST_COLUMNS, OFF_MAP, RANDOM, code, fixed_map
@@ -18,24 +15,6 @@ _RESERVED = ("against", "all", "and", "at", "but", "cards", "from", "on", "to", 
 _NAME = re.compile(r"(?=.{2,24}\Z)[A-Za-z]{2,}(?:[ '-][A-Za-z]+){0,4}")
 _ONE_WORD = re.compile(r"[A-Za-z]{3,12}")
 TERRITORIES_PER_PLAYER = 10
-OWNER = "The module's "
-
-
-def refuse_key(key: str, cause: str) -> NoReturn:
-    refuse(OWNER + key, cause)
-
-
-@contextmanager
-def outside_a_module() -> Iterator[None]:
-    """For house rules and scenarios, which get the same checks but are no module."""
-    try:
-        yield
-    except RuleError as error:
-        raise RuleError(str(error).removeprefix(OWNER)) from None
-
-
-def _known(key: str, names: Iterable[str], among: Collection[str], noun: str) -> None:
-    known(OWNER + key, names, among, noun)
 
 
 def _check_names(key: str, names: Iterable[str], one_word: bool = False) -> None:
@@ -43,13 +22,13 @@ def _check_names(key: str, names: Iterable[str], one_word: bool = False) -> None
     seen: set[str] = set()
     for name in names:
         if one_word and not _ONE_WORD.fullmatch(name):
-            refuse_key(key, f'"{name}" must be one word of 3 to 12 letters, A to Z')
+            refuse(key, f'"{name}" must be one word of 3 to 12 letters, A to Z')
         if not _NAME.fullmatch(name):
-            refuse_key(key, f'"{name}" must be 2 to 24 characters: letters from A to Z, spaces, hyphens, apostrophes')
+            refuse(key, f'"{name}" must be 2 to 24 characters: letters from A to Z, spaces, hyphens, apostrophes')
         if taken := [word for word in name.lower().split() if word in _RESERVED]:
-            refuse_key(key, f'"{name}" holds the word {taken[0].upper()}, which orders use')
+            refuse(key, f'"{name}" holds the word {taken[0].upper()}, which orders use')
         if name.lower() in seen:
-            refuse_key(key, f'"{name}" is given twice')
+            refuse(key, f'"{name}" is given twice')
         seen.add(name.lower())
 
 
@@ -57,13 +36,13 @@ def check_tables(module: Module) -> None:
     """All but the maps: the part of a module that a running game keeps."""
     _check_names("seats.names", module.seats.names, one_word=True)
     if module.seats.least > len(module.seats.names):
-        refuse_key("seats.least", f"only {len(module.seats.names)} seats are named")
+        refuse("seats.least", f"only {len(module.seats.names)} seats are named")
     _check_names("terrains", module.terrains)
     for name, terrain in module.terrains.items():
         if terrain.revenue and not terrain.passable:
-            refuse_key(f"terrains.{name}.revenue", "no unit could enter it to take control")
+            refuse(f"terrains.{name}.revenue", "no unit could enter it to take control")
     paying = [name for name, terrain in module.terrains.items() if terrain.revenue]
-    _known("rules.recruit_in", module.rules.recruit_in, paying, "terrain with revenue called")
+    known("rules.recruit_in", module.rules.recruit_in, paying, "terrain with revenue called")
     _check_units(module)
     _check_cards(module, paying)
 
@@ -72,16 +51,16 @@ def _check_units(module: Module) -> None:
     _check_names("units", [spelling for name, unit in module.units.items() for spelling in (name, *unit.aliases)])
     for name, unit in module.units.items():
         if unit.fort != (unit.speed == "none"):
-            refuse_key(f"units.{name}.speed", 'fortifications, and only they, have the speed "none"')
+            refuse(f"units.{name}.speed", 'fortifications, and only they, have the speed "none"')
     if not any(unit.count for unit in module.units.values()):
-        refuse_key("units", "no kind has a count above 0, so the chit pile is empty")
-    _known("setup.units", module.setup.units, module.units, "unit")
+        refuse("units", "no kind has a count above 0, so the chit pile is empty")
+    known("setup.units", module.setup.units, module.units, "unit")
     if king := module.king:
-        _known("victory.king", [king], module.units, "unit")
+        known("victory.king", [king], module.units, "unit")
         if module.units[king].count:
-            refuse_key(f"units.{king}.count", "it must be 0, since a King cannot be recruited")
+            refuse(f"units.{king}.count", "it must be 0, since a King cannot be recruited")
         if module.setup.units.count(king) != 1:
-            refuse_key("setup.units", f'it must hold "{king}" once, as victory.king names that unit')
+            refuse("setup.units", f'it must hold "{king}" once, as victory.king names that unit')
 
 
 def _check_cards(module: Module, paying: Collection[str]) -> None:
@@ -89,26 +68,24 @@ def _check_cards(module: Module, paying: Collection[str]) -> None:
     for name, card in module.cards.items():
         for key, value, takers in (("amount", card.amount, _WITH_AMOUNT), ("terrain", card.terrain, _WITH_TERRAIN)):
             if bool(value) != (card.effect in takers):
-                refuse_key(
-                    f"cards.{name}.{key}", f'the effect "{card.effect}" {"takes none" if value else "needs one"}'
-                )
+                refuse(f"cards.{name}.{key}", f'the effect "{card.effect}" {"takes none" if value else "needs one"}')
         if card.terrain:
-            _known(f"cards.{name}.terrain", [card.terrain], paying, "terrain with revenue called")
+            known(f"cards.{name}.terrain", [card.terrain], paying, "terrain with revenue called")
         if card.side != "either" and not card.battle:
-            refuse_key(f"cards.{name}.side", "only a battle card has a side")
+            refuse(f"cards.{name}.side", "only a battle card has a side")
         if card.intrigue and (card.battle or card.effect in ("move", "negate_move")):
-            refuse_key(f"cards.{name}.intrigue", "intrigue is played before anything moves")
+            refuse(f"cards.{name}.intrigue", "intrigue is played before anything moves")
         if card.spell and card.effect == "move":
-            refuse_key(f"cards.{name}.spell", "a Move card cannot be a spell")
+            refuse(f"cards.{name}.spell", "a Move card cannot be a spell")
     if not any(card.effect == "move" for card in module.cards.values()):
-        refuse_key("cards", 'none has the effect "move", so no unit could ever move')
+        refuse("cards", 'none has the effect "move", so no unit could ever move')
 
 
 def check_maps(module: Module) -> None:
     if not module.maps and not module.random_map:
-        refuse_key("maps", "there must be a fixed map, or a random_map")
+        refuse("maps", "there must be a fixed map, or a random_map")
     if RANDOM in module.maps:
-        refuse_key(f"maps.{RANDOM}", "that name is kept for the random map")
+        refuse(f"maps.{RANDOM}", "that name is kept for the random map")
     for name, plan in module.maps.items():
         check_drawing(module, f"maps.{name}", plan)
         _check_geography(module, name, plan)
@@ -125,60 +102,60 @@ def _check_places(module: Module, key: str, places: Collection[str]) -> None:
     by_code: dict[str, str] = {}
     for place in places:
         if by_code.setdefault(code(place), place) != place:
-            refuse_key(key, f'"{by_code[code(place)]}" and "{place}" must differ in their first three letters')
+            refuse(key, f'"{by_code[code(place)]}" and "{place}" must differ in their first three letters')
 
 
 def check_drawing(module: Module, key: str, plan: FixedMap) -> None:
-    _known(f"{key}.territories", plan.territories, module.terrains, "terrain")
+    known(f"{key}.territories", plan.territories, module.terrains, "terrain")
     places = [place for group in plan.territories.values() for place in group]
     _check_places(module, f"{key}.territories", places)
     codes = [OFF_MAP, *map(code, places)]
     for number, row in enumerate(plan.rows):
-        _known(f"{key}.rows[{number}]", row.split(), codes, "territory that starts with")
+        known(f"{key}.rows[{number}]", row.split(), codes, "territory that starts with")
         if len(row.split()) > MOST_COLUMNS:
-            refuse_key(f"{key}.rows[{number}]", f"a row has {MOST_COLUMNS} cells at most")
+            refuse(f"{key}.rows[{number}]", f"a row has {MOST_COLUMNS} cells at most")
     drawn = set(" ".join(plan.rows).split())
     for place in places:
         if code(place) not in drawn:
-            refuse_key(f"{key}.rows", f'{place} has no cell; write "{code(place)}" where it lies')
+            refuse(f"{key}.rows", f'{place} has no cell; write "{code(place)}" where it lies')
 
 
 def _check_geography(module: Module, name: str, plan: FixedMap) -> None:
     key, atlas = f"maps.{name}", fixed_map(module, name)
     counts = _player_counts(module)
     if [len(capitals) for capitals in plan.capitals] != list(counts):
-        refuse_key(f"{key}.capitals", f"it needs one list for each number of players, from {counts[0]} to {counts[-1]}")
+        refuse(f"{key}.capitals", f"it needs one list for each number of players, from {counts[0]} to {counts[-1]}")
     for capitals in plan.capitals:
         _check_names(f"{key}.capitals", capitals)
-        _known(f"{key}.capitals", capitals, atlas.settlements, "territory with revenue called")
+        known(f"{key}.capitals", capitals, atlas.settlements, "territory with revenue called")
     check_land(key, atlas, plan.capitals[0][0])
     reached = atlas.distances(plan.capitals[0][0])
     every_capital = [capital for capitals in plan.capitals for capital in capitals]
-    _known(f"{key}.handicaps", plan.handicaps, every_capital, "capital")
+    known(f"{key}.handicaps", plan.handicaps, every_capital, "capital")
     for capital, handicaps in plan.handicaps.items():
         if len(handicaps) != len(counts):
             cause = f"it needs a number for each number of players, from {counts[0]} to {counts[-1]}"
-            refuse_key(f"{key}.handicaps.{capital}", cause)
-    _known(f"{key}.garrisons", plan.garrisons, every_capital, "capital")
+            refuse(f"{key}.handicaps.{capital}", cause)
+    known(f"{key}.garrisons", plan.garrisons, every_capital, "capital")
     holders = {capital: capital for capital in every_capital}
     for capital, garrisons in plan.garrisons.items():
-        _known(f"{key}.garrisons.{capital}", garrisons, reached, "territory that units can reach called")
+        known(f"{key}.garrisons.{capital}", garrisons, reached, "territory that units can reach called")
         for place, units in garrisons.items():
             at = f"{key}.garrisons.{capital}.{place}"
-            _known(at, units, module.units, "unit")
+            known(at, units, module.units, "unit")
             if module.king in units:
-                refuse_key(at, "a King starts in the capital, through setup.units")
+                refuse(at, "a King starts in the capital, through setup.units")
             if holders.setdefault(place, capital) != capital:
-                refuse_key(at, f"whoever starts at {holders[place]} has that territory")
+                refuse(at, f"whoever starts at {holders[place]} has that territory")
 
 
 def check_land(key: str, atlas: Atlas, start: str) -> None:
     for place, territory in atlas.territories.items():
         if not _in_one_piece(territory.cells):
-            refuse_key(f"{key}.rows", f"the cells of {place} do not all touch")
+            refuse(f"{key}.rows", f"the cells of {place} do not all touch")
     for place in atlas.settlements:
         if place not in atlas.distances(start):
-            refuse_key(f"{key}.rows", f"no unit could get from {start} to {place}")
+            refuse(f"{key}.rows", f"no unit could get from {start} to {place}")
 
 
 def _in_one_piece(cells: tuple[hexes.Hex, ...]) -> bool:
@@ -188,21 +165,17 @@ def _in_one_piece(cells: tuple[hexes.Hex, ...]) -> bool:
 
 def _check_random_map(module: Module, plan: RandomMap) -> None:
     paying = [name for name, terrain in module.terrains.items() if terrain.revenue]
-    _known("random_map.table", plan.table, module.terrains, "terrain")
-    _known("random_map.capital", [plan.capital], paying, "terrain with revenue called")
-    _known("random_map.ring", plan.ring, paying, "terrain with revenue called")
+    known("random_map.table", plan.table, module.terrains, "terrain")
+    known("random_map.capital", [plan.capital], paying, "terrain with revenue called")
+    known("random_map.ring", plan.ring, paying, "terrain with revenue called")
     if not any(module.terrains[name].passable and name not in paying for name in plan.table):
-        refuse_key("random_map.table", "it needs a passable terrain with no revenue, to lay round the capitals")
+        refuse("random_map.table", "it needs a passable terrain with no revenue, to lay round the capitals")
     counts = _player_counts(module)
     if len(plan.sizes) != len(counts):
-        refuse_key(
-            "random_map.sizes", f"it needs one size for each number of players, from {counts[0]} to {counts[-1]}"
-        )
+        refuse("random_map.sizes", f"it needs one size for each number of players, from {counts[0]} to {counts[-1]}")
     for players, size in zip(counts, plan.sizes, strict=True):
         if size < players * TERRITORIES_PER_PLAYER:
-            refuse_key("random_map.sizes", f"{players} players need {players * TERRITORIES_PER_PLAYER} territories")
+            refuse("random_map.sizes", f"{players} players need {players * TERRITORIES_PER_PLAYER} territories")
     _check_places(module, "random_map.names", plan.names)
     if len(plan.names) < max(plan.sizes):
-        refuse_key(
-            "random_map.names", f"the largest map needs {max(plan.sizes)} names, and there are {len(plan.names)}"
-        )
+        refuse("random_map.names", f"the largest map needs {max(plan.sizes)} names, and there are {len(plan.names)}")

@@ -7,11 +7,11 @@ from importlib.resources import files
 from msgspec.structs import replace
 
 from engine.house_rules import lay_over
+from engine.tables import typed
 from engine.toml_files import read_toml
 from games.warp_empires.maps import OFF_MAP, code
 from games.warp_empires.module import FixedMap, Module
-from games.warp_empires.modulechecks import OWNER, check_maps, check_tables, outside_a_module
-from games.warp_empires.toml_types import typed
+from games.warp_empires.modulechecks import check_maps, check_tables
 
 
 def bundled(name: str) -> Module:
@@ -21,12 +21,11 @@ def bundled(name: str) -> Module:
 @lru_cache(maxsize=8)
 def read_module(text: str) -> Module:
     """Of any size, since a stored game's may be larger than the host now takes from a file."""
-    return _checked(typed(read_toml(text, largest=len(text)), Module, OWNER))
+    return _checked(typed(read_toml(text, largest=len(text)), Module))
 
 
 def with_house_rules(module: Module, text: str) -> Module:
-    with outside_a_module():
-        return _checked(lay_over(module, text)) if text else module
+    return _checked(lay_over(module, text)) if text else module
 
 
 def _checked(module: Module) -> Module:

@@ -1,9 +1,9 @@
 """Warp Empires as the host sees it."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from copy import copy
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 from msgspec import Struct
@@ -27,7 +27,6 @@ from games.warp_empires.examples import stand_ins, with_examples
 from games.warp_empires.forecast import Forecast, forecast
 from games.warp_empires.imagine import imagine
 from games.warp_empires.module import Module
-from games.warp_empires.modulechecks import outside_a_module
 from games.warp_empires.modulefile import read_module, with_house_rules
 from games.warp_empires.orders import GRAMMAR, parse_sheet
 from games.warp_empires.queries import Oracle
@@ -46,6 +45,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
     rules_version = 2
     state_type = State
     options_type = WarpOptions
+    casual_options = MappingProxyType({"deal": "fair"})
     file_options = ("module", "house_rules", "scenario")
     templates = ("templates", "warp_empires")
     grammar = GRAMMAR
@@ -134,6 +134,9 @@ class WarpEmpires(Ruleset[State, View, Action]):
     def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
         return choices(view, orders)
 
+    def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
+        return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
+
     def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
         done = (outcome for outcome in forecast(view, orders).outcomes if isinstance(outcome, OrderDone))
         return [arrow(view, outcome.path, view.seat) for outcome in done if outcome.path]
@@ -167,5 +170,4 @@ def _variant(standard: WarpEmpires, module_text: str, house_rules: str) -> WarpE
 
 @lru_cache(maxsize=256)
 def _tried_seating(ruleset: WarpEmpires, options: WarpOptions) -> Seating:
-    with outside_a_module() if options.house_rules else nullcontext():
-        return seating(ruleset.tables, options)
+    return seating(ruleset.tables, options)

@@ -162,9 +162,7 @@ def _place_named_units(state: State, garrisons: dict[str, dict[str, tuple[str, .
         for key, place, units in postings:
             counted = [unit for unit in units if module.units[unit].count]
             if short := without(counted, state.pile(seat)):
-                raise RuleError(
-                    f"The module's {key} is wrong: the pile has too few {short[0]} for {len(state.players)} players."
-                )
+                raise RuleError(f"{key} is wrong: the pile has too few {short[0]} for {len(state.players)} players.")
             state.pile(seat)[:] = without(state.pile(seat), counted)
             _post(state, seat, place, units)
         if module.king:
@@ -199,9 +197,7 @@ def _deal_units(state: State, dice: Dice, seats: Sequence[str], alike: bool) -> 
                 among = [unit for unit in pile if fits(module.units[unit])]
                 drawn = chits.draw(pile, count, dice.stream("setup"), among)
             if len(drawn) < count:
-                raise RuleError(
-                    f"The module's setup.{key} is wrong: the pile has too few for {len(state.players)} players."
-                )
+                raise RuleError(f"setup.{key} is wrong: the pile has too few for {len(state.players)} players.")
             state.stacks[state.players[seat].capital].units += drawn
 
 

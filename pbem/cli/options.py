@@ -20,7 +20,7 @@ def read_options(
 ) -> dict[str, str]:
     """Each file is tried as it is added, so that a refusal names the one at fault."""
     from engine.ruleset import RuleError
-    from engine.toml_files import check_size
+    from engine.toml_files import check_new_file
     from pbem.errors import PbemError
     from pbem.rulesets import load_ruleset
     from pbem.textfiles import read_text
@@ -38,7 +38,7 @@ def read_options(
         try:
             if not options[key].strip():
                 raise RuleError("It is empty; put something in it, or leave it out.")
-            check_size(options[key])
+            check_new_file(options[key])
             rules.for_game(rules.options(options)).seating(rules.options(options))
         except RuleError as error:
             raise PbemError(f"{typed[key]}: {error}") from None

@@ -59,8 +59,8 @@ def ruleset_parts(templates: Templates, ruleset: AnyRuleset, names: dict[str, An
     """The ruleset's share of a report. `form` is the order form, if the reader is to give orders, and the details."""
     form = Markup()
     if names["waiting"] and names["seat"] in names["waiting"].seats:
-        choices = [] if ruleset.prose else ruleset.choices(names["view"], ())
-        lines = templates.part(ruleset, "form.j2", **names, choices=[choice for choice in choices if choice.suggested])
+        choices = [] if ruleset.prose else ruleset.suggestions(names["view"])
+        lines = templates.part(ruleset, "form.j2", **names, choices=choices)
         form = lines if ruleset.prose else templates.render("mail/form.j2", lines=lines)
     return {
         "headlines": templates.part(ruleset, "headlines.j2", **names),

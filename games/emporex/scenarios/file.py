@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
-import msgspec
 from msgspec import Meta, Struct
 
 from engine.hexes import Hex
 from engine.lines import fold
+from engine.tables import typed
 from engine.toml_files import known_key, read_toml, same_key
 from engine.validation import refuse
 from games.emporex.house_rules import check_name
@@ -16,7 +16,7 @@ from games.emporex.map_drawing import Sketch
 from games.emporex.starmap import Obstacle, System
 from games.emporex.tables import Tables
 
-S = TypeVar("S", bound=Struct)
+Row = TypeVar("Row")
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=99)]
 TurnNumber: TypeAlias = Annotated[int, Meta(ge=0, le=1100)]
 Words: TypeAlias = list[str] | str  # a list, or names parted by commas
@@ -68,25 +68,12 @@ class Scenario(Struct):
     pax_until: TurnNumber | None = None
     awakening_until: TurnNumber | None = None
     unaligned: Words | None = None
-    worlds: dict[str, Any] = {}
-    systems: dict[str, Any] | None = None
+    worlds: dict[str, WorldEntry] = {}
+    systems: dict[str, StopEntry] | None = None
     obstacles: dict[str, list[At]] | None = None
     neutrals: dict[str, Words] | None = None
     first_there: dict[str, str] = {}
-    houses: dict[str, Any] = {}
-
-
-def _entry(where: str, given: Any, kind: type[S]) -> S:
-    if not isinstance(given, dict):
-        refuse(where, f"it must be a table, with keys such as {', '.join(kind.__struct_fields__[:3])}")
-    data = {known_key(where, key, kind.__struct_fields__): value for key, value in given.items()}
-    if isinstance(data.get("fleeing"), list):
-        data["fleeing"] = [_entry(f"{where}.fleeing", flight, FlightEntry) for flight in data["fleeing"]]
-    try:
-        return msgspec.convert(data, kind, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, path = str(error).partition(" - at `$")
-        refuse(f"{where}{path.rstrip('`').replace('[...]', '')}".lstrip("."), cause.replace(" | null", ""))
+    houses: dict[str, HouseEntry] = {}
 
 
 def listed(words: Words) -> list[str]:
@@ -101,7 +88,7 @@ def names_in(where: str, words: Words, among: Iterable[str], noun: str) -> list[
     return names
 
 
-def keyed(where: str, rows: dict[str, Any], among: Iterable[str], noun: str) -> dict[str, Any]:
+def keyed(where: str, rows: dict[str, Row], among: Iterable[str], noun: str) -> dict[str, Row]:
     """A table whose keys are names."""
     return dict(
         zip(names_in(where, [key.replace(",", " ") or "?" for key in rows], among, noun), rows.values(), strict=True)
@@ -110,11 +97,9 @@ def keyed(where: str, rows: dict[str, Any], among: Iterable[str], noun: str) -> 
 
 class ScenarioFile:
     def __init__(self, text: str, tables: Tables) -> None:
-        self.tables, self.given = tables, _entry("", read_toml(text), Scenario)
-        worlds = keyed("worlds", self.given.worlds, tables.worlds, "world")
-        houses = keyed("houses", self.given.houses, tables.houses, "House")
-        self.worlds = {name: _entry(f"worlds.{name}", row, WorldEntry) for name, row in worlds.items()}
-        self.houses = {name: _entry(f"houses.{name}", row, HouseEntry) for name, row in houses.items()}
+        self.tables, self.given = tables, typed(read_toml(text), Scenario)
+        self.worlds = keyed("worlds", self.given.worlds, tables.worlds, "world")
+        self.houses = keyed("houses", self.given.houses, tables.houses, "House")
         self.owners = {
             name: None
             if row.owner.lower() in NOBODY
@@ -160,24 +145,22 @@ class ScenarioFile:
         require_own_hexes(sketch)
         return sketch
 
-    def _stops(self, rows: dict[str, Any]) -> tuple[System, ...]:
+    def _stops(self, rows: dict[str, StopEntry]) -> tuple[System, ...]:
         terrain = self.tables.terrain
         stops: dict[str, System] = {}
         usual = [*terrain.stations, *terrain.voids, *(gate for pair in terrain.gates for gate in pair)]
         rows = {same_key(name, usual) or fold(name): row for name, row in rows.items()}
-        for name, row in rows.items():
-            where, entry = f"systems.{name}", _entry(f"systems.{name}", row, StopEntry)
+        for name, entry in rows.items():
+            where = f"systems.{name}"
             check_name(where, name)
             if same_key(name, [*self.tables.worlds, *stops]):
                 refuse(where, "another system has that name; a world belongs under [worlds]")
             types: list[Literal["station", "empty system", "stargate"]] = ["station", "empty system", "stargate"]
-            typed = known_key(where, entry.type or ("stargate" if entry.twin else "station"), types, "type")
+            kind = known_key(where, entry.type or ("stargate" if entry.twin else "station"), types, "type")
             twin = entry.twin and known_key(where, entry.twin, rows, "twin")
-            if (typed == "stargate") != bool(twin) or twin == name:
+            if (kind == "stargate") != bool(twin) or twin == name:
                 refuse(where, "a stargate needs another as its twin, and nothing else has one")
-            stops[name] = System(
-                name, next(it for it in types if it == typed), self._hex(f"{where}.at", entry.at), twin
-            )
+            stops[name] = System(name, next(it for it in types if it == kind), self._hex(f"{where}.at", entry.at), twin)
         for name, stop in stops.items():
             if stop.twin and stops[stop.twin].twin != name:
                 refuse(f"systems.{stop.twin}", f'it must have twin = "{name}"')

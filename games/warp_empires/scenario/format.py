@@ -8,13 +8,12 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from engine.names import Names
-from engine.tables import Table
+from engine.tables import Table, typed
 from engine.toml_files import known_key, read_toml
 from engine.validation import refuse
 from games.warp_empires.maps import MOST_ROWS
 from games.warp_empires.module import Module
 from games.warp_empires.state import MOST_CHIT_SETS, Sighting
-from games.warp_empires.toml_types import typed
 
 MOST_IN_A_LIST = 2000
 Listing: TypeAlias = str | tuple[str, ...]  # "2 Soldiers, Druid", or the same as an array

@@ -7,7 +7,7 @@ from engine.validation import refuse
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.maps import drawn_map, fixed_map, rows_of
 from games.warp_empires.module import FixedMap, Module
-from games.warp_empires.modulechecks import check_drawing, check_land, outside_a_module
+from games.warp_empires.modulechecks import check_drawing, check_land
 from games.warp_empires.modulefile import respelt_map
 from games.warp_empires.scenario.format import Land, Realm, Scenario, entries, things
 
@@ -38,12 +38,11 @@ def atlas_of(module: Module, land: Land, present: Atlas | None) -> Atlas:
             ground[place] = known_key("map.territories", terrain, module.terrains, "terrain")
     territories = {terrain: tuple(at for at in ground if ground[at] == terrain) for terrain in module.terrains}
     plan = respelt_map(module, FixedMap(rows_of(present) if present else land.rows, territories, ()))
-    with outside_a_module():
-        check_drawing(module, "map", plan)
-        atlas = drawn_map(present.name if present else land.name or "drawn", plan, module.terrains)
-        if not atlas.settlements:
-            refuse("map.territories", "none has any revenue")
-        check_land("map", atlas, atlas.settlements[0])
+    check_drawing(module, "map", plan)
+    atlas = drawn_map(present.name if present else land.name or "drawn", plan, module.terrains)
+    if not atlas.settlements:
+        refuse("map.territories", "none has any revenue")
+    check_land("map", atlas, atlas.settlements[0])
     return atlas
 
 

@@ -7,7 +7,7 @@ import msgspec
 
 from engine.names import Names
 from engine.ruleset import GameOver, RuleError
-from engine.toml_files import as_toml, same_key
+from engine.toml_files import as_toml, check_new_file, same_key
 from pbem.errors import PbemError, describe
 from pbem.hosting import house_rules
 from pbem.hosting.hosted_game import HostedGame
@@ -28,6 +28,7 @@ def with_scenario(hosted: HostedGame, data: Any, text: str) -> Any:
     """The position with all that a scenario's text gives."""
     ruleset = hosted.ruleset
     try:
+        check_new_file(text)
         return msgspec.json.decode(ruleset.dump(ruleset.edited(ruleset.load(msgspec.json.encode(data)), text)))
     except (RuleError, msgspec.ValidationError) as error:
         raise PbemError(str(error)) from None

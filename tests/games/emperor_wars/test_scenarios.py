@@ -83,7 +83,7 @@ def test_an_edit_can_put_a_house_out():
         ("houses.Hazzat.fleets = 3", "did you mean Hazat"),
         ("houses.Hazat.fleets = -3", "houses.Hazat.fleets is wrong"),
         ("houses.Hazat.nobles = 0", "needs a noble"),
-        ("houses.Hazat = 3", "takes a table"),
+        ("houses.Hazat = 3", "houses.Hazat is wrong: expected keys in braces"),
         ('houses.Hazat.cards = "Heresey"', "did you mean Heresy"),
         ('houses.Hazat.cards = "Peace"\nhouses.Decados.cards = "Peace"', "in two places"),
         ("planets.Cadiz.cities = 9", "from 0 to 3 cities"),

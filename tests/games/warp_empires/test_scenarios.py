@@ -108,7 +108,7 @@ def test_a_faulty_edit_is_refused_and_changes_nothing(edit, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("gold = 25", "golf = 25", "players.Kalak.golf is wrong: there is no such key; did you mean gold"),
+        ("gold = 25", "golf = 25", 'no key "golf" under players.Kalak; did you mean gold'),
         ("gold = 25", "gold = -1", "players.Kalak.gold is wrong"),
         ("turn = 7", "turn = 41", "raise the option turn_limit"),
         ("2 Outriders", "2 Outrders", "forces.Kled is wrong: .* Did you mean Outriders"),
