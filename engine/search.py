@@ -4,13 +4,14 @@ It sees only a seat's view. Its budget is a count of trials, so a seed gives the
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from engine.dice import Dice
 from engine.lines import read_lines
 from engine.ruleset import AnyRuleset, Sheet, Wait
 
+Side = TypeVar("Side")
 Policy: TypeAlias = Callable[[Any, Dice], str]  # from a view to order text, as `Ruleset.bot`
 
 
@@ -28,6 +29,19 @@ class Strategy(NamedTuple):
     replies: Sequence[Policy]  # how rivals may play; samples take them in turn
     trials: int  # the budget
     depth: int  # turns played in a trial
+
+
+def weigh(weights: Mapping[str, float], features: Mapping[str, float]) -> float:
+    """A side's score: the log of its odds. A feature that is left out is 0."""
+    return sum(weights[name] * value for name, value in features.items())
+
+
+def chances(scores: Mapping[Side, float]) -> dict[Side, float]:
+    """Each side's chance of winning, for a judge to give."""
+    best = max(scores.values())
+    odds = {side: math.exp(score - best) for side, score in scores.items()}
+    total = sum(odds.values())
+    return {side: share / total for side, share in odds.items()}
 
 
 class _Sample:

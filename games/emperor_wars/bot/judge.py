@@ -1,11 +1,14 @@
 """A House's chance of winning as a Campaign opens: a softmax of weighted facts, fitted to games between bots."""
 
-from math import exp, log, log1p
+from math import log, log1p
 
+from engine.search import chances, weigh
 from games.emperor_wars.bot.weights import WEIGHTS
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.state import State
 from games.emperor_wars.tables import IMPERIAL_EYE
+
+_OWN, _RIVALS = ({fact: pair[which] for fact, pair in WEIGHTS.items()} for which in (0, 1))
 
 
 def facts(realm: Realm, name: str) -> dict[str, float]:
@@ -43,18 +46,9 @@ def facts(realm: Realm, name: str) -> dict[str, float]:
     return found
 
 
-def chances(scores: dict[str, float]) -> dict[str, float]:
-    best = max(scores.values())
-    odds = {name: exp(score - best) for name, score in scores.items()}
-    return {name: share / sum(odds.values()) for name, share in odds.items()}
-
-
 def judge(state: State, seat: str) -> float:
     realm = state.realm
     if realm.ending or seat not in realm.living:
         return float(realm.ending is not None and realm.ending.winner == seat)
-    scores = {
-        name: sum(WEIGHTS[fact][name != seat] * value for fact, value in facts(realm, name).items())
-        for name in realm.living
-    }
+    scores = {name: weigh(_OWN if name == seat else _RIVALS, facts(realm, name)) for name in realm.living}
     return chances(scores)[seat]

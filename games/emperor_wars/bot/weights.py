@@ -1,4 +1,4 @@
-"""The judge's weights: its own House's, and a rival's. tests/games/emperor_wars/fit_judge.py writes them."""
+"""The judge's weights: its own House's, and a rival's. tools/fit/emperor_wars.py writes them."""
 
 WEIGHTS = {
     "base": (0.07, 0.0),

@@ -1,12 +1,13 @@
 """How likely a House is to win from a position. The weights are fitted to games between bots."""
 
-from math import exp, sqrt
+from math import sqrt
 
+from engine.search import chances, weigh
 from games.emporex.state import State
 from games.emporex.units import NUKE, SHIP
 from games.emporex.view import worlds_to_win
 
-# From tests/games/emporex/fitting.py. Worlds count through what they bring, and directly only near the end.
+# From tools/fit/emporex.py. Worlds count through what they bring, and directly only near the end.
 WEIGHTS = {
     "worlds": 0.0,
     "near victory": 0.38,
@@ -79,7 +80,5 @@ def chance_to_win(state: State, house: str) -> float:
     scores: dict[tuple[str, ...], float] = {}
     for other in state.queue:
         team = state.options.team(other)
-        scores[team] = scores.get(team, 0) + sum(WEIGHTS[key] * x for key, x in features(state, other).items())
-    best = max(scores.values())
-    odds = {team: exp(score - best) for team, score in scores.items()}
-    return odds.get(state.options.team(house), 0) / sum(odds.values())
+        scores[team] = scores.get(team, 0) + weigh(WEIGHTS, features(state, other))
+    return chances(scores).get(state.options.team(house), 0)

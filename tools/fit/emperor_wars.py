@@ -1,6 +1,6 @@
 """Fit the strong bot's judge to games in which the planner, in styles taken at random, plays steady bots.
 
-python -m tests.games.emperor_wars.fit_judge 2000 writes games/emperor_wars/bot/weights.py anew.
+python -m tools.fit.emperor_wars 2000 writes games/emperor_wars/bot/weights.py anew.
 """
 
 import sys
@@ -10,14 +10,15 @@ from pathlib import Path
 from engine.dice import Dice
 from engine.playtest import Playtest
 from engine.ruleset import Wait
+from engine.search import chances
 from games.emperor_wars import RULESET
 from games.emperor_wars.bot import weights as weights_file
-from games.emperor_wars.bot.judge import chances, facts
+from games.emperor_wars.bot.judge import facts
 from games.emperor_wars.bot.strong import CAMPAIGN_STYLES, COURT_STYLES, planned
 from games.emperor_wars.bot.style import USUAL
 
 OWN_SCALE = 0.15
-HEAD = '''"""The judge's weights: its own House's, and a rival's. tests/games/emperor_wars/fit_judge.py writes them."""
+HEAD = '''"""The judge's weights: its own House's, and a rival's. tools/fit/emperor_wars.py writes them."""
 
 WEIGHTS = {
 '''

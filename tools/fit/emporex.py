@@ -1,18 +1,18 @@
 """Fits figures to games between bots, and prints them to be copied.
 
-python -m tests.games.emporex.fitting worth 3000     the worth of each world and ally, for tables.toml
-python -m tests.games.emporex.fitting judge 1200     the strong bot's weights, for bot/judgement.py
+python -m tools.fit.emporex worth 3000     the worth of each world and ally, for tables.toml
+python -m tools.fit.emporex judge 1200     the strong bot's weights, for bot/judgement.py
 """
 
 import random
 import sys
 from collections import Counter
 from itertools import islice
-from math import exp
 
 from engine.dice import Dice
 from engine.playtest import Playtest
 from engine.ruleset import Wait
+from engine.search import chances, weigh
 from games.emporex import RULESET, fair_deal
 from games.emporex.bot import bot_orders
 from games.emporex.bot.judgement import chance_to_win, features
@@ -27,10 +27,9 @@ def fitted(samples, caution, passes=40, prior=None):
     weights, squares = prior.copy(), Counter()
     for _ in range(passes):
         for sides, shares in samples:
-            odds = {it: exp(sum(weights[key] * x for key, x in side.items())) for it, side in sides.items()}
-            total, slope = sum(odds.values()), Counter()
+            foreseen, slope = chances({house: weigh(weights, side) for house, side in sides.items()}), Counter()
             for house, side in sides.items():
-                error = shares.get(house, 0) - odds[house] / total
+                error = shares.get(house, 0) - foreseen[house]
                 for key, x in side.items():
                     slope[key] += error * x
             for key, step in slope.items():

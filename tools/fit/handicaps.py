@@ -1,6 +1,6 @@
 """Prints the handicaps for the map europe that gave steady bots the most even revenues in their first turns.
 
-python -m tests.games.warp_empires.fit_handicaps PLAYERS
+python -m tools.fit.handicaps PLAYERS
 """
 
 import sys
