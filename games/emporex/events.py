@@ -7,7 +7,7 @@ from msgspec import Struct
 from engine.events import Event, Refusal
 from games.emporex.actions import Duty
 from games.emporex.economy import Entry
-from games.emporex.units import Unit
+from games.emporex.units import SHIP, Unit
 
 Units: TypeAlias = tuple[Unit, ...]
 Rolls: TypeAlias = tuple[int, ...]
@@ -126,6 +126,10 @@ class Sailed(Event):
     nobles: tuple[str, ...]
     lines: tuple[int, ...]
 
+    @property
+    def ships(self) -> int:
+        return sum(unit.kind == SHIP for unit in self.units)
+
 
 class Change(Event):
     """No unit or noble enters or leaves an owner's service without one of these."""
@@ -195,6 +199,10 @@ class Volley(Struct, frozen=True, omit_defaults=True, gc=False):
     extra_dice: int = 0  # how many of the rolls the psychics won
     rerolls: Rolls = ()  # what an Artifact made of failed dice; `rolls` already shows them
     killed: Units = ()
+
+    @property
+    def faces(self) -> str:
+        return " ".join(map(str, self.rolls))
 
 
 class Prelude(Struct, frozen=True, omit_defaults=True):

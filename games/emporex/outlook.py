@@ -1,14 +1,19 @@
 """What a report tells a House of its position and its choices. It is all worked out from the view."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
+from engine.events import Event
 from games.emporex.actions import Duty
+from games.emporex.battle_report import Fights, fights
 from games.emporex.duties import agents, duty_of
 from games.emporex.economy import Offer, income_limit, offers, revenue, slots, unit_count, upkeep_for
+from games.emporex.starmap import System
 from games.emporex.state import State
+from games.emporex.tables import Special
 from games.emporex.units import SHIP, Force, Unit
 
 
@@ -58,21 +63,52 @@ class Actor(NamedTuple):
     busy: bool  # its duty will come to something, if it stays where it is
 
 
+class Holder(Struct):
+    title: str  # an owner, with the size of its force if it has one there
+    is_visiting: bool = False  # it is a House, on a world that is not its own
+
+
+class Listing(NamedTuple):
+    """A system's line in the tables of the whole map."""
+
+    system: System
+    title: str  # its name and its hex
+    holders: list[Holder]
+    income: int | None = None  # this and the rest are a world's
+    sells: str = ""
+    special: Special | None = None
+
+
 class Outlook:
     def __init__(self, state: State, seat: str | None) -> None:
         self.state, self.tables = state, state.tables
         self.seat = seat or ""
         self.team = state.options.team(self.seat)
+        self._stops: dict[str, Stops] = {}
 
-    def brief(self, units: Iterable[Unit], among: Iterable[Unit]) -> str:
-        """Some of a side that has just been listed in full, each by its last word where that is enough."""
-        endings = Counter(kind.split()[-1].removesuffix("s") for kind in {unit.kind for unit in among})
-        lots = []
-        for lot in self.tables.roster(units).split(", "):
-            count, *words = lot.split()
-            is_clear = endings[words[-1].removesuffix("s")] < 2 and words[0] != "upgraded"
-            lots.append(f"{count} {words[-1]}" if is_clear else lot)
-        return ", ".join(lots)
+    def fights(self, events: Sequence[Event]) -> Fights:
+        return fights(events, self.seat, self.state.options)
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        """Every system but the House's own worlds."""
+        state, found = self.state, []
+        sizes: dict[str, dict[str, int]] = {system.name: {} for system in state.map.systems}
+        for owner, forces in state.forces.items():
+            for place, force in forces.items():
+                if size := force.size:
+                    sizes[place][owner] = size
+        for system in state.map.systems:
+            world, here = state.worlds.get(system.name), sizes[system.name]
+            title = f"{system.name} {system.at[0]},{system.at[1]}"
+            if world is None:
+                found.append(Listing(system, title, [Holder(f"{owner} {size}") for owner, size in here.items()]))
+            elif world.owner != self.seat:
+                row, lord = self.tables.worlds[system.name], world.owner
+                holders = [Holder(lord)] if lord and lord not in here else []
+                holders += [Holder(f"{it} {size}", it != lord and it in state.houses) for it, size in here.items()]
+                found.append(Listing(system, title, holders, world.income, ", ".join(row.sells), row.special))
+        return found
 
     @cached_property
     def standings(self) -> list[Rating]:
@@ -81,6 +117,19 @@ class Outlook:
             incomes = [state.worlds[name].income for name in state.worlds_of(house)]
             ratings.append(Rating(house, len(incomes), sum(incomes), unit_count(state, house), state.allies_of(house)))
         return sorted(ratings, key=lambda it: (it.house not in state.queue, -it.worlds, -it.income))
+
+    @cached_property
+    def own_worlds(self) -> dict[str, int]:
+        """With their incomes."""
+        return {name: world.income for name, world in self.state.worlds.items() if world.owner == self.seat}
+
+    @cached_property
+    def bare_worlds(self) -> list[str]:
+        return [name for name in self.own_worlds if name not in self.state.forces[self.seat]]
+
+    @cached_property
+    def has_gift(self) -> bool:
+        return any(unit.gift for force in self.state.forces[self.seat].values() for unit in force.units)
 
     @cached_property
     def capital(self) -> str | None:
@@ -139,6 +188,11 @@ class Outlook:
         return [unit for unit in cargo if unit.kind in self.tables.army_kinds and not self.tables.is_fixed(unit)]
 
     def stops(self, origin: str) -> Stops:
+        if origin not in self._stops:
+            self._stops[origin] = self._stops_from(origin)
+        return self._stops[origin]
+
+    def _stops_from(self, origin: str) -> Stops:
         state, stops = self.state, Stops([], [], [], [], [])
         for name in state.map.chart.reach(origin, state.jump_range(self.seat)):
             owner, foreign = state.owner(name), self._foreigners.get(name, {})

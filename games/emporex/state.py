@@ -172,7 +172,7 @@ class State(Struct, kw_only=True):
         """Those still in the game."""
         return [other for other in self.houses if other in self.queue and other not in self.options.team(house)]
 
-    def allies_of(self, house: str) -> list[str]:
+    def allies_of(self, house: str | None) -> list[str]:
         return [ally for ally, patron in self.allies.items() if patron == house]
 
     def has(self, house: str, perk: Perk) -> bool:

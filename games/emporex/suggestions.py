@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.choices import OrderChoice
 from engine.dice import Dice
 from games.emporex.actions import Assign, Duty, Lot
-from games.emporex.bot.appraisal import Appraisal
+from games.emporex.bot.appraisal import Appraisal, Strength
 from games.emporex.bot.buying import shopping, start
 from games.emporex.bot.court import assignments
 from games.emporex.duties import duty_of
@@ -99,15 +99,18 @@ class _Port:
         text = f"MOVE {what} FROM {self.origin} TO {to}"
         return OrderChoice(group="Move", subject=self.origin, text=text, at=self.origin, to=to)
 
-    def _wins(self, armies: list[Unit], place: str) -> bool:
-        stalls = place in self.tables.worlds_with["no machines"] and self.appraisal.defence(place).armies
+    def _wins(self, armies: list[Unit], strength: Strength, place: str) -> bool:
+        defence = self.appraisal.defence(place)
+        stalls = place in self.tables.worlds_with["no machines"] and defence.armies
         if stalls and any(unit.upgraded or self.tables.units[unit.kind].machine for unit in armies):
             return False
-        return self.appraisal.strength(armies).beats(self.appraisal.defence(place)) >= GOOD_ODDS
+        return strength.beats(defence) >= GOOD_ODDS
 
     def _settle(self, stops: list[Stop]) -> Iterator[OrderChoice]:
         """To each empty world, the cheapest party of one kind that would beat what its owner may build first."""
         for stop in stops:
+            if stop.name in self.taken:
+                continue
             left = Counter(unit.kind for unit in self.movers + self.riders * bool(self.ships))
             spare = len(self.movers + self.riders) - self.needs_guard
             parties = [
@@ -115,9 +118,9 @@ class _Port:
                 for kind, have in left.items()
                 for count in range(1, min(have, spare, self.tables.numbers.ship_capacity) + 1)
                 if len(f"MOVE {count} {kind}s FROM {self.origin} TO {stop.name}") <= LONGEST_LINE
-                and self._wins([Unit(kind)] * count, stop.name)
+                and self._wins(party := [Unit(kind)] * count, self.appraisal.strength(party), stop.name)
             ]
-            if parties and stop.name not in self.taken:
+            if parties:
                 lot = min(parties, key=lambda lot: lot.count * (self.tables.units[lot.pick.kind].cost or 99))
                 needs_ship = lot.pick.kind not in self.tables.self_movers
                 pool = self.riders if needs_ship else self.movers
@@ -129,7 +132,8 @@ class _Port:
     def _prize(self, stops: list[Stop]) -> str | None:
         armies = self.movers + best_first(self.riders, self.tables)[: self.ships * self.tables.numbers.ship_capacity]
         worlds = [stop.name for stop in stops if stop.name in self.tables.worlds and stop.name not in self.taken]
-        return max((it for it in worlds if self._wins(armies, it)), key=self.appraisal.worth, default=None)
+        strength = self.appraisal.strength(armies)
+        return max((it for it in worlds if self._wins(armies, strength, it)), key=self.appraisal.worth, default=None)
 
     def _fetch(self, stops: list[Stop]) -> list[OrderChoice]:
         """Ships with nothing to carry go to where most armies wait for one."""

@@ -1,7 +1,7 @@
 """The worlds, allies, units and events of tables.toml, typed and checked."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import Meta, field
@@ -188,13 +188,20 @@ class Tables(Table, frozen=True, dict=True):
 
     def roster(self, units: Iterable[Unit], nobles: Iterable[str] = (), marks: bool = False) -> str:
         """A force in words, armies first. Upgrades are always marked, and with `marks` all else."""
+        return ", ".join([*self._lots(tuple(units), marks), *nobles])
+
+    @cached_property
+    def _lots(self) -> Callable[[tuple[Unit, ...], bool], list[str]]:
+        """Remembered, since every reader of a turn is told of the same forces."""
+        return lru_cache(maxsize=256)(self._in_lots)
+
+    def _in_lots(self, units: tuple[Unit, ...], marks: bool) -> list[str]:
         counts: dict[tuple[int, str, str], int] = {}
         for unit in units:
             mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
             key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
             counts[key] = counts.get(key, 0) + 1
-        lots = [self.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
-        return ", ".join([*lots, *nobles])
+        return [self.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
 
     @cached_property
     def houses(self) -> tuple[str, ...]:
