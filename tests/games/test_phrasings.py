@@ -85,6 +85,7 @@ REWRITINGS = [
 ]
 
 
+@pytest.mark.slow
 @given(st.data(), st.sets(st.integers(0, len(REWRITINGS) - 1), max_size=6))
 def test_a_canonical_order_survives_any_rewritings(data, chosen):
     ruleset, view, canonical = bots_orders()[data.draw(st.integers(0, len(bots_orders()) - 1))]

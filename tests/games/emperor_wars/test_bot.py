@@ -1,5 +1,7 @@
 from itertools import islice
 
+import pytest
+
 from engine.dice import Dice
 from engine.lines import read_lines
 from engine.playtest import Playtest
@@ -11,6 +13,7 @@ from tests.games.emperor_wars.hidden import alter_secrets
 from tests.games.emperor_wars.table import Table
 
 
+@pytest.mark.slow
 def test_some_bot_games_end_by_regency_and_some_by_coup():
     wanted = {"regency", "coup"}
     for seed in range(40):
@@ -23,6 +26,7 @@ def test_some_bot_games_end_by_regency_and_some_by_coup():
     assert not wanted
 
 
+@pytest.mark.slow
 def test_bots_give_every_main_order_and_none_that_the_forecast_warns_of():
     verbs = set()
     for seed in range(4):
@@ -72,6 +76,7 @@ def strong(table, house):
     return RULESET.strong_bot(table.view(house), Dice(b"strong")).split("\n")
 
 
+@pytest.mark.slow
 def test_the_strong_bot_plays_legally_and_from_its_view_alone():
     game = Playtest(RULESET, seed="strong", options={"deal": "fair"})
     game.levels = {"Hazat": "strong"}

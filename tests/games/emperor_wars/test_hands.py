@@ -119,7 +119,7 @@ def test_the_redraw_threshold_is_a_standing_order():
 
 def test_the_symbiots_redraw_only_as_many_as_remain():
     matchup = sides("Hope")
-    swarm = Hand(Side("Symbiots", Fleets(6, {}), False, 10, False, {}), Standing(redraw=10))
+    swarm = Hand(Side("Symbiots", Fleets(6, {}), False, 10, False, {}, TABLES), Standing(redraw=10))
     play_hands(swarm, Hand(matchup.defender, Standing()), DICE.stream("short"))
     assert sorted(swarm.dealt + swarm.drawn) == sorted(TABLES.symbiot_card)
     assert len(swarm.discarded) == 4
@@ -225,16 +225,18 @@ class HandWithoutEffects(Hand):
         super().play(Deck([]), dice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attacker", "cards", "percent"),
     [("Hazat", (8, 8), 40), ("Hazat", (10, 8), 67), ("Hazat", (8, 10), 16), ("Symbiots", (8, 10), 57)],
 )
 def test_how_often_the_attacker_wins(attacker, cards, percent):
-    attacking = Side(attacker, Fleets(1, {}), False, cards[0], False, {})
-    matchup = Matchup("Cadiz", attacking, Side("Hawkwood", Fleets(1, {}), True, cards[1], False, {}))
+    attacking = Side(attacker, Fleets(1, {}), False, cards[0], False, {}, TABLES)
+    matchup = Matchup("Cadiz", attacking, Side("Hawkwood", Fleets(1, {}), True, cards[1], False, {}, TABLES))
     assert wins(matchup, 2500, HandWithoutEffects) == pytest.approx(percent, abs=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("planet", "techs"),
     [
@@ -254,6 +256,7 @@ def test_the_odds_in_reports_are_near_those_of_fought_battles(planet, techs):
     assert chance(matchup) == pytest.approx(wins(matchup, 1000), abs=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("planet", ["Delphi", "Stormhold", "Byzantium II"])
 def test_so_are_the_odds_against_a_house_with_no_fleets(planet):
     table = Table()

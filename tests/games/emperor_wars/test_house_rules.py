@@ -92,6 +92,7 @@ def test_rules_that_make_no_game_are_refused_with_the_cause(text, cause):
         RULESET.for_game(RULESET.options({"house_rules": text}))
 
 
+@pytest.mark.slow
 def test_any_rules_that_are_accepted_can_be_played():
     played = 0
     for seed in range(12):

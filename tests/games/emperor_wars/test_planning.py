@@ -52,6 +52,7 @@ def test_choices_allow_for_what_the_sheet_has_spent_and_used():
     assert not [text for text in left if text.startswith(("BUILD", "BID", "ATTACK", "PLAY Heresy"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_every_choice_works_as_it_stands_and_with_its_blank_filled(seed):
     groups = set()

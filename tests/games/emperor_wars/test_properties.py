@@ -74,6 +74,7 @@ def events_explain_every_noble_scepter_and_fleet(game, before):
         assert 0 <= now.fleets - was.fleets - told[name, "fleets"] <= lent_lost[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(16))
 def test_a_game_played_at_random(seed):
     for game, before in rounds(seed):

@@ -13,6 +13,7 @@ from games.emperor_wars.events import Accounts, Item, Reason
 from games.emperor_wars.tables import TABLES
 from pbem.reports import markup
 from pbem.reports.pages import ruleset_parts, turn_names
+from pbem.reports.picture import draw_png
 from pbem.reports.preview import answer_text, forecast_text, preview
 from pbem.reports.templates import Templates
 from tests.games.emperor_wars.table import HAND_54, HAND_62, Table, deal
@@ -39,6 +40,7 @@ def foresee(table, sheet, seat="Hawkwood"):
     return " ".join(forecast_text(RULESET, table.view(seat), seat, sheet).split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_every_report_of_a_wild_game_renders_and_its_form_is_legal(seed):
     for game, _ in rounds(seed):
@@ -157,7 +159,7 @@ def test_a_late_report_is_small_and_has_a_picture():
             break
     page = preview(game, game.waiting.seats[0])
     assert len(page.html.encode()) < 80_000
-    assert page.png.startswith(b"\x89PNG")
+    assert draw_png(page.board, None).startswith(b"\x89PNG")
 
 
 def test_the_picture_has_each_planet_once_within_nine_columns_and_the_votes():

@@ -40,6 +40,7 @@ def test_the_first_report_shows_the_position_and_no_rivals_cards():
     assert "What happened" not in report
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_printing_a_game_and_starting_from_the_file_gives_the_same_position(seed):
     for game, _ in rounds(seed):

@@ -4,6 +4,7 @@ from engine.dice import Dice
 from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.emperor_wars import RULESET
+from tests.games.prepared import played_once, well_formed
 
 
 def _lines(view, dice):
@@ -41,6 +42,7 @@ def _goods(view, dice):
     return ", ".join(dice.shuffled(goods)[: dice.roll(2)])
 
 
+@played_once
 def rounds(seed, **options):
     """Yields the game after each round, with the realm as it was before."""
     game, dice = Playtest(RULESET, seed=f"wild {seed}", options=options), Dice(b"wild", seed).stream("players")
@@ -53,5 +55,5 @@ def rounds(seed, **options):
             sheets[one].append(f"TRADE {give} FOR {get} WITH {other}")
             sheets[other].append(f"TRADE {get} FOR {give} WITH {one}")
         before = game.state.realm.copy()
-        game.play({seat: "\n".join(lines) for seat, lines in sheets.items()})
+        game.play({seat: well_formed(game.ruleset, views[seat], lines) for seat, lines in sheets.items()})
         yield game, before

@@ -11,6 +11,7 @@ from engine.ruleset import Wait
 from games.emporex import RULESET
 from games.emporex.events import Skipped
 from games.emporex.tables import TABLES
+from tests.games.prepared import well_formed
 
 
 def passing(view, luck):
@@ -35,7 +36,8 @@ def anything(view, luck):
     for actor in outlook.actors:
         verb = "NOBLE" if actor.name in view.nobles else "WORLD" if actor.name in view.worlds else "ALLY"
         lines += [f"{verb} {actor.name} {_action(view, luck)}" for _ in range(1 if verb == "NOBLE" else 4)]
-    return "\n".join(order.text for order in RULESET.parse(view, read_lines("\n".join(lines))).orders)
+    sheet = well_formed(RULESET.for_game(view.options), view, lines)
+    return "\n".join(order.text for order in RULESET.parse(view, read_lines(sheet)).orders)
 
 
 def random_legal(view, luck):

@@ -106,6 +106,7 @@ def test_the_judgement_is_a_chance_that_favours_the_stronger_house():
     assert features(state, "Lortran").keys() == WEIGHTS.keys()
 
 
+@pytest.mark.slow
 def test_the_strong_bot_repeats_itself_whatever_its_rivals_secrets_are():
     game = Playtest(RULESET, TABLES.houses[:2], seed="strong", options={"deal": "fair"})
     list(islice(game.turns(), 3))

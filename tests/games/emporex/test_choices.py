@@ -23,6 +23,7 @@ def failures(game, seat, sheet):
     return [parsed.orders[it.line - 1].text for it in caveats if it.fails]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"teams": "Lortran+Kadesh"}], ids=str)
 def test_every_choice_is_canonical_and_works_after_the_sheet_so_far(options):
     for game, *_ in islice(wild_turns(5, **options), 1, 9, 3):
@@ -76,6 +77,7 @@ def test_arrows_show_the_moves_that_would_work():
     assert [arrow.path for arrow in RULESET.arrows(sector.view("Lortran"), orders)] == [((1, 1), (2, 2))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "options"), [(0, {}), (1, {}), (2, {}), (3, {"teams": "Lortran+Nitrix"})])
 def test_an_imagined_position_is_valid_and_gives_the_same_view(seed, options):
     for game, *_ in wild_turns(seed, **options):

@@ -40,7 +40,7 @@ def test_a_negative_income_is_paid_but_the_treasury_stops_at_zero():
 
 
 def test_upkeep_is_one_solat_per_full_ten_units():
-    assert [upkeep_for(units) for units in (9, 10, 19, 20)] == [0, 1, 1, 2]
+    assert [upkeep_for(units, TABLES) for units in (9, 10, 19, 20)] == [0, 1, 1, 2]
     sector = Sector().put("Lortran", "Lortran", "7 House Troops, 1 Jumpship, 1 Nuclear Arsenal, 5 Damper Field, Mara")
     assert sector.run("Mara REST\nBUILD 1 House Troops AT Lortran").house.treasury == 23
     assert sector.run().house.treasury == 27

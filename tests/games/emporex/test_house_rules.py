@@ -64,6 +64,7 @@ def renamed():
     return data, old
 
 
+@pytest.mark.slow
 def test_nothing_leans_on_a_standard_name():
     data, old = renamed()
     # The merge would take such near names for slips, so they are made far, but in the same order.
@@ -129,6 +130,7 @@ def odd_rules(luck):
     return as_toml({"units": units, "numbers": numbers, "setup": setup, "worlds": worlds, "allies": allies})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_house_rules_that_are_accepted_can_be_played(seed):
     text = odd_rules(random.Random(seed))

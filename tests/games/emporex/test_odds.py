@@ -10,6 +10,7 @@ from games.emporex import RULESET
 from games.emporex.combat import Combat
 from games.emporex.odds import chances
 from games.emporex.odds.sampling import sampled
+from games.emporex.tables import TABLES
 from games.emporex.turn import Turn
 from pbem.reports.preview import answer_text, ask
 from tests.games.emporex.sector import Sector, force_of
@@ -39,6 +40,7 @@ def test_acceptance_values(question, exact):
     assert odds(question) == pytest.approx(exact, abs=2e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
@@ -81,6 +83,7 @@ def test_a_question_in_a_game_allows_for_the_fah_awakening():
 TANGLE = "Technomessiah, 9 Prisoners, 9 Transhumans, 9 Miners, 9 Clones, 9 Suicide Squads"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [TANGLE, "51 Clones", "200 Templars, 9 Nobles", "99999 Amazonians"])
 def test_a_battle_too_large_to_reckon_is_sampled_and_says_so(side):
     answer = ask(RULESET, None, f"ODDS {side} VS {side}")
@@ -104,7 +107,7 @@ def test_a_battle_too_large_to_reckon_is_sampled_and_says_so(side):
 def test_sampling_agrees_with_the_reckoning(question):
     asked = ask(RULESET, None, f"ODDS {question}").question
     armies, place = (asked.attacker.armies, asked.defender.armies), asked.world or ""
-    posts = asked.attacker.post(place, False, False), asked.defender.post(place, True, False)
+    posts = asked.attacker.post(place, False, False, TABLES), asked.defender.post(place, True, False, TABLES)
     found, battles = sampled(armies, posts)
     assert found[:3] == pytest.approx(chances(armies, posts)[:3], abs=1.5 / battles**0.5)
 

@@ -14,6 +14,7 @@ from games.emporex.events import Accounts, Battle, Change, Gained, Outcome, Sail
 from games.emporex.tables import TABLES
 from tests.games.emporex.hidden import alter_secrets
 from tests.games.emporex.players import anything
+from tests.games.prepared import played_once
 
 
 def census(state):
@@ -21,6 +22,7 @@ def census(state):
     return count + Counter((house, noble) for house in state.houses for noble in state.nobles(house))
 
 
+@played_once
 def wild_turns(seed, turns=14, **options):
     """Yields the game, and the census and treasuries from before its last turn. The bot plays some of the turns."""
     luck = random.Random(seed)
@@ -65,6 +67,7 @@ def check_turn(game, counted, treasuries):
     RULESET.validate(RULESET.load(RULESET.dump(state)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_money_units_ships_battles_and_orders_are_all_accounted_for(seed):
     for turn in wild_turns(seed):

@@ -125,6 +125,7 @@ def test_report_0_teaches_a_sheet_that_works(seat):
     assert skipped(game, seat, "\n".join(form_lines(lesson))) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_odd_games_render_and_every_line_of_the_form_would_work(seed):
     for game, *_ in wild_turns(seed):
@@ -199,6 +200,7 @@ def test_a_report_leads_with_what_needs_the_player_and_keeps_the_dice_for_after_
     assert sorted(marks, key=text.index) == marks
 
 
+@pytest.mark.slow
 def test_mid_game_reports_are_short_and_in_plain_words():
     pages = []
     for seed in "abc":

@@ -68,6 +68,7 @@ def test_the_example_plays_to_the_end():
     assert list(game.turns()) and game.refused == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_printing_a_game_and_starting_from_the_file_gives_the_same_position(seed):
     for game, *_ in islice(wild_turns(seed), 1, None, 4):

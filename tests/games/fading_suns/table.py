@@ -8,6 +8,7 @@ from pbem.reports import markup
 from pbem.reports.pages import turn_names
 from pbem.reports.preview import preview
 from pbem.reports.templates import built_in_templates
+from tests.games.prepared import built_once
 
 
 class Table(Playtest):
@@ -55,6 +56,7 @@ class Table(Playtest):
         return " ".join(markup.plain(str(self.source(template, seat, mailing))).split())
 
 
+@built_once
 def soiree(**options):
     """Felix and Gorgool have characters, Ana has none yet, and the narrator keeps Estaban."""
     table = Table(**options)

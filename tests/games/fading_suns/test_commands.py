@@ -6,10 +6,12 @@ import pytest
 
 from games.fading_suns.events import Said
 from tests.games.fading_suns.table import Table, soiree
+from tests.games.prepared import built_once
 
 ROWS = [row.split("\t") for row in Path(__file__).with_name("commands.tsv").read_text().splitlines()[1:]]
 
 
+@built_once
 def brawl():
     table = soiree()
     table.post("Gorgool", "/characteristics Dexterity 5\n/skills Shoot 4\n/weapons knife, blaster")

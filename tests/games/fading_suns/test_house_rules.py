@@ -117,6 +117,7 @@ def test_a_faulty_file_gets_its_cause(text, why):
         under(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_any_file_that_is_accepted_plays_the_sample_scene(seed):
     pick, played = random.Random(seed), 0

@@ -135,6 +135,7 @@ LINES = [f"/{form.example}" for form in RULESET.grammar.reference] + [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_any_mail_that_parses_is_carried_out_and_shows_outsiders_nothing(seed):
     pick, table, posted = random.Random(seed), soiree(), 0

@@ -120,5 +120,6 @@ def play_wild_rules(seed, turns):
     return True
 
 
+@pytest.mark.slow
 def test_any_house_rules_that_are_accepted_can_be_played():
     assert sum(play_wild_rules(seed, 4) for seed in range(6)) >= 4

@@ -47,6 +47,7 @@ def positions(seed, **options):
         game.play({wild: wild_sheet(game.view(wild), rng)}, bots=others)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", "abc")
 def test_what_is_remembered_is_true(seed):
     remembered = 0
@@ -59,6 +60,7 @@ def test_what_is_remembered_is_true(seed):
     assert remembered > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"turns": "sequential"}, {"module": ISLES}], ids=["plain", "in turn", "isles"])
 def test_an_imagined_state_is_valid_and_gives_the_same_view(options):
     for game in positions("imagined", **options):

@@ -48,6 +48,7 @@ def test_no_view_or_state_holds_the_files_text():
     assert b"siege for two" not in DARK_SUN.dump(start(EXAMPLE).state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{}, {"map": "random"}, {"deal": "fair"}, {"turns": "sequential"}, {"module": ISLES}],

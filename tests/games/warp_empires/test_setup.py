@@ -13,6 +13,7 @@ GAMES = [(players, "europe", 0) for players in range(2, 7)]
 GAMES += [(players, "random", seed) for players in range(2, 7) for seed in range(4)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "map_name", "seed"), GAMES)
 def test_every_start_is_alike_and_every_settlement_can_be_reached(players, map_name, seed):
     state = Playtest(DARK_SUN, SEATS[:players], str(seed), {"map": map_name}).state

@@ -1,5 +1,7 @@
 from itertools import islice
 
+import pytest
+
 from engine.dice import Dice
 from engine.playtest import Playtest
 from games.warp_empires import DARK_SUN
@@ -15,6 +17,7 @@ def strong(table):
     return table.bot_text("Kalak")
 
 
+@pytest.mark.slow
 def test_its_sheet_depends_on_its_view_and_the_seed_alone_and_is_not_refused():
     game = Playtest(DARK_SUN, ["Kalak", "Hamanu"], "strong", {"deal": "fair"})
     list(islice(game.turns(), 3))

@@ -10,6 +10,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Wait
 from games.warp_empires import DARK_SUN
 from pbem.reports.preview import forecast_text, preview
+from tests.games.prepared import well_formed
 from tests.games.warp_empires.hidden import alter_secrets
 from tests.games.warp_empires.table import KING, Table
 
@@ -48,9 +49,10 @@ def wild_sheet(view, rng):
     lines += [f"BUY {unit} AT {place}" for unit in (*view.offer, "ALL") for place in view.musters[:2]]
     lines += [f"{verb} {rng.choice(list(view.module.units))}" for verb in ("TARGET", "LOSSES", "CUTS", "SHOW")]
     lines += [f"RETREAT {rng.choice(near)}", f"EXTRA {rng.randrange(30)}", "CANCEL USE"]
-    return "\n".join(rng.sample(lines, len(lines) * 2 // 3))
+    return well_formed(DARK_SUN, view, rng.sample(lines, len(lines) * 2 // 3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "options"), [(2, {}), (4, {"map": "random"}), (6, {}), (3, {"turns": "sequential"})]
 )
@@ -62,6 +64,7 @@ def test_bots_finish_with_no_refused_order_and_chits_and_cards_are_conserved(pla
     assert game.waiting.reason == "death of Kings"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_chits_and_cards_are_conserved_under_random_orders(seed):
     rng = random.Random(seed)
@@ -72,6 +75,7 @@ def test_chits_and_cards_are_conserved_under_random_orders(seed):
         check_conservation(game)
 
 
+@pytest.mark.slow
 def test_every_report_renders_and_its_form_holds_only_legal_orders():
     rng = random.Random(1)
     game = Playtest(DARK_SUN, SEATS, "reports")
