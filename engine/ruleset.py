@@ -172,7 +172,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
         """The position in the players' own words, as the data of a TOML file that the option `scenario` reads."""
         raise RuleError(f"{self.title} has no scenarios.")
 
-    def edited(self, state: State, scenario: str) -> State:
+    def edited(self, state: State, text: str) -> State:
         """The state with all that a scenario's text gives, and the rest as it was."""
         raise RuleError(f"{self.title} has no scenarios; edit the JSON that --dump prints.")
 

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any
 
-from engine.board import Board, Move
-from engine.choices import Caveat, OrderChoice
+from engine.choices import Caveat
 from engine.dice import Dice
 from engine.events import Event
 from engine.forms import Order, Parsed
@@ -49,6 +47,17 @@ class EmperorWars(Ruleset[State, View, Action]):
     score_label = "Votes"
     bot_levels = (STEADY, STRONG)
 
+    scenario = staticmethod(printed)
+    edited = staticmethod(edited)
+    view = staticmethod(view_of)
+    validate = staticmethod(validate)
+    bot = staticmethod(bot)
+    forecast = staticmethod(forecast)
+    choices = staticmethod(choices)
+    arrows = staticmethod(arrows)
+    imagine = staticmethod(imagine)
+    board = staticmethod(board)
+
     def for_game(self, options: EmperorWarsOptions) -> "EmperorWars":
         if options.scenario:
             _try_scenario(options)
@@ -68,12 +77,6 @@ class EmperorWars(Ruleset[State, View, Action]):
         """Each game turn is two of the host's."""
         return 2 * state.realm.turn - (1 if state.realm.round == "Campaign" else 0)
 
-    def scenario(self, state: State) -> Mapping[str, Any]:
-        return printed(state)
-
-    def edited(self, state: State, scenario: str) -> State:
-        return edited(state, scenario)
-
     def waiting(self, state: State) -> Wait | GameOver:
         realm = state.realm
         if realm.ending:
@@ -84,41 +87,17 @@ class EmperorWars(Ruleset[State, View, Action]):
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
         return grammar_of(view.tables).parse(view, lines)
 
-    def view(self, state: State, seat: str | None) -> View:
-        return view_of(state, seat)
-
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         return state, phases.resolve(state, sheets, dice)
-
-    def validate(self, state: State) -> None:
-        validate(state)
-
-    def bot(self, view: View, dice: Dice) -> str:
-        return bot(view, dice)
 
     def strong_bot(self, view: View, dice: Dice) -> str:
         return "\n".join([search(self, strategy(view), view, view.house, dice), *offers(view)])
 
-    def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
-        return forecast(view, orders)
-
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast | None) -> list[Caveat]:
         return caveats(view, orders, forecast)
 
-    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
-        return choices(view, orders)
-
     def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
         return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
-
-    def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
-        return arrows(view, orders)
-
-    def imagine(self, view: View, dice: Dice) -> State:
-        return imagine(view, dice)
-
-    def board(self, view: View) -> Board:
-        return board(view)
 
     def scores(self, view: View) -> Mapping[str, int]:
         return {house: view.realm.votes(house) for house in view.tables.house}

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any
 
 from msgspec import Struct
 
-from engine.board import Board, Move
+from engine.board import Move
 from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
 from engine.events import Event
@@ -63,6 +62,16 @@ class Emporex(Ruleset[State, View, Action]):
     score_label = "Worlds"
     bot_levels = (STEADY, STRONG)
 
+    scenario = staticmethod(printed)
+    edited = staticmethod(edited)
+    view = staticmethod(view_of)
+    imagine = staticmethod(imagine)
+    validate = staticmethod(validate)
+    bot = staticmethod(bot_orders)
+    forecast = staticmethod(forecast)
+    choices = staticmethod(choices)
+    board = staticmethod(board_of)
+
     def for_game(self, options: EmporexOptions) -> "Emporex":
         if not (options.house_rules or options.teams or options.scenario):
             return self
@@ -78,22 +87,10 @@ class Emporex(Ruleset[State, View, Action]):
     def first_turn(self, state: State) -> int:
         return state.turn + 1
 
-    def scenario(self, state: State) -> Mapping[str, Any]:
-        return printed(state)
-
-    def edited(self, state: State, scenario: str) -> State:
-        return edited(state, scenario)
-
     def waiting(self, state: State) -> Wait | GameOver:
         seats = tuple(house for house in state.houses if house in state.queue)
         out = tuple(house for house in state.houses if house not in seats)
         return state.over or Wait(f"Turn {state.turn + 1}", seats, out)
-
-    def view(self, state: State, seat: str | None) -> View:
-        return view_of(state, seat)
-
-    def imagine(self, view: View, dice: Dice) -> State:
-        return imagine(view, dice)
 
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
         return grammar_under(view.options.house_rules, bool(view.options.teams)).parse(view, lines)
@@ -104,23 +101,11 @@ class Emporex(Ruleset[State, View, Action]):
             phase(turn)
         return state, turn.events
 
-    def validate(self, state: State) -> None:
-        validate(state)
-
-    def bot(self, view: View, dice: Dice) -> str:
-        return bot_orders(view, dice)
-
     def strong_bot(self, view: View, dice: Dice) -> str:
         return search(self, STRATEGY, view, view.seat or "", dice)
 
-    def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
-        return forecast(view, orders)
-
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> Sequence[Caveat]:
         return caveats(orders, forecast)
-
-    def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:
-        return choices(view, orders)
 
     def suggestions(self, view: View) -> Sequence[OrderChoice]:
         return suggestions(Rehearsal(view, ())) if view.seat in view.queue else ()
@@ -143,9 +128,6 @@ class Emporex(Ruleset[State, View, Action]):
             return self.ask(view, query)
         require(view.seat in view.queue, "Only a House in the game can ask that. Name two sides, with VS between them.")
         return prospect(query.place, view, orders)
-
-    def board(self, view: View) -> Board:
-        return board_of(view)
 
     def scores(self, view: View) -> Mapping[str, int]:
         return {house: sum(world.owner == house for world in view.worlds.values()) for house in view.houses}

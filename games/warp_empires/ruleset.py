@@ -9,12 +9,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.board import Board, Move
-from engine.choices import Caveat, OrderChoice
+from engine.board import Move
+from engine.choices import Caveat
 from engine.dice import Dice
 from engine.events import Event
-from engine.forms import Order, Parsed
-from engine.lines import Line
+from engine.forms import Order
 from engine.ruleset import STEADY, STRONG, GameOver, Ruleset, Seating, Sheet, Wait
 from engine.search import search
 from games.warp_empires.actions import Action
@@ -53,6 +52,15 @@ class WarpEmpires(Ruleset[State, View, Action]):
     bot_levels = (STEADY, STRONG)
     score_label = "Revenue"
 
+    view = staticmethod(view_of)
+    validate = staticmethod(validate)
+    parse = staticmethod(parse_sheet)
+    bot = staticmethod(steady)
+    forecast = staticmethod(forecast)
+    choices = staticmethod(choices)
+    imagine = staticmethod(imagine)
+    board = staticmethod(board)
+
     def __init__(self, name: str, summary: str, module: Module) -> None:
         self.name = name
         self.summary = summary
@@ -90,8 +98,8 @@ class WarpEmpires(Ruleset[State, View, Action]):
     def scenario(self, state: State) -> Mapping[str, Any]:
         return printed(state, self._with_maps(state))
 
-    def edited(self, state: State, scenario: str) -> State:
-        return edited(self.load(self.dump(state)), self._with_maps(state), scenario)
+    def edited(self, state: State, text: str) -> State:
+        return edited(self.load(self.dump(state)), self._with_maps(state), text)
 
     def _with_maps(self, state: State) -> Module:
         """A state keeps no maps. Those of these tables serve, unless it is the state of another module's game."""
@@ -105,34 +113,16 @@ class WarpEmpires(Ruleset[State, View, Action]):
             return Wait(f"Round {state.turn}, {state.mover}", (state.mover,), out)
         return Wait(f"Turn {state.turn}", tuple(state.living), out)
 
-    def view(self, state: State, seat: str | None) -> View:
-        return view_of(state, seat)
-
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         return state, resolve(state, sheets, dice)
-
-    def validate(self, state: State) -> None:
-        validate(state)
-
-    def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
-        return parse_sheet(view, lines)
-
-    def bot(self, view: View, dice: Dice) -> str:
-        return steady(view, dice)
 
     def strong_bot(self, view: View, dice: Dice) -> str:
         if not (view.own and view.rivals and view.seat in view.priority):
             return ""
         return search(self, strategy(view), view, view.seat, dice)
 
-    def forecast(self, view: View, orders: Sequence[Order[Action]]) -> Forecast:
-        return forecast(view, orders)
-
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> list[Caveat]:
         return list(caveats(view, orders, forecast))
-
-    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
-        return choices(view, orders)
 
     def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
         return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
@@ -140,12 +130,6 @@ class WarpEmpires(Ruleset[State, View, Action]):
     def arrows(self, view: View, orders: Sequence[Order[Action]]) -> list[Move]:
         done = (outcome for outcome in forecast(view, orders).outcomes if isinstance(outcome, OrderDone))
         return [arrow(view, outcome.path, view.seat) for outcome in done if outcome.path]
-
-    def imagine(self, view: View, dice: Dice) -> State:
-        return imagine(view, dice)
-
-    def board(self, view: View) -> Board:
-        return board(view)
 
     def scores(self, view: View) -> Mapping[str, int]:
         return {seat: realm.revenue for seat, realm in view.realms.items()}
