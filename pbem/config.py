@@ -15,6 +15,7 @@ from engine.names import Names
 from engine.toml_files import tidy
 from pbem import addresses
 from pbem.errors import PbemError
+from pbem.schedule import Schedule
 from pbem.textfiles import read_text
 
 
@@ -122,6 +123,7 @@ class ImapConfig(Server):
 
 class SmtpConfig(Server):
     per_minute: int | None = Field(None, ge=1)
+    per_day: int | None = Field(None, ge=10)
 
     @property
     def endpoint(self) -> tuple[str, int]:
@@ -174,12 +176,30 @@ class WebConfig(Section):
         return self.url.removesuffix(":443" if self.url.startswith("https:") else ":80")
 
 
+def _schedule(text: str) -> str:
+    try:
+        Schedule.parse(text)
+    except PbemError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+class ClubConfig(Section):
+    about: str = Field(default="", max_length=10_000)  # Markdown
+    open: bool = False
+    schedule: Annotated[str, AfterValidator(_schedule)] = "every 48h"
+    games_each: int = Field(default=10, ge=1)
+    games_in_all: int = Field(default=200, ge=0)
+    notify: tuple[SecretStr, ...] = ()
+
+
 class Config(Section):
     service: ServiceConfig
     imap: ImapConfig | None = None
     smtp: SmtpConfig | None = None
     oauth2: OAuthConfig | None = None
     web: WebConfig | None = None
+    club: ClubConfig = ClubConfig()
 
     @model_validator(mode="after")
     def _oauth_is_described(self) -> Self:
@@ -194,6 +214,7 @@ _SECTIONS: dict[str, type[Section]] = {
     "smtp": SmtpConfig,
     "oauth2": OAuthConfig,
     "web": WebConfig,
+    "club": ClubConfig,
 }
 
 

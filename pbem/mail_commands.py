@@ -1,22 +1,14 @@
 """The host's own commands, each declared once: for the parser, HELP, the guard, and the mail's way in."""
 
 import re
-from enum import Flag, IntEnum, auto
+from collections.abc import Iterable
+from enum import Flag, auto
 from functools import partial
 from typing import NamedTuple
 
 from engine.lines import Line, fold
 from pbem.rulesets import ruleset_names
-
-
-class Trust(IntEnum):
-    """How surely a mail is its seat's. A command that needs more is held for a CONFIRM."""
-
-    FROM_ALONE = 0
-    EXPIRED = 1  # a reply to a turn that has closed
-    REPLY = 2
-    PASSWORD = 3
-    CONFIRMED = 4
+from pbem.trust import Need
 
 
 class Trait(Flag):
@@ -32,6 +24,9 @@ class Trait(Flag):
     NOT_ENGLISH = auto()  # a line that starts so is never chat
     SECRET = auto()  # its arguments are never echoed
     YIELDS = auto()  # a ruleset may have the same verb, and then keeps it
+    EMPHATIC = auto()  # it is everyday English, unless it is in capitals or has a slash
+    DETAIL = auto()  # it belongs to the CREATE above it
+    UNANSWERED = auto()  # it is carried out even when its writer can be sent no more answers
     LAST = auto()  # it is carried out after the mail's other commands
 
 
@@ -42,7 +37,7 @@ class Syntax(NamedTuple):
     pattern: str = ""  # what follows the verb
     # A function under pbem.inbound.handlers. It is named, not imported, as the guard on our own mail reads this table.
     handler: str = ""
-    needs: Trust = Trust.REPLY
+    needs: Need = Need.PLAY
     also: tuple[str, ...] = ()  # other roles that may give it
     traits: Trait = Trait.NONE
 
@@ -54,7 +49,8 @@ class Command(NamedTuple):
     verb: str
     arguments: tuple[str, ...]
     line: Line
-    body: str = ""  # of press
+    body: str = ""  # of press, or CREATE's further lines
+    confirmed: bool = False  # it was held, and this mail has confirmed it
 
     @property
     def syntax(self) -> Syntax:
@@ -76,25 +72,26 @@ class Command(NamedTuple):
 
 _WORD = r"([\w-]+)"
 _NUMBERED = r"(?:(?:orders?|lines?|no\.?|number) )?#?\d{1,3}(?!\d)"
+_NUMBERS = rf"{_NUMBERED}(?:(?:,| and|, and| &|) ?{_NUMBERED})*"
 _NAME = r"([\w-]+(?: [\w-]+)?)"  # such as a seat's or a ruleset's, which people write in two words
 _IN_GAME = rf"(?: (?:in|for) {_WORD})?"
 _player = partial(Syntax, who="player")
 _sheet = partial(_player, traits=Trait.SHEET | Trait.TIMED)
 _amending = partial(_player, traits=Trait.SHEET | Trait.TIMED | Trait.YIELDS)
 _timed = partial(_player, traits=Trait.TIMED)
-_question = partial(_player, needs=Trust.FROM_ALONE)
-_message = partial(_player, needs=Trust.EXPIRED, also=("gm",), traits=Trait.MESSAGE)
+_question = partial(_player, needs=Need.NOTHING)
+_message = partial(_player, needs=Need.PRESS, also=("gm",), traits=Trait.MESSAGE)
 _setting = partial(_player, traits=Trait.NOT_ENGLISH | Trait.ALL_GAMES)
-_anyone = partial(Syntax, who="anyone", needs=Trust.FROM_ALONE)
-_enrolling = partial(_anyone, handler="enrolling.ask", traits=Trait.ENROLS)
-_frame = partial(Syntax, who="", needs=Trust.FROM_ALONE)
+_anyone = partial(Syntax, who="anyone", needs=Need.NOTHING)
+_enrolling = partial(_anyone, handler="enrolling.enrol", traits=Trait.ENROLS)
+_lobby = partial(_player, pattern=r"(?: [\w-]+)?", traits=Trait.YIELDS | Trait.ALL_GAMES)
+_detail = partial(Syntax, who="", needs=Need.NOTHING, traits=Trait.DETAIL | Trait.NO_GAME | Trait.YIELDS)
+_frame = partial(Syntax, who="", needs=Need.NOTHING)
 _gm = partial(Syntax, who="gm")
 
 COMMANDS: dict[str, Syntax] = {
     "ADD": _sheet("ADD", "add this mail's orders to your sheet"),
-    "DROP": _amending(
-        "DROP 2, 4", "take those lines off your sheet", pattern=rf" ({_NUMBERED}(?:(?:,| and|, and| &|) ?{_NUMBERED})*)"
-    ),
+    "DROP": _amending("DROP 2, 4", "take those lines off your sheet", pattern=rf" ({_NUMBERS})"),
     "CHANGE": _amending(
         "CHANGE 3 TO order", "replace that line", pattern=rf" ({_NUMBERED})(?: to:?| into| with|:| ->) (.+)"
     ),
@@ -102,7 +99,11 @@ COMMANDS: dict[str, Syntax] = {
     "UNDO": _sheet("UNDO", "restore your previous sheet"),
     "CLEAR": _sheet("CLEAR", "withdraw your sheet"),
     "PASS": _sheet("PASS", "file an empty sheet"),
-    "CONFIRM": _anyone("CONFIRM", "carry out a request that was held"),
+    "CONFIRM": _anyone(
+        "CONFIRM [1, 3]",
+        "carry out what was held, and add every guess or those numbered",
+        pattern=rf"(?: (?:request )?R\d{{1,9}})?(?: (?:guess(?:es)? )?(all|none|{_NUMBERS}))?",
+    ),
     "ORDERS": _question("ORDERS", "show your sheet", handler="questions.orders", traits=Trait.TIMED),
     "STATUS": _question(
         "STATUS [game]",
@@ -144,27 +145,43 @@ COMMANDS: dict[str, Syntax] = {
         "ABSENCE date TO date",
         "no deadline on these days",
         pattern=rf" (?:from )?(.+?) (?:to|until) (.+?){_IN_GAME}",
-        handler="play.absence",
+        handler="play.book_absence",
         traits=Trait.NOT_ENGLISH | Trait.TIMED | Trait.ALL_GAMES,
+    ),
+    "ABSENCE OFF": _setting("ABSENCE OFF", "cancel your absences", pattern=_IN_GAME, handler="play.absence_off"),
+    "NOTE": _player(
+        "NOTE text",
+        "for you alone, above your later reports until NOTE OFF",
+        handler="settings.note",
+        traits=Trait.EMPHATIC | Trait.YIELDS,
+    ),
+    "MUTE": _player(
+        "MUTE seat", "get none of its press", pattern=rf" {_WORD}", handler="settings.mute", traits=Trait.YIELDS
+    ),
+    "UNMUTE": _player(
+        "UNMUTE seat", "take back MUTE", pattern=rf" {_WORD}", handler="settings.mute", traits=Trait.YIELDS
     ),
     "DRAW": _timed("DRAW", "vote in secret to end in a draw", handler="play.draw"),
     "NODRAW": _timed("NODRAW", "take back that vote", handler="play.draw"),
-    "RESIGN": _player("RESIGN", "leave the game", handler="play.resign", needs=Trust.CONFIRMED, traits=Trait.LAST),
+    "RESIGN": _player("RESIGN", "leave the game", handler="play.resign", needs=Need.RESIGN, traits=Trait.LAST),
     "SET ADDRESS": _setting(
         "SET ADDRESS address",
         "play from another address",
         pattern=rf" (?:to )?(\S+){_IN_GAME}",
         handler="settings.address",
-        needs=Trust.PASSWORD,
+        needs=Need.SEAT_KEYS,
     ),
     "SET PASSWORD": _player(
         "SET PASSWORD word",
         "choose your password",
         pattern=r" (?:to )?(.+)",
         handler="settings.password",
-        needs=Trust.PASSWORD,
+        needs=Need.SEAT_KEYS,
         also=("gm",),
         traits=Trait.NOT_ENGLISH | Trait.SECRET | Trait.ALL_GAMES,
+    ),
+    "SET NAME": _setting(
+        "SET NAME name", "as others know you", pattern=r" (?:to )?(.+)", handler="settings.name", needs=Need.PROFILE
     ),
     "SET TIMEZONE": _setting(
         "SET TIMEZONE zone",
@@ -184,7 +201,7 @@ COMMANDS: dict[str, Syntax] = {
         "reply from that address too",
         pattern=r" (?:to )?(\S+@\S+)",
         handler="settings.alias",
-        needs=Trust.CONFIRMED,
+        needs=Need.PERSON_KEYS,
     ),
     "STRIKE": _player(
         "STRIKE number",
@@ -194,7 +211,12 @@ COMMANDS: dict[str, Syntax] = {
         also=("gm",),
         traits=Trait.STORY | Trait.YIELDS,
     ),
-    "WEB": _anyone("WEB", "get a link that signs you in", handler="public.web", traits=Trait.NO_GAME | Trait.YIELDS),
+    "WEB": _anyone(
+        "WEB",
+        "get a link that signs you in",
+        handler="public.web",
+        traits=Trait.NO_GAME | Trait.YIELDS | Trait.UNANSWERED,
+    ),
     "STANDINGS": _anyone(
         "STANDINGS [league]",
         "wins and ratings",
@@ -215,6 +237,32 @@ COMMANDS: dict[str, Syntax] = {
         handler="public.list_games",
         traits=Trait.COSTLY | Trait.NO_GAME,
     ),
+    "PLAY": _enrolling(
+        "PLAY ruleset", "be seated with others who ask", pattern=rf" {_NAME}", traits=Trait.ENROLS | Trait.YIELDS
+    ),
+    "CREATE": _enrolling(
+        "CREATE name ruleset",
+        "make a game; under it, any of SEATS 3, SCHEDULE daily 21:00, BOTS 1, OPTION key=value, INVITE address",
+        pattern=rf" (?:game )?{_WORD} {_NAME}",
+        traits=Trait.ENROLS | Trait.YIELDS,
+    ),
+    "SEATS": _detail("SEATS 3", "under CREATE", pattern=r":? (\d{1,2})"),
+    "SCHEDULE": _detail("SCHEDULE daily 21:00", "under CREATE", pattern=r":? (.*\d.*)"),
+    "BOTS": _detail("BOTS 1 [strong]", "under CREATE", pattern=r":? (\d{1,2})(?: (steady|strong))?"),
+    "OPTION": _detail("OPTION key=value", "under CREATE", pattern=r":? ([\w-]+) ?= ?(.+)"),
+    "INVITE": _player(
+        "INVITE address",
+        "to a game that you made",
+        pattern=r":? (\S+@.+)",
+        handler="enrolling.invite",
+        traits=Trait.DETAIL | Trait.YIELDS | Trait.ALL_GAMES,
+    ),
+    "START GAME": _lobby(
+        "START GAME", "start one that you made, with bots in its empty seats", handler="enrolling.start"
+    ),
+    "CANCEL GAME": _lobby("CANCEL GAME", "call off one that you made", handler="enrolling.cancel"),
+    "LEAVE GAME": _lobby("LEAVE GAME", "give up a seat before the start", handler="enrolling.leave"),
+    "APPLY": _enrolling("APPLY", "ask to be let into a closed club", traits=Trait.ENROLS | Trait.YIELDS),
     "JOIN": _enrolling("JOIN game [seat]", "take an open seat", pattern=rf" {_WORD}(?: (?:as )?{_NAME})?"),
     "OBSERVE": _enrolling("OBSERVE game", "get the public reports", pattern=rf" {_WORD}"),
     "TAKEOVER": _enrolling("TAKEOVER game seat", "take an abandoned seat", pattern=rf" {_WORD} {_NAME}"),
@@ -223,7 +271,12 @@ COMMANDS: dict[str, Syntax] = {
         "play bots, with no waiting",
         pattern=r" ([\w-]+(?: [\w-]+)??)(?: (steady|strong))?",
     ),
-    "STOP": _anyone("STOP", "stop observing and standing by", handler="public.stop", traits=Trait.NO_GAME),
+    "STOP": _anyone(
+        "STOP",
+        "stop observing, standing by, and games that you are out of",
+        handler="public.stop",
+        traits=Trait.NO_GAME | Trait.UNANSWERED,
+    ),
     "SIGNON": _frame(
         "SIGNON game seat password",
         "write from any address",
@@ -296,10 +349,16 @@ def split_verb(text: str) -> tuple[str, str] | None:
 def read_command(line: Line) -> Command | None:
     """A command is a whole line, and never a question."""
     lead_in = _LEAD_IN.match(line.text)
-    split = split_verb(line.text[lead_in.end() if lead_in else 0 :]) if len(line.text) < 300 else None
-    if split is None or (line.text.endswith("?") and Trait.SECRET not in COMMANDS[split[0]].traits):
+    split = split_verb(line.text[lead_in.end() if lead_in else 0 :]) if len(line.text) < 5000 else None
+    if split is None:
         return None
     verb, rest = split
+    if Trait.EMPHATIC in COMMANDS[verb].traits:  # free text, which is kept as it was typed
+        typed = fold(line.raw)
+        text = typed[typed.upper().find(verb) + len(verb) :].lstrip(": ")
+        return Command(verb, (text,), line) if text and line.text.startswith(("/", verb)) else None
+    if len(line.text) >= 300 or (line.text.endswith("?") and Trait.SECRET not in COMMANDS[verb].traits):
+        return None
     if verb == "SET PASSWORD":
         # As typed, so that a password with a mark that lines lose is refused, not silently changed.
         rest = " " + fold(line.raw)[fold(line.raw).upper().find("PASSWORD") + len("PASSWORD") :].strip()
@@ -307,3 +366,14 @@ def read_command(line: Line) -> Command | None:
         rest = _THANKS.sub("", verb + rest).removeprefix(verb)
     found = _PATTERNS[verb].fullmatch(rest)
     return Command(verb, tuple((part or "").strip() for part in found.groups()), line) if found else None
+
+
+def with_details(commands: Iterable[Command]) -> list[Command]:
+    """Each CREATE takes the lines that describe its game as its body."""
+    folded: list[Command] = []
+    for command in commands:
+        if command.has(Trait.DETAIL) and folded and folded[-1].verb == "CREATE":
+            folded[-1] = folded[-1]._replace(body=f"{folded[-1].body}\n{command.line.text}".strip())
+        else:
+            folded.append(command)
+    return folded

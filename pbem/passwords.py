@@ -56,15 +56,20 @@ def hash_password(password: str, cost: int) -> str:
     return f"scrypt${cost}${salt.hex()}${_derive(password, salt, cost).hex()}"
 
 
+def _quick(password: str) -> bytes:
+    return hmac.digest(_RUN_KEY, password.encode(errors="replace"), "sha256")
+
+
+def has_matched(password: str, stored: str) -> bool:
+    return hmac.compare_digest(_MATCHED.get(stored, b""), _quick(password))
+
+
 def password_matches(password: str, stored: str) -> bool:
-    if not stored:
-        return False
-    quick = hmac.digest(_RUN_KEY, password.encode(errors="replace"), "sha256")
-    if hmac.compare_digest(_MATCHED.get(stored, b""), quick):
-        return True
+    if not stored or has_matched(password, stored):
+        return bool(stored)
     _, cost, salt, digest = stored.split("$")
     if matches := hmac.compare_digest(_derive(password, bytes.fromhex(salt), int(cost)), bytes.fromhex(digest)):
-        _MATCHED[stored] = quick
+        _MATCHED[stored] = _quick(password)
     return matches
 
 

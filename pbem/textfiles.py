@@ -1,23 +1,24 @@
 """Text from bytes, however an editor or mail client saved it."""
 
-import math
+import re
 import sys
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from pbem.errors import PbemError
 
+_SAY_NOTHING = ("", "iso-8859-1", "windows-1252")  # what programs write by default, and any bytes would pass as
+
 
 def decode(data: bytes, label: str | None = None) -> str:
-    """The label, as in a mail's charset, is one more candidate, since it is often wrong. Lines end in LF."""
-    # Nearly any bytes can be read as UTF-16, but only text with a zero byte in it is likely to be.
-    wide = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if b"\0" in data else []
-    candidates = [label or "utf_8", "utf_8", "cp1252", *wide, "latin_1"]
-    # Orders and HTML are "mess" to the library, so none is refused for that.
-    text = str(charset_normalizer.from_bytes(data, cp_isolation=candidates, threshold=math.inf).best())
-    text = text.encode(errors="replace").decode()  # UTF-7 can hold half a character, which no database takes
-    return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\x00")
+    """By its byte-order mark or its label, such as a mail's charset, and else as UTF-8 or Windows' Western text.
+
+    Lines end in LF, and what no database takes is left out.
+    """
+    encodings = ["utf-8", "cp1252"] if (label or "").lower() in _SAY_NOTHING else [label or "", "utf-8", "cp1252"]
+    text = (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "").encode(errors="replace").decode()
+    return re.sub(r"\r\r?\n|\r", "\n", text.replace("\0", "")).lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_text(path: Path) -> str:

@@ -85,6 +85,13 @@ def world(tmp_path, database, template_cache, prepared):
         yield made
 
 
+@pytest.fixture(scope="module")
+def module_world(tmp_path_factory, template_cache, prepared):
+    """For a module to build a position once, and for each of its tests to `become`."""
+    with closing(World(tmp_path_factory.mktemp("module"), cache=template_cache, like=prepared[0])) as made:
+        yield made
+
+
 @pytest.fixture
 def nova(world, database, prepared):
     """A game of four players that has just sent report 0."""

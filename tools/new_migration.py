@@ -1,4 +1,4 @@
-"""Write the migration that brings the schema to the models: python tools/new_migration.py 0003 "What it does" """
+"""Write the migration that brings the schema to the models: python tools/new_migration.py 0004 "What it does" """
 
 import sys
 

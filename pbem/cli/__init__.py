@@ -61,7 +61,9 @@ def _sentence(error: Exception) -> str:
     from pbem.errors import PbemError, describe
     from pbem.store.database import storage_trouble
 
-    if isinstance(error, PbemError | RuleError):
+    if isinstance(error, PbemError):
+        return describe(error)
+    if isinstance(error, RuleError):
         return " ".join(str(error).split())
     if isinstance(error, DBAPIError):
         return storage_trouble(error)

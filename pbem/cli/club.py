@@ -34,6 +34,10 @@ def status(context: Context, as_json: AsJson = False) -> None:
         lines = [f"PROBLEM: {problem}" for problem in found["problems"]] or [
             "Mail is read and sent, and no turn is overdue."
         ]
+        mail = found["mail"]
+        allowed = f" of {mail['per_day']}" if mail["per_day"] else ""
+        unasked = f"{mail['unasked']} of {mail['unasked_per_day']} for requests with no credential"
+        lines.append(f"Mail sent in the last 24 hours: {mail['sent']}{allowed}; {unasked}.")
         lines += [f"Note: {note}" for note in found["notes"]]
         for game in found["games"]:
             due = game["runs_at"] and datetime.fromisoformat(game["runs_at"]).replace(microsecond=0)
@@ -93,7 +97,7 @@ def _print(context: Context, address: str | None, as_json: bool) -> list[dict[st
 
 @player.command("list", epilog=example("player list"))
 def list_players(context: Context, as_json: AsJson = False) -> None:
-    """Everyone who has had a seat."""
+    """Everyone who is known here."""
     _print(context, None, as_json)
 
 
@@ -112,6 +116,7 @@ def alias(
 ) -> None:
     """Let a player reply from another address too. If that is a player's already, the two become one."""
     from pbem import addresses
+    from pbem.hosting.club import moving
     from pbem.hosting.people import players
 
     with shell.opened(context) as service, service.read() as work:
@@ -121,7 +126,7 @@ def alias(
         shell.confirm_on_a_terminal(f"Are {' and '.join(people)} one person?", yes)
     with shell.opened(context) as service, service.write() as work:
         person = players.named(work, address)
-        players.alias(work, person, addresses.checked(other))
+        moving.add_alias(work, person, addresses.checked(other))
         print(f"This player can reply from {', '.join(players.addresses_of(work, person.id))}.")
         for hosted in dict.fromkeys(hosted for hosted, _ in players.seats_held(work, person.id)):
             shell.warn_of_double_seats(hosted)
@@ -136,6 +141,30 @@ def split(context: Context, address: Annotated[str, Argument(help="One of a play
     with shell.opened(context) as service, service.write() as work:
         players.split_off(work, players.named(work, address), addresses.checked(address))
         print(f"{address} is now {players.in_words(work, players.named(work, address))}.")
+
+
+@player.command("sign-out", epilog=example("player sign-out ann@example.org"))
+def sign_out(context: Context, address: Address, yes: Yes = False) -> None:
+    """Withdraw a person's browser sessions, sign-in links and reply tokens. `seat password` replaces a password."""
+    from pbem.hosting.club import credentials
+
+    with shell.opened(context) as service:
+        with service.write() as work:
+            credentials.sign_out(work, address)
+        print(f"{address} is signed out everywhere, and is told so. Their passwords still work.")
+        shell.follow_up(service)
+
+
+@player.command(epilog=example("player admit ann@example.org"))
+def admit(context: Context, address: Address) -> None:
+    """Let someone into a closed club, so that they can start games."""
+    from pbem.hosting.club import admission
+
+    with shell.opened(context) as service:
+        with service.write() as work:
+            admission.admit(work, address)
+        print(f"{address} is a member.")
+        shell.follow_up(service)
 
 
 @player.command(epilog=example("player erase ann@example.org --yes"))

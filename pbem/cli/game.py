@@ -1,18 +1,24 @@
 """`pbem game`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
 from pbem.cli import shell
 from pbem.cli.options import HouseRules, Many, Options, Scenario, read_options
 from pbem.cli.shell import AsJson, GameName, Yes, example
-from pbem.cli.showing import print_game, warn_if_earlier, where_it_stands
+from pbem.cli.showing import asking_if_earlier, print_game, where_it_stands
+
+if TYPE_CHECKING:
+    from pbem.hosting.hosted_game import HostedGame
 
 app = shell.group("Create, watch and steer games.")
 
 League = Annotated[str | None, Option(metavar="L", help="The league whose standings it counts for.")]
+Reliability = Annotated[
+    int | None, Option(min=0, max=100, metavar="80", help="To join, the per cent of turns sent in time.")
+]
 Grace = Annotated[str | None, Option(metavar="24h", help="A turn waits this long for a silent player.")]
 
 
@@ -31,8 +37,8 @@ def new(
         Many, Option(metavar="SEAT[:LEVEL]", help="Give a seat to the bot, steady or strong. Repeat it.")
     ] = None,
     schedule: Annotated[
-        str, Option(metavar="S", help='"daily 21:00", "mon,thu 20:00", "every 48h" or "manual".')
-    ] = "every 48h",
+        str | None, Option(metavar="S", help='"daily 21:00", "mon,thu 20:00", "manual", or by default "every 48h".')
+    ] = None,
     timezone: Annotated[str, Option(metavar="Z", help="Of the schedule.")] = "UTC",
     early: Annotated[str | None, Option(metavar="30m", help="Run a turn this long after the last sheet is in.")] = None,
     option: Options = None,
@@ -45,7 +51,9 @@ def new(
         bool, Option("--passwords-only", help="A reply is not enough; mail must sign on.")
     ] = False,
     hold_reports: Annotated[bool, Option("--hold-reports", help="Keep reports until `turn release`.")] = False,
-    absence_days: Annotated[int, Option(min=0, max=999, metavar="N", help="Days of absence for each player.")] = 14,
+    absence_days: Annotated[
+        int | None, Option(min=0, max=999, metavar="N", help="For each player; by default 14.")
+    ] = None,
     start: Annotated[bool, Option("--start", help="Start now, with the seats given.")] = False,
     as_json: AsJson = False,
     house_rules: HouseRules = None,
@@ -53,7 +61,14 @@ def new(
     league: League = None,
     private: Annotated[bool, Option("--private", help="Keep it out of LIST, OBSERVE and the site.")] = False,
     grace: Grace = None,
-    graces: Annotated[int, Option(min=0, max=99, metavar="N", help="How often each player gets that grace.")] = 2,
+    graces: Annotated[
+        int | None, Option(min=0, max=99, metavar="N", help="How often each gets it; by default 2.")
+    ] = None,
+    min_reliability: Reliability = None,
+    needs_record: Annotated[
+        bool, Option("--needs-record", help="People who have not played here cannot join.")
+    ] = False,
+    repeat: Annotated[bool, Option("--repeat", help="When it starts, another like it opens.")] = False,
 ) -> None:
     """Create a game. Seats left open are joined by mail."""
     from pbem.hosting.club import games
@@ -78,12 +93,13 @@ def new(
         private=private,
         grace=grace,
         graces=graces,
+        min_reliability=min_reliability or 0,
+        needs_record=needs_record,
+        repeat=repeat,
     )
     with shell.opened(context) as service:
         with service.write() as work:
-            hosted = games.create(work, plan)
-            if start:
-                games.start(hosted)
+            hosted = games.open_game(work, plan, start)
             print_game(hosted, as_json)
             shell.warn_of_double_seats(hosted)
         shell.follow_up(service)
@@ -148,6 +164,9 @@ def set_game(
     passwords_only: bool | None = None,
     hold_reports: bool | None = None,
     private: Annotated[bool | None, Option("--private/--public")] = None,
+    min_reliability: Reliability = None,
+    needs_record: bool | None = None,
+    repeat: bool | None = None,
     as_json: AsJson = False,
     yes: Yes = False,
 ) -> None:
@@ -155,34 +174,35 @@ def set_game(
     from pbem.hosting.club import settings
 
     typed = {key: context.params[key] for key in settings.NAMES if context.params[key] is not None}
-    with shell.changing(context, name) as hosted:
-        was = hosted.game.deadline
-        if not settings.change(hosted, typed):
+
+    def change(hosted: "HostedGame", sure: bool) -> None:
+        if not settings.change(hosted, typed, sure):
             shell.warn("It was so already, and nothing changed.")
         print_game(hosted, as_json)
-        warn_if_earlier(hosted, was)
+
+    asking_if_earlier(context, name, yes, change)
 
 
 @app.command(epilog=example("game delete nova --yes"))
 def delete(context: Context, name: GameName, yes: Yes = False) -> None:
     """Delete a game that has not started or has ended, with its reports, its record and its result."""
-    from pbem.hosting.operations import erasing
+    from pbem.hosting.club import deleting
 
     with shell.reading(context, name) as hosted:
-        erasing.require_deletable(hosted)
+        deleting.require_deletable(hosted)
     shell.confirm(f"Delete {name} for good, with its reports and its result?", yes)
     with shell.changing(context, name) as hosted:
-        erasing.delete_game(hosted)
+        deleting.delete_game(hosted)
     print(f"{name} is deleted.")
 
 
 @app.command(epilog=example("game invite nova cy@example.org"))
 def invite(context: Context, name: GameName, address: str) -> None:
     """Invite someone by mail. From then on only the invited may join."""
-    from pbem.hosting.club import games
+    from pbem.hosting.club import admission
 
     with shell.changing(context, name) as hosted:
-        games.invite(hosted, address)
+        admission.invite(hosted, address)
         print(f"{address} is invited.")
 
 

@@ -40,12 +40,14 @@ def submit(
 ) -> None:
     """File a sheet for a seat, whose player is told. Good lines are filed, and faulty ones explained."""
     from pbem.hosting.orders import filing
+    from pbem.hosting.people.access import Asker
     from pbem.textfiles import read_text
+    from pbem.trust import Trust
 
     with shell.reading(context, name) as hosted:
         request = filing.read(hosted, hosted.seat(seat), read_text(file))
     with shell.changing(context, name) as hosted:
-        receipt = filing.file(hosted, hosted.seat(seat), request, "gm")
+        receipt = filing.submit(Asker.at(hosted, hosted.seat(seat), Trust.MAILBOX), request, "gm")
         filing.require_filed(receipt)
     if as_json:
         errors = [fault._asdict() | {"line": fault.text} for fault in receipt.errors]
@@ -54,6 +56,8 @@ def submit(
     print("\n".join([f"Filed for turn {receipt.turn}.", *(receipt.sheet or ())]))
     for fault in receipt.errors:
         shell.warn(shell.printable(f'Not filed: "{fault.text}". {fault.message}'))
+        for line in (fault.fix or "").splitlines():
+            shell.warn(shell.printable(f"  Perhaps: {line}"))
     for line in receipt.chat + receipt.strays:
         shell.warn(shell.printable(f'Ignored: "{line}"'))
 

@@ -49,11 +49,14 @@ def init(
     force: Annotated[bool, Option("--force", "--yes", help="Overwrite a config that is there.")] = False,
     tenant: Annotated[Maybe, Option(help="Your Microsoft tenant, for an app registered for it alone.")] = None,
     relay: Annotated[Maybe, Option(metavar="HOST[:PORT]", help="Send through this, with no TLS or login.")] = None,
+    is_open: Annotated[bool | None, Option("--open/--closed", help="Whether strangers may start games.")] = None,
 ) -> None:
     """Write a commented config. It asks for what the flags do not say."""
     from pbem.onboarding.wizard import Answers, write_config
 
-    answers = Answers(address, gm, provider, imap_host, smtp_host, user, password_env, client_id, tenant, relay)
+    answers = Answers(
+        address, gm, provider, imap_host, smtp_host, user, password_env, client_id, tenant, relay, is_open
+    )
     print(write_config(shell.config_file(context), answers, force))
 
 
@@ -144,7 +147,7 @@ def backup(context: Context, file: Path, yes: Yes = False) -> None:
 def restore(context: Context, file: Path, yes: Yes = False) -> None:
     """Replace everything with a backup. Games are paused and the outbox is held until you have looked."""
     from pbem.config import load_config
-    from pbem.hosting.operations import backups
+    from pbem.hosting.operations import backups, encrypted_mail
 
     config = load_config(shell.config_file(context))
     shell.confirm(f"Replace every game with those in {file}?", yes)
@@ -158,3 +161,8 @@ def restore(context: Context, file: Path, yes: Yes = False) -> None:
             "`pbem mail list`. `pbem game resume` lets a game and its mail go on; `pbem mail release --drop`\n"
             "first cancels mail that players have had already."
         )
+        with service.read() as work:
+            for mail in encrypted_mail.unreadable(work):
+                shell.warn(
+                    shell.printable(f"Mail {mail.id}, from {mail.sender}, cannot be read. {encrypted_mail.NO_KEY}")
+                )

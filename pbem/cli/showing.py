@@ -1,12 +1,13 @@
 """A game at a glance, for the terminal."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+
+from typer import Context
 
 from pbem.cli import shell
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from pbem.hosting.hosted_game import HostedGame
 
 
@@ -42,7 +43,7 @@ def where_it_stands(hosted: "HostedGame") -> str:
     when = f"the deadline is {hosted.deadline_for(None)}" if game.deadline else f"`pbem turn run {game.name}` runs it"
     if game.due_at and game.due_at <= hosted.work.now:
         when += ". It is due, and runs once the daemon has read the mailbox"
-    elif game.due_at and game.due_at != game.deadline:
+    elif game.due_at and game.due_at != game.closes_at:
         when += f". Everyone is in, so it runs at {spell_moment(game.due_at.replace(microsecond=0), game.timezone)}"
     return f"{game.name} is at {game.label}; {when}."
 
@@ -52,6 +53,8 @@ def _state_of(seat: dict[str, Any], timed: bool) -> list[str]:
     notes = {
         f"MAIL BOUNCES: {seat['bounce']}": seat["bounce"],
         f"{seat['held']} order(s) held for a CONFIRM": seat["held"],
+        f"{seat['guesses']} guess(es) unanswered": seat["guesses"],
+        "in grace": seat["in_grace"],
         f"missed {seat['missed']}": seat["missed"],
         "the bot is caretaker": seat["caretaker"],
         "asked to wait": seat["wait"],
@@ -68,7 +71,8 @@ def _settings(data: dict[str, Any]) -> list[str]:
     times = {name: data[f"{name}_seconds"] for name in ("early", "grace")}
     flags = [f"{name} {spell_duration(time)}" for name, time in times.items() if time is not None]
     flags += [f"league {data['league']}"] * bool(data["league"]) + ["no press"] * (not data["press"])
-    switches = ("private", "anonymous", "passwords_only", "hold_reports")
+    switches = ("private", "anonymous", "passwords_only", "hold_reports", "needs_record", "repeat")
+    flags += [f"reliability of {data['min_reliability']}%"] * bool(data["min_reliability"])
     return flags + [name.replace("_", " ") for name in switches if data[name]]
 
 
@@ -108,9 +112,17 @@ def print_game(hosted: "HostedGame", as_json: bool) -> None:
             print(shell.printable(f"{heading.title()}: {', '.join(data[heading])}"))
 
 
-def warn_if_earlier(hosted: "HostedGame", was: "datetime | None") -> None:
+def asking_if_earlier(context: Context, name: str, yes: bool, change: "Callable[[HostedGame, bool], None]") -> None:
+    """Makes the change, which is told whether the GM is sure. One that brings the deadline forward is asked about."""
     from pbem.hosting.turns import deadlines
 
-    if was and hosted.game.deadline and hosted.game.deadline < was:
-        undo = f"pbem game deadline {hosted.game.name} {deadlines.as_typed(hosted, was)}"
-        shell.warn(f"The deadline moved EARLIER; it was {hosted.spell(was, None)}. To undo that: {undo}")
+    try:
+        with shell.changing(context, name) as hosted:
+            was = hosted.game.closes_at
+            change(hosted, yes)
+            if was and hosted.game.closes_at and hosted.game.closes_at < was:
+                undo = f"pbem game deadline {hosted.game.name} {deadlines.as_typed(hosted, was)}"
+                shell.warn(f"The deadline moved EARLIER; it was {hosted.spell(was, None)}. To undo that: {undo}")
+    except deadlines.Earlier as earlier:
+        shell.confirm(f"{earlier} Go on?", False)
+        asking_if_earlier(context, name, True, change)

@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 from pbem.cli import shell
 from pbem.cli.options import Many
 from pbem.cli.shell import AsJson, GameName, Note, Yes, example
-from pbem.cli.showing import print_game, warn_if_earlier, where_it_stands
+from pbem.cli.showing import asking_if_earlier, print_game, where_it_stands
 
 if TYPE_CHECKING:
     from pbem.hosting.hosted_game import HostedGame
@@ -24,7 +24,7 @@ All = Annotated[bool, Option("--all", help="Every game that it applies to.")]
 @contextmanager
 def _changing(context: Context, name: str | None, every: bool, *statuses: str) -> Iterator[list["HostedGame"]]:
     from pbem.errors import PbemError
-    from pbem.hosting.club import games
+    from pbem.hosting.club import steering
     from pbem.hosting.hosted_game import HostedGame
     from pbem.hosting.statuses import Status
 
@@ -32,7 +32,7 @@ def _changing(context: Context, name: str | None, every: bool, *statuses: str) -
         raise PbemError("Name one game, or give --all.")
     with shell.opened(context) as service:
         with service.write() as work:
-            chosen = [HostedGame.named(work, name)] if name else games.all_with(work, *map(Status, statuses))
+            chosen = [HostedGame.named(work, name)] if name else steering.all_with(work, *map(Status, statuses))
             if not chosen:
                 shell.warn(f"No game is {' or '.join(statuses)}.")
             yield chosen
@@ -52,29 +52,19 @@ def deadline(
     from pbem.hosting.statuses import Status
     from pbem.hosting.turns import deadlines
 
-    with shell.reading(context, name) as hosted:
+    def move(hosted: "HostedGame", sure: bool) -> None:
         moved = deadlines.proposed(
             hosted, f"+{when}" if extend and when[:1].isdigit() and len(when) < 8 else when, extend
         )
-        spelt, has_passed, is_earlier = (
-            hosted.spell(moved, None),
-            deadlines.is_long_past(hosted, moved),
-            deadlines.is_earlier(hosted, moved),
-        )
-    if has_passed:
-        shell.confirm(f"{spelt} has passed, so the turn would run at once. Go on?", yes)
-    elif is_earlier:
-        shell.confirm_on_a_terminal(f"{spelt} is EARLIER than the present deadline; --extend adds to that. Go on?", yes)
-    with shell.changing(context, name) as hosted:
-        was = hosted.game.deadline
-        deadlines.move_deadline(hosted, moved)
+        deadlines.move_deadline(hosted, moved, sure)
         if as_json:
             print_game(hosted, as_json)
         elif hosted.game.status == Status.PAUSED:
-            print(f"The deadline is {spelt}, if the game is resumed before then.")
+            print(f"The deadline is {hosted.spell(moved, None)}, if the game is resumed before then.")
         else:
             print(where_it_stands(hosted))
-        warn_if_earlier(hosted, was)
+
+    asking_if_earlier(context, name, yes, move)
 
 
 @app.command(epilog=example('game pause nova --note "Back on Monday"', 'game pause --all --until "2027-01-04 09:00"'))

@@ -16,12 +16,12 @@ from sqlmodel import col, select
 
 from pbem.config import Config
 from pbem.errors import describe
-from pbem.hosting.club import standby
+from pbem.hosting.club import forming, standby
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.operations import delivery, unfetched
 from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service, Work, wall_clock
-from pbem.hosting.turns import deadlines, pausing, running
+from pbem.hosting.turns import pausing, reminders, running
 from pbem.process_pool import new_pool
 from pbem.publishing import archive
 from pbem.reports.templates import TemplateFault
@@ -93,11 +93,15 @@ async def run_due(service: Service, cleared: datetime, but: Collection[int] = ()
 
 
 def _reminded(work: Work, game_id: int) -> None:
-    deadlines.remind(HostedGame.of(work, game_id))
+    reminders.remind(HostedGame.of(work, game_id))
 
 
 def _resumed(work: Work, game_id: int) -> None:
     pausing.resume(HostedGame.of(work, game_id))
+
+
+def _waited(work: Work, game_id: int) -> None:
+    forming.has_waited(HostedGame.of(work, game_id))
 
 
 def _offered(work: Work, seat_id: int) -> None:
@@ -108,6 +112,7 @@ def _offered(work: Work, seat_id: int) -> None:
 TIMERS: tuple[tuple[type[Game] | type[Seat], str, Callable[[Work, int], None]], ...] = (
     (Game, "resume_at", _resumed),
     (Game, "remind_at", _reminded),
+    (Game, "lobby_due_at", _waited),
     (Seat, "offer_at", _offered),
 )
 

@@ -10,7 +10,7 @@ def seats_of(hosted: HostedGame) -> list[Seat]:
     for address in hosted.work.config.service.gms:
         if address not in found and hosted.work.writes:
             name = f"{GM} {sum(seat.role == 'gm' for seat in hosted.seats) + 1}"
-            found[address] = Seat(game_id=hosted.game.id, name=name, role="gm", player_name=address, salt=new_salt())
+            found[address] = Seat(game_id=hosted.game.id, name=name, role="gm", gm_address=address, salt=new_salt())
             hosted.work.add(found[address])
             hosted.seats.append(found[address])
     return [found[address] for address in hosted.work.config.service.gms if address in found]

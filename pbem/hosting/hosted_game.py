@@ -15,11 +15,11 @@ from pbem import addresses
 from pbem.errors import PbemError
 from pbem.hosting.pace import Pace, pace_of
 from pbem.hosting.service import Work
-from pbem.hosting.statuses import EXPLANATIONS, TRANSITIONS, Status
+from pbem.hosting.statuses import COMMANDS, EXPLANATIONS, TRANSITIONS, Status
 from pbem.reports.templates import Templates
 from pbem.rulesets import load_ruleset
 from pbem.schedule import spell_moment
-from pbem.store.schema import Entry, FiledSheet, Game, PlayerAddress, Seat, Step
+from pbem.store.schema import Entry, FiledSheet, Game, Player, PlayerAddress, Seat, Step
 
 GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
@@ -49,8 +49,8 @@ class HostedGame:
     @staticmethod
     def no_such_game(work: Work, name: str) -> PbemError:
         near = Names(work.session.exec(select(Game.name).where(~col(Game.private))).all()).suggest(name)
-        remedy = f"did you mean {near[0]}?" if near else "`pbem game list`, or LIST by mail, shows the games."
-        return PbemError(f'There is no game "{name}"; {remedy}')
+        remedy = f"did you mean {near[0]}?" if near else "LIST, by mail, shows the games."
+        return PbemError(f'There is no game "{name}"; {remedy}', "" if near else "So does `pbem game list`.")
 
     @classmethod
     def of(cls, work: Work, game_id: int) -> "HostedGame":
@@ -74,7 +74,7 @@ class HostedGame:
     def seed(self) -> bytes:
         if not re.fullmatch("[0-9a-f]{64}", self.game.seed or ""):
             raise PbemError(
-                f"{self.game.name} has lost its seed, so the database is damaged; use `pbem restore` with a backup."
+                f"{self.game.name} has lost its seed, so the database is damaged.", "Use `pbem restore` with a backup."
             )
         return bytes.fromhex(self.game.seed)
 
@@ -106,7 +106,7 @@ class HostedGame:
     @property
     def audience(self) -> list[Seat]:
         """The players and observers who get mail."""
-        return [seat for seat in self.seats if seat.address and seat.role != "gm"]
+        return [seat for seat in self.seats if seat.address and seat.role != "gm" and not seat.stopped]
 
     def seat(self, name: str, gm: bool = False) -> Seat:
         seats = {seat.name: seat for seat in self.seats if seat.role == "player" or (gm and seat.name == GM)}
@@ -121,16 +121,21 @@ class HostedGame:
         if seat.role != "gm":
             return seat.address
         gms = self.work.config.service.gms
-        return gms[0] if not seat.player_name else seat.player_name if seat.player_name in gms else None
+        return gms[0] if not seat.gm_address else seat.gm_address if seat.gm_address in gms else None
 
     def is_owner(self, seat: Seat, address: str) -> bool:
-        """Whether the address is that of whoever holds the seat."""
+        """Whether the address is that of whoever holds the seat, and not one that the seat was moved away from."""
         if address and addresses.may_write_as(self.address(seat) or "", address):
             return True
         known = select(PlayerAddress.address).where(PlayerAddress.player_id == seat.player_id)
         return bool(address and seat.player_id) and any(
-            addresses.may_write_as(own, address) for own in self.work.session.exec(known)
+            addresses.may_write_as(own, address) and own not in seat.barred for own in self.work.session.exec(known)
         )
+
+    def player_name(self, seat: Seat) -> str:
+        """As the other players may know it."""
+        player = self.work.get(Player, seat.player_id) if seat.player_id and not self.game.anonymous else None
+        return player.name if player else ""
 
     def in_care(self, seat: Seat) -> bool:
         """Whether the bot plays for a player who has gone quiet."""
@@ -145,7 +150,7 @@ class HostedGame:
     def position(self) -> tuple[str, int, str]:
         """The stored state, its version, and the digest of the record so far."""
         if self.game.step_id is None:
-            raise PbemError(f"{self.game.name} has not started yet; the GM starts it with `pbem game start`.")
+            raise PbemError(f"{self.game.name} has not started yet.", COMMANDS[Status.FORMING])
         state, version, digest = self.work.run(_POSITION, id=self.game.step_id).one()
         return state, version, digest
 
@@ -172,25 +177,30 @@ class HostedGame:
         self.__dict__.pop("state", None)
         self._views, self.packed_record = {}, None
 
+    def reload(self) -> None:
+        for name in ("seats", "position", "state"):
+            self.__dict__.pop(name, None)
+        self._views, self.packed_record = {}, None
+
     def spell(self, moment: datetime, seat: Seat | None) -> str:
         """In words, in the seat's own time zone."""
         return spell_moment(moment, (seat and seat.timezone) or self.game.timezone)
 
     def deadline_for(self, seat: Seat | None) -> str | None:
-        if self.game.status != Status.RUNNING or self.game.deadline is None:
-            return None
-        return self.spell(self.game.grace_until or self.game.deadline, seat)
+        closes_at = self.game.closes_at
+        return self.spell(closes_at, seat) if closes_at and self.game.status == Status.RUNNING else None
 
     def early_run_for(self, seat: Seat | None) -> str | None:
         """When the turn runs, if everyone is in and that is before its deadline."""
         game = self.game
-        if game.status != Status.RUNNING or not (game.all_in_at and game.due_at) or game.due_at == game.deadline:
+        if game.status != Status.RUNNING or not (game.all_in_at and game.due_at) or game.due_at == game.closes_at:
             return None
         return self.spell(game.due_at, seat)
 
     def require(self, *statuses: str) -> None:
         if self.game.status not in statuses:
-            raise PbemError(f"{self.game.name} {EXPLANATIONS[Status(self.game.status)]}")
+            status = Status(self.game.status)
+            raise PbemError(f"{self.game.name} {EXPLANATIONS[status]}", COMMANDS.get(status, ""))
 
     @property
     def is_closed(self) -> bool:

@@ -136,6 +136,7 @@ class Work:
     now: datetime
     writes: bool
     overrides: bool = True  # whether the GM's templates are used
+    unasked: bool = False  # no credential asked for the mail that it queues
     after_commit: list[Callable[[Service], object]] = field(default_factory=list)  # run with the write lock let go
     loaded: dict[int, Any] = field(default_factory=dict)  # the games, by id
     _rows: dict[tuple[type, int], Any] = field(default_factory=dict)
@@ -166,6 +167,26 @@ class Work:
         self.session.add(row)
         self.session.flush()
         self._rows[type(row), row.id] = row
+
+    def forget(self) -> None:
+        """All that is loaded, after rows were deleted or a savepoint was rolled back."""
+        self.loaded.clear()
+        self._rows.clear()
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """All of what is done inside, or none of it if it raises."""
+        follow_ups, loaded = list(self.after_commit), dict(self.loaded)
+        try:
+            with self.session.begin_nested():
+                yield
+        except PbemError:
+            self.forget()
+            self.after_commit[:] = follow_ups
+            for hosted in loaded.values():
+                hosted.reload()
+            self.loaded.update(loaded)
+            raise
 
     def run(self, statement: Executable, /, **values: object) -> CursorResult[*tuple[Any, ...]]:
         """For statements that are built once. Much faster than the session, but blind to changes not yet flushed."""

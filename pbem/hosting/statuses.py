@@ -25,9 +25,11 @@ UNFINISHED = (Status.FORMING, *STARTED)
 
 # Why something cannot be done, after the game's name.
 EXPLANATIONS = {
-    Status.FORMING: "has not started yet; the GM starts it with `pbem game start`.",
+    Status.FORMING: "has not started yet.",
     Status.RUNNING: "is already running.",
     Status.PAUSED: "is paused; the GM can resume it.",
-    Status.HELD: "has a turn whose reports are held; the GM sends them with `pbem turn release`.",
+    Status.HELD: "has a turn whose reports wait for the GM to release them.",
     Status.ENDED: "has ended; its reports can still be read.",
 }
+
+COMMANDS = {Status.FORMING: "`pbem game start` starts it.", Status.HELD: "`pbem turn release` sends them."}

@@ -33,7 +33,7 @@ KEPT_IDLE = 3
 
 
 class OverBudget(PbemError):
-    def __init__(self) -> None:
+    def __init__(self, *_: object) -> None:
         super().__init__(f"That took over {CPU_SECONDS} seconds or {MEMORY_MB} MB to read; send less at a time.")
 
 

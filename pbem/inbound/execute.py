@@ -1,6 +1,5 @@
 """Stages 5 to 7 in one short transaction: a prepared mail is authorised, carried out and answered."""
 
-from pbem.hosting.club import seats
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.operations import encrypted_mail
 from pbem.hosting.people import password_checks
@@ -48,13 +47,10 @@ def _is_a_copy(work: Work, mail: Inbox, prepared: Prepared) -> bool:
 
 
 def _note_bounce(work: Work, bounce: Bounce) -> None:
+    """Anyone can write a bounce, so it counts only if it quotes the token of a mail that we sent."""
     ours = next(filter(None, (sent_mail.sent_mail(work, token) for token in bounce.tokens)), None)
-    if ours is None:
-        bouncing = [seat for address in bounce.addresses for seat in seats.seats_of(work, address)]
-    else:
-        seat = work.session.get(Seat, ours.seat_id) if ours.seat_id else None
-        bouncing = [seat] if seat and seat.address == ours.recipient else []
-    for seat in bouncing:
+    seat = work.session.get(Seat, ours.seat_id) if ours and ours.seat_id and ours.status == "sent" else None
+    if ours and seat and seat.address == ours.recipient:
         alerts.bounced(HostedGame.of(work, seat.game_id), seat, bounce.cause)
 
 

@@ -17,7 +17,7 @@ from pbem.mail.letter import MOST_LINES_WITH_QUOTES, Content, Letter
 from pbem.mail.redaction import redacted
 from pbem.mail.replies import END_MARKER, MARKER, Piece, Placed, Reply, Sent, Source, place
 from pbem.mail.screening import BULK, screen
-from pbem.mail_commands import Command, read_command
+from pbem.mail_commands import Command, read_command, split_verb
 
 _TYPED = (Source.OWN, Source.TAIL)
 _REPLY_PREFIXES = re.compile(r"^(?:\w{1,4}: ?)+")
@@ -86,6 +86,13 @@ def _own_text(pieces: list[Piece]) -> str:
     return "\n".join([piece.text.rstrip() for piece in pieces if piece.origin is own])
 
 
+def _signs_on_in_our_mail(piece: Piece) -> bool:
+    """No such line is ours, so it was typed into a copy of our mail."""
+    if piece.origin not in (Source.INSIDE, Source.RETURNED) or piece.text.lstrip()[:1] not in ("S", "s", "#"):
+        return False
+    return (split_verb(piece.text.strip()) or ("",))[0] in ("SIGNON", "SIGNOFF")
+
+
 def extract(work: Work, letter: Letter, opened: Opened) -> Body:
     reply = Reply(opened.placed, Sent(lambda: sent_mail.answered_bodies(work, letter)))
     pieces, limit = list(reply.pieces), opened.over_limit
@@ -99,7 +106,9 @@ def extract(work: Work, letter: Letter, opened: Opened) -> Body:
     commands = {
         at: command
         for at, piece in enumerate(pieces)
-        if piece.origin in _TYPED and (command := read_command(read_line(piece.text))) and not is_chat(work, command)
+        if (piece.origin in _TYPED or _signs_on_in_our_mail(piece))
+        and (command := read_command(read_line(piece.text)))
+        and not is_chat(work, command)
     }
     answered = sent_mail.answered(work, letter)
     return Body(

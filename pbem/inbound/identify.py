@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting.club import seats
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.people import password_checks
-from pbem.hosting.people.held_requests import is_pending
+from pbem.hosting.people import password_checks, players
+from pbem.hosting.people.held_requests import ENROL
 from pbem.hosting.service import Work
 from pbem.inbound.extract import Body
-from pbem.inbound.sent_mail import Ticket, find_ticket, once_played_here
+from pbem.inbound.sent_mail import Ticket, answered_seat, find_ticket, once_played_here
+from pbem.mail.authentication import is_forged
 from pbem.mail.letter import Letter
 from pbem.mail.replies import Piece, Source
 from pbem.mail.tokens import Claim, Purpose
-from pbem.mail_commands import Command, Trait, Trust
-from pbem.store.schema import Seat
+from pbem.mail_commands import Command, Trait, with_details
+from pbem.store.schema import Held, Seat
+from pbem.trust import Trust
 
 _MOST_SEATS_TRIED = 20
 
@@ -57,11 +59,11 @@ class Writer:
 class Sender(NamedTuple):
     address: str
     name: str
-    forged: bool  # it failed DMARC
+    forged: bool  # by the receiving server's DMARC check
 
     @classmethod
     def of(cls, work: Work, letter: Letter) -> "Sender":
-        return cls(letter.sender, letter.sender_name, letter.dmarc_failed(work.config.service.authserv_id))
+        return cls(letter.sender, letter.sender_name, is_forged(letter, work.config.service.authserv_id))
 
     def holds(self, hosted: HostedGame, seat: Seat) -> bool:
         return not self.forged and hosted.is_owner(seat, self.address)
@@ -75,28 +77,22 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
         writer = _by_password(work, sender, ticket, command, mail_id, junk)
     elif ticket and ticket.seat:
         writer = _by_token(HostedGame.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
-    elif ticket and ticket.held and ticket.held.address == sender.address and not sender.forged:
+    elif ticket and ticket.held and _was_asked(work, ticket.held, sender):
         writer = Writer(Credential.CONFIRMATION, claim=ticket.claim)
     elif junk or once_played_here(work, letter):  # what was meant for a lost seat is not for their other games
         writer = Writer(Credential.NONE)
     else:
-        writer = _by_address(work, sender.address, body)
-    if (
-        writer.credential is Credential.OTHER_ADDRESS
-        and ticket
-        and _may_confirm_from_elsewhere(work, ticket, sender, body)
-    ):
-        confirms = body.places_of("CONFIRM")[0]
-        return _for_round(replace(writer, credential=Credential.REPLY), ticket), body.only(confirms, confirms + 1)
+        writer = _by_address(work, sender.address, body, answered_seat(work, letter))
     if writer.credential is Credential.REPLY:
         return _under_passwords_only(work, writer, body)
     return writer, body
 
 
-def _may_confirm_from_elsewhere(work: Work, ticket: Ticket, sender: Sender, body: Body) -> bool:
-    """The question went to the registered mailbox alone, so whoever has its token reads that mailbox."""
-    is_asked = ticket.held is not None and ticket.held.kind == "request" and is_pending(work, ticket.held)
-    return is_asked and not sender.forged and bool(body.places_of("CONFIRM"))
+def _was_asked(work: Work, held: Held, sender: Sender) -> bool:
+    """An invitation is the person's, whichever of their addresses they answer from."""
+    player = players.find(work, held.address) if held.kind == ENROL else None
+    theirs = players.addresses_of(work, player.id) if player else [held.address]
+    return not sender.forged and any(addresses.may_write_as(address, sender.address) for address in theirs)
 
 
 def _signed_part(body: Body, start: int, second: int | None = None) -> Body:
@@ -116,12 +112,12 @@ def _by_password(
         seat = hosted.seat(name, gm=True)
     except PbemError:
         return Writer(Credential.NONE, failed_sign_on=FailedSignOn(None))
-    answered = ticket.seat if ticket else None
+    answered = ticket.seat if ticket and not sender.forged else None
     if seat.role == "gm":
         seat, attempt = password_checks.attempt_as_gm(hosted, password, sender.address, answered)
     else:
         attempt = password_checks.attempt(hosted, seat, password, sender.address, has_token=answered is seat)
-    ticket = ticket if answered is seat else None
+    ticket = ticket if ticket and ticket.seat is seat else None
     claim = ticket.claim if ticket else None
     if attempt.accepted:
         if turn:
@@ -168,12 +164,16 @@ def _under_passwords_only(work: Work, writer: Writer, body: Body) -> tuple[Write
     return replace(writer, trust=Trust.FROM_ALONE, doubt="unproven", too_early=False), body
 
 
-def _by_address(work: Work, address: str, body: Body) -> Writer:
-    commands = body.commands.values()
-    if commands and all(command.has(Trait.ENROLS | Trait.NO_GAME) for command in commands):
+def _by_address(work: Work, address: str, body: Body, answered: int | None) -> Writer:
+    """`answered` is the seat whose mail it replies to, with a token that has been withdrawn."""
+    commands = with_details(body.commands.values())
+    player = players.find(work, address)
+    if player is None or (commands and all(command.has(Trait.ENROLS | Trait.NO_GAME) for command in commands)):
         return Writer(Credential.NONE)
-    playing = [seat for seat in seats.seats_of(work, address) if seat.role == "player"][:_MOST_SEATS_TRIED]
+    playing = [held for held in reversed(players.seats_held(work, player.id)) if address not in held[1].barred]
+    if answered in [seat.id for _, seat in playing]:
+        return Writer(Credential.ADDRESS, (answered or 0,), doubt="withdrawn")
     words = re.findall(r"[\w-]+", body.subject.lower())
-    named = [seat for seat in playing if HostedGame.of(work, seat.game_id).game.name in words]
-    seat_ids = tuple(seat.id for seat in named or playing)
+    named = [held for held in playing if held[0].game.name in words]
+    seat_ids = tuple(seat.id for _, seat in (named or playing)[:_MOST_SEATS_TRIED])
     return Writer(Credential.ADDRESS, seat_ids, doubt="unproven") if seat_ids else Writer(Credential.NONE)

@@ -23,8 +23,9 @@ from pbem.inbound.identify import Credential, Writer
 from pbem.inbound.sent_mail import once_played_here
 from pbem.mail.letter import Letter
 from pbem.mail.tokens import Purpose
-from pbem.mail_commands import COMMANDS, Command, Trait, Trust, read_command, split_verb
+from pbem.mail_commands import COMMANDS, Command, Trait, read_command, split_verb, with_details
 from pbem.store.schema import FiledSheet, Held, Seat
+from pbem.trust import Trust
 
 MOST_COMMANDS = 40
 _STRANGER = Writer(Credential.NONE)
@@ -55,7 +56,10 @@ def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body) -> Requ
     held = hosted.work.get(Held, writer.held_id) if writer.held_id and hosted.ruleset.prose else None
     if held and first_line.text.upper() == "CONFIRM":
         return mended(
-            hosted, seat, held, Request(commands=[Command("CONFIRM", (), first_line)], reply_starts=body.reply_starts)
+            hosted,
+            seat,
+            held,
+            Request(commands=[Command("CONFIRM", ("",), first_line)], reply_starts=body.reply_starts),
         )
     if not body.reply.sent.known:  # a mail that answers nothing may still hold a pasted report
         body = replace(body, reply=body.reply.answering(latest_report(hosted, seat)))
@@ -183,7 +187,7 @@ def _tries_to_enrol(text: str) -> str | None:
 
 
 def _of_a_stranger(work: Work, letter: Letter, writer: Writer, body: Body) -> Request:
-    typed, commands = [body.subject, *body.own_text.split("\n")], list(body.commands.values())
+    typed, commands = [body.subject, *body.own_text.split("\n")], with_details(body.commands.values())
     in_subject = read_command(read_line(body.subject))
     if not commands and in_subject and in_subject.verb != "SIGNON" and not is_chat(work, in_subject):
         commands = [in_subject]

@@ -8,10 +8,12 @@ from msgspec import structs
 from sqlalchemy import bindparam
 from sqlmodel import select
 
+from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.operations import encrypted_mail
 from pbem.hosting.orders import forecasts, queries
 from pbem.hosting.orders.reading.request import Request
+from pbem.hosting.people import password_checks
 from pbem.hosting.sending.strangers_digest import LONGEST
 from pbem.hosting.service import Work
 from pbem.inbound import sent_mail
@@ -40,19 +42,21 @@ class Prepared:
     bounce: screening.Bounce | None = None
     limit: str | None = None
     opening: str = ""  # its first words, with no secret in them
+    answers_ours: bool = False
     fingerprint: str = ""
     loose_fingerprint: str = ""
     writer: Writer | None = None
+    signs_on: bool = False
     stamps: dict[int, Any] = field(default_factory=dict)  # of each seat that it was read for
     request: Request | None = None
     answers: list[queries.Answered] = field(default_factory=list)
 
     def is_stale(self, work: Work) -> bool:
         """Whether a credential or a position has changed since it was read."""
-        return any(_stamp(work, seat_id) != stamp for seat_id, stamp in self.stamps.items())
+        return any(_stamp(work, seat_id, self.signs_on) != stamp for seat_id, stamp in self.stamps.items())
 
 
-def _stamp(work: Work, seat_id: int) -> Any:
+def _stamp(work: Work, seat_id: int, signs_on: bool) -> Any:
     if work.get(Seat, seat_id) is None:
         return None
     hosted, seat = HostedGame.with_seat(work, seat_id)
@@ -66,6 +70,7 @@ def _stamp(work: Work, seat_id: int) -> Any:
         game.step_id,
         game.status,
         game.passwords_only,
+        password_checks.failures(work, seat) if signs_on else 0,  # so that guesses read side by side are all counted
     )
 
 
@@ -88,7 +93,9 @@ def _has_a_password(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> 
 def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Prepared]:
     """Yields after each stage, so that what has been learnt outlasts a worker that is stopped."""
     if mail := work.session.scalar(_MAIL, {"digest": digest}):
-        letter = Letter(encrypted_mail.whole(work, mail), mail.size)
+        if (raw := encrypted_mail.original(work, mail)) is None:
+            raise PbemError(encrypted_mail.NO_KEY)
+        letter = Letter(raw, mail.size)
         if headers_only:
             letter.over_limit = OVER_BUDGET
         yield from stages(work, mail, letter, open_mail(letter))
@@ -102,11 +109,12 @@ def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[
         return
 
     body = extract(work, letter, opened)
-    prepared.verdict, prepared.limit = None, body.limit
+    prepared.verdict, prepared.limit, prepared.answers_ours = None, body.limit, body.answers_known_mail
     prepared.fingerprint, prepared.loose_fingerprint = body.fingerprint(), body.fingerprint(loose=True)
     prepared.opening = blank_passwords(blank_tokens(body.own_text.strip()[: 2 * LONGEST]))[:LONGEST]
     writer, body = identify(work, letter, body, mail.id, mail.junk)
-    prepared.writer, prepared.stamps = writer, {seat_id: _stamp(work, seat_id) for seat_id in writer.seat_ids}
+    prepared.writer, prepared.signs_on = writer, writer.credential is Credential.PASSWORD
+    prepared.stamps = {seat_id: _stamp(work, seat_id, prepared.signs_on) for seat_id in writer.seat_ids}
     yield prepared
 
     prepared.writer, request = parse(work, letter, writer, body)

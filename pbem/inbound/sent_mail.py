@@ -34,11 +34,12 @@ class Ticket:
 
 
 def _carried(work: Work, letter: Letter) -> Iterator[tuple[str, bool]]:
-    """The mail that is directly answered comes first."""
-    yield from ((token, True) for token in tokens.find(letter.header("In-Reply-To"))[:3])
+    """The mail that is directly answered comes first. A forward to the GM's own address answers nothing."""
+    is_private = letter.is_a_forward and work.config.service.address in work.config.service.gms
+    yield from ((token, True) for token in tokens.find(letter.header("In-Reply-To"))[:3] if not is_private)
     tagged = tokens.find(letter.recipients)
     yield from ((token.lower(), bool(letter.header("In-Reply-To"))) for token in tagged[:5] if token)
-    yield from ((token, True) for token in tokens.find(letter.header("References"))[:-6:-1])
+    yield from ((token, True) for token in tokens.find(letter.header("References"))[:-6:-1] if not is_private)
 
 
 def find_ticket(work: Work, letter: Letter) -> Ticket | None:
@@ -85,3 +86,9 @@ def once_played_here(work: Work, letter: Letter) -> bool:
         if seat and seat.role == "player" and seat.address != letter.sender:
             return True
     return False
+
+
+def answered_seat(work: Work, letter: Letter) -> int | None:
+    """Of our mail that this one answers."""
+    found = (sent_mail(work, token) for token, _ in _carried(work, letter))
+    return next((ours.seat_id for ours in found if ours), None)

@@ -25,26 +25,37 @@ class PlaceMoved(Exception):
     """Another reader, or a restore, has changed the place in the mailbox, so the reading must start again."""
 
 
-def _carries_our_token(service: Service, letter: Letter) -> bool:
-    """Providers take the tag off our address, so replies and bounces may come to any address of the mailbox."""
+def _carries_our_token(service: Service, letter: Letter, headers: str) -> bool:
+    """In those headers, or anywhere in what may be a bounce."""
     quoted = letter.raw[:HEAD_BYTES].decode("ascii", "replace") if _MAY_BE_A_BOUNCE.search(_origin(letter)) else ""
-    found = tokens.find(f"{letter.recipients} {letter.header('In-Reply-To')} {letter.header('References')} {quoted}")
+    found = tokens.find(f"{headers} {quoted}")
     if not found or "X-PBEM-Kind" in letter.head:
         return False
     with service.read() as work:
-        return bool(find_ticket(work, letter)) or any(sent_mail(work, token) for token in found[:20])
+        return bool(headers and find_ticket(work, letter)) or any(sent_mail(work, token) for token in found[:20])
 
 
 def _origin(letter: Letter) -> str:
     return " ".join(map(letter.header, ("From", "Return-Path", "Content-Type")))
 
 
-def _is_ours(service: Service, letter: Letter, junk: bool) -> bool:
+def _is_ours(service: Service, letter: Letter, junk: bool, shared: bool) -> bool:
     """In a mailbox that may be the GM's own, nothing else is even stored."""
-    is_to_us = addresses.service_pattern(service.config.service.address, tokens.PATTERN).search(letter.recipients)
-    return (
-        bool(is_to_us and not junk) or _carries_our_token(service, letter) or bool(is_to_us and holds_password(letter))
-    )
+    config, named = service.config.service, f"{letter.header('To')} {letter.header('Cc')}"
+
+    def reaches(address: str, headers: str) -> bool:
+        return bool(addresses.service_pattern(address, tokens.PATTERN).search(headers))
+
+    # Where one address is an alias of the other, Delivered-To names ours on the GM's own mail too.
+    is_the_gms = any(reaches(gm, named) for gm in config.gms) and not reaches(config.address, named)
+    if not is_the_gms and (not shared or reaches(config.address, letter.recipients)):
+        thread = f"{letter.recipients} {letter.header('In-Reply-To')} {letter.header('References')}"
+        return not (junk and shared) or _carries_our_token(service, letter, thread) or holds_password(letter)
+    # A provider may take the tag off our address, so a plain reply to our mail can come to the bare one.
+    local, _, domain = config.address.partition("@")
+    is_to_our_from = any(reaches(ours, named) for ours in (config.sends_as, f"{local.partition('+')[0]}@{domain}"))
+    is_a_reply = (is_to_our_from or not is_the_gms) and not letter.is_a_forward
+    return _carries_our_token(service, letter, letter.header("In-Reply-To") if is_a_reply else "")
 
 
 def store(service: Service, arrivals: Sequence[Arrival], shared: bool, old: Place, new: Place) -> int:
@@ -52,7 +63,7 @@ def store(service: Service, arrivals: Sequence[Arrival], shared: bool, old: Plac
     rows: dict[str, dict[str, Any]] = {}
     for arrival in arrivals:
         letter = Letter(arrival.raw, arrival.size)
-        if not shared or _is_ours(service, letter, arrival.junk):
+        if _is_ours(service, letter, arrival.junk, shared):
             digest = letter.digest
             row = {
                 "digest": digest,

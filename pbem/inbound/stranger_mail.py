@@ -1,29 +1,36 @@
-"""Carrying out the mail of someone with no seat. It is answered only for a command, and never often."""
+"""Carrying out mail that speaks for no seat. It is answered within the allowance for mail with no credential."""
+
+from datetime import timedelta
 
 from pbem.errors import PbemError
+from pbem.hosting.club import moving
 from pbem.hosting.orders import filing, receipt_mail
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.receipts import Receipt
-from pbem.hosting.people.held_requests import is_pending
-from pbem.hosting.sending import rate_limits
+from pbem.hosting.people import players
+from pbem.hosting.people.access import Asker
+from pbem.hosting.people.held_requests import ALIAS, ENROL, is_pending
+from pbem.hosting.sending import allowance, rate_limits
+from pbem.hosting.sending.allowance import Unasked
 from pbem.hosting.sending.outbox import InReplyTo
 from pbem.hosting.service import Work
-from pbem.inbound.handlers import enrolling, settings
+from pbem.inbound.handlers import enrolling, public
 from pbem.inbound.handlers.calls import Call, obey
 from pbem.inbound.identify import Credential, Sender, Writer
 from pbem.inbound.prepare import Prepared
 from pbem.mail_commands import Command, Trait
 from pbem.store.schema import Held, Inbox
+from pbem.trust import Trust
+
+GREETED_EVERY = timedelta(days=7)
 
 
 def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request: Request) -> None:
     sender, reply, receipt = prepared.sender, InReplyTo(prepared.message_id), filing.receipt_for(None, request)
     held = work.get(Held, writer.held_id) if writer.held_id else None
-    enrols = next((command for command in request.commands if command.has(Trait.ENROLS)), None)
-    if held and (enrols or "CONFIRM" in request.verbs):
-        _confirm(work, receipt, held, enrols)
-        if rate_limits.count(work, f"confirmations {held.address}") <= rate_limits.UNPROVEN_AN_HOUR:
-            receipt_mail.send(work, receipt, held.address, reply)
+    answers = [command for command in request.commands if command.has(Trait.ENROLS) or command.verb == "CONFIRM"]
+    if held and answers:
+        _confirm(work, receipt, held, max(answers, key=lambda command: command.has(Trait.ENROLS)), sender, reply)
         return
     if held and not request.commands and is_pending(work, held):
         receipt.held = held
@@ -31,38 +38,64 @@ def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request
     if writer.failed_sign_on:
         receipt.done("sign_on_failed", slowed=writer.failed_sign_on.slowed)
 
+    asker, commands = Asker(work, Trust.FROM_ALONE, sender.address), request.commands
     if mail.junk and writer.credential is Credential.NONE:
-        ignored = "in Junk, with a wrong password" if writer.failed_sign_on else "in Junk, with no credential"
-    elif not (request.commands or receipt.errors or receipt.notes):
-        ignored = "a stranger's, with no command"
-        says_something = len(prepared.opening.split()) > 1  # more than "Thanks"
-        if says_something and not sender.forged and sender.address not in work.config.service.gms:
-            mail.for_digest = prepared.opening
+        ignored, commands = f"in Junk, with {'a wrong password' if writer.failed_sign_on else 'no credential'}", []
+    elif sender.forged:
+        ignored, commands = "it failed DMARC", []
+    elif commands or receipt.errors or receipt.notes:
+        ignored = "" if _may_answer(work, sender) else "over the cap on answers to strangers"
     else:
-        ignored = why_not_to_answer(work, sender)
+        ignored = "" if _greet(asker, mail, prepared, receipt) else "a stranger's, with no command"
+    for command in commands:
+        if not ignored or command.has(Trait.UNANSWERED):
+            obey(Call(asker, receipt, command))
     if ignored:
         mail.status, mail.note = "ignored", ignored
-        return
-    for command in request.commands:
-        obey(Call(work, sender.address, receipt, command))
-    mail.note = "a stranger's command"
-    receipt_mail.send(work, receipt, sender.address, reply)
+    else:
+        mail.note = "a stranger's command" if commands else "a stranger's, who was told how to start"
+        receipt_mail.send(work, receipt, sender.address, reply)
 
 
-def why_not_to_answer(work: Work, sender: Sender) -> str:
-    if sender.forged:
-        return "it failed DMARC"
-    return "" if rate_limits.may_write_to_stranger(work, sender.address) else "over the cap on answers to strangers"
+def _may_answer(work: Work, sender: Sender) -> bool:
+    player = players.find(work, sender.address)
+    return allowance.may_answer(work, sender.address, Unasked.PLAYER if player and player.member else Unasked.STRANGER)
 
 
-def _confirm(work: Work, receipt: Receipt, held: Held, enrols: Command | None) -> None:
+def _greet(asker: Asker, mail: Inbox, prepared: Prepared, receipt: Receipt) -> bool:
+    """Mail with no command goes to the GM's digest. Says whether its writer is told how to start, as they are once."""
+    work, config = asker.work, asker.work.config.service
+    if asker.address in config.gms:
+        return False
+    if len(prepared.opening.split()) > 1:  # more than "Thanks"
+        mail.for_digest = prepared.opening
+    if prepared.answers_ours or config.address in config.gms:  # where the address is shared, it may be private mail
+        return False
+    if rate_limits.count(work, f"greeted {asker.address}", GREETED_EVERY) > 1 or not _may_answer(work, prepared.sender):
+        return False
+    receipt.chat = []
+    public.how_to_start(asker, receipt)
+    return True
+
+
+def _confirm(work: Work, receipt: Receipt, held: Held, command: Command, sender: Sender, reply: InReplyTo) -> None:
+    """The token of the mail that asked proves that mailbox."""
+    place = None
     try:
         if not is_pending(work, held):
             raise PbemError("That has been dealt with, or has lapsed. Send the request again if you need to.")
-        if held.kind in ("address", "alias"):
-            settings.move(work, receipt, held)
+        if held.kind == ENROL:
+            place = enrolling.confirm(
+                Call(Asker(work, Trust.MAILBOX, held.address), receipt, command), held, sender.name
+            )
+        elif held.kind == ALIAS:
+            moving.confirm(work, held)
+            receipt.done("alias_set")
         else:
-            enrolling.enrol(work, receipt, held, enrols)
+            seat = moving.confirm(work, held)
+            receipt.done("address_set", name=seat.name if seat else "each of your seats")
     except PbemError as error:
-        receipt.refuse(str(enrols or "CONFIRM"), error)
+        receipt.refuse(str(command), error)
         receipt.held = held if is_pending(work, held) else None
+    if rate_limits.count(work, f"confirmations {held.address}") <= allowance.FOR_AN_ADDRESS_AN_HOUR:
+        receipt_mail.send(work, receipt, held.address, reply, *place or ())

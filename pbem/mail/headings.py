@@ -32,6 +32,7 @@ _ENDS_AS_A_HEADING = re.compile(
     rf"(?:[:：>]|--|(?:{_WROTE.pattern.removeprefix('(?i)')})\w{{0,4}}\W{{0,3}})$", re.IGNORECASE
 )
 _BARE = re.compile(rf"(?:[^\s:]+ ){{1,4}}(?:{_WROTE.pattern.removeprefix('(?i)')})\w{{0,2}} ?:?", re.IGNORECASE)
+_UNSEEN = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\u061c\ufeff]")  # Windows puts these all through a date
 _LONGEST = 300
 
 
@@ -60,7 +61,7 @@ def _names_a_mail(block: Sequence[str]) -> bool:
         dated
         or addressed > 1
         or bool(_ADDRESS.search(block[0]))
-        or (has_from and (addressed > 0 or any(map(_SENT.match, block))))
+        or (has_from and (addressed > 0 or any(_SENT.match(row) or _YEAR.search(row) for row in block)))
     )
 
 
@@ -110,6 +111,7 @@ def find_headings(lines: Sequence[BodyLine], markers: set[int]) -> dict[int, tup
 
     `markers` are the lines at which our own mail starts.
     """
+    lines = [line if line.text.isascii() else BodyLine(_UNSEEN.sub("", line.text), line.depth) for line in lines]
     following, next_text = len(lines), [0] * len(lines)
     for at in range(len(lines) - 1, -1, -1):
         next_text[at] = following = at if lines[at].text.strip() or lines[at].depth else following

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from email.errors import HeaderParseError
+from email.errors import HeaderParseError, InvalidHeaderDefect
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
-from email.policy import Compat32
+from email.policy import Compat32, default
 from email.utils import parsedate_to_datetime
 from functools import cached_property, lru_cache
 
@@ -23,14 +23,16 @@ MOST_PARTS = 200
 MOST_LINES_WITH_QUOTES = 50_000
 MOST_TAGS = 200_000
 HEAD_BYTES = 128 * 1024  # kept of a mail that is too large
-EXCHANGE = "microsoft"
 _LONGEST_HEADER = 4000
 _ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _BOUNDARY = re.compile(rb"""boundary\s{0,9}=\s{0,9}(?:"([^"\r\n]{1,200})"|([^\s;"]{1,200}))""", re.IGNORECASE)
 _DELIMITER = re.compile(rb"\n--([^\r\n]{1,210})")
 _CONTENT_TYPE = re.compile(rb"\ncontent-type:", re.IGNORECASE)
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
-_NAME_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|\([^()]*\)')
+_LONGEST_FROM = 1000
+_FORWARD = re.compile(
+    r"(?i)\W*(?:\[[^]]*\] ?)?(?:fwd?|wg|tr|rv|enc|i|vb|vs|vl|pd|doorst|fs|пересл|转发|轉寄|転送|전달) ?[:：]"
+)
 _RECIPIENT_HEADERS = ("To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To", "X-Envelope-To", "Resent-To", "Bcc")
 _TEXT_FILES = (".txt", ".text", ".md", ".ord", ".orders")
 # Pictures, and what clients attach by themselves.
@@ -59,6 +61,23 @@ def _words(value: str) -> str:
     except (HeaderParseError, ValueError):
         pass
     return " ".join("".join(c if c.isprintable() else " " for c in value[:500]).split())
+
+
+@lru_cache(maxsize=256)
+def _the_address(value: str) -> str:
+    try:
+        header = default.header_factory("From", value)
+        whole = [
+            address for address in header.addresses if address.domain
+        ]  # "Smith, Ann <...>" starts with half of one
+        if len(whole) == 1 and header.groups[0].display_name is None:
+            found = whole[0].addr_spec
+            # Where the parser had to guess, the server that checked the sender may have guessed otherwise.
+            is_clear = value.count("@") == 1 or not any(isinstance(d, InvalidHeaderDefect) for d in header.defects)
+            return addresses.normal(found) if is_clear else ""
+    except Exception:  # the library raises all manner of errors on a malformed header
+        pass
+    return ""
 
 
 def _parameter(part: Message, name: str) -> str:
@@ -120,10 +139,9 @@ class Letter:
 
     @cached_property
     def sender(self) -> str:
-        """The one address in From, or "" if there is none or several."""
-        bare = _NAME_OR_COMMENT.sub(" ", " ".join(self.headers("From")[:5]))
-        found = re.findall(r"<([^<>]*)>", bare) or [bare]
-        return addresses.normal(found[0]) if len(found) == 1 and len(self.headers("From")) == 1 else ""
+        """The one address in From, by RFC 5322, or "" if there is none, or several, or it could be read in two ways."""
+        values = self.headers("From")
+        return _the_address(values[0]) if len(values) == 1 and len(values[0]) <= _LONGEST_FROM else ""
 
     @property
     def sender_name(self) -> str:
@@ -133,6 +151,10 @@ class Letter:
     @cached_property
     def subject(self) -> str:
         return _words(self.header("Subject"))
+
+    @property
+    def is_a_forward(self) -> bool:
+        return bool(_FORWARD.match(self.subject))
 
     @property
     def message_id(self) -> str:
@@ -181,20 +203,6 @@ class Letter:
         if not self.over_limit:
             _read(self.message, content)
         return content
-
-    def dmarc_failed(self, authserv_id: str | None) -> bool:
-        """Only a failure is believed, and only from the configured server or a host under it (RFC 8601).
-
-        Exchange names no server, so with the id "microsoft" the topmost header is believed, which is its own.
-        """
-        if authserv_id == EXCHANGE:
-            return bool(re.search(r"(?:^|;)\s*dmarc\s*=\s*fail\b", self.header("Authentication-Results").lower()))
-        for results in self.headers("Authentication-Results") if authserv_id else ():
-            server, *verdicts = _NAME_OR_COMMENT.sub(" ", results.lower()).split(";")
-            trusted = f".{(server.split() or [''])[0]}".endswith(f".{authserv_id}".lower())
-            if trusted and any(re.match(r"\s*dmarc\s*=\s*fail\b", verdict) for verdict in verdicts):
-                return True
-        return False
 
 
 def _read(part: Message, content: Content) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pbem import addresses
 from pbem.mail import tokens
 from pbem.mail.letter import Letter, part_text
 
@@ -95,7 +94,6 @@ def screen(letter: Letter, but: str = "") -> str | None:
 @dataclass(frozen=True)
 class Bounce:
     tokens: list[str]  # of our mail, where it is quoted
-    addresses: list[str]  # that it says have failed
     cause: str
 
 
@@ -111,10 +109,8 @@ def read_bounce(letter: Letter) -> Bounce | None:
     actions = [action.lower() for action in re.findall(r"(?im)^Action: *(\w+)", text)]
     if "failed" not in actions and (actions or re.search(r"(?i)delay|warning|success", letter.subject)):
         return None
-    named = [letter.header("X-Failed-Recipients"), *re.findall(r"(?im)^(?:Final|Original)-Recipient:(.*)", text)]
     cause = re.search(r"(?im)^Diagnostic-Code: *(?:smtp; *)?(.+)", text) or re.search(r"\b(5\d\d[ -].+)", text)
     return Bounce(
         tokens.find(text)[:20],
-        [address.lower() for address in addresses.ANY_ADDRESS.findall(" ".join(named))][:20],
         tokens.blank_tokens(" ".join((cause[1] if cause else letter.subject or "no cause given").split()))[:200],
     )

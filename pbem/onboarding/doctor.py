@@ -16,9 +16,10 @@ from pbem.hosting.sending.after_restore import outbox_is_held
 from pbem.hosting.service import Service
 from pbem.hosting.statuses import Status
 from pbem.mail import tokens
+from pbem.mail.authentication import is_from, read_results
 from pbem.mail.compose import Outgoing, as_bytes
 from pbem.mail.connect import credential, open_mailbox
-from pbem.mail.letter import EXCHANGE, Letter
+from pbem.mail.letter import Letter
 from pbem.mail.smtp import SmtpPostman
 from pbem.mail.transport import Arrival, Mailbox, Place, Undelivered
 from pbem.rulesets import load_ruleset, ruleset_names
@@ -197,13 +198,16 @@ async def _round_trip(probe: _Probe, postman: SmtpPostman, wait: float) -> list[
         )
     else:
         findings.append(Finding("clock", "ok", "It agrees with the mail server's."))
-    stamp = letter.header("Authentication-Results").partition(";")[0].strip()
-    stamp = EXCHANGE if "=" in stamp else stamp
-    if not config.authserv_id and stamp:
-        findings.append(
-            Finding("DMARC", "note", f'To distrust forged replies, set authserv_id = "{stamp}" under [service].')
+    return [*findings, *_of_dmarc(letter, config.authserv_id)]
+
+
+def _of_dmarc(letter: Letter, authserv_id: str | None) -> Iterator[Finding]:
+    stamps = [read_results(value) for value in letter.headers("Authentication-Results")]
+    if stamps and stamps[0].server and not (authserv_id and any(is_from(stamp, authserv_id) for stamp in stamps)):
+        cause = (
+            f'No header has the id "{authserv_id}"' if authserv_id else "To know your own server's check from others'"
         )
-    return findings
+        yield Finding("DMARC", "note", f'{cause}; set authserv_id = "{stamps[0].server}" under [service].')
 
 
 async def examine(service: Service, wait: float) -> list[Finding]:

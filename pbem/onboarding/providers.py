@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pbem.mail.letter import EXCHANGE
+from pbem.mail.authentication import EXCHANGE
 
 
 class Provider(NamedTuple):
@@ -12,10 +12,12 @@ class Provider(NamedTuple):
     domains: tuple[str, ...] = ()
     authserv_id: str | None = None
     per_minute: int | None = None
+    per_day: int | None = None  # of its smallest account
     oauth2: tuple[str, str, str] | None = None  # where to sign in, where to get tokens, and the scope
     drops_the_tag: bool = False  # it rewrites or refuses a plus-address in From
 
 
+MICROSOFT_365_PER_DAY = 10_000
 _MICROSOFT_LOGIN = "https://login.microsoftonline.com/common/oauth2/v2.0"
 PROVIDERS = {
     "gmail": Provider(
@@ -24,6 +26,7 @@ PROVIDERS = {
         "Gmail takes an app password: make one at https://myaccount.google.com/apppasswords.",
         ("gmail.com", "googlemail.com"),
         "mx.google.com",
+        per_day=500,
         drops_the_tag=True,
         oauth2=(
             "https://accounts.google.com/o/oauth2/v2/auth",
@@ -37,6 +40,7 @@ PROVIDERS = {
         "Fastmail takes an app password: make one under Settings, Privacy & Security.",
         ("fastmail.com", "fastmail.fm"),
         "messagingengine.com",
+        per_day=4000,
     ),
     "microsoft": Provider(
         "outlook.office365.com:993",
@@ -47,6 +51,7 @@ PROVIDERS = {
         EXCHANGE,
         drops_the_tag=True,
         per_minute=30,
+        per_day=300,
         oauth2=(
             f"{_MICROSOFT_LOGIN}/authorize",
             f"{_MICROSOFT_LOGIN}/token",

@@ -14,7 +14,7 @@ from pbem import addresses
 from pbem.config import is_loopback, parse_config
 from pbem.errors import PbemError
 from pbem.files import write_whole
-from pbem.onboarding.providers import PROVIDERS, Provider
+from pbem.onboarding.providers import MICROSOFT_365_PER_DAY, PROVIDERS, Provider
 
 PASSWORD_VARIABLE = "PBEM_PASSWORD"
 _RELAY = {"security": "none", "logs_in": False}
@@ -32,6 +32,7 @@ class Answers:
     client_id: str | None = None
     tenant: str | None = None
     relay: str | None = None
+    is_open: bool | None = None
 
 
 def _ask(given: str | None, question: str, flag: str, default: str | None = None) -> str:
@@ -88,10 +89,13 @@ def config_text(answers: Answers) -> tuple[str, str]:
         "tenant": answers.tenant,
         "sender": bare if provider and provider.drops_the_tag and bare != address else None,
         "per_minute": None,
+        "per_day": None,
     }
     step = ""
     if provider:
         names |= {"authserv_id": provider.authserv_id, "per_minute": provider.per_minute, "user": answers.user or bare}
+        is_a_business = provider is PROVIDERS["microsoft"] and domain not in provider.domains
+        names["per_day"] = MICROSOFT_365_PER_DAY if is_a_business else provider.per_day
         names["servers"] = {"imap": _server(provider.imap, 993), "smtp": _server(provider.smtp, 465)}
         if provider.advice:
             print(provider.advice, file=sys.stderr)
@@ -107,6 +111,10 @@ def config_text(answers: Answers) -> tuple[str, str]:
     smtp = names["servers"].get("smtp")
     if answers.relay or (smtp and smtp["security"] == "none"):
         names["servers"]["smtp"] = (_server(answers.relay, 25) if answers.relay else smtp) | _RELAY
+    question = "May anyone who finds the club start games, without asking you first?"
+    names["is_open"] = answers.is_open or (
+        answers.is_open is None and sys.stdin.isatty() and typer.confirm(question, err=True)
+    )
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     environment.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
     return environment.from_string(files(__package__).joinpath("config.toml.j2").read_text("utf-8")).render(names), step

@@ -16,6 +16,7 @@ from engine.dice import commitment
 from pbem.addresses import ANY_ADDRESS
 from pbem.hosting import house_rules
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.people import players
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import history, steps
 from pbem.record import SEAL_LENGTH
@@ -144,6 +145,7 @@ class GamePages:
         names |= {
             "ending": ending_of(hosted),
             "note": closing_note(hosted),
+            "played_by": players.played_by(hosted) if self.game.status == Status.ENDED else {},
             "differences": house_rules.differences(hosted),
         }
         return hosted.templates.render(f"archive/{template}.html.j2", **names)

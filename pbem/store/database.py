@@ -1,9 +1,11 @@
 """Connections and transactions. Writers take turns, in SQLite and PostgreSQL alike, so no update is ever lost."""
 
+import fcntl
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +88,19 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite(url) if self.is_sqlite else _postgres(url)
         self.fence: Callable[[Connection], None] | None = None  # raises if this daemon no longer leads
-        self._writing = threading.Lock()  # spares our own threads SQLite's polling for its lock
+        self._writing = threading.Lock()
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Before 3.51.3, SQLite can lose a commit that one process makes while another checkpoints (its "WAL-reset
+        bug"). Its own checkpoints come after a commit has let its lock go, so ours is held around both.
+        """
+        with self._writing, ExitStack() as held:
+            if self.is_sqlite:
+                folder = os.open(Path(str(self.url.database)).parent, os.O_RDONLY)
+                held.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -99,7 +113,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """Commits at the end, or not at all. Never await inside it."""
-        with self._writing, self.engine.connect() as connection:
+        with self._alone(), self.engine.connect() as connection:
             begin = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
             connection.exec_driver_sql(begin)
             if self.fence:
@@ -119,7 +133,7 @@ class Database:
         """Empty SQLite's log, which still holds passwords that have since been blanked. A reader defers it."""
         if self.is_sqlite:
             with (
-                self._writing,
+                self._alone(),
                 closing(sqlite3.connect(str(self.url.database), timeout=0)) as file,
                 suppress(sqlite3.Error),
             ):

@@ -5,11 +5,14 @@ from typing import Any
 
 from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
+from sqlmodel._compat import SQLModelConfig
 
 from pbem.store.packed_text import PackedText
 
 
 class Row(SQLModel):
+    model_config = SQLModelConfig(defer_build=True)  # rows are never validated, and building for that is slow
+
     id: int = Field(default=None, primary_key=True)  # set on flush
 
 
@@ -39,7 +42,14 @@ class Game(Row, table=True):
     struck: int = 0  # how many posts have been, so that a published site notices
 
     size: int
-    invited: list[str] = Field(default_factory=list, sa_type=JSON)
+    by_invitation: bool = False
+    min_reliability: int = 0  # per cent, to join it
+    needs_record: bool = False  # so that people with no record cannot
+    origin: str = "gm"  # or how a player made it: play, create
+    maker_id: int | None = None  # the player who may start it or call it off
+    repeat: bool = False  # another like it opens when it starts
+    lobby_due_at: datetime | None = Field(default=None, index=True)  # when it has been forming for long enough
+    started_at: datetime | None = None
     press: bool = True
     anonymous: bool = False
     passwords_only: bool = False
@@ -54,7 +64,6 @@ class Game(Row, table=True):
     grace: int | None = None  # seconds for which a turn waits for a silent player
     graces: int = 2  # how often it does so for each
     absence_days: int = 14
-    absences: list[list[str]] = Field(default_factory=list, sa_type=JSON)  # seat, first instant, last instant
     deadline: datetime | None = None
     deadline_fixed: bool = False  # the GM set it
     grace_until: datetime | None = None
@@ -76,6 +85,10 @@ class Player(Row, table=True):
     """A person. One who was erased keeps this row, with no name or address, so that others' ratings stand."""
 
     name: str = ""
+    name_chosen: bool = False  # otherwise it follows the From of their mail
+    member: bool = False  # they have had a seat or an invitation, or were let in
+    applied_at: datetime | None = None  # they have asked to be let in
+    former_addresses: list[str] = Field(default_factory=list, sa_type=JSON)  # kept so that erasing finds them
     timezone: str | None = None
     format: str = "all"
     endings: list[str] = Field(default_factory=list, sa_type=JSON)  # hashes of how their latest mails ended
@@ -95,6 +108,20 @@ class Tenure(Row, table=True):
     seat: str
     since: datetime
     until: datetime | None = None
+    stand_in: bool = False  # they took the seat over after the start
+    moved: bool = False  # the seat went on under an address of another player's, whose result it is
+
+
+class Absence(Row, table=True):
+    player_id: int = Field(foreign_key="player.id", index=True)
+    game_id: int | None = None  # all of their games, if none
+    first: datetime
+    last: datetime
+
+
+class Invitation(Row, table=True):
+    player_id: int = Field(foreign_key="player.id", index=True)
+    game_id: int = Field(foreign_key="game.id", index=True)
 
 
 class Attendance(Row, table=True):
@@ -109,7 +136,7 @@ class Attendance(Row, table=True):
 class Standby(Row, table=True):
     """Someone who would take a vacated seat."""
 
-    address: str
+    player_id: int = Field(foreign_key="player.id", index=True)
     ruleset: str = ""  # any, if none
 
 
@@ -123,7 +150,8 @@ class Seat(Row, table=True):
     role: str = "player"  # or gm, observer
     address: str | None = Field(default=None, index=True)  # None: a bot, or nobody
     player_id: int | None = Field(default=None, index=True)
-    player_name: str = ""  # for a GM, the address to which its password was issued
+    gm_address: str = ""  # for a GM, the address to which its password was issued
+    barred: list[str] = Field(default_factory=list, sa_type=JSON)  # its player's addresses that it was moved from
     password_hash: str = ""
     password_chosen: bool = False
     salt: str  # part of every token; a new one voids them all
@@ -131,14 +159,15 @@ class Seat(Row, table=True):
     awaited: bool = False
     out: bool = False
     sheet_id: int | None = None
-    sheet_faulty: bool = False  # its last mail of orders had errors, so the turn does not run early
+    sheet_faulty: bool = False  # it had errors, or is its last player's, so the turn does not run early
+    guesses: list[list[str]] = Field(default_factory=list, sa_type=JSON)  # unanswered: each line, and our guess at it
     later_sheets: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)  # by the number of their turn
     held_id: int | None = None  # orders for the open turn that wait for its CONFIRM
     misses: int = 0
     graces_used: int = 0
     in_grace: bool = False  # the open turn waits for it
     for_takeover: bool = False
-    offered_to: list[str] = Field(default_factory=list, sa_type=JSON)  # the standbys who have been asked
+    offered_to: list[int] = Field(default_factory=list, sa_type=JSON)  # the standbys who have been asked
     offer_at: datetime | None = Field(default=None, index=True)  # when the next of them is asked
     bot_level: str | None = Field(default=None, index=True)  # None is the steady bot
     bot_orders: str = ""  # what a stronger one has thought out
@@ -148,6 +177,9 @@ class Seat(Row, table=True):
     timezone: str | None = None
     format: str = "all"
     bounce: str = ""
+    note: str = ""  # its player's own
+    muted: list[str] = Field(default_factory=list, sa_type=JSON)  # the seats whose press it does not get
+    stopped: bool = False  # it is out, and its player wants no more mail
 
 
 class FiledSheet(Row, table=True):
@@ -249,6 +281,7 @@ class Outbox(Row, table=True):
     message_id: str = Field(unique=True)
     status: str = "queued"  # then sent, failed or cancelled
     priority: int
+    unasked_at: datetime | None = Field(default=None, index=True)  # when it was queued, if no credential asked for it
     attempts: int = 0
     retry_at: datetime | None = None
     error: str = ""

@@ -1,18 +1,26 @@
 """Who is asking, and what they may open. A body is read only once that is known."""
 
+import base64
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.security import HTTPBasic, HTTPBasicCredentials
+from fastapi.security import HTTPBasicCredentials
+from fastapi.security.utils import get_authorization_scheme_param
+from pydantic import Field
 
+from engine.lines import fold
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import drafts
 from pbem.hosting.people import password_checks, web_sessions
+from pbem.hosting.people.access import Asker
 from pbem.hosting.service import Work
 from pbem.mail.letter import LARGEST
+from pbem.passwords import has_matched
 from pbem.store.schema import Seat
+from pbem.textfiles import decode
+from pbem.trust import Trust
 from pbem.web.host import Host, TheHost
 
 _NOT_YOURS = "You do not hold that seat. “My games” lists those that you do."
@@ -36,6 +44,10 @@ class Seated:
     seat_id: int
     salt: str
     path: str  # of its table
+    trust: Trust
+
+    def asker(self, work: Work) -> Asker:
+        return Asker.at(*self.load(work), self.trust)
 
     def load(self, work: Work) -> tuple[HostedGame, Seat]:
         hosted, seat = HostedGame.with_seat(work, self.seat_id)
@@ -81,8 +93,8 @@ def _find(work: Work, game: str, name: str) -> tuple[HostedGame, Seat] | None:
         return None
 
 
-def _seated(hosted: HostedGame, seat: Seat) -> Seated:
-    return Seated(seat.id, seat.salt, web_sessions.table_path(hosted, seat))
+def _seated(hosted: HostedGame, seat: Seat, trust: Trust = Trust.MAILBOX) -> Seated:
+    return Seated(seat.id, seat.salt, web_sessions.table_path(hosted, seat), trust)
 
 
 def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
@@ -104,15 +116,35 @@ def _open_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
 
 
 def password_is_right(host: Host, seated: Seated, password: str, sender: str) -> bool:
-    """Under the same limits as a sign-on by mail."""
+    """Under the same limits as a sign-on by mail. A seat's are tried one at a time, so that each failure counts."""
     with host.service.read() as work:
-        attempt = password_checks.attempt(*seated.load(work), password, sender)
-    if attempt.slowed:
-        raise HTTPException(429, "Too many wrong passwords were tried. Try again in an hour.", {"Retry-After": "3600"})
-    if not attempt.accepted:
-        with host.service.write() as work:
-            password_checks.count_failure(*seated.load(work), sender)
+        hosted, seat = seated.load(work)
+        if has_matched(password, seat.password_hash) and not password_checks.is_slowed(hosted, seat, sender):
+            return True
+    with host.guessing[seated.seat_id]:
+        with host.service.read() as work:
+            attempt = password_checks.attempt(*seated.load(work), password, sender)
+        if attempt.slowed:
+            raise HTTPException(
+                429, "Too many wrong passwords were tried. Try again in an hour.", {"Retry-After": "3600"}
+            )
+        if not attempt.accepted:
+            with host.service.write() as work:
+                work.unasked = True
+                password_checks.count_failure(*seated.load(work), sender)
     return attempt.accepted
+
+
+def _basic(request: Request) -> HTTPBasicCredentials | None:
+    """FastAPI's own reader takes ASCII alone."""
+    scheme, encoded = get_authorization_scheme_param(request.headers.get("authorization"))
+    if scheme.lower() != "basic":
+        return None
+    try:
+        name, _, password = fold(decode(base64.b64decode(encoded))).partition(":")
+    except ValueError:
+        raise SignInFirst from None
+    return HTTPBasicCredentials(username=name, password=password)
 
 
 def _seat_of_a_program(
@@ -120,8 +152,8 @@ def _seat_of_a_program(
     seat: str,
     request: Request,
     host: TheHost,
-    basic: Annotated[HTTPBasicCredentials | None, Depends(HTTPBasic(auto_error=False))],
 ) -> Seated:
+    basic = _basic(request)
     if basic is None:
         return _open_seat(game, seat, host, _cookie(request, host))
     require_own_origin(request, host, or_none=True)
@@ -129,7 +161,7 @@ def _seat_of_a_program(
         raise HTTPException(403, "The user name must be the seat that the address names.")
     with host.service.read() as work:
         found = _find(work, game, seat)
-        seated = _seated(*found) if found else None
+        seated = _seated(*found, Trust.PASSWORD) if found else None
     if not (seated and password_is_right(host, seated, basic.password, request.client.host if request.client else "")):
         raise SignInFirst("That is not the password of that seat in that game; it is in your welcome mail.")
     return seated
@@ -144,7 +176,7 @@ def _gm(host: TheHost, cookie: SignedIn) -> None:
 
 async def _form(request: Request) -> dict[str, str]:
     form = await request.form(max_files=0, max_fields=100, max_part_size=LARGEST)
-    return {name: str(value).replace("\r\n", "\n") for name, value in form.items()}
+    return {name: str(value).replace("\r\n", "\n").replace("\0", "") for name, value in form.items()}
 
 
 async def _body(request: Request) -> bytes:
@@ -157,3 +189,5 @@ GM_ONLY = Depends(_gm)
 # Name these after the seat, among a route's arguments.
 Form = Annotated[dict[str, str], Depends(_form)]
 Body = Annotated[bytes, Depends(_body)]
+
+Number = Annotated[int, Field(ge=0, lt=2**31)]  # in an address

@@ -12,7 +12,7 @@ from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.receipts import Receipt
 from pbem.hosting.service import Work
 from pbem.hosting.turns import reporting, sheets
-from pbem.web.access import Body, ProgramSeat, Seated
+from pbem.web.access import Body, Number, ProgramSeat, Seated
 from pbem.web.host import Host, TheHost
 
 T = TypeVar("T")
@@ -49,13 +49,13 @@ def _read(work: Work, seated: Seated, text: str, basis: drafts.Basis) -> Iterato
 
 def file_text(host: Host, seated: Seated, text: str, basis: drafts.Basis) -> Receipt:
     """Read under the budget, and filed under the write lock."""
-    request = host.costly(seated.seat_id, _read, seated, text, basis)
+    request = host.costly(seated.seat_id, _read, seated, text.replace("\0", ""), basis)
     with host.service.write() as work:
-        return drafts.file(*seated.load(work), request, basis)
+        return drafts.file(seated.asker(work), request, basis)
 
 
 @router.get("/report")
-def report(host: TheHost, seated: ProgramSeat, turn: int | None = None) -> Response:
+def report(host: TheHost, seated: ProgramSeat, turn: Number | None = None) -> Response:
     with host.service.read() as work:
         try:
             return Response(reporting.find_report(*seated.load(work), turn).data, media_type="application/json")

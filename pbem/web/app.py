@@ -7,9 +7,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from engine.ruleset import RuleError
@@ -35,16 +34,34 @@ _HEADERS = {
 }
 
 
-def _guarded(app: ASGIApp) -> ASGIApp:
+def _limited(scope: Scope, receive: Receive, largest: int) -> Receive:
+    """Starlette's own limit answers by itself, in plain text, where a refusal of ours may have to be JSON."""
+    size, declared = 0, Headers(scope=scope).get("content-length", "") if scope["type"] == "http" else ""
+
+    async def within_the_limit() -> Message:
+        nonlocal size
+        if not (declared.isdecimal() and int(declared) > largest):
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size <= largest:
+                return message
+        raise HTTPException(413, f"A request here may have {largest // 1024} KB at most; send less.")
+
+    return within_the_limit
+
+
+def _guarded(app: ASGIApp, is_secure: bool) -> ASGIApp:
+    headers = _HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if is_secure else {})
+
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in _HEADERS.items():
+                for name, value in headers.items():
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
         largest = LARGEST_FROM_A_STRANGER if scope.get("path", "").startswith("/signin") else LARGEST
-        await RequestBodyLimitMiddleware(app, max_body_size=largest)(scope, receive, send_with_headers)
+        await app(scope, _limited(scope, receive, largest), send_with_headers)
 
     return serve
 
@@ -94,4 +111,4 @@ def make_app(service: Service, workers: Workers) -> ASGIApp:
         app.include_router(routes.router)
     for kind in (HTTPException, RequestValidationError, PbemError, RuleError, Exception):
         app.add_exception_handler(kind, _refusal)
-    return _guarded(app)
+    return _guarded(app, app.state.host.config.url.startswith("https:"))

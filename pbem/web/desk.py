@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from pbem.errors import PbemError
-from pbem.hosting.club import games, seats
+from pbem.hosting.club import handover, steering
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.operations import health
 from pbem.hosting.sending import press
@@ -44,9 +44,10 @@ def _run_question(hosted: HostedGame, form: Fields) -> str:
 
 
 def _replace_question(hosted: HostedGame, form: Fields) -> str:
-    seat, address = hosted.seat(form.get("seat", "")), seats.checked_address(hosted, form.get("address", ""))
+    seat = hosted.seat(form.get("seat", ""))
+    address, warning = handover.checked_successor(hosted, seat, form.get("address", ""))
     loser = "Its present player loses it." if seat.address else "No person holds it now."
-    return f"Give {seat.name} in {hosted.game.name} to {address}? {loser}"
+    return f"Give {seat.name} in {hosted.game.name} to {address}? {loser} {warning}".strip()
 
 
 ACTIONS = {
@@ -55,7 +56,7 @@ ACTIONS = {
     "resume": Action(lambda hosted, _: pausing.resume(hosted), "The game goes on."),
     "announce": Action(lambda hosted, form: press.announce(hosted, form.get("text", "")), "It is on its way."),
     "run": Action(
-        lambda hosted, form: games.ask_to_run(hosted, _turn(form)),
+        lambda hosted, form: steering.ask_to_run(hosted, _turn(form)),
         "The turn runs as soon as the mailbox has been read.",
         _run_question,
     ),
@@ -65,7 +66,9 @@ ACTIONS = {
         lambda hosted, _: f"Send the held reports of {hosted.game.name}?",
     ),
     "replace": Action(
-        lambda hosted, form: seats.replace_player(hosted, hosted.seat(form.get("seat", "")), form.get("address", "")),
+        lambda hosted, form: handover.replace_player(
+            hosted, hosted.seat(form.get("seat", "")), form.get("address", "")
+        ),
         "The seat has its new player.",
         _replace_question,
     ),

@@ -23,6 +23,7 @@ class Host:
         self._counting = threading.Lock()
         self._waiting: Counter[int] = Counter()
         self._queues: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+        self.guessing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)  # by seat
 
     def costly(self, seat_id: int, task: Task[T], *arguments: Any) -> T:
         """A seat has one task under way at a time, so that no player can take all the workers."""

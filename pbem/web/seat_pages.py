@@ -1,5 +1,6 @@
 """My games, and the pages beside each table: its reports and its press."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
@@ -8,13 +9,14 @@ from fastapi.responses import RedirectResponse
 from pbem.errors import PbemError
 from pbem.hosting.club import overview
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import messaging
 from pbem.hosting.people import players, web_sessions
-from pbem.hosting.sending import press
+from pbem.hosting.service import Work
 from pbem.hosting.turns import history
 from pbem.reports.svg import draw_svg
 from pbem.reports.web_html import report_body
 from pbem.store.schema import Report, Seat
-from pbem.web.access import Form, MySeat, Seated, SignedIn, SignInFirst
+from pbem.web.access import Form, MySeat, Number, Seated, SignedIn, SignInFirst
 from pbem.web.host import Host, TheHost
 
 router = APIRouter(prefix="/play")
@@ -50,7 +52,7 @@ def _own_report(hosted: HostedGame, titles: dict[int, str], number: int) -> Repo
 
 
 @router.get("/{game}/{seat}/reports")
-def report(host: TheHost, seated: MySeat, number: int | None = None) -> Response:
+def report(host: TheHost, seated: MySeat, number: Number | None = None) -> Response:
     with host.service.read() as work:
         hosted, seat = seated.load(work)
         titles = history.reports_of(hosted, seat)
@@ -93,13 +95,18 @@ def conversation(host: TheHost, seated: MySeat, to: str = history.ALL) -> Respon
     return _press_page(host, seated, to)
 
 
+def _checked(work: Work, seated: Seated, to: str | None, text: str) -> Iterator[bool]:
+    messaging.check(*seated.load(work), to, text)
+    yield True
+
+
 @router.post("/{game}/{seat}/press")
 def send_press(host: TheHost, seated: MySeat, form: Form, to: str = history.ALL) -> Response:
     try:
+        reader, text = None if to == history.ALL else to, form.get("text", "")
+        host.costly(seated.seat_id, _checked, seated, reader, text)
         with host.service.write() as work:
-            hosted, seat = seated.load(work)
-            recipients = None if to == history.ALL else [hosted.seat(to, gm=True)]
-            press.send(hosted, seat, recipients, form.get("text", ""), anonymous="anonymous" in form and not recipients)
+            messaging.send(seated.asker(work), reader, text, "anonymous" in form)
     except PbemError as error:
         return _press_page(host, seated, to, 422, text=form.get("text", ""), trouble=str(error))
     return RedirectResponse(f"{seated.path}/press?to={to}&sent=1#write", 303)

@@ -16,9 +16,11 @@ from pbem.hosting.service import Service
 from pbem.hosting.workers import KEPT_IDLE, Workers
 from pbem.store.database import STORAGE_ERRORS
 from pbem.web.app import make_app
+from pbem.web.slow_requests import ImpatientProtocol
 
 log = logging.getLogger(__name__)
 MOST_CONNECTIONS = 300
+KEEP_ALIVE_SECONDS = 130  # longer than Caddy's two minutes, or it could reuse a connection just as we close it
 RETRY_SECONDS = 15
 
 
@@ -43,7 +45,9 @@ class WebServer:
                 log_level=logging.CRITICAL,
                 access_log=False,
                 server_header=False,
+                http=ImpatientProtocol,
                 ws="none",
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
                 limit_concurrency=MOST_CONNECTIONS,
                 timeout_graceful_shutdown=3,
             )

@@ -10,7 +10,10 @@ from fastapi.responses import RedirectResponse
 
 from pbem import addresses
 from pbem.errors import PbemError
+from pbem.hosting.club import credentials
 from pbem.hosting.people import web_sessions
+from pbem.hosting.people.access import Asker
+from pbem.trust import Trust
 from pbem.web.access import Form, Seated, SignedIn, cookie_name, held_seat, password_is_right, require_own_origin
 from pbem.web.host import Host, TheHost
 
@@ -46,10 +49,13 @@ def send_link(request: Request, host: TheHost, form: Form) -> Response:
     except PbemError as error:
         return host.page("signin", address=typed, trouble=str(error))
     with host.service.read() as work:
-        is_known = web_sessions.known_address(work, address)
+        is_known, is_withheld = web_sessions.known_address(work, address), web_sessions.are_withheld(work)
     if is_known:
         with host.service.write() as work:
             web_sessions.send_link(work, address)
+    if is_withheld:
+        trouble = "So many links were asked for today that no new ones go out, except to the GM. Try again tomorrow."
+        return host.page("signin", trouble=f"{trouble} A reply to a game's mail with the word WEB still gets you one.")
     return host.page("signin", is_sent=True)
 
 
@@ -81,6 +87,14 @@ def sign_out(host: TheHost, cookie: SignedIn) -> Response:
         web_sessions.sign_out(work, cookie)
     response = RedirectResponse("/signin", 303, {"Clear-Site-Data": '"storage"'})  # unfiled sheets are kept there
     return _set_cookie(host, response, cookie_name(host), "", timedelta())
+
+
+@router.post("/signout/everywhere")
+def sign_out_everywhere(host: TheHost, cookie: SignedIn) -> Response:
+    with host.service.write() as work:
+        if login := web_sessions.find(work, cookie):
+            credentials.sign_out_everywhere(Asker(work, Trust.MAILBOX, login.address))
+    return sign_out(host, cookie)
 
 
 @router.post("/play/{game}/{seat}/password")

@@ -12,7 +12,7 @@ from pbem.hosting.orders import drafts, filing
 from pbem.hosting.statuses import OPEN, Status
 from pbem.hosting.turns import history, sheets
 from pbem.web import panels, story
-from pbem.web.access import Form, MySeat, Seated
+from pbem.web.access import Form, MySeat, Number, Seated
 from pbem.web.api import file_text
 from pbem.web.host import Host, TheHost
 from pbem.web.seat_pages import heading
@@ -73,7 +73,7 @@ def _answer(host: Host, seated: Seated, form: dict[str, str]) -> Markup:
 
 
 @router.get("")
-def show(host: TheHost, seated: MySeat, before: int | None = None, filed: bool = False) -> Response:
+def show(host: TheHost, seated: MySeat, before: Number | None = None, filed: bool = False) -> Response:
     with host.service.read() as work:
         is_story = seated.load(work)[0].pace.is_story
     return story.page(host, seated, before) if is_story else _page(host, seated, {}, is_filed=filed)

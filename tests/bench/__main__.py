@@ -24,7 +24,7 @@ from engine.playtest import Playtest
 from engine.ruleset import Sheet, Wait
 from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
-from pbem.hosting.club import seats
+from pbem.hosting.club import credentials
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.turns import reporting, running
 from pbem.process_pool import calm_garbage_collection
@@ -169,7 +169,7 @@ def web():
                 hosted = HostedGame.of(work, game_id)
                 for seat in hosted.players:
                     path = f"/api/games/{hosted.game.name}/seats/{seat.name}"
-                    seated.append((path, seats.new_password(hosted, seat), texts[seat.name], len(seated) / 20))
+                    seated.append((path, credentials.new_password(hosted, seat), texts[seat.name], len(seated) / 20))
         world.exchange()
         world.config.write_text(world.config.read_text() + smtp.settings())
         with Serve(world.config), ThreadPoolExecutor(len(seated)) as players:

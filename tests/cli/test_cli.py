@@ -17,7 +17,7 @@ from tests.support.world import BUILD, DAMPER, LORTRAN, SERVICE, reply, words_of
 ROOT = Path(__file__).parents[2]
 NEW = "game new x --ruleset emporex"
 HEAD = '[service]\naddress = "a@example.org"\ngm = "b@example.org"\n'
-SAVED = [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", " \t\r\n"), ("utf-8", "\r")]
+SAVED = [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-32", "\n"), ("cp1252", " \t\r\n"), ("utf-8", "\r")]
 
 
 def test_bad_input_gets_one_sentence_with_the_remedy(nova):

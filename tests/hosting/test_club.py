@@ -150,7 +150,9 @@ def test_extend_adds_and_an_earlier_deadline_is_said_loudly_with_its_undoing(nov
     was = nova.deadline()
     as_gm(nova, "EXTEND 5d")
     assert nova.deadline() == was + timedelta(days=5)
-    sent = as_gm(nova, "DEADLINE +1d")
+    asked = as_gm(nova, "DEADLINE +1d").one(GM, "receipt")
+    assert nova.deadline() == was + timedelta(days=5)
+    sent = nova.exchange(reply(asked, "CONFIRM"))
     assert "earlier" in sent.one(LORTRAN)["Subject"].lower()
     receipt = sent.one(GM, "receipt")
     undo = re.search("(?m)^; (DEADLINE .*)", text_of(receipt))[1]

@@ -42,7 +42,7 @@ def test_a_second_address_is_confirmed_from_both_and_then_replies_in_every_game(
 
 def test_an_alias_joins_two_players_and_warns_of_two_seats_in_a_game(nova):
     result = nova.run(f"player alias {LORTRAN} {GURATI}")
-    assert "plays Lortran and Gurati" in result.err
+    assert "plays Gurati and has sat as Lortran" in result.err
     assert len(nova.json("player list")) == 3
 
 
@@ -108,7 +108,7 @@ def test_standings_follow_results_and_rollbacks_and_keep_secrets(world):
 def test_a_strangers_plain_words_reach_the_gm_once_a_day(nova):
     asking = [fresh(f"new{n}@example.net", f"I would like to join your club, says {n}") for n in range(25)]
     assert "join your club, says 0" in words_of(nova.exchange(asking[0]).one(GM))
-    assert nova.exchange(*asking[1:]) == []
+    assert nova.exchange(*asking[1:]).to(GM) == []
     digest = words_of(nova.wait(days=1).one(GM))
     assert digest.count("join your club") == 20 and "new1@example.net" in digest
 

@@ -62,7 +62,7 @@ def test_numbers_are_those_of_the_receipt_answered(nova):
 
 def test_confirm_adds_the_corrections_once(nova):
     receipt = nova.write(f"{BUILD}\nBUILD 1 Dampre Field AT Lortran")
-    assert (nova.orders(), f"corrected: {DAMPER}" in words_of(receipt)) == ([BUILD], True)
+    assert (nova.orders(), f"guess 1: {DAMPER}" in words_of(receipt)) == ([BUILD], True)
     answer(nova, receipt, "confirm")
     assert "nothing to confirm" in words_of(answer(nova, receipt, "CONFIRM"))
     assert nova.orders() == [BUILD, DAMPER]
@@ -97,12 +97,14 @@ def test_a_sheet_for_a_later_turn_is_shown_filed_and_no_miss(nova):
     assert (nova.seat()["missed"], nova.seat("Gurati")["missed"]) == (0, 3)
 
 
-def test_held_orders_show_everywhere_and_a_second_address_can_confirm_them(nova):
+def test_held_orders_show_everywhere_and_only_the_address_that_was_asked_can_confirm_them(nova):
     question = answer(nova, nova.latest(), f"{BUILD}\nFOR TURN 2\n{DAMPER}", "work@example.net")
     assert nova.seat()["held"] == 1
     assert "are held" in nova.cli("game log nova")
     assert f"held: {BUILD}" in words_of(nova.wait(hours=40).one(LORTRAN, "reminder"))
-    answer(nova, question, f"CONFIRM\n{NUKES}", "work@example.net")
+    again = answer(nova, question, "CONFIRM", "work@example.net")
+    assert (nova.orders(), "SIGNON nova Lortran" in words_of(again)) == ([], True)
+    answer(nova, again, "CONFIRM")
     assert (nova.orders(), nova.seat()["held"], nova.seat()["later_turns"]) == ([BUILD], 0, [2])
 
 

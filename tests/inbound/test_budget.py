@@ -182,3 +182,10 @@ def test_reports_that_a_crash_left_unwritten_are_written_by_the_daemon(world, mo
 
 def test_every_command_names_a_handler_that_exists():
     assert all(callable(handler_of(syntax)) for syntax in COMMANDS.values() if syntax.handler)
+
+
+def test_a_pass_with_nothing_to_do_starts_no_worker(nova, monkeypatch):
+    started = []
+    monkeypatch.setattr("pbem.hosting.workers.start_fork_server", lambda: started.append(1))
+    asyncio.run(Daemon(nova.service, workers=Workers(nova.service)).once())
+    assert started == []

@@ -65,9 +65,9 @@ def test_signing_on_for_another_turn_is_held(nova, password):
 
 
 def test_guessing_is_slowed_and_reported_but_the_owner_still_gets_in(nova, password):
-    sent = nova.exchange(*(sign_on(f"guess-{n}") for n in range(6)), sign_on(password))
-    assert nova.orders() == []
+    sent = nova.exchange(*(sign_on(f"guess-{n}") for n in range(6)))
     assert "trying passwords" in sent.one(LORTRAN)["Subject"]
+    assert sum("too many failed" in words_of(mail) for mail in sent.to(WORK)) == 1
     nova.exchange(*(sign_on(f"guess-{n}", LORTRAN) for n in range(30)), sign_on(password, LORTRAN))
     assert nova.orders() == [BUILD]
 
@@ -89,7 +89,10 @@ def test_no_password_or_token_is_stored_logged_or_exported(nova, password, caplo
         encoded, reply(nova.latest(kind="welcome"), "Thanks"), fresh(WORK, "x", f"SIGNON nova Lortran {password}")
     )
     nova.exchange(
-        reply(nova.latest(), f"PRESS TO Gurati\nMine was {password}, at {nova.latest()['Reply-To']}\nENDPRESS")
+        reply(
+            nova.latest(kind="notice"),
+            f"PRESS TO Gurati\nMine was {password}, at {nova.latest()['Reply-To']}\nENDPRESS",
+        )
     )
     nova.to_deadline()
     nova.cli(f"game export nova {nova.data}/record.json")
@@ -105,13 +108,26 @@ def test_no_password_or_token_is_stored_logged_or_exported(nova, password, caplo
     assert nova.data.stat().st_mode & 0o077 == 0
 
 
-def test_a_dmarc_failure_voids_a_token_only_from_the_trusted_server(nova):
-    nova.configure('authserv_id = "mx.example.org"')
-    for server, filed in (("mx.example.org", []), ("other.example", [BUILD])):
-        mail = reply(nova.latest(), BUILD)
-        mail["Authentication-Results"] = f"{server} 1; spf=pass (dmarc=pass); dmarc=fail header.from=example.com"
-        nova.exchange(mail)
-        assert nova.orders() == filed
+@pytest.mark.parametrize(
+    ("results", "is_believed"),
+    [
+        ("mx.example.org 1; spf=pass (dmarc=pass); dmarc=fail header.from=example.com", False),
+        ("other.example; dmarc = fail (p=none (nested; dmarc=pass)) header.from=example.com", False),
+        ("spf=none (sender IP is 192.0.2.1) smtp.mailfrom=x; dmarc=fail action=none header.from=example.com", False),
+        ("mx.example.org; dmarc=pass header.from=evil.example", False),
+        ('mx.example.org; spf=pass smtp.mailfrom="a;dmarc=fail"@x; dmarc=pass header.from=example.com', True),
+        ("mx.example.org; arc=pass (i=1 (x) ; dmarc=fail ); dmarc=none header.from=example.com", True),
+    ],
+)
+def test_a_failed_dmarc_check_voids_a_token_with_no_setting(nova, password, results, is_believed):
+    mail = reply(nova.latest(), BUILD)
+    mail["Authentication-Results"] = results
+    receipt = nova.exchange(mail).one(LORTRAN)
+    assert (nova.orders() == [BUILD], "SIGNON nova Lortran" not in words_of(receipt)) == (is_believed, is_believed)
+    mail = reply(receipt, f"SIGNON nova Lortran {password}\n{DAMPER}")
+    mail["Authentication-Results"] = results
+    nova.exchange(mail)
+    assert nova.orders() == [DAMPER]
 
 
 def test_a_game_can_demand_passwords(world):

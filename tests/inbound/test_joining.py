@@ -72,7 +72,7 @@ def test_a_player_of_several_games_is_asked_which(world):
 
 def test_a_seat_given_up_before_the_start_is_open_again(world):
     world.cli(f"game new nova --ruleset emporex --player Lortran={ANN}")
-    asked = world.exchange(fresh(ANN, "RESIGN")).one(ANN)
+    asked = world.exchange(fresh(ANN, "RESIGN")).one(ANN, "receipt")
     world.exchange(reply(asked, "CONFIRM"))
     enrol(world, BO, "JOIN nova Lortran")
     assert [seat["address"] for seat in world.show()["seats"]] == [BO]

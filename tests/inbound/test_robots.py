@@ -79,7 +79,7 @@ def test_a_stranger_cannot_be_flooded_under_any_spelling(nova):
     sent = nova.exchange(
         *(fresh(f"victim+{n}@example.net", "HELP") for n in range(15)), fresh("a@example.net", "Hello")
     )
-    assert len(sent) == 10
+    assert len(sent) == 10 + len(sent.to("a@example.net")) == 11
 
 
 def test_forged_mail_cannot_silence_a_receipt(nova):

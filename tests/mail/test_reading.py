@@ -109,6 +109,9 @@ def test_the_limits_on_orders_queries_and_press(nova):
         ("<ann@example.org>, <eve@example.net>", ""),
         ("ann@example.org\nFrom: eve@example.net", ""),
         ("ann@bücher.example", "ann@xn--bcher-kva.example"),
+        ("(a (b) <ann@example.org>) eve@example.net", "eve@example.net"),
+        ("ann@example.org <eve@example.net>", ""),
+        ("Friends: ann@example.org;", ""),
         ("a@", ""),
         ('"', ""),
     ],
@@ -117,10 +120,16 @@ def test_from_gives_one_address_or_none(header, sender):
     assert Letter(f"From: {header}\n\n".encode()).sender == sender
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-@pytest.mark.parametrize("label", [None, "us-ascii", "iso-8859-1", "no-such-charset", "utf-16", "hex"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("label", [None, "us-ascii", "iso-8859-1", "no-such-charset", "hex"])
 def test_bytes_are_decoded_whatever_the_label_says(encoding, label):
     assert decode("Grüße, “Mox”\r\nok\r".encode(encoding), label) == "Grüße, “Mox”\nok\n"
+
+
+@pytest.mark.parametrize("text", ["Да", "暗黑太阳", "联通", "こんにちは", "Grüße"])
+@pytest.mark.parametrize("label", [None, "utf-8", "gb18030", "utf-16-be", "iso-2022-jp-2"])
+def test_text_that_is_right_stays_right(text, label):
+    assert decode(text.encode(label or "utf-8"), label) == text
 
 
 FRAGMENTS = [

@@ -1,5 +1,7 @@
 import os
+import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pbem.rulesets import load_ruleset
+from pbem.store.database import Database, sqlite_url
 from tests.support.programs import Serve, eventually
 from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, World, fresh, password_in, reply, words_of
 
@@ -168,3 +171,29 @@ def test_mail_that_is_set_aside_keeps_no_password_in_clear_and_can_still_be_retr
     lite.cli(f"mail retry {lite.json('mail list --status aside')[0]['id']}")
     lite.exchange()
     assert lite.orders() == [DAMPER]
+
+
+def test_a_restore_elsewhere_names_the_mail_that_it_cannot_read_until_it_has_the_key(nova, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("pbem.inbound.intake.execute", lambda *_: 1 / 0)
+        nova.exchange(fresh(LORTRAN, f"SIGNON nova Lortran {password_in(nova.latest(kind='welcome'))}\n{BUILD}"))
+    nova.cli(f"backup {nova.folder}/backup")
+    with closing(World(nova.folder / "elsewhere")) as other:
+        assert (
+            "Mail 1, from lortran@example.com, cannot be read" in other.run(f"restore {nova.folder}/backup --yes").err
+        )
+        assert "mail.key" in other.refuses("mail retry 1")
+        shutil.copy(nova.data / "mail.key", other.data / "mail-old.key")
+        other.cli("mail retry 1")
+        other.exchange()
+        assert other.orders() == [BUILD]
+
+
+def test_no_process_commits_while_another_checkpoints(tmp_path):
+    """SQLite's WAL-reset bug needs the two at once."""
+    one, other = (Database(sqlite_url(tmp_path / "pbem.sqlite")) for _ in range(2))
+    with ThreadPoolExecutor(1) as pool:
+        with one.writing():
+            checkpoint = pool.submit(other.forget_old_pages)
+            assert wait([checkpoint], timeout=0.2).not_done
+        checkpoint.result(timeout=30)

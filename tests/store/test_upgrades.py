@@ -13,7 +13,7 @@ from sqlalchemy import text
 from pbem.rulesets import load_ruleset, ruleset_names
 from pbem.store import upgrade
 from pbem.store.schema import Row
-from tests.support.world import BUILD, parse, reply
+from tests.support.world import BUILD, parse, reply, words_of
 
 STORED = Path(__file__).with_name("stored")
 NEXT = """
@@ -98,3 +98,38 @@ def test_the_upgrade_makes_players_of_the_released_seats(world):
     held = {(seat["game"], seat["seat"], one["addresses"][0]) for one in people for seat in one["seats"]}
     assert held == {seat for seat in seated if seat[2]} != set()
     assert len(people) == len({address for *_, address in held})
+
+
+def test_what_belonged_to_a_seat_or_an_address_in_0_2_0_follows_its_person(world):
+    backup = world.folder / "backup"
+    backup.write_bytes(gzip.decompress((STORED / "0.2.0/backup.sqlite.gz").read_bytes()))
+    absence = [["Lortran", "2027-03-02T00:00:00+00:00", "2027-03-11T23:59:59+00:00"]]
+    held = {"orders": ["NUKES SHIP"], "commands": [["SET PASSWORD", ["scrypt$"], "SET PASSWORD", ""]]}
+    with closing(sqlite3.connect(backup)) as file, file:
+        game, seat, address = file.execute(
+            "SELECT game.id, seat.id, address FROM game JOIN seat ON game_id = game.id "
+            "WHERE game.name = 'emporex' AND seat.name = 'Lortran'"
+        ).fetchone()
+        at = "2027-03-01 12:00:00"
+        file.execute(
+            "UPDATE game SET absences = ?, invited = ? WHERE id = ?", [json.dumps(absence), '["in@x.org"]', game]
+        )
+        file.execute("INSERT INTO standby (address, ruleset) VALUES ('by@x.org', '')")
+        file.execute(
+            "INSERT INTO entry VALUES (999, ?, ?, ?)", [game, at, f"Lortran moved from old@x.org to {address}."]
+        )
+        file.execute(
+            "INSERT INTO held (id, kind, address, seat_id, salt, done, at, request) "
+            "VALUES (9, 'request', ?, ?, '', 0, ?, ?)",
+            [address, seat, at, json.dumps(held)],
+        )
+        file.execute("UPDATE seat SET held_id = 9 WHERE id = ?", [seat])
+    world.cli(f"restore {backup} --yes")
+    world.cli("game resume emporex")
+    assert (world.show("emporex")["invited"], world.deadline("emporex").day) == (["in@x.org"], 13)
+    reminder = words_of(world.wait(days=11, hours=12).one(address, "reminder"))
+    assert ("held: NUKES SHIP" in reminder, "PASSWORD" in reminder) == (True, False)
+    world.cli("seat open emporex Lortran --yes")
+    assert world.exchange().to("by@x.org")
+    world.cli(f"player erase {address} --yes")
+    assert "old@x.org" not in world.cli("game log emporex")

@@ -5,6 +5,7 @@ from functools import cache
 from engine.lines import read_lines
 from engine.playtest import Playtest
 from pbem.mail import screening
+from pbem.mail.authentication import is_forged
 from pbem.mail.letter import Letter
 from pbem.mail.redaction import readable, redacted
 from pbem.mail.replies import MARKER, Reply, Sent, place
@@ -16,7 +17,7 @@ def read_mail(raw):
     letter = Letter(raw)
     screening.screen(letter)
     screening.read_bounce(letter)
-    letter.dmarc_failed("mx.example.org")
+    is_forged(letter, "mx.example.org")
     reply = Reply(
         place(letter.content.lines), Sent(lambda: (f"{MARKER}\nYour report\n; BUILD 1 Miners AT Mox", "<p>Hi</p>"))
     )

@@ -47,8 +47,11 @@ class WebWorld(World):
         with ThreadPoolExecutor(1) as elsewhere:  # Playwright has an event loop running in this thread
             return elsewhere.submit(super().exchange, *mails).result()
 
+    def link_in(self, mail):
+        return re.search(r"/signin/\S+", text_of(mail))[0]
+
     def link_for(self, address):
-        return re.search(r"/signin/\S+", text_of(self.exchange().one(address, "signin")))[0]
+        return self.link_in(self.exchange().one(address, "signin"))
 
     def signed_in(self, address):
         client = Client(self.url)

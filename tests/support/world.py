@@ -127,6 +127,8 @@ class World:
     def become(self, other):
         """Take the games and mail of a world that is closed."""
         self.close()
+        for box in ("inbox", "outbox"):
+            shutil.rmtree(self.data / box, ignore_errors=True)
         shutil.copytree(other.data, self.data, dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache"))
         self.now, self.all, self._seen = other.now, Sent(other.all), set(self.data.glob("outbox/new/*"))
         self.reopen()

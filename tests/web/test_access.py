@@ -109,7 +109,7 @@ def test_guesses_and_mailed_links_are_capped(web):
     for _ in range(15):
         assert client.post("/signin", data={"address": LORTRAN}).status_code == 200
     sent = web.exchange()
-    assert len(sent.to(LORTRAN, "signin")) == 10
+    assert len(sent.to(LORTRAN, "signin")) == 3
     assert "sign" in words_of(sent.one(LORTRAN, "notice"))
 
 

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -12,16 +13,17 @@ from sqlmodel import col, select
 from engine.dice import Dice, seed_from
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
-from pbem.hosting.club import seats, settings
+from pbem.hosting.club import admission, credentials, seats, settings
 from pbem.hosting.hosted_game import GM, HostedGame
-from pbem.hosting.people.held_requests import hold
-from pbem.hosting.sending import alerts
-from pbem.hosting.sending.outbox import tell_address
+from pbem.hosting.pace import pace_of
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
-from pbem.hosting.turns import deadlines, endings, running, steps
+from pbem.hosting.turns import running, steps
 from pbem.rulesets import load_ruleset
-from pbem.store.schema import Game, Seat
+from pbem.store.schema import Game, Invitation, Seat
+
+DEFAULT_SCHEDULE = "every 48h"
+RESERVED = ("api", "gm", "healthz", "play", "signin", "signout")  # the web's own addresses
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Plan:
     players: Sequence[
         tuple[str | None, str | None]
     ] = ()  # seat and address; no address is a bot, whose seat may end in ":strong"
-    schedule: str = "every 48h"
+    schedule: str | None = None  # by default DEFAULT_SCHEDULE, in a game that has deadlines
     timezone: str = "UTC"
     early: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -44,21 +46,25 @@ class Plan:
     anonymous: bool = False
     passwords_only: bool = False
     hold_reports: bool = False
-    absence_days: int = 14
+    absence_days: int | None = None
     practice: bool = False
     league: str | None = None
     private: bool = False
     grace: str | None = None
-    graces: int = 2
+    graces: int | None = None
+    min_reliability: int = 0
+    needs_record: bool = False
+    repeat: bool = False
 
 
-def create(work: Work, plan: Plan) -> HostedGame:
+def drafted(work: Work, plan: Plan) -> Game:
+    """Checked, and not yet stored."""
     name, ruleset = plan.name.lower(), load_ruleset(plan.ruleset)
     if not re.fullmatch(r"[a-z0-9](?:[a-z0-9_-]{0,28}[a-z0-9])?", name):
         raise PbemError(
             f"{plan.name!r} cannot name a game; use up to 30 letters, digits and inner hyphens, as in nova-2."
         )
-    if work.session.exec(select(Game.id).where(Game.name == name)).first():
+    if name in RESERVED or work.session.exec(select(Game.id).where(Game.name == name)).first():
         raise PbemError(f"There is already a game called {name}; choose another name.")
     try:
         options = ruleset.options(plan.options)
@@ -79,32 +85,56 @@ def create(work: Work, plan: Plan) -> HostedGame:
         seed_typed=plan.seed is not None,
         size=size,
         practice=plan.practice,
-        schedule="manual",
+        schedule=DEFAULT_SCHEDULE if pace_of(ruleset).has_deadlines else "manual",
         timezone="UTC",
         created_at=work.now,
     )
-    settings.apply(game, ruleset, {name: getattr(plan, name) for name in settings.NAMES}, is_new=True)
-    work.add(game)
+    typed = {name: value for name in settings.NAMES if (value := getattr(plan, name)) is not None}
+    settings.apply(game, ruleset, typed)
+    return game
+
+
+def create(work: Work, plan: Plan) -> HostedGame:
+    work.add(game := drafted(work, plan))
     hosted = HostedGame.of(work, game.id)
-    hosted.log(f"Created, for {ruleset.title}.")
+    hosted.log(f"Created, for {hosted.ruleset.title}.")
     seats.add_row(hosted, GM, "gm", None)
     for seat, address in plan.players:
         wanted, _, level = (seat or "").partition(":") if address is None else (seat, "", "")
         seats.add_seat(hosted, wanted or None, address, level or None)
     for address in plan.invited:
-        invite(hosted, address)
+        admission.invite(hosted, address)
     return hosted
 
 
-def invite(hosted: HostedGame, address: str) -> None:
-    """Once anyone is invited, no one else may join."""
-    address = seats.checked_address(hosted, address)
-    if not seats.has_room(hosted):
-        raise PbemError(f"{hosted.game.name} has no open seat to invite anyone to.")
-    hosted.game.invited = list(dict.fromkeys([*hosted.game.invited, address]))
-    hosted.log(f"{address} was invited.")
-    held = hold(hosted.work, "enrol", address, {"verb": "JOIN", "arguments": [hosted.game.name, ""]})
-    tell_address(hosted, address, "invitation", held=held, free_names=hosted.seating.free_names)
+def open_game(work: Work, plan: Plan, starts: bool = False) -> HostedGame:
+    """By a GM. Those who are seated hear of it at once."""
+    hosted = create(work, plan)
+    if starts:
+        start(hosted)
+    for seat in hosted.players:
+        seats.greet(hosted, seat)
+    return hosted
+
+
+def free_name(work: Work, stem: str, first: int = 1) -> str:
+    stem = re.sub(r"-\d+$", "", stem)[:24].rstrip("-_")
+    taken = set(work.session.exec(select(Game.name).where(col(Game.name).startswith(f"{stem}-", autoescape=True))))
+    return next(name for number in count(first) if (name := f"{stem}-{number}") not in taken)
+
+
+def _open_another(hosted: HostedGame, bots: Sequence[Seat]) -> None:
+    """With the same settings, bots and invitations, and dice of its own."""
+    work, game = hosted.work, hosted.game
+    players = [(f"{seat.name}:{seat.bot_level or ''}", None) for seat in bots]
+    other = create(
+        work, Plan(free_name(work, game.name, 2), game.ruleset, players, options=game.options, size=game.size)
+    )
+    for name in (*settings.NAMES, "by_invitation"):
+        setattr(other.game, name, getattr(game, name))
+    for player_id in work.session.exec(select(Invitation.player_id).where(Invitation.game_id == game.id)).all():
+        work.add(Invitation(game_id=other.game.id, player_id=player_id))
+    game.repeat = False
 
 
 def lacking(hosted: HostedGame) -> str | None:
@@ -120,10 +150,12 @@ def lacking(hosted: HostedGame) -> str | None:
 def start(hosted: HostedGame) -> None:
     game, ruleset = hosted.game, hosted.ruleset
     if game.status != Status.FORMING:
-        raise PbemError(f"{game.name} has already started; `pbem game show` says where it stands.")
+        raise PbemError(f"{game.name} has already started.", "`pbem game show` says where it stands.")
     if cause := lacking(hosted):
         raise PbemError(f"{game.name} cannot start: {cause}. Seat more players or bots first.")
-    game.size = max(game.size, hosted.seating.least)
+    if game.repeat:
+        _open_another(hosted, [seat for seat in hosted.players if not seat.address][: game.size - 1])
+    game.size, game.started_at, game.lobby_due_at = max(game.size, hosted.seating.least), hosted.work.now, None
     while len(hosted.players) < hosted.seating.least:
         seats.add_seat(hosted, None, None)
     order = {name: place for place, name in enumerate(hosted.seating.names)}
@@ -140,36 +172,10 @@ def start(hosted: HostedGame) -> None:
     game.deadline = outcome.deadline
     steps.await_seats(hosted, outcome.status)
     for seat in hosted.players:
-        seats.welcome(hosted, seat)
+        credentials.welcome(hosted, seat)
     running.commit(hosted, outcome)
 
 
 def start_if_full(hosted: HostedGame) -> None:
     if hosted.game.status == Status.FORMING and not seats.has_room(hosted) and not lacking(hosted):
         start(hosted)
-
-
-def all_with(work: Work, *statuses: Status) -> list[HostedGame]:
-    """For a command on every game. Practice games are their players' own affair."""
-    found = select(Game.id).where(col(Game.status).in_(statuses), ~col(Game.practice)).order_by(Game.name)
-    return [HostedGame.of(work, game_id) for game_id in work.session.exec(found).all()]
-
-
-def ask_to_run(hosted: HostedGame, turn: int) -> None:
-    """It runs as at a deadline, once the mailbox has been read."""
-    running.require_runnable(hosted, turn)
-    hosted.become(Status.RUNNING)
-    hosted.game.run_asked = True
-    deadlines.reckon(hosted)
-
-
-def resign(hosted: HostedGame, seat: Seat) -> None:
-    if hosted.game.practice:
-        endings.end(hosted, "resigned")
-    elif hosted.game.status == Status.FORMING:
-        seats.reopen(hosted, seat)
-    else:
-        seats.remove_player(hosted, seat)
-        text = f"`pbem seat replace {hosted.game.name} {seat.name} ADDRESS` gives the seat to someone else."
-        alerts.alert(hosted.work, f"resigned {seat.id} {seat.salt}", f"{seat.name} has resigned", text, hosted)
-        endings.end_if_settled(hosted)

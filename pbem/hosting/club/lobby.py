@@ -1,110 +1,91 @@
-"""What someone with no seat can do: see the games, join one, observe, take a seat over, or practise."""
+"""Finding a seat: the list of games, joining one, being matched with others, and taking a seat over."""
 
-import secrets
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlmodel import col, select
 
 from pbem.errors import PbemError
-from pbem.hosting.club import games, seats, standby
+from pbem.hosting.club import admission, forming, games, handover, seats, standby
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.sending import rate_limits
+from pbem.hosting.people import players
+from pbem.hosting.people.access import Asker, Place
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import UNFINISHED, Status
-from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.rulesets import load_ruleset
 from pbem.store.schema import Game
+from pbem.trust import Need
 
 MOST_LISTED = 50
-PRACTICE_GAMES_AT_ONCE = 3
-PRACTICE_GAMES_A_DAY = 100
+_PUBLIC = select(Game).where(Game.status != Status.ENDED, ~col(Game.practice), ~col(Game.private))
 
 
 def listing(work: Work, address: str) -> list[dict[str, Any]]:
-    current = select(Game).where(Game.status != Status.ENDED, ~col(Game.practice), ~col(Game.private))
-    newest = current.order_by(col(Game.status) != Status.FORMING, col(Game.id).desc()).limit(MOST_LISTED)
-    rows = []
+    """Those that are forming first, each with the seats that this person could take."""
+    newest = _PUBLIC.order_by(col(Game.status) != Status.FORMING, col(Game.id).desc()).limit(MOST_LISTED)
+    rows, player = [], players.find(work, address)
     for game in work.session.exec(newest).all():
         hosted = HostedGame(work, game)
-        joinable = seats.has_room(hosted) and (not game.invited or address in game.invited)
+        joinable = seats.has_room(hosted) and not admission.why_not(hosted, player)
         free = (["any name"] if hosted.seating.free_names else seats.open_names(hosted)) if joinable else []
-        abandoned = [seat.name for seat in hosted.players if seat.for_takeover]
+        vacant = (seat.name for seat in hosted.players if seat.for_takeover)
+        abandoned = [name for name in vacant if not admission.why_not(hosted, player, name)]
         title, wanted = hosted.ruleset.title, seats.players_wanted(hosted)
         rows.append({"game": game, "title": title, "free": free, "wanted": wanted, "abandoned": abandoned})
     return rows
 
 
-def practice_rulesets(work: Work) -> list[str]:
-    return [name for name in ruleset_names() if load_ruleset(name).has_bot] if work.config.service.practice else []
-
-
-def enrolment(work: Work, verb: str, arguments: Sequence[str], address: str) -> Callable[[], HostedGame | None]:
-    """Checks that it can be done, and gives the means to do it."""
-    if verb == "PRACTICE":
-        return _practice(work, *arguments[:2], address=address)
-    if verb == "STANDBY":
-        ruleset = load_ruleset(arguments[0]).name if arguments[0] else ""
-        return lambda: standby.join(work, address, ruleset)
-    hosted = HostedGame.named(work, arguments[0])
-    game = hosted.game
-    if game.private and verb == "OBSERVE":
-        raise HostedGame.no_such_game(work, arguments[0])
+def _open_to(asker: Asker, hosted: HostedGame, taking_over: str = "") -> None:
+    player = players.find(asker.work, asker.address)
     hosted.require(*UNFINISHED)
-    if verb != "OBSERVE" and any(hosted.is_owner(seat, address) and not seat.out for seat in hosted.players):
-        raise PbemError(f"This address already has a seat in {game.name}.")
-
-    def observe() -> HostedGame:
-        observer = seats.add_observer(hosted, address)
-        seats.send_public_page(hosted, observer)
-        return hosted
-
-    def take_over() -> HostedGame:
-        seats.replace_player(hosted, hosted.seat(arguments[1]), address)
-        standby.leave(work, address)
-        return hosted
-
-    def join() -> HostedGame:
-        seats.add_seat(hosted, arguments[1] or None, address)
-        games.start_if_full(hosted)
-        return hosted
-
-    if verb == "OBSERVE":
-        return observe
-    if verb == "TAKEOVER":
-        if not hosted.seat(arguments[1]).for_takeover:
-            raise PbemError("That seat is not open for takeover. LIST shows those that are.")
-        return take_over
-    if game.invited and address not in game.invited:
-        raise PbemError(f"{game.name} is by invitation, and this address has none. Ask its GM.")
-    seats.seat_name(hosted, arguments[1] or None)
-    return join
+    if cause := admission.why_not(hosted, player, taking_over):
+        raise PbemError(cause)
+    if hosted.game.origin != "gm":
+        admission.require_room_for_a_game(asker.work, player, opens_one=False)
 
 
-def _practice(work: Work, name: str, level: str = "", *, address: str) -> Callable[[], HostedGame]:
-    if not work.config.service.practice:
-        raise PbemError("This service offers no practice games. LIST shows the games that can be joined.")
-    ruleset = load_ruleset(name)
-    if level and level.lower() not in ruleset.bot_levels:
-        raise PbemError(f"{ruleset.title} has no {level.lower()} bot; leave that word out.")
+def join(asker: Asker, game: str, wanted: str = "") -> Place:
+    hosted = HostedGame.named(asker.work, game)
+    _open_to(asker, hosted)
+    seats.seat_name(hosted, wanted or None)
+    asker.require(Need.ENROL)
+    seat = seats.add_seat(hosted, wanted or None, asker.address)
+    forming.joined(hosted)
+    return Place(hosted, seat)
+
+
+def play(asker: Asker, name: str) -> Place:
+    """A seat in the oldest such game that is forming and open to them, or in a new one. Asking twice gives one seat."""
+    work, ruleset, player = asker.work, load_ruleset(name), players.find(asker.work, asker.address)
+    if not admission.is_let_in(work, player):
+        raise PbemError(admission.CLOSED)
     if not ruleset.has_bot:
-        raise PbemError(f"{ruleset.title} has no bot to practise against.")
-    if (
-        sum(work.session.get_one(Game, seat.game_id).practice for seat in seats.seats_of(work, address))
-        >= PRACTICE_GAMES_AT_ONCE
-    ):
-        raise PbemError(f"You have {PRACTICE_GAMES_AT_ONCE} practice games going. End one with RESIGN first.")
+        raise PbemError(f"{ruleset.title} cannot fill its own seats. LIST shows the games that you can join.")
+    oldest = _PUBLIC.where(Game.ruleset == ruleset.name, Game.status == Status.FORMING).order_by(col(Game.id))
+    lobbies = [HostedGame.of(work, game.id) for game in work.session.exec(oldest).all()]
+    for hosted in lobbies:
+        for seat in hosted.players:
+            if (
+                player
+                and seat.player_id == player.id
+                and not (
+                    hosted.game.by_invitation or (hosted.game.origin == "create" and hosted.game.maker_id == player.id)
+                )
+            ):
+                asker.require(Need.ENROL)
+                return Place(hosted, seat)
+    for hosted in lobbies:
+        if seats.has_room(hosted) and not admission.why_not(hosted, player):
+            return join(asker, hosted.game.name)
+    return forming.create(asker, forming.Wish(games.free_name(work, ruleset.name), ruleset.name), "play")
 
-    def start() -> HostedGame:
-        if rate_limits.count(work, "practice games", rate_limits.DAY) > PRACTICE_GAMES_A_DAY:
-            raise PbemError("Too many practice games have been started today. Try again tomorrow.")
-        seating = ruleset.seating(ruleset.options({}))
-        players = [(None, address), *[(f":{level}", None)] * (max(seating.least, min(seating.most, 4)) - 1)]
-        fair = {"deal": "fair"} if "deal" in ruleset.options_type.__struct_fields__ else {}
-        plan = games.Plan(
-            f"practice-{secrets.token_hex(3)}", ruleset.name, players, "manual", early="0s", options=fair, practice=True
-        )
-        hosted = games.create(work, plan)
-        games.start(hosted)
-        return hosted
 
-    return start
+def take_over(asker: Asker, game: str, name: str) -> Place:
+    hosted = HostedGame.named(asker.work, game)
+    seat = hosted.seat(name)
+    _open_to(asker, hosted, seat.name)
+    if not seat.for_takeover:
+        raise PbemError("That seat is not open for takeover. LIST shows those that are.")
+    player = asker.player(Need.ENROL)
+    handover.replace_player(hosted, seat, asker.address)
+    standby.leave(asker.work, player.id)
+    return Place(hosted, seat)

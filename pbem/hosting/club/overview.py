@@ -7,7 +7,7 @@ from sqlmodel import col, select
 from engine.dice import commitment
 from engine.ruleset import STEADY
 from pbem.hosting import house_rules
-from pbem.hosting.club import seats
+from pbem.hosting.club import admission, seats
 from pbem.hosting.club.listing import iso, summary
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import held_requests
@@ -47,6 +47,8 @@ def overview(hosted: HostedGame) -> dict[str, Any]:
                 "missed": seat.misses,
                 "caretaker": hosted.in_care(seat),
                 "wait": seat.wait,
+                "in_grace": seat.in_grace,
+                "guesses": len(seat.guesses),
                 "out": seat.out,
                 "open_for_takeover": seat.for_takeover,
                 "bounce": seat.bounce or None,
@@ -56,7 +58,10 @@ def overview(hosted: HostedGame) -> dict[str, Any]:
         "open_seats": seats.open_names(hosted) if seats.has_room(hosted) else [],
         "players_wanted": seats.players_wanted(hosted),
         "observers": [seat.address for seat in hosted.audience if seat.role == "observer"],
-        "invited": game.invited,
+        "invited": admission.invited(hosted),
+        "min_reliability": game.min_reliability,
+        "needs_record": game.needs_record,
+        "repeat": game.repeat,
         "early_seconds": game.early,
         "options": house_rules.options_in_force(hosted),
         "grace_seconds": game.grace,

@@ -1,7 +1,7 @@
 """The settings that a game is made with, and that can change in play."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from engine.ruleset import AnyRuleset
@@ -15,7 +15,7 @@ from pbem.schedule import Schedule, parse_duration, parse_zone
 from pbem.store.schema import Game
 
 _OFF = (None, "off", "none", "no")
-_NEED_DEADLINES = ("schedule", "early", "grace", "hold_reports")
+_NEED_DEADLINES = ("schedule", "early", "grace", "graces", "absence_days")
 _OF_THE_CLUB = ("league", "private")  # these can change after the end too
 
 
@@ -36,6 +36,15 @@ def _league(text: str | None) -> str | None:
     return text.strip().lower()
 
 
+def _up_to(most: int) -> Callable[[int | str], int]:
+    def read(typed: int | str) -> int:
+        if not (re.fullmatch(r"[0-9]{1,3}", str(typed).strip()) and int(typed) <= most):
+            raise PbemError(f'"{typed}" is not a whole number from 0 to {most}.')
+        return int(typed)
+
+    return read
+
+
 _READERS: dict[str, Any] = {
     "schedule": _schedule,
     "timezone": parse_zone,
@@ -43,31 +52,36 @@ _READERS: dict[str, Any] = {
     "grace": _seconds,
     "league": _league,
 }
-_READERS |= dict.fromkeys(("press", "anonymous", "passwords_only", "hold_reports", "private"), bool)
-_READERS |= dict.fromkeys(("absence_days", "graces"), int)
+_READERS |= dict.fromkeys(
+    ("press", "anonymous", "passwords_only", "hold_reports", "private", "needs_record", "repeat"), bool
+)
+_READERS |= {"absence_days": _up_to(999), "graces": _up_to(99), "min_reliability": _up_to(100)}
 NAMES = tuple(_READERS)
 
 
-def apply(game: Game, ruleset: AnyRuleset, typed: Mapping[str, Any], is_new: bool = False) -> dict[str, Any]:
+def apply(game: Game, ruleset: AnyRuleset, typed: Mapping[str, Any]) -> dict[str, Any]:
     """Gives those that changed."""
     values = {name: _READERS[name](value) for name, value in typed.items()}
     if not pace_of(ruleset).has_deadlines:
         if values.get("hold_reports"):
             raise PbemError(f"{ruleset.title} answers each mail at once, so its reports cannot be held.")
-        if not is_new and values.keys() & _NEED_DEADLINES:
-            raise PbemError(f"{ruleset.title} acts on each mail as it comes, so it has no deadlines to set.")
-        values = {name: value for name, value in values.items() if name not in _NEED_DEADLINES}
+        for name in _NEED_DEADLINES:
+            if name in values and values[name] not in (None, "manual"):
+                cause = f"{ruleset.title} acts on each mail as it comes, so it has no deadlines to set"
+                raise PbemError(f"{cause}; leave out its {name.replace('_', ' ')}.")
+    if values.get("repeat") and game.step_id:
+        raise PbemError(f"{game.name} has started, so it is too late for another to open when it does.")
     changed = {name: value for name, value in values.items() if getattr(game, name) != value}
     for name, value in changed.items():
         setattr(game, name, value)
     return changed
 
 
-def change(hosted: HostedGame, typed: Mapping[str, Any]) -> dict[str, Any]:
+def change(hosted: HostedGame, typed: Mapping[str, Any], sure: bool = False) -> dict[str, Any]:
     """A new schedule or zone moves the open turn's deadline, unless the GM has set that."""
-    game, was = hosted.game, hosted.game.deadline
+    game, was = hosted.game, hosted.game.closes_at
     if not typed:
-        raise PbemError("Nothing was given to change; `pbem game set --help` lists the flags.")
+        raise PbemError("Nothing was given to change.", "`pbem game set --help` lists the flags.")
     if typed.keys() - _OF_THE_CLUB:
         hosted.require(*UNFINISHED)
     changed = apply(game, hosted.ruleset, typed)
@@ -76,10 +90,14 @@ def change(hosted: HostedGame, typed: Mapping[str, Any]) -> dict[str, Any]:
     moves = "schedule" in changed or ("timezone" in changed and not Schedule.parse(game.schedule).every)
     if moves and game.status in OPEN and not game.deadline_fixed and hosted.pace.has_deadlines:
         game.deadline = None
-        deadlines.set_deadline(hosted, deadlines.next_deadline(game, hosted.work.now))
+        deadlines.set_deadline(hosted, deadlines.next_deadline(hosted))
+    if "absence_days" in changed:
+        deadlines.follow_absences(hosted)
     deadlines.reckon(hosted)
     hosted.log(f"The GM set {', '.join(f'{name} to {value}' for name, value in changed.items())}.")
-    is_earlier = was and game.deadline and game.deadline < was
+    is_earlier = was and game.closes_at and game.closes_at < was
+    if was and game.closes_at and is_earlier and not sure:
+        raise deadlines.Earlier(hosted, was, game.closes_at)
     for seat in hosted.audience if game.status != Status.ENDED else ():
         tell(
             hosted,

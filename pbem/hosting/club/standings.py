@@ -1,7 +1,6 @@
 """Games, wins, rating and reliability. All is derived anew from the results, so a rollback corrects it."""
 
-from collections import Counter
-from itertools import groupby
+from collections import Counter, defaultdict
 from typing import Any
 
 from sqlalchemy import ColumnElement, case
@@ -9,6 +8,7 @@ from sqlmodel import col, func, select
 
 from engine.names import Names
 from pbem.errors import PbemError
+from pbem.hosting.hosted_game import MISSES_BEFORE_CARETAKER
 from pbem.hosting.pace import story_rulesets
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
@@ -34,23 +34,29 @@ def reliabilities(work: Work, *games: ColumnElement[bool]) -> dict[int, float]:
 
 
 def _results(work: Work, league: str | None) -> list[list[tuple[int | None, bool]]]:
-    """For each finished game, oldest first: each seat's player, or None for a bot, and whether that player won.
+    """For each finished game, oldest first: each person who counts in it, or None for a bot, and whether they won.
 
-    A seat counts for the last person who held it. One who left it to the bot has lost.
+    Whoever began in a seat and left it has lost. A stand-in counts only by winning. No one wins by a seat that the bot
+    was minding for them.
     """
     finished = [col(Game.status) == Status.ENDED, col(Game.ruleset).not_in(story_rulesets(work)), *_public(league)]
-    tenures = work.session.exec(select(Tenure).join(Game).where(*finished).order_by(col(Tenure.id)))
-    last = {(tenure.game_id, tenure.seat): tenure for tenure in tenures}
-    seats = select(Game.id, Game.winners, Seat.name).join(Seat).join(Step, col(Step.id) == Game.step_id)
-    rows = work.session.exec(seats.where(Seat.role == "player", *finished).order_by(col(Step.id), col(Seat.id)))
-    return [
-        [
-            (held.player_id if held else None, name in (winners or ()) and not (held and held.until))
-            for game, winners, name in of_game
-            for held in [last.get((game, name))]
+    tenures = defaultdict(list)
+    held = select(Tenure.game_id, Tenure.seat, Tenure.player_id, Tenure.until, Tenure.stand_in)  # type: ignore[call-overload]
+    for tenure in work.session.exec(held.join(Game).where(~col(Tenure.moved), *finished)):
+        tenures[tenure.game_id, tenure.seat].append(tenure)
+    seats = select(Game.id, Game.winners, Seat.name, Seat.misses).join(Seat).join(Step, col(Step.id) == Game.step_id)
+    results: dict[int, list[tuple[int | None, bool]]] = {}
+    for game, winners, name, misses in work.session.exec(
+        seats.where(Seat.role == "player", *finished).order_by(col(Step.id), col(Seat.id))
+    ):
+        has_won, counted = name in (winners or ()), results.setdefault(game, [])
+        people = [
+            (tenure.player_id, won)
+            for tenure in tenures[game, name]
+            if (won := has_won and not tenure.until and misses < MISSES_BEFORE_CARETAKER) or not tenure.stand_in
         ]
-        for _, of_game in groupby(rows, lambda row: row[0])
-    ]
+        counted += people or [(None, has_won)]
+    return list(results.values())
 
 
 def standings(work: Work, league: str | None = None) -> list[dict[str, Any]]:

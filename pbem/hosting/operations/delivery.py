@@ -2,23 +2,22 @@
 
 import logging
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, timedelta
 from html import escape
 from typing import Any
 
 from sqlalchemy import Select, bindparam
 from sqlalchemy.orm import aliased
-from sqlmodel import col, select, update
+from sqlmodel import col, func, select, update
 
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.sending import after_restore, alerts
+from pbem.hosting.sending import after_restore, alerts, allowance, rate_limits
 from pbem.hosting.sending.outbox import PASSWORD_PLACE
 from pbem.hosting.service import Work
 from pbem.hosting.turns import deadlines, reporting
 from pbem.mail.compose import Attachment, Outgoing
 from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
-from pbem.reports.text import PROSE, wrap
 from pbem.store.schema import Game, Outbox, Report, Seat
 
 log = logging.getLogger(__name__)
@@ -27,6 +26,8 @@ LONGEST_RETRY = timedelta(hours=1)
 GIVE_UP_AFTER = timedelta(days=5)
 TRIES_BEFORE_ALERT = 8
 LATE = timedelta(minutes=10)
+KEPT_FOR_REPORTS = 0.1  # of the daily allowance, for these kinds
+_ESSENTIAL = ("report", "welcome", "alert", "signin")
 _REFUSED = 9  # the priority of a mail that has failed, so that the others are tried before it
 _BOUNCING = select(Seat).where(Seat.address == bindparam("address"), Seat.bounce != "")
 _BARE = "bare"  # the format of a mail that was too large: its text alone
@@ -51,10 +52,20 @@ class Parcel:
 
 
 def _first_due(work: Work, first: Select[Any]) -> Any:
-    free = after_restore.may_go(work)
+    if (free := after_restore.may_go(work)) is not None:
+        first = first.where(free)
+    if (left := allowance.left(work)) is not None:
+        is_essential = col(Outbox.kind).in_(_ESSENTIAL) & (
+            col(Outbox.unasked_at).is_(None) | (col(Outbox.kind) == "signin")
+        )
+        if left <= 0:
+            return None
+        if left <= (allowance.per_day(work) or 0) * KEPT_FOR_REPORTS:
+            first = first.where(is_essential)
+        if left < work.session.exec(select(func.count()).where(Outbox.status == "queued")).one():
+            first = first.order_by(None).order_by(~is_essential, col(Outbox.priority), col(Outbox.id))
     # A retry far in the future means that the clock has gone back.
-    times = {"now": work.now, "far": work.now + LONGEST_RETRY}
-    return work.session.scalar(first if free is None else first.where(free), times)
+    return work.session.scalar(first, {"now": work.now, "far": work.now + LONGEST_RETRY})
 
 
 def any_due(work: Work) -> bool:
@@ -66,6 +77,12 @@ def next_parcel(work: Work) -> Parcel | None:
     return Parcel(row, outgoing(work, row)) if row else None
 
 
+def _is_current(work: Work, report: Report) -> bool:
+    """Whether the deadline that it names still stands."""
+    deadline = work.session.get_one(Game, report.game_id).deadline
+    return deadline is not None and f"{deadline.astimezone(UTC):%Y%m%dT%H%M%S}" in (report.calendar or "")
+
+
 def outgoing(work: Work, row: Outbox) -> Outgoing:
     text, html, picture, files = row.text, row.html, None, []
     game = row.headers.get("X-PBEM-Game", "game")
@@ -73,14 +90,14 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
         report = work.session.get_one(Report, row.report_id)
         text, html = report.text, report.html
         picture, whole_map = reporting.pictures(report) if row.format in ("all", "html") else (None, None)
-        if row.text:  # a line to stand above it
-            text = text.replace(MARKER, "\n".join([MARKER, "", *wrap(row.text, PROSE)]), 1)
-            html = html.replace(MARKER, f"{MARKER}<p><b>{escape(row.text)}</b></p>", 1)
+        if row.text:  # to stand above it
+            text = text.replace(MARKER, f"{MARKER}\n\n{row.text.strip()}", 1)
+            html = html.replace(MARKER, MARKER + (row.html or f"<p><b>{escape(row.text)}</b></p>"), 1)
         if row.format in ("all", "json") and row.kind == "report":
             files.append(Attachment(f"{game}-report-{report.turn}.json", "application/json", report.data.encode()))
         if whole_map:
             files.append(Attachment("whole-map.png", "image/png", whole_map))
-        if report.calendar and not row.text and row.format in ("all", "html"):
+        if report.calendar and _is_current(work, report) and row.format in ("all", "html"):
             calendar = report.calendar.replace("METHOD:PUBLISH\r\n", "")  # 0.1.0 wrote it, with no organizer
             files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', calendar.encode()))
     if row.record and row.format != _BARE:
@@ -117,6 +134,14 @@ def record(work: Work, parcel: Parcel, failure: Undelivered | None) -> None:
 
 def _sent(work: Work, row: Outbox) -> None:
     log.info("sent %s %s to %s", row.kind, row.id, row.recipient)
+    if (allowed := allowance.per_day(work)) and (allowance.left(work) or 0) <= allowed * KEPT_FOR_REPORTS:
+        text = (
+            f"Nearly {allowed} mails have gone within a day, which is per_day under [smtp]. Reports go first, and the "
+            "rest waits until there is room. Raise per_day if your provider allows more."
+        )
+        if rate_limits.count(work, "allowance used", rate_limits.DAY) == 1:
+            alerts.resolve(work, "allowance")
+            alerts.alert(work, "allowance", "The day's allowance of mail is nearly used", text)
     if row.attempts:
         alerts.resolve(work, f"undelivered {row.recipient}")
     for seat in work.session.scalars(_BOUNCING, {"address": row.recipient}).all():

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from sqlmodel import col, select
+
 from pbem.files import write_whole
 from pbem.hosting.service import Work
 from pbem.mail.letter import Letter
@@ -9,16 +11,21 @@ from pbem.mail.redaction import redacted
 from pbem.store.schema import Inbox
 
 if TYPE_CHECKING:
-    from cryptography.fernet import Fernet
+    from cryptography.fernet import MultiFernet
+
+NO_KEY = (
+    "It was encrypted on another machine, so only what is left with its passwords blanked can be read here. Copy "
+    "mail.key from that machine's data folder into this one's, under any name like mail-old.key."
+)
 
 
-def _cipher(work: Work) -> "Fernet":
-    from cryptography.fernet import Fernet
+def _cipher(work: Work) -> "MultiFernet":
+    from cryptography.fernet import Fernet, MultiFernet
 
-    file = work.service.data_dir / "mail.key"
-    if not file.exists():
-        write_whole(file, Fernet.generate_key(), durable=True)
-    return Fernet(file.read_bytes())
+    own = work.service.data_dir / "mail.key"
+    if not own.exists():
+        write_whole(own, Fernet.generate_key(), durable=True)
+    return MultiFernet([Fernet(file.read_bytes()) for file in (own, *own.parent.glob("mail?*.key"))])
 
 
 def encrypt(work: Work, mail: Inbox, blanked: bytes | None = None) -> None:
@@ -29,8 +36,8 @@ def encrypt(work: Work, mail: Inbox, blanked: bytes | None = None) -> None:
         mail.encrypted, mail.raw = _cipher(work).encrypt(mail.raw), blanked or redacted(head) or b""
 
 
-def whole(work: Work, mail: Inbox) -> bytes:
-    """As it came, unless the key has been lost."""
+def original(work: Work, mail: Inbox) -> bytes | None:
+    """None if its key is not here."""
     if mail.encrypted is None:
         return mail.raw
     from cryptography.fernet import InvalidToken
@@ -38,4 +45,14 @@ def whole(work: Work, mail: Inbox) -> bytes:
     try:
         return _cipher(work).decrypt(mail.encrypted)
     except InvalidToken:
-        return mail.raw
+        return None
+
+
+def whole(work: Work, mail: Inbox) -> bytes:
+    """As it came, unless its key is not here."""
+    return original(work, mail) or mail.raw
+
+
+def unreadable(work: Work) -> list[Inbox]:
+    kept = work.session.exec(select(Inbox).where(col(Inbox.encrypted).is_not(None)).order_by(col(Inbox.id)))
+    return [mail for mail in kept if original(work, mail) is None]

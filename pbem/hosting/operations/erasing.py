@@ -1,22 +1,19 @@
-"""Forgetting a person, and deleting a game."""
+"""Forgetting a person."""
 
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, select
 
 from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting.club import seats
+from pbem.hosting.club import forming, handover, observers
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.operations import encrypted_mail
 from pbem.hosting.people import players
-from pbem.hosting.sending.outbox import tell_address
-from pbem.hosting.service import Service, Work
+from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
-from pbem.hosting.turns import endings
 from pbem.mail.letter import Letter, part_text
 from pbem.store import schema
 from pbem.store.schema import Game, Inbox, Outbox, Player, PlayerAddress, Report, Seat, Step
@@ -54,7 +51,7 @@ def _forget_mail(work: Work, is_theirs: Callable[[str], bool], anything: re.Patt
             mail.raw, mail.encrypted, mail.for_digest, mail.pruned = b"", None, None, True
         if is_theirs(mail.sender):
             mail.sender, mail.subject, mail.status = "", "", mail.status if is_done_with else "ignored"
-        _scrub(mail, anything, "subject", "note")
+        _scrub(mail, anything, "subject", "note", "for_digest")
     for sent in _every(work, Outbox):
         if is_theirs(sent.recipient):
             work.session.delete(sent)
@@ -66,7 +63,9 @@ def erase(work: Work, typed: str) -> list[str]:
     """The bot takes their seats. Gives the games whose sealed record still holds one of their addresses."""
     session, address = work.session, addresses.checked(typed)
     player = players.find(work, address)
-    theirs = players.addresses_of(work, player.id) if player else [address]
+    player = player or next((one for one in session.exec(select(Player)) if address in one.former_addresses), None)
+    former = [old for old in player.former_addresses if players.find(work, old) is None] if player else []
+    theirs = [*players.addresses_of(work, player.id), *former] if player else [address]
     keys = set(map(addresses.key_of, theirs))
 
     def is_theirs(other: str | None) -> bool:
@@ -81,7 +80,7 @@ def erase(work: Work, typed: str) -> list[str]:
     if not (player or held or senders):
         raise PbemError(f"Nothing is known of {address}; `pbem player list` shows the players.")
     spellings = {*theirs, *senders, *(seat.address or address for seat in held), *map(addresses.mailbox_of, theirs)}
-    names = {name for name in (player.name if player else "", *(seat.player_name for seat in held)) if name}
+    names = {player.name} - {""} if player else set()
     for seat in held:
         _unseat(HostedGame.of(work, seat.game_id), seat)
     an_address = "|".join(rf"(?<![\w.+-]){re.escape(spelling)}(?![\w-]|\.\w)" for spelling in spellings)
@@ -96,19 +95,20 @@ def erase(work: Work, typed: str) -> list[str]:
         _scrub(message, anything, "text")
     for report in _every(work, Report):
         report.archived &= not _scrub(report, by_address, "text", "html", "data")
-    for kind in (schema.Held, schema.Standby, schema.Login, PlayerAddress):
+    for kind in (schema.Held, schema.Login, PlayerAddress):
         for row in _every(work, kind):
-            if is_theirs(row.address):
+            if is_theirs(row.address) or (kind is schema.Held and by_address.search(str(row.request))):
                 session.delete(row)
     for noted in [*session.exec(select(schema.Trouble)), *session.exec(select(schema.Tally))]:
         if anything.search(f"{noted.key} {getattr(noted, 'text', '')}"):
             session.delete(noted)
-    for game in _every(work, Game):
-        game.invited = [ERASED if is_theirs(invited) else invited for invited in game.invited]
     for seat in _every(work, Seat):
-        seat.offered_to = [other for other in seat.offered_to if not is_theirs(other)]
+        _scrub(seat, by_address, "note", "bounce")
     if player:
-        session.merge(Player(id=player.id, name="", timezone=None, format="all", endings=[]))
+        for rows in (schema.Standby, schema.Invitation, schema.Absence):
+            session.exec(delete(rows).where(col(rows.player_id) == player.id))
+        for name, blank in Player(id=player.id).model_dump().items():
+            setattr(player, name, blank)
     work.after_commit.append(lambda service: service.database.forget_old_pages())
     notes = session.exec(
         select(Game.name, Step.given).join(Step, col(Step.game_id) == Game.id).where(Step.kind != "turn")
@@ -118,47 +118,17 @@ def erase(work: Work, typed: str) -> list[str]:
 
 def _unseat(hosted: HostedGame, seat: Seat) -> None:
     if seat.role == "observer":
-        seats.remove_observer(hosted, seat)
+        observers.remove_observer(hosted, seat)
     elif hosted.game.status == Status.FORMING:
-        seats.reopen(hosted, seat)
+        forming.give_up_seat(hosted, seat)
     elif hosted.game.status == Status.ENDED:  # its result stands
-        seat.address, seat.player_name, seat.password_hash, seat.bounce, seat.timezone = None, "", "", "", None
+        seat.address, seat.password_hash, seat.bounce, seat.timezone, seat.note, seat.barred = (
+            None,
+            "",
+            "",
+            None,
+            "",
+            [],
+        )
     else:
-        seats.remove_player(hosted, seat)
-        endings.end_if_settled(hosted)
-
-
-def require_deletable(hosted: HostedGame) -> None:
-    if hosted.game.status not in (Status.FORMING, Status.ENDED):
-        raise PbemError(f"{hosted.game.name} is under way, so it is not deleted; `pbem game end` ends it first.")
-
-
-def delete_game(hosted: HostedGame) -> None:
-    """With its reports, its record and its part in the standings."""
-    require_deletable(hosted)
-    work, game, session = hosted.work, hosted.game, hosted.work.session
-    if (
-        game.status == Status.ENDED
-        and session.exec(select(Outbox.id).where(Outbox.game_id == game.id, Outbox.status == "queued")).first()
-    ):
-        raise PbemError(f"{game.name}'s last mail has not gone out yet; run `pbem serve --once` first.")
-    session.exec(delete(Outbox).where(col(Outbox.game_id) == game.id))
-    for seat in hosted.audience if game.status == Status.FORMING else ():
-        tell_address(hosted, seat.address or "", "cancelled")
-    session.flush()
-    for mail in (Inbox, Outbox):
-        session.exec(update(mail).where(col(mail.game_id) == game.id).values(game_id=None))
-    seat_ids = [seat.id for seat in hosted.seats]
-    for of_seat in (schema.FiledSheet, schema.Message, schema.Held):
-        session.exec(delete(of_seat).where(col(of_seat.seat_id).in_(seat_ids)))
-    for of_game in (schema.ReportJob, Report, Step, schema.Entry, schema.Tenure, schema.Attendance, Seat):
-        session.exec(delete(of_game).where(col(of_game.game_id) == game.id))
-    keys = [f"{kind} {game.id}" for kind in ("paused", "held")] + [f"bounce {seat}" for seat in seat_ids]
-    session.exec(delete(schema.Trouble).where(col(schema.Trouble.key).in_(keys)))
-    name = game.name
-    session.delete(game)
-
-    def remove_files(service: Service) -> None:
-        shutil.rmtree(service.data_dir / "archive" / name, ignore_errors=True)
-
-    work.after_commit.append(remove_files)
+        handover.remove_player(hosted, seat)

@@ -6,6 +6,7 @@ from typing import Any
 from sqlmodel import col, func, select
 
 from pbem.hosting.pace import story_rulesets
+from pbem.hosting.sending import allowance
 from pbem.hosting.sending.after_restore import outbox_is_held
 from pbem.hosting.service import Service, Work
 from pbem.hosting.statuses import OPEN, UNFINISHED
@@ -17,7 +18,7 @@ PATIENCE = timedelta(minutes=15)  # three runs of a cron line that runs every fi
 _NOTED_EVERY = timedelta(minutes=1)
 _DAMAGE = "damaged.txt"
 READING, SENDING = "reading", "sending"
-_TROUBLES = ("paused", "reports", "backup", "archive", "templates", "unfetched", "bounce", "aside", "web")
+_TROUBLES = ("paused", "reports", "backup", "archive", "templates", "unfetched", "bounce", "aside", "web", "applicant")
 
 
 def note(service: Service, job: str, fault: Exception | None = None) -> None:
@@ -69,6 +70,10 @@ def problems(work: Work) -> list[str]:
     )
     if waiting := session.exec(untried).one():
         remedy = "`pbem mail release` frees it after a restore" if outbox_is_held(work) else "`pbem doctor` says why"
+        is_rationed = (left := allowance.left(work)) is not None and left < waiting + (
+            allowance.per_day(work) or 0
+        ) / 10
+        remedy = "the day's allowance, per_day under [smtp], is nearly used" if is_rationed else remedy
         found.append(f"{waiting} mail(s) have waited over {PATIENCE.seconds // 60} minutes to be sent; {remedy}.")
     for game in session.exec(select(Game).where(col(Game.due_at) < work.now).limit(20)):
         if game.due_at and work.now - game.due_at > min(PATIENCE, Schedule.parse(game.schedule).every or PATIENCE):
@@ -110,4 +115,10 @@ def status(work: Work) -> dict[str, Any]:
         games[game_id]["held"] += [seat] if held else []
     notes = [trouble.text for trouble in session.exec(select(Trouble)) if trouble.key.startswith(_TROUBLES)]
     notes += ["Mail is held since the restore, until its game is resumed."] * outbox_is_held(work)
-    return {"healthy": not wrong, "problems": wrong, "notes": notes, "games": list(games.values())}
+    return {
+        "healthy": not wrong,
+        "problems": wrong,
+        "notes": notes,
+        "mail": allowance.use(work),
+        "games": list(games.values()),
+    }

@@ -58,6 +58,7 @@ def details(work: Work, row: Inbox | Outbox) -> dict[str, Any]:
             text = readable(Letter(encrypted_mail.whole(work, row), row.size))
         except Exception as error:
             text = f"(it cannot be read: {describe(error)})"
+        text += f"\n({encrypted_mail.NO_KEY})" if encrypted_mail.original(work, row) is None else ""
     return _summary(row) | {"text": blank_tokens(text)}
 
 
@@ -66,6 +67,8 @@ def retry(work: Work, row: Inbox | Outbox) -> None:
     if row.status not in again or row.pruned:
         state = "pruned" if row.pruned else row.status
         raise PbemError(f"That mail is {state}; only mail that is {' or '.join(again)} can be tried again.")
+    if isinstance(row, Inbox) and encrypted_mail.original(work, row) is None:
+        raise PbemError(encrypted_mail.NO_KEY)
     if isinstance(row, Inbox):
         row.status, row.tries, row.junk = "new", 0, False
         alerts.resolve(work, f"aside {row.id}")

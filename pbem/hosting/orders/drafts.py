@@ -14,11 +14,13 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import filing, forecasts, queries
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.people.access import Asker
 from pbem.hosting.sending import rate_limits
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import sheets
 from pbem.reports import preview
 from pbem.store.schema import Seat
+from pbem.trust import Need
 
 _MOST_ODDS = 6
 
@@ -103,11 +105,12 @@ def answer(hosted: HostedGame, seat: Seat, text: str, question: str) -> queries.
     return next(queries.answers(hosted, seat, request))
 
 
-def file(hosted: HostedGame, seat: Seat, request: Request, basis: Basis) -> Receipt:
+def file(asker: Asker, request: Request, basis: Basis) -> Receipt:
+    hosted, seat = asker.place(Need.PLAY)
     require_current(hosted, seat, basis)
     if not rate_limits.may_send_receipt(hosted.work, seat.id):
         raise PbemError(f"A seat may file {rate_limits.RECEIPTS_AN_HOUR} sheets an hour. File this one later.")
-    return filing.file(hosted, seat, request)
+    return filing.submit(asker, request)
 
 
 def try_out(

@@ -6,19 +6,21 @@ from datetime import datetime
 from engine.ruleset import Origin
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.orders import forecasts, receipt_mail, receipts
+from pbem.hosting.orders import forecasts, receipt_mail
 from pbem.hosting.orders.next_sheet import plans, revise
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.reading.sorting import read_text
-from pbem.hosting.orders.receipts import Fault, Forecast, Receipt
+from pbem.hosting.orders.receipts import MOST_ECHOED, Fault, Forecast, Receipt
 from pbem.hosting.people import held_requests
+from pbem.hosting.people.access import Asker
 from pbem.hosting.sending import press
 from pbem.hosting.sending.outbox import InReplyTo
 from pbem.hosting.statuses import OPEN, Status
-from pbem.hosting.turns import pausing, report_jobs, running, sheets
+from pbem.hosting.turns import deadlines, pausing, report_jobs, running, sheets
 from pbem.mail_commands import Trait
 from pbem.record import Written
 from pbem.store.schema import Seat
+from pbem.trust import Need
 
 _HARMLESS = ("SIGNON", "SIGNOFF", "ORDERS")  # a saved mail may have these around its orders
 
@@ -59,8 +61,9 @@ def check(hosted: HostedGame, seat: Seat, orders: str | Request) -> Receipt:
     return receipt
 
 
-def file(hosted: HostedGame, seat: Seat, orders: str | Request, origin: Origin = "player") -> Receipt:
-    """File the good lines, or play a faultless post, and mail the seat its receipt. `changed` says if that was so."""
+def submit(asker: Asker, orders: str | Request, origin: Origin = "player") -> Receipt:
+    """Orders that came with nothing else, from the web, a program or the GM. The seat is mailed its receipt."""
+    hosted, seat = asker.place(Need.PLAY)
     sheets.require_open(hosted, seat)
     request = read(hosted, seat, orders) if isinstance(orders, str) else orders
     receipt = receipt_for(hosted, request)
@@ -68,15 +71,27 @@ def file(hosted: HostedGame, seat: Seat, orders: str | Request, origin: Origin =
         receipt.say("filed_by_gm")
     elif pausing.welcome_back(hosted, seat):
         receipt.say("back_in_charge")
-    if hosted.pace.has_sheets:
-        change_sheet(hosted, seat, request, receipt, hosted.work.now, origin)
-        if (receipt.changed or receipt.later) and seat.address:
-            offer_corrections(hosted, seat, receipt)
-            receipt_mail.send(hosted.work, receipt, seat.address, None, hosted, seat)
-    elif request.orders:
-        hosted.require(Status.RUNNING)
-        post(hosted, seat, request.orders, receipt, None, origin)
+    file(asker, request, receipt, hosted.work.now, origin=origin)
+    if (receipt.changed or receipt.later) and seat.address and hosted.pace.has_sheets:
+        offer_guesses(hosted, seat, receipt)
+        receipt_mail.send(hosted.work, receipt, seat.address, None, hosted, seat)
     return receipt
+
+
+def file(
+    asker: Asker,
+    request: Request,
+    receipt: Receipt,
+    arrived: datetime,
+    reply: InReplyTo | None = None,
+    origin: Origin = "player",
+) -> None:
+    """File the good lines, or play a faultless post. The receipt's `changed` says if that was so."""
+    hosted, seat = asker.place(Need.PLAY)
+    if hosted.pace.has_sheets:
+        _change_sheet(hosted, seat, request, receipt, arrived, origin)
+    elif request.orders:
+        _post(hosted, seat, request.orders, receipt, reply, origin)
 
 
 def require_filed(receipt: Receipt) -> None:
@@ -93,12 +108,18 @@ def _show(hosted: HostedGame, seat: Seat, receipt: Receipt, lines: list[str] | N
         receipt.forecast = known if known and known.lines == lines else forecasts.forecast_of(hosted, seat, lines)
 
 
-def change_sheet(
-    hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt, arrived: datetime, origin: Origin = "player"
+def _change_sheet(
+    hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt, arrived: datetime, origin: Origin
 ) -> None:
+    is_faulty = any(not fault.in_press for fault in request.errors)
     revision = revise(hosted, seat, request, receipt)
     seat.later_sheets = plans(hosted, seat, request, receipt)
+    if seat.awaited and hosted.game.status in OPEN:
+        _keep_guesses(seat, request, receipt, replaces=revision is not None and not request.adds)
     if revision is None:
+        seat.sheet_faulty |= is_faulty and hosted.sheet(seat) is not None
+        if is_faulty or request.answers_guesses:
+            deadlines.reckon(hosted)
         return
     _show(hosted, seat, receipt, revision.lines, request.forecast)
     seat.sheet_faulty, seat.held_id = any(not fault.in_press for fault in receipt.errors), None
@@ -109,23 +130,36 @@ def change_sheet(
         sheets.file_sheet(hosted, seat, revision.lines, origin, arrived, request.written_at)
 
 
-def offer_corrections(hosted: HostedGame, seat: Seat, receipt: Receipt) -> None:
-    """A CONFIRM in reply to the receipt then adds the corrected lines."""
-    fixes = [line for fault in receipt.errors[: receipts.MOST_ECHOED] for line in (fault.fix or "").splitlines()]
-    if fixes and receipt.held is None and seat.awaited and hosted.game.status in OPEN:
-        request = {"orders": fixes, "commands": [["ADD", [], "ADD", ""]]}
-        receipt.held = held_requests.hold(
-            hosted.work, held_requests.CORRECTIONS, hosted.address(seat) or "", request, seat
-        )
+def _keep_guesses(seat: Seat, request: Request, receipt: Receipt, replaces: bool) -> None:
+    """An earlier guess stands until it is answered, sent as an order, or swept away by a new sheet."""
+    if request.answers_guesses:
+        seat.sheet_faulty = False
+    elif not replaces:
+        met = {*request.orders, *(line for _, fix in receipt.guesses for line in fix.split("\n"))}
+        receipt.earlier_guesses = [guess for guess in seat.guesses if not met.issuperset(guess[1].split("\n"))][
+            :MOST_ECHOED
+        ]
+    if receipt.guesses != seat.guesses:
+        seat.guesses = receipt.guesses
 
 
-def post(
+def offer_guesses(hosted: HostedGame, seat: Seat, receipt: Receipt) -> None:
+    """A CONFIRM in reply to the receipt then adds them."""
+    if not (receipt.guesses and seat.awaited and hosted.game.status in OPEN):
+        return
+    if receipt.held is None:
+        receipt.held = held_requests.hold_guesses(hosted.work, seat, receipt.guesses)
+    elif receipt.held.kind == held_requests.REQUEST:
+        receipt.held.request = receipt.held.request | {"guesses": receipt.guesses}
+
+
+def _post(
     hosted: HostedGame,
     seat: Seat,
     orders: list[str],
     receipt: Receipt,
     reply: InReplyTo | None,
-    origin: Origin = "player",
+    origin: Origin,
 ) -> None:
     """In a game that acts on each mail: play it, if it is faultless. The writer's report is then the answer."""
     if receipt.errors:
@@ -133,6 +167,7 @@ def post(
     text = press.without_secrets(seat, "\n".join(orders))
     try:
         sheets.require_open(hosted, seat)
+        hosted.require(Status.RUNNING)
         press.admit(hosted, seat, text, repeatable=any(order.startswith("/") for order in orders))
     except PbemError as error:
         receipt.refuse(text[:80], error)

@@ -6,11 +6,10 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.reading.sorting import read_text
 from pbem.hosting.orders.receipts import Fault, Receipt
-from pbem.hosting.people.held_requests import hold, is_pending
+from pbem.hosting.people.held_requests import POST, hold, is_pending
 from pbem.hosting.sending import press
 from pbem.store.schema import Held, Seat
 
-POST = "post"  # the kind of such a held request
 _ALIKE, _AKIN = 60, 45  # per cent, for prose and for a command
 _FEW_WORDS = 5
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.receipts import MOST_ECHOED, Note, Receipt
-from pbem.hosting.people.held_requests import CORRECTIONS
-from pbem.hosting.sending.outbox import InReplyTo, compose, names_for, queue
+from pbem.hosting.people.held_requests import POST
+from pbem.hosting.sending.outbox import NO_GAME, InReplyTo, compose, names_for, queue
 from pbem.hosting.service import Work
 from pbem.mail.tokens import blank_tokens
 from pbem.passwords import BLANK, blank_passwords
@@ -18,16 +18,6 @@ from pbem.reports.pages import lay_out
 from pbem.reports.templates import Templates
 from pbem.reports.text import as_text
 from pbem.store.schema import Seat
-
-_NO_GAME = {
-    "game": None,
-    "ruleset": None,
-    "seat": None,
-    "deadline": None,
-    "runs_early": None,
-    "table_url": None,
-    "slash": "",
-}
 
 
 def _echo(text: str) -> str:
@@ -58,7 +48,7 @@ def forecast_source(hosted: HostedGame, seat: Seat, receipt: Receipt) -> Markup:
 
 
 def _names(hosted: HostedGame | None, seat: Seat | None) -> dict[str, Any]:
-    return names_for(hosted, seat) if hosted else _NO_GAME
+    return names_for(hosted, seat) if hosted else NO_GAME
 
 
 def words_of(work: Work, receipt: Receipt, hosted: HostedGame | None, seat: Seat | None) -> dict[str, Any]:
@@ -89,10 +79,11 @@ def source(
         errors=[(fault.text, fault.message) for fault in faults],
         faults=faults,
         confirmable=bool(
-            receipt.held and receipt.held.kind in (CORRECTIONS, "post") and any(fault.fix for fault in faults)
+            receipt.held and (receipt.held.request.get("guesses") or (receipt.held.kind == POST and receipt.guesses))
         ),
+        earlier_guesses=receipt.earlier_guesses,
         warnings=receipt.warnings,
-        holds_turn=bool(hosted and seat and seat.sheet_faulty and hosted.game.early is not None),
+        holds_turn=bool(hosted and seat and (seat.sheet_faulty or seat.guesses) and hosted.game.early is not None),
         error_count=len(receipt.errors),
         strays=list(map(_echo, receipt.strays[:MOST_ECHOED])),
         stray_count=len(receipt.strays),

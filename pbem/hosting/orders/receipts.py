@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engine.forms import Problem
+from pbem.passwords import blank_passwords
 from pbem.store.schema import Held
 
 
@@ -60,6 +61,7 @@ class Receipt:
     strays: list[str] = field(default_factory=list)  # like orders, but where they may not be meant
     chat: list[str] = field(default_factory=list)
     reply_starts: str = ""  # an answer to a whisper is part of the whisper
+    earlier_guesses: list[list[str]] = field(default_factory=list)  # unanswered: each line, and our guess at it
     held: Held | None = None  # what a CONFIRM in reply would carry out
 
     def say(self, name: str, /, **facts: Any) -> None:
@@ -75,6 +77,12 @@ class Receipt:
 
     def refuse(self, text: str, why: object) -> None:
         self.errors.append(Fault(text, str(why)))
+
+    @property
+    def guesses(self) -> list[list[str]]:
+        """As they are numbered: each line that was not filed, and what it most likely means."""
+        shown = self.errors[:MOST_ECHOED]
+        return [[blank_passwords(fault.text[:300]), fault.fix] for fault in shown if fault.fix] + self.earlier_guesses
 
     @property
     def has_outcome(self) -> bool:

@@ -1,6 +1,8 @@
-"""Requests that wait for a CONFIRM from the right address."""
+"""Requests that wait for a CONFIRM. The mail that asks shows all of one, and its token carries out that one alone."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from itertools import groupby
 from typing import Any
 
 from pbem.hosting.hosted_game import new_salt
@@ -8,7 +10,12 @@ from pbem.hosting.service import Work
 from pbem.store.schema import Held, Seat
 
 LIFETIME = timedelta(days=30)
-CORRECTIONS = "corrections"  # the kind of a request that its writer did not make, and is not reminded of
+# Their kinds.
+REQUEST = "request"  # a seat's orders and commands, with any guesses at the same mail's other lines
+GUESSES = "guesses"  # those alone
+POST = "post"  # kept for its writer to mend
+ENROL = "enrol"  # a place in a game or on standby
+ADDRESS, ALIAS = "address", "alias"  # asked of the new address
 
 
 def hold(work: Work, kind: str, address: str, request: dict[str, Any], seat: Seat | None = None) -> Held:
@@ -17,6 +24,10 @@ def hold(work: Work, kind: str, address: str, request: dict[str, Any], seat: Sea
     )
     work.add(held)
     return held
+
+
+def hold_guesses(work: Work, seat: Seat, guesses: Sequence[Sequence[str]]) -> Held:
+    return hold(work, GUESSES, seat.address or "", {"orders": [], "commands": [], "guesses": guesses}, seat)
 
 
 def is_pending(work: Work, held: Held | None) -> bool:
@@ -29,10 +40,23 @@ def held_orders(work: Work, seat: Seat) -> Held | None:
     return held if is_pending(work, held) else None
 
 
+def all_lines(held: Held) -> list[str]:
+    """Everything that a seat's request would do, down to the words of its press."""
+    commands = held.request["commands"]
+    lines = [
+        line
+        for verb, _, text, body in commands
+        if verb != "FOR TURN"
+        for line in (text, *filter(str.strip, body.split("\n")))
+    ]
+    later = [line for verb, words, text, _ in commands if verb == "FOR TURN" for line in (text, *words[1:])]
+    return [*(line for line, _ in groupby(lines)), *held.request["orders"], *later]
+
+
 def order_lines(held: Held) -> list[str]:
-    """Those of a held request that would change the open turn's sheet."""
+    """Those of its lines that would change the open turn's sheet."""
     changes = [text for verb, _, text, _ in held.request["commands"] if verb in ("PASS", "DROP", "CHANGE")]
-    return [*changes, *held.request["orders"]]
+    return [*changes, *held.request["orders"], *(line for line, _ in held.request.get("guesses", ()))]
 
 
 def held_lines(work: Work, seat: Seat) -> list[str]:

@@ -6,10 +6,22 @@ from sqlmodel import col, delete, select, update
 
 from pbem import addresses
 from pbem.errors import PbemError
-from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.hosted_game import HostedGame, new_salt
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
-from pbem.store.schema import Attendance, Game, Player, PlayerAddress, Seat, Tenure
+from pbem.store.schema import (
+    Absence,
+    Attendance,
+    Game,
+    Held,
+    Invitation,
+    Login,
+    Player,
+    PlayerAddress,
+    Seat,
+    Standby,
+    Tenure,
+)
 
 _ENDINGS_KEPT = 40
 
@@ -23,7 +35,7 @@ def named(work: Work, typed: str) -> Player:
     address = addresses.checked(typed)
     if player := find(work, address):
         return player
-    raise PbemError(f"No player has the address {address}; `pbem player list` shows those that do.")
+    raise PbemError(f"No player has the address {address}.", "`pbem player list` shows those that do.")
 
 
 def addresses_of(work: Work, player_id: int) -> list[str]:
@@ -31,52 +43,116 @@ def addresses_of(work: Work, player_id: int) -> list[str]:
     return list(work.session.exec(theirs.order_by(col(PlayerAddress.id))))
 
 
-def seats_held(work: Work, player_id: int | None, ended: bool = False) -> list[tuple[HostedGame, Seat]]:
+def main_address(work: Work, player_id: int) -> str:
+    """For mail that is about none of their seats."""
+    return addresses_of(work, player_id)[0]
+
+
+def seats_held(
+    work: Work, player_id: int | None, ended: bool = False, role: str = "player"
+) -> list[tuple[HostedGame, Seat]]:
     """In the games that have not ended, or in those that have."""
     status = Game.status == Status.ENDED if ended else Game.status != Status.ENDED
-    mine = select(Seat).join(Game).where(Seat.player_id == (player_id or 0), status)
+    mine = select(Seat).join(Game).where(Seat.player_id == (player_id or 0), Seat.role == role, status)
     return [(HostedGame.of(work, seat.game_id), seat) for seat in work.session.exec(mine.order_by(col(Seat.id))).all()]
+
+
+def has_sat_in(hosted: HostedGame, player_id: int, but: str = "") -> list[str]:
+    """The seats of this game whose secrets they know."""
+    theirs = select(Tenure.seat).where(Tenure.game_id == hosted.game.id, Tenure.player_id == player_id)
+    return list(hosted.work.session.exec(theirs.where(Tenure.seat != but).distinct()))
 
 
 def _add_address(work: Work, player_id: int, address: str) -> None:
     work.add(PlayerAddress(key=addresses.key_of(address), address=address, player_id=player_id))
 
 
-def take_seat(hosted: HostedGame, seat: Seat) -> None:
-    """For whoever has the seat's address. One who is new here becomes a player."""
+def ensure(work: Work, address: str) -> Player:
+    """Someone who is new here becomes a player."""
+    player = find(work, address)
+    if player is None:
+        work.add(player := Player())
+        _add_address(work, player.id, address)
+    return player
+
+
+def take_seat(hosted: HostedGame, seat: Seat, stand_in: bool = False) -> None:
+    """For whoever has the seat's address."""
     work = hosted.work
     if seat.address is None:
         return
-    player = find(work, seat.address)
-    if player is None:
-        work.add(player := Player())
-        _add_address(work, player.id, seat.address)
-    seat.player_id, seat.player_name, seat.timezone, seat.format = (
-        player.id,
-        player.name,
-        player.timezone,
-        player.format,
-    )
-    work.add(Tenure(player_id=player.id, game_id=seat.game_id, seat=seat.name, since=work.now))
+    player = ensure(work, seat.address)
+    seat.player_id, seat.timezone, seat.format = player.id, player.timezone, player.format
+    if seat.role == "player":
+        player.member |= not hosted.game.practice
+        work.add(Tenure(player_id=player.id, game_id=seat.game_id, seat=seat.name, since=work.now, stand_in=stand_in))
+
+
+def tenure_of(work: Work, seat: Seat) -> Tenure | None:
+    theirs = Tenure.game_id == seat.game_id, Tenure.seat == seat.name, col(Tenure.until).is_(None)
+    return work.session.exec(select(Tenure).where(*theirs)).first()
 
 
 def leave_seat(hosted: HostedGame, seat: Seat) -> None:
-    theirs = col(Tenure.game_id) == seat.game_id, col(Tenure.seat) == seat.name, col(Tenure.until).is_(None)
-    hosted.work.session.exec(update(Tenure).where(*theirs).values(until=hosted.work.now))
+    """Before the start there is no secret to know, and no result to bear."""
+    if tenure := tenure_of(hosted.work, seat):
+        tenure.until = hosted.work.now
+        if not hosted.game.step_id:
+            hosted.work.session.delete(tenure)
     seat.player_id = None
 
 
-def move(hosted: HostedGame, seat: Seat, old: str) -> None:
-    """The seat has a new address. The old one is forgotten, unless another of the player's games still uses it."""
-    work, player_id, other = hosted.work, seat.player_id, find(hosted.work, seat.address or "")
-    if player_id is None or (other and other.id != player_id):
-        leave_seat(hosted, seat)
-        take_seat(hosted, seat)
+def move(hosted: HostedGame, seat: Seat, old: str, as_the_person: bool) -> None:
+    """The seat has a new address. Unless the person is known to have moved, that address gets the seat and no more."""
+    work, new = hosted.work, seat.address or ""
+    player, other = work.session.get_one(Player, seat.player_id), find(work, new)
+    if other is not player and (other or not as_the_person):
+        _hand_on(hosted, seat, player, ensure(work, new))
         return
-    if other is None:
-        _add_address(work, player_id, seat.address or "")
-    if all(addresses.key_of(held.address or "") != addresses.key_of(old) for _, held in seats_held(work, player_id)):
-        work.session.exec(delete(PlayerAddress).where(col(PlayerAddress.key) == addresses.key_of(old)))
+    row = work.session.exec(select(PlayerAddress).where(PlayerAddress.key == addresses.key_of(old))).one()
+    if row.key == addresses.key_of(new):
+        return
+    seat.barred = [address for address in seat.barred if addresses.key_of(address) != addresses.key_of(new)]
+    if any(addresses.key_of(held.address or "") == row.key for _, held in seats_held(work, player.id)):
+        seat.barred = [*seat.barred, row.address]
+        if other is None:
+            _add_address(work, player.id, new)
+    else:
+        replace_address(work, player, old, new)
+
+
+def _hand_on(hosted: HostedGame, seat: Seat, player: Player, other: Player) -> None:
+    work, session = hosted.work, hosted.work.session
+    if tenure := tenure_of(work, seat):
+        work.add(
+            Tenure(
+                player_id=player.id,
+                game_id=seat.game_id,
+                seat=seat.name,
+                since=tenure.since,
+                until=work.now,
+                moved=True,
+            )
+        )
+        tenure.player_id = other.id
+    for rows in (Attendance, Absence):
+        theirs = col(rows.player_id) == player.id, col(rows.game_id) == seat.game_id
+        session.exec(update(rows).where(*theirs).values(player_id=other.id))
+    seat.player_id, seat.barred, other.member = other.id, [], other.member or player.member
+
+
+def replace_address(work: Work, player: Player, old: str, new: str) -> None:
+    """Whatever came to the old one comes to the new, which takes its place among their addresses."""
+    session, key = work.session, addresses.key_of(old)
+    session.exec(delete(PlayerAddress).where(col(PlayerAddress.key) == addresses.key_of(new)))
+    row = session.exec(select(PlayerAddress).where(PlayerAddress.key == key)).one()
+    for rows in (Login, Held):
+        session.exec(delete(rows).where(col(rows.address) == row.address))
+    player.former_addresses = [*player.former_addresses, row.address]
+    row.key, row.address = addresses.key_of(new), new
+    for seat in session.exec(select(Seat).where(Seat.player_id == player.id)).all():
+        if addresses.key_of(seat.address or "") == key:
+            seat.address, seat.salt = new, new_salt()
 
 
 def alias(work: Work, player: Player, address: str) -> None:
@@ -85,10 +161,17 @@ def alias(work: Work, player: Player, address: str) -> None:
     if other is None:
         _add_address(work, player.id, address)
     elif other.id != player.id:
-        for rows in (PlayerAddress, Seat, Tenure, Attendance):
+        for rows in (PlayerAddress, Seat, Tenure, Attendance, Absence, Invitation, Standby):
             work.session.exec(update(rows).where(col(rows.player_id) == other.id).values(player_id=player.id))
         player.name, player.timezone = player.name or other.name, player.timezone or other.timezone
+        player.member, player.former_addresses = (
+            player.member or other.member,
+            player.former_addresses + other.former_addresses,
+        )
+        work.session.exec(update(Game).where(col(Game.maker_id) == other.id).values(maker_id=player.id))
         work.session.delete(other)
+    for _, seat in seats_held(work, player.id):
+        seat.barred = [barred for barred in seat.barred if addresses.key_of(barred) != addresses.key_of(address)]
 
 
 def split_off(work: Work, player: Player, address: str) -> None:
@@ -96,7 +179,7 @@ def split_off(work: Work, player: Player, address: str) -> None:
     session, key = work.session, addresses.key_of(address)
     if len(addresses_of(work, player.id)) < 2:
         raise PbemError(f"{address} is its player's only address, so there is nothing to split off.")
-    work.add(other := Player())
+    work.add(other := Player(member=player.member))
     session.exec(update(PlayerAddress).where(col(PlayerAddress.key) == key).values(player_id=other.id))
     held = session.exec(select(Seat).where(Seat.player_id == player.id)).all()
     moved = [seat for seat in held if addresses.key_of(seat.address or "") == key]
@@ -117,8 +200,8 @@ def in_words(work: Work, player: Player) -> str:
 
 def learn_name(work: Work, seat: Seat, name: str) -> None:
     """From the From of a mail that is surely theirs."""
-    if name and name != seat.player_name and seat.player_id and (player := work.get(Player, seat.player_id)):
-        seat.player_name = player.name = name
+    if name and seat.player_id and (player := work.get(Player, seat.player_id)) and not player.name_chosen:
+        player.name = name
 
 
 def remember_endings(work: Work, seat: Seat, endings: list[str]) -> None:
@@ -128,16 +211,13 @@ def remember_endings(work: Work, seat: Seat, endings: list[str]) -> None:
 
 
 def seated_twice(hosted: HostedGame) -> list[str]:
-    """A warning for each person who has more than one seat."""
-    by_player: dict[int, list[Seat]] = {}
-    for seat in hosted.players:
-        if seat.player_id:
-            by_player.setdefault(seat.player_id, []).append(seat)
+    """A warning for each person who has, or has had, another seat besides."""
+    seated = {seat.player_id: seat for seat in hosted.players if seat.player_id}
     return [
-        f"Warning: one person ({seats[0].address}) plays {' and '.join(seat.name for seat in seats)}, "
-        "and sees the secrets of each."
-        for seats in by_player.values()
-        if len(seats) > 1
+        f"Warning: one person ({seat.address}) plays {seat.name} and has sat as {' and '.join(others)}, "
+        "and so knows the secrets of each."
+        for player_id, seat in seated.items()
+        if (others := has_sat_in(hosted, player_id, but=seat.name))
     ]
 
 
@@ -162,3 +242,16 @@ def described(work: Work, only: Player | None = None) -> dict[int, dict[str, Any
             span = {"since": since.isoformat(), "until": until and until.isoformat()}
             people[player_id]["seats"].append({"game": game, "seat": seat} | span)
     return people
+
+
+def played_by(hosted: HostedGame) -> dict[str, list[str]]:
+    """The names of those who held each seat, to be told once the game is over, unless it is anonymous."""
+    held = (
+        select(Tenure.seat, Player.id, Player.name)
+        .join(Player)
+        .where(Tenure.game_id == hosted.game.id, ~col(Tenure.moved))
+    )
+    names: dict[str, list[str]] = {}
+    for seat, number, name in () if hosted.game.anonymous else hosted.work.session.exec(held.order_by(col(Tenure.id))):
+        names.setdefault(seat, []).append(name or f"Player {number}")
+    return names

@@ -4,6 +4,7 @@ import logging
 
 from sqlmodel import col, delete
 
+from pbem.addresses import ANY_ADDRESS
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending.outbox import queue
 from pbem.hosting.service import Work
@@ -43,6 +44,7 @@ def broken_template(work: Work, fault: Exception) -> None:
 
 
 def bounced(hosted: HostedGame, seat: Seat, cause: str) -> None:
+    cause = ANY_ADDRESS.sub("(an address)", cause)  # another server's words must not say where to move a seat
     if not seat.bounce:
         hosted.log(f"Mail to {seat.name} bounced: {cause}")
     seat.bounce = cause

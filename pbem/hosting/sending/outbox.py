@@ -16,12 +16,8 @@ from pbem.reports.pages import Page, lay_out
 from pbem.store.schema import Held, Outbox, Report, Seat
 
 PASSWORD_PLACE = "(password-not-kept-here)"  # as long as an issued one, so that lines wrap alike
-_PRIORITIES = {
-    "receipt": 0,
-    "alert": 1,
-    "press": 1,
-    "signin": 0,
-}  # the rest follow, in the order in which they were queued
+_PRIORITIES = {"receipt": 0, "signin": 0, "alert": 1, "press": 1}
+_USUAL, _UNASKED = 2, 3  # mail of one priority goes in the order in which it was queued
 
 
 @dataclass(frozen=True)
@@ -59,9 +55,11 @@ def queue(
     tagged = addresses.with_tag(service.address, token) if service.plus_addresses and claim.purpose else None
     headers["Reply-To"] = tagged or service.address
     thread = [reply.message_id] if reply and reply.message_id else []
+    unasked = work.unasked and kind != "alert"
     mail = Outbox(
         message_id=f"<{token}@{domain}>",
-        priority=_PRIORITIES.get(kind, 2),
+        priority=_UNASKED if unasked and kind != "signin" else _PRIORITIES.get(kind, _USUAL),
+        unasked_at=work.now if unasked else None,
         queued_at=work.now,
         kind=kind,
         recipient=recipient,
@@ -101,6 +99,9 @@ def table_url(hosted: HostedGame, seat: Seat | None) -> str | None:
     """The seat's table on the web. It is no credential."""
     web = hosted.work.config.web
     return f"{web.url}/play/{hosted.game.name}/{quote(seat.name)}" if web and seat and seat.role == "player" else None
+
+
+NO_GAME = dict.fromkeys(("game", "ruleset", "seat", "table_url", "deadline", "runs_early")) | {"slash": ""}
 
 
 def names_for(hosted: HostedGame, seat: Seat | None) -> dict[str, Any]:
@@ -153,3 +154,9 @@ def tell_address(hosted: HostedGame, address: str, notice: str, /, held: Held | 
         hosted=hosted,
         held=held,
     )
+
+
+def tell_person(work: Work, address: str, notice: str, /, held: Held | None = None, **facts: Any) -> None:
+    """The same, about no one game."""
+    source = work.templates().macro("mail/notices.j2", notice, NO_GAME, facts)
+    queue(work, "notice", address, lay_out(work.templates(), source, Guard()), held=held)

@@ -17,6 +17,7 @@ from pbem.mail.tokens import blank_tokens
 from pbem.passwords import blank_issued, blank_passwords
 from pbem.store.schema import Message, Seat
 
+ANONYMOUS = "Anonymous"  # muted as if it were a seat, since muting a writer by name would unmask them
 LONGEST = 50_000
 MESSAGES_AN_HOUR = 60
 REPEATS_A_DAY = 4
@@ -94,7 +95,10 @@ def send(
         admit(hosted, sender, text, ",".join(str(seat.id) for seat in recipients or ()))
     everyone = [seat for seat in hosted.audience if seat is not sender]
     named = [one for seat in recipients or () for one in (gm_seats.seats_of(hosted) if seat.role == "gm" else [seat])]
-    readers = [seat for seat in (everyone if recipients is None else named) if hosted.address(seat)]
+    readers = [
+        seat for seat in (everyone if recipients is None else named) if hosted.address(seat) and not seat.stopped
+    ]
+    readers = [seat for seat in readers if (ANONYMOUS if anonymous else sender.name) not in seat.muted]
     facts: dict[str, Any] = {
         "sender": None if anonymous else GM if sender.role == "gm" else sender.name,
         "to": None if recipients is None else [seat.name for seat in recipients],

@@ -5,16 +5,12 @@ from datetime import timedelta
 from sqlalchemy import bindparam
 from sqlmodel import col, insert, select, update
 
-from pbem.addresses import mailbox_of
 from pbem.hosting.service import Work
 from pbem.store.schema import Tally
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 RECEIPTS_AN_HOUR = 1000  # for a seat's sheets
-UNPROVEN_AN_HOUR = 10
-STRANGER_A_DAY = 30
-ALL_STRANGERS_AN_HOUR = 200  # so that mail forged from many addresses cannot use up the mailbox's sending allowance
 _READ = select(Tally.since, Tally.count).where(Tally.key == bindparam("name"))
 _BEGIN = insert(Tally)
 _CHANGE = update(Tally).where(col(Tally.key) == bindparam("name"))
@@ -46,16 +42,3 @@ def claim(work: Work, key: str, claimant: int) -> bool:
 
 def may_send_receipt(work: Work, seat_id: int) -> bool:
     return count(work, f"receipts {seat_id}") <= RECEIPTS_AN_HOUR
-
-
-def may_answer_unproven(work: Work, address: str) -> bool:
-    """For mail with no credential, whose From anyone could have written."""
-    return count(work, f"unproven {mailbox_of(address)}") <= UNPROVEN_AN_HOUR
-
-
-def may_write_to_stranger(work: Work, address: str) -> bool:
-    return (
-        may_answer_unproven(work, address)
-        and count(work, f"stranger {mailbox_of(address)}", DAY) <= STRANGER_A_DAY
-        and count(work, "strangers") <= ALL_STRANGERS_AN_HOUR
-    )

@@ -1,33 +1,44 @@
 """When a game's open turn is due: its schedule, absences, early turns and reminders."""
 
-from collections.abc import Sequence
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.people import held_requests
+from pbem.hosting.people import absences
 from pbem.hosting.sending.outbox import tell, tell_all
 from pbem.hosting.statuses import OPEN, Status
-from pbem.schedule import Schedule, parse_date, parse_moment, spell_moment
+from pbem.schedule import Schedule, parse_moment, spell_moment
 from pbem.store.schema import Game, Seat
 
 LONGEST_REMINDER = timedelta(hours=24)
-OWED_REMINDER = timedelta(days=2)
 
 
-def _clear_of_absences(game: Game, deadline: datetime | None) -> datetime | None:
-    schedule, zone = Schedule.parse(game.schedule), ZoneInfo(game.timezone)
-    for first, last in sorted(tuple(map(datetime.fromisoformat, absence[1:])) for absence in game.absences):
+class Earlier(PbemError):
+    """Players would lose time that they were promised, so the GM is asked first."""
+
+    def __init__(self, hosted: HostedGame, was: datetime, moved: datetime) -> None:
+        passed = " That has passed, so the turn would run at once." if moved < hosted.work.now else ""
+        super().__init__(
+            f"That moves the deadline EARLIER, from {hosted.spell(was, None)} to {hosted.spell(moved, None)}.{passed}"
+        )
+
+
+def _clear_of_absences(hosted: HostedGame, deadline: datetime | None) -> datetime | None:
+    schedule, zone = Schedule.parse(hosted.game.schedule), ZoneInfo(hosted.game.timezone)
+    for first, last in absences.honoured(hosted) if deadline else ():
         if deadline and first <= deadline <= last:
             deadline = next(schedule.after(last, zone, deadline), deadline)
     return deadline
 
 
-def next_deadline(game: Game, now: datetime) -> datetime | None:
+def _scheduled(game: Game, now: datetime) -> datetime | None:
+    return Schedule.parse(game.schedule).next_deadline(now, ZoneInfo(game.timezone), game.deadline)
+
+
+def next_deadline(hosted: HostedGame) -> datetime | None:
     """For reports that go out now."""
-    scheduled = Schedule.parse(game.schedule).next_deadline(now, ZoneInfo(game.timezone), game.deadline)
-    return _clear_of_absences(game, scheduled)
+    return _clear_of_absences(hosted, _scheduled(hosted.game, hosted.work.now))
 
 
 def set_deadline(hosted: HostedGame, deadline: datetime | None, fixed: bool = False) -> None:
@@ -55,7 +66,7 @@ def reckon(hosted: HostedGame, changed: bool = False) -> None:
         active = [seat for seat in hosted.players if seat.address and not seat.out and not hosted.in_care(seat)]
         all_in = (
             active
-            and not any(seat.wait or seat.sheet_faulty for seat in active)
+            and not any(seat.wait or seat.sheet_faulty or seat.guesses for seat in active)
             and all(map(hosted.in_care, missing(hosted)))
         )
         game.all_in_at = None if not all_in else now if changed else game.all_in_at or now
@@ -68,7 +79,7 @@ def proposed(hosted: HostedGame, when: str, extend: bool = False) -> datetime:
     hosted.require(*OPEN)
     if not hosted.pace.has_deadlines:
         raise PbemError(f"{game.name} acts on each mail as it comes, so it has no deadline.")
-    base = max(game.deadline, hosted.work.now) if extend and game.deadline else hosted.work.now
+    base = max(game.closes_at, hosted.work.now) if extend and game.closes_at else hosted.work.now
     return parse_moment(when, base, ZoneInfo(game.timezone))
 
 
@@ -78,7 +89,7 @@ def is_long_past(hosted: HostedGame, moment: datetime) -> bool:
 
 
 def is_earlier(hosted: HostedGame, deadline: datetime) -> bool:
-    return hosted.game.deadline is not None and deadline < hosted.game.deadline
+    return hosted.game.closes_at is not None and deadline < hosted.game.closes_at
 
 
 def as_typed(hosted: HostedGame, moment: datetime) -> str:
@@ -88,9 +99,11 @@ def as_typed(hosted: HostedGame, moment: datetime) -> str:
     )
 
 
-def move_deadline(hosted: HostedGame, deadline: datetime) -> None:
-    game, was = hosted.game, hosted.game.deadline if is_earlier(hosted, deadline) else None
+def move_deadline(hosted: HostedGame, deadline: datetime, sure: bool = False) -> None:
+    game, was = hosted.game, hosted.game.closes_at if is_earlier(hosted, deadline) else None
     hosted.require(*OPEN)
+    if not sure and (was or is_long_past(hosted, deadline)):
+        raise Earlier(hosted, was or hosted.work.now, deadline)
     if was is None:  # an extension
         game.early_cancelled, game.run_asked = game.all_in_at is not None or game.early_cancelled, False
     set_deadline(hosted, deadline, fixed=True)
@@ -117,7 +130,7 @@ def grant_grace(hosted: HostedGame) -> None:
     game.grace_until = (now + timedelta(seconds=game.grace)).replace(microsecond=0)
     reckon(hosted)
     hosted.log(f"{game.label} waits for {', '.join(seat.name for seat in late)}.")
-    for seat in hosted.players:
+    for seat in (seat for seat in hosted.players if not seat.stopped):
         until, left = hosted.spell(game.grace_until, seat), game.graces - seat.graces_used
         tell(
             hosted,
@@ -130,63 +143,37 @@ def grant_grace(hosted: HostedGame) -> None:
         )
 
 
-def add_absence(hosted: HostedGame, seat: Seat, start: str, end: str) -> tuple[date, date]:
-    game, zone = hosted.game, ZoneInfo(seat.timezone or hosted.game.timezone)
-    if game.schedule == "manual":
-        raise PbemError("This game has no schedule to move. Tell the GM instead, with PRESS TO GM.")
-    today = hosted.work.now.astimezone(zone).date()
-    first = parse_date(start, today)
-    last = parse_date(end, first)
-    if last < first or last < today:
-        raise PbemError("An absence must end today or later, and not before it starts.")
-    first = max(first, today)
-    span = [datetime.combine(day, at, zone).astimezone(UTC) for day, at in ((first, time.min), (last, time.max))]
-    absences = [absence for absence in game.absences if absence != [seat.name, *map(datetime.isoformat, span)]]
-    taken = sum(
-        round((datetime.fromisoformat(until) - datetime.fromisoformat(since)) / timedelta(days=1))
-        for name, since, until in absences
-        if name == seat.name
-    )
-    asked, left = (last - first).days + 1, game.absence_days - taken
-    if asked > left:
-        raise PbemError(
-            f"That is {asked} days, and you have {left} left of this game's {game.absence_days}. Ask the GM."
-        )
-    game.absences = [*absences, [seat.name, *map(datetime.isoformat, span)]]
-    hosted.log(f"{seat.name} is absent from {first} to {last}.")
-    moved = _clear_of_absences(game, game.deadline)
-    if moved != game.deadline and not game.deadline_fixed and game.status == Status.RUNNING:
+def follow_absences(hosted: HostedGame, but: Seat | None = None) -> None:
+    """After one was booked or cancelled, or its player came or left. A deadline that comes back leaves half a turn."""
+    game, was = hosted.game, hosted.game.closes_at
+    game.revision += 1  # a turn that is being played has worked out the next deadline
+    if was is None or game.deadline_fixed or game.status not in OPEN:
+        return
+    moved = _clear_of_absences(hosted, min(was, _scheduled(game, hosted.work.now) or was))
+    if moved and moved != was:
         set_deadline(hosted, moved)
-        tell_all(hosted, "deadline_moved", but=seat, cause="absence")
-    return first, last
+        if game.status == Status.RUNNING:
+            tell_all(hosted, "deadline_moved" if moved > was else "deadline_back", but=but, cause="absence")
+
+
+def allow_for_a_newcomer(hosted: HostedGame, seat: Seat) -> None:
+    """They get at least half a turn's usual time, and the sheet that they inherit starts no early turn."""
+    game = hosted.game
+    seat.sheet_faulty = hosted.sheet(seat) is not None
+    follow_absences(hosted, but=seat)
+    if game.status == Status.RUNNING and game.deadline and seat.awaited and (fair := next_deadline(hosted)):
+        usual = Schedule.parse(game.schedule).interval_before(fair, ZoneInfo(game.timezone))
+        if game.deadline - hosted.work.now < usual / 2:
+            set_deadline(hosted, max(fair, game.closes_at or fair))
+    reckon(hosted)
 
 
 def allow_for_late_reports(hosted: HostedGame) -> None:
     """Players lose no time to an outage of ours."""
     game, now = hosted.game, hosted.work.now
     if game.status == Status.RUNNING and game.deadline and not (game.deadline_fixed and game.deadline > now):
-        fair = next_deadline(game, now)
-        if fair and fair > game.deadline:
+        fair = next_deadline(hosted)
+        if fair and fair > (game.closes_at or fair):
             set_deadline(hosted, fair)
             hosted.log(f"Reports went out late, so the deadline moved to {spell_moment(fair, game.timezone)}.")
             tell_all(hosted, "deadline_moved", cause="late")
-
-
-def watch_what_is_owed(hosted: HostedGame, before: Sequence[str], reminder: datetime | None) -> None:
-    """After a post. Whoever keeps the table waiting is reminded once, two days after it last began to wait anew."""
-    owing = hosted.ruleset.owing(hosted.state)
-    hosted.game.remind_at = hosted.work.now + OWED_REMINDER if {*owing} - {*before} else reminder if owing else None
-
-
-def remind(hosted: HostedGame) -> None:
-    game = hosted.game
-    game.remind_at = None
-    if game.status == Status.RUNNING and not hosted.pace.has_deadlines:
-        for seat in map(hosted.seat, hosted.ruleset.owing(hosted.state)):
-            text = hosted.templates.part(hosted.ruleset, "reminder.j2", view=hosted.view(seat), seat=seat.name)
-            tell(hosted, seat, "owed", kind="reminder", text=text)
-    if game.status == Status.RUNNING and game.deadline and game.deadline > hosted.work.now:
-        for seat in missing(hosted):
-            held = held_requests.held_orders(hosted.work, seat)
-            below = [("still_held", {"lines": held_requests.order_lines(held)})] if held else []
-            tell(hosted, seat, "reminder", kind="reminder", held=held, below=below, in_care=hosted.in_care(seat))

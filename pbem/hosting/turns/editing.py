@@ -13,7 +13,7 @@ from pbem.hosting import house_rules
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending.outbox import tell
 from pbem.hosting.statuses import OPEN
-from pbem.hosting.turns import deadlines, report_jobs, steps
+from pbem.hosting.turns import deadlines, endings, report_jobs, steps
 
 
 def position(hosted: HostedGame) -> Any:
@@ -118,7 +118,7 @@ def checked(hosted: HostedGame, data: Any) -> tuple[Any, list[str]]:
     if unread := _unread(data, kept):
         raise PbemError(f"The position has no key {unread[0]}, so nothing changed; check its spelling.")
     if isinstance(status, GameOver):
-        raise PbemError("That position is already won, so nothing changed; use `pbem game end` to end the game.")
+        raise PbemError("That position is already won, so nothing changed.", "Use `pbem game end` to end the game.")
     changes = _changes(position(hosted), kept)
     if not changes:
         raise PbemError("The position is as it was, so nothing was recorded.")
@@ -140,4 +140,5 @@ def edit(hosted: HostedGame, data: Any, note: str = "") -> None:
     for seat in hosted.audience:
         tell(hosted, seat, "edited", below=[("options_changed", {"changed": changed})], note=note)
     readers = [] if hosted.pace.is_story else [seat.name for seat in hosted.players]
-    report_jobs.order(hosted, report_jobs.Task(readers=readers, deadline=hosted.game.deadline))
+    report_jobs.order(hosted, report_jobs.Task(readers=readers, deadline=hosted.game.closes_at))
+    endings.end_if_settled(hosted)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.people import players
 from pbem.hosting.sending import after_restore, alerts
 from pbem.hosting.sending.outbox import tell
 from pbem.hosting.statuses import OPEN, Status
 from pbem.hosting.turns import deadlines, reporting, steps
-from pbem.store.schema import Seat
 
 
 def end(hosted: HostedGame, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
@@ -27,17 +26,9 @@ def end(hosted: HostedGame, reason: str = "ended by the GM", winners: Sequence[s
     after_restore.looked_at(hosted)
     hosted.log(f"The game ended ({reason}).")
     for seat in hosted.audience:
-        mail = tell(hosted, seat, "ended", note=note)
+        mail = tell(hosted, seat, "ended", below=[("played_by", {"names": players.played_by(hosted)})], note=note)
         if mail and game.step_id:
             reporting.attach_record(hosted, seat, mail)
-
-
-def vote_draw(hosted: HostedGame, seat: Seat, vote: bool) -> None:
-    hosted.require(*OPEN)
-    if seat.out:
-        raise PbemError("Only a seat that is still in the game has a vote.")
-    seat.draw = vote
-    end_if_settled(hosted)
 
 
 def end_if_settled(hosted: HostedGame) -> None:

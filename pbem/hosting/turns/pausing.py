@@ -36,8 +36,8 @@ def resume(hosted: HostedGame, but: Seat | None = None) -> None:
     if game.deadline_fixed and game.deadline and game.deadline > work.now:
         deadlines.set_deadline(hosted, game.deadline, fixed=True)
     else:
-        fair = deadlines.next_deadline(game, work.now)
-        deadlines.set_deadline(hosted, fair and max(fair, game.deadline or fair))
+        fair = deadlines.next_deadline(hosted)
+        deadlines.set_deadline(hosted, fair and max(fair, game.closes_at or fair))
     alerts.resolve(work, f"paused {game.id}")
     steps.wake_waiting_mail(hosted)
     hosted.log("Resumed.")

@@ -15,23 +15,25 @@ from engine.lines import read_lines
 from engine.ruleset import GameOver, Mailing, Wait
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.people import held_requests
+from pbem.hosting.people import held_requests, players
 from pbem.hosting.sending.outbox import InReplyTo, names_for, queue
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import sheets
 from pbem.hosting.turns.steps import record_to_attach
 from pbem.record import SEAL_LENGTH
+from pbem.reports import markup
 from pbem.reports.calendar import deadline_event
 from pbem.reports.guard import Guard
-from pbem.reports.markup import plain
 from pbem.reports.pages import ending_words, lay_out, ruleset_parts, sentence, turn_names
 from pbem.reports.picture import Pictures, pictures_of
+from pbem.reports.text import as_text
 from pbem.store.schema import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
 SCHEMA_VERSION = 1
 _NO_EXTRAS: dict[str, Any] = {
     "held": [],
+    "guesses": [],
     "later": [],
     "pauses": False,
     "after_edit": False,
@@ -114,6 +116,7 @@ def write_report(hosted: HostedGame, outcome: Outcome, seat: Seat | None, mailin
         "events": msgspec.to_builtins(mailing.events),
         "pauses": outcome.pauses,
         "held": held_requests.held_lines(hosted.work, seat) if seat and step.kind == "turn" else [],
+        "guesses": seat.guesses if seat and step.kind == "turn" else [],
         "later": _later_sheets(hosted, seat, turn, view) if seat else [],
     }
     report = Report(game_id=hosted.game.id, seat=name or "", turn=turn, subject="", text="", html="", data="")
@@ -140,6 +143,7 @@ def finish_report(
     names = names_for(hosted, seat) | _NO_EXTRAS | draft | {part: Markup(text) for part, text in draft["parts"].items()}
     names |= {"turn": report.turn, "waiting": waiting, "over": over, "asked": asked, "note": note}
     names["ending"] = over and ending_words(hosted.templates, ruleset, over.winners, over.reason)
+    names["played_by"] = players.played_by(hosted) if over else {}
     names["answer"] = Markup(answer)
     names["deadline"] = deadline and hosted.spell(deadline, seat)
     source = hosted.templates.render("mail/report.j2", **names)
@@ -187,8 +191,10 @@ def send_report(
 ) -> Outbox:
     address = hosted.address(seat)
     if address is None:
-        raise PbemError(f"{seat.name} has no player to send to; `pbem report show` prints its report.")
+        raise PbemError(f"{seat.name} has no player to send to.", "`pbem report show` prints its report.")
     mail = queue(hosted.work, kind, address, report, hosted=hosted, seat=seat, reply=reply, held=held)
+    if seat.note:
+        _put_above(hosted, seat, mail, "own_note", text=seat.note)
     if hosted.game.status == Status.ENDED and report.turn == hosted.game.turn:
         attach_record(hosted, seat, mail)
     return mail
@@ -202,7 +208,16 @@ def send_again(hosted: HostedGame, seat: Seat, report: Report) -> None:
         and report.calendar
         and (deadline or "?") not in " ".join(report.text.split())
     ):
-        mail.text = plain(hosted.templates.macro("mail/notes.j2", "sent_again", names_for(hosted, seat), {}))
+        _put_above(hosted, seat, mail, "sent_again")
+
+
+def _put_above(hosted: HostedGame, seat: Seat, mail: Outbox, note: str, /, **facts: Any) -> None:
+    """In this one mail of a report, and not in the stored one, which others may come to read."""
+    blocks, guard = markup.parse(hosted.templates.macro("mail/notes.j2", note, names_for(hosted, seat), facts)), Guard()
+    mail.text, mail.html = (
+        f"{as_text(blocks, guard)}\n{mail.text}",
+        f"{hosted.templates.body(blocks, guard)}{mail.html}",
+    )
 
 
 def held_reports(hosted: HostedGame) -> list[Report]:

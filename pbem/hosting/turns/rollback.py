@@ -15,7 +15,7 @@ def last_turn(hosted: HostedGame) -> Step:
     """The turn that a rollback would reopen."""
     game, session = hosted.game, hosted.work.session
     if not hosted.pace.has_deadlines:
-        raise PbemError(f"A roll in {hosted.ruleset.title} cannot be withdrawn; `pbem game edit` corrects a sheet.")
+        raise PbemError(f"A roll in {hosted.ruleset.title} cannot be withdrawn.", "`pbem game edit` corrects a sheet.")
     turns_run = select(Step).where(Step.game_id == game.id, Step.kind == "turn", col(Step.void).is_(False))
     last = session.exec(turns_run.order_by(col(Step.turn).desc()).limit(1)).first()
     if last is None:

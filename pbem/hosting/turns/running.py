@@ -20,7 +20,7 @@ from pbem.hosting.sending import after_restore, alerts
 from pbem.hosting.sending.outbox import tell_all
 from pbem.hosting.service import Service
 from pbem.hosting.statuses import OPEN, Status
-from pbem.hosting.turns import bots, deadlines, endings, report_jobs, reporting, sheets, steps
+from pbem.hosting.turns import bots, deadlines, endings, reminders, report_jobs, reporting, sheets, steps
 from pbem.hosting.turns.reporting import Outcome
 from pbem.record import Written
 from pbem.store.database import STORAGE_ERRORS
@@ -91,9 +91,7 @@ def preview(hosted: HostedGame) -> Outcome:
 def conclude(hosted: HostedGame, step: Step, state: Any, events: Sequence[Any]) -> Outcome:
     status = hosted.ruleset.waiting(state)
     timed = isinstance(status, Wait) and hosted.pace.has_deadlines
-    return Outcome(
-        step, state, events, status, deadlines.next_deadline(hosted.game, hosted.work.now) if timed else None
-    )
+    return Outcome(step, state, events, status, deadlines.next_deadline(hosted) if timed else None)
 
 
 def _readers(hosted: HostedGame, outcome: Outcome) -> list[Seat | None]:
@@ -164,7 +162,7 @@ def commit(
             task = report_jobs.Task(readers=readers, deadline=outcome.deadline, answer=answer)
             report_jobs.order(hosted, task, outcome.events)
         if hosted.pace.is_story:
-            deadlines.watch_what_is_owed(hosted, *owed)
+            reminders.watch_what_is_owed(hosted, *owed)
         endings.end_if_settled(hosted)
         if outcome.pauses and game.status == Status.RUNNING:
             _pause_for_silence(hosted)
@@ -196,7 +194,7 @@ def release(hosted: HostedGame, note: str = "") -> None:
     if game.status != Status.HELD:
         raise PbemError(f"{game.name} has no reports on hold; games made with --hold-reports do after each turn.")
     status = hosted.ruleset.waiting(hosted.state)
-    deadline = deadlines.next_deadline(game, hosted.work.now) if isinstance(status, Wait) else None
+    deadline = deadlines.next_deadline(hosted) if isinstance(status, Wait) else None
     alerts.resolve(hosted.work, f"held {game.id}")
     hosted.log("The GM released the reports.")
     _open(hosted, status, deadline)

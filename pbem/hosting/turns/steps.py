@@ -65,6 +65,7 @@ def await_seats(hosted: HostedGame, status: Wait | GameOver) -> None:
         seat.awaited = isinstance(status, Wait) and seat.name in status.seats
         seat.out = seat.name in status.out if isinstance(status, Wait) else seat.out
         seat.for_takeover &= not seat.out
+        seat.stopped &= seat.out
     if isinstance(status, Wait):
         hosted.game.label = status.label
 
@@ -76,6 +77,7 @@ def close_sheets(hosted: HostedGame, everyone: bool = False) -> None:
             seat.round += 1
         seat.in_grace = False
         seat.sheet_id, seat.wait, seat.sheet_faulty, seat.held_id = None, False, False, None
+        seat.guesses = []
     game = hosted.game
     game.all_in_at, game.run_asked, game.early_cancelled, game.grace_until = None, False, False, None
     game.mail_mark = hosted.work.session.exec(select(func.max(Inbox.id))).one() or 0

@@ -1,56 +1,40 @@
-"""Handing a command to its handler, if its writer may give it."""
+"""Handing a command to its handler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.receipts import Receipt
-from pbem.hosting.people import players
+from pbem.hosting.people.access import Asker
 from pbem.hosting.service import Work
-from pbem.hosting.statuses import OPEN
 from pbem.mail_commands import Command, Syntax, Trait
 from pbem.store.schema import Seat
+from pbem.trust import Need
 
 
 @dataclass
 class Call:
-    work: Work
-    address: str  # where the answer goes
+    asker: Asker
     receipt: Receipt
     command: Command
 
+    @property
+    def work(self) -> Work:
+        return self.asker.work
 
-@dataclass
-class SeatCall(Call):
-    hosted: HostedGame
-    seat: Seat
-    signed_on: bool = False  # a password speaks for its own game alone
+    @property
+    def hosted(self) -> HostedGame:
+        return self.asker.place(Need.NOTHING).hosted
 
-    def seats(self, named: str = "", only_asks: bool = False) -> list[tuple[HostedGame, Seat]]:
-        """Those that the command covers, this one first. Where passwords are demanded, other games' mail only asks."""
-        held = [] if self.signed_on else players.seats_held(self.work, self.seat.player_id)
-        others = [
-            (hosted, seat)
-            for hosted, seat in held
-            if seat is not self.seat and (only_asks or not hosted.game.passwords_only)
-        ]
-        covered = [
-            (hosted, seat)
-            for hosted, seat in [(self.hosted, self.seat), *others]
-            if named.lower() in ("", hosted.game.name)
-        ]
-        if not covered:
-            raise PbemError(
-                f'This mail cannot speak for a game "{named}". Reply to a mail of that game, or leave its name out.'
-            )
-        return covered
+    @property
+    def seat(self) -> Seat:
+        return self.asker.place(Need.NOTHING).seat
 
-
-def say_where(call: SeatCall, games: list[str]) -> None:
-    if games != [call.hosted.game.name]:
-        call.receipt.say("covers", games=list(dict.fromkeys(games)))
+    def say_where(self, games: Iterable[str]) -> None:
+        if (names := list(dict.fromkeys(games))) not in ([self.hosted.game.name], []):
+            self.receipt.say("covers", games=names)
 
 
 def handler_of(syntax: Syntax) -> Callable[[Call], None]:
@@ -58,29 +42,27 @@ def handler_of(syntax: Syntax) -> Callable[[Call], None]:
     return handler
 
 
-def _require_allowed(call: Call) -> None:
-    command = call.command
-    if not isinstance(call, SeatCall):
-        if command.syntax.who == "gm":
-            raise PbemError("This needs a seat, the GM's. Reply to the mail that `pbem seat password GAME GM` sends.")
-        if command.syntax.who and not command.is_public:
-            raise PbemError("This needs a seat. Reply to one of your game's mails, or use SIGNON. HELP says more.")
-    elif not command.syntax.is_open_to(call.seat.role):
+def _require_to_fit(call: Call) -> None:
+    """Whether the command is one for this writer and this kind of game. What their credential covers is hosting's."""
+    command, seat = call.command, call.asker.seat
+    if command.has(Trait.DETAIL) and not command.syntax.handler:
+        raise PbemError("This belongs directly under a line such as CREATE name ruleset.")
+    if seat is None and command.syntax.who == "gm":
+        raise PbemError("This needs a seat, the GM's. Reply to the mail that brought the GM's password.")
+    if command.syntax.who in ("", "anyone"):
+        return
+    if not command.syntax.is_open_to(call.seat.role):
         raise PbemError("Only a player can do that.")
-    elif command.has(Trait.SHEET):
-        if not call.hosted.pace.has_sheets:
-            raise PbemError("Each mail is played as it comes, so there is no sheet to change.")
-    elif command.has(Trait.TIMED) and not command.has(Trait.ALL_GAMES):
-        if not call.hosted.pace.has_deadlines:
-            raise PbemError("This game has no deadlines or sheets: each mail is played as it comes.")
-        call.hosted.require(*OPEN)
+    if command.has(Trait.SHEET) and not call.hosted.pace.has_sheets:
+        raise PbemError("Each mail is played as it comes, so there is no sheet to change.")
 
 
 def obey(call: Call) -> None:
     """A refusal goes into the receipt."""
     try:
-        _require_allowed(call)
+        _require_to_fit(call)
         if call.command.syntax.handler:
+            call.asker.require(call.command.syntax.needs)
             handler_of(call.command.syntax)(call)
     except PbemError as error:
-        call.receipt.refuse(str(call.command) if isinstance(call, SeatCall) else call.command.verb, error)
+        call.receipt.refuse(str(call.command) if call.asker.seat else call.command.verb, error)

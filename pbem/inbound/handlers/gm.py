@@ -2,49 +2,59 @@
 
 from datetime import datetime
 
+from engine.lines import read_line
 from pbem.errors import PbemError
-from pbem.hosting.club import games
+from pbem.hosting.club import steering
+from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.turns import deadlines, pausing, running
-from pbem.inbound.handlers.calls import SeatCall
+from pbem.inbound import holding
+from pbem.inbound.handlers.calls import Call
+from pbem.mail_commands import Command
 
 
-def _done(call: SeatCall) -> None:
+def _done(call: Call) -> None:
     call.receipt.done("done", line=str(call.command))
 
 
-def pause(call: SeatCall) -> None:
+def pause(call: Call) -> None:
     pausing.pause(call.hosted)
     _done(call)
 
 
-def resume(call: SeatCall) -> None:
+def resume(call: Call) -> None:
     pausing.resume(call.hosted)
     _done(call)
 
 
-def _move(call: SeatCall, moved: datetime) -> None:
-    hosted, was = call.hosted, call.hosted.game.deadline
+def _move(call: Call, moved: datetime) -> None:
+    hosted, was = call.hosted, call.hosted.game.closes_at
     if deadlines.is_long_past(hosted, moved):
         raise PbemError(f"That time has passed. Give a later one, or run the turn with RUN {hosted.game.turn}.")
-    if was and deadlines.is_earlier(hosted, moved):
+    try:
+        deadlines.move_deadline(hosted, moved, sure=call.command.confirmed)
+    except deadlines.Earlier:
+        exact = deadlines.as_typed(hosted, moved)
+        again = Command("DEADLINE", (exact,), read_line(f"DEADLINE {exact}"))
+        holding.put_on_hold(hosted, call.seat, call.receipt, Request(commands=[again]), "earlier")
+        return
+    if was and moved < was:
         call.receipt.done("moved_earlier", was=hosted.spell(was, None), undo=deadlines.as_typed(hosted, was))
-    deadlines.move_deadline(hosted, moved)
     _done(call)
 
 
-def deadline(call: SeatCall) -> None:
+def deadline(call: Call) -> None:
     _move(call, deadlines.proposed(call.hosted, call.command.arguments[0]))
 
 
-def extend(call: SeatCall) -> None:
+def extend(call: Call) -> None:
     _move(call, deadlines.proposed(call.hosted, f"+{call.command.arguments[0]}", extend=True))
 
 
-def run(call: SeatCall) -> None:
-    games.ask_to_run(call.hosted, int(call.command.arguments[0]))
+def run(call: Call) -> None:
+    steering.ask_to_run(call.hosted, int(call.command.arguments[0]))
     _done(call)
 
 
-def release(call: SeatCall) -> None:
+def release(call: Call) -> None:
     running.release(call.hosted)
     _done(call)

@@ -1,24 +1,23 @@
 """PRESS, BROADCAST and ANNOUNCE."""
 
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import messaging
 from pbem.hosting.orders.receipts import Note, Receipt
 from pbem.hosting.sending import press
-from pbem.inbound.handlers.calls import SeatCall
+from pbem.inbound.handlers.calls import Call
 from pbem.store.schema import Seat
 
 
-def send(call: SeatCall) -> None:
-    recipients = press.recipients_named(call.hosted, call.command.arguments[0])
-    press.send(call.hosted, call.seat, recipients, call.command.body)
-    _acknowledge(call, recipients)
+def send(call: Call) -> None:
+    _acknowledge(call, messaging.send(call.asker, call.command.arguments[0], call.command.body))
 
 
-def broadcast(call: SeatCall) -> None:
-    press.send(call.hosted, call.seat, None, call.command.body, anonymous=bool(call.command.arguments[0]))
+def broadcast(call: Call) -> None:
+    messaging.send(call.asker, None, call.command.body, anonymous=bool(call.command.arguments[0]))
     _acknowledge(call, None)
 
 
-def announce(call: SeatCall) -> None:
+def announce(call: Call) -> None:
     press.announce(call.hosted, call.command.body)
     _acknowledge(call, None)
 
@@ -29,7 +28,7 @@ def say_sent(receipt: Receipt, hosted: HostedGame, recipients: list[Seat] | None
     receipt.notes.append(Note("press_sent", {"to": names, "bots": bots}, outcome=names != []))
 
 
-def _acknowledge(call: SeatCall, recipients: list[Seat] | None) -> None:
+def _acknowledge(call: Call, recipients: list[Seat] | None) -> None:
     say_sent(call.receipt, call.hosted, recipients)
     written = call.command.body
     if changed := [line for line in press.without_secrets(call.seat, written).split("\n") if line not in written]:

@@ -3,27 +3,30 @@
 from markupsafe import Markup
 
 from pbem.errors import PbemError
-from pbem.hosting.club import lobby, seats, standby, standings
-from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.orders.receipts import Note
-from pbem.hosting.people import web_sessions
-from pbem.inbound.handlers.calls import Call, SeatCall
+from pbem.hosting.club import admission, forming, lobby, playing, standings
+from pbem.hosting.orders.receipts import Note, Receipt
+from pbem.hosting.people import players, web_sessions
+from pbem.hosting.people.access import Asker
+from pbem.inbound.handlers.calls import Call
 from pbem.mail_commands import COMMANDS, Trait
 from pbem.reports.rulebook import rules_source
 from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.trust import Trust
 
 MOST_RANKED = 100
 
 
 def show_help(call: Call) -> None:
-    role = call.seat.role if isinstance(call, SeatCall) else "anyone"
+    role = call.seat.role if call.asker.seat else "anyone"
     commands, forms = [syntax for syntax in COMMANDS.values() if syntax.who in ("anyone", role)], []
-    if isinstance(call, SeatCall) and role == "player":
+    if call.asker.seat and role == "player":
         ruleset = call.hosted.ruleset
         forms = [*ruleset.grammar.reference, *(ruleset.queries.reference if ruleset.queries else ())]
-    has_deadlines = not isinstance(call, SeatCall) or call.hosted.pace.has_deadlines
+    has_deadlines = not call.asker.seat or call.hosted.pace.has_deadlines
     commands = [syntax for syntax in commands if (Trait.STORY if has_deadlines else Trait.TIMED) not in syntax.traits]
     commands = [syntax for syntax in commands if call.work.config.web or syntax is not COMMANDS["WEB"]]
+    if call.work.config.club.about:
+        call.receipt.notes.append(Note("about", {"text": call.work.config.club.about}, below=True))
     call.receipt.show("help", commands=commands, forms=forms)
 
 
@@ -32,8 +35,8 @@ def rules(call: Call) -> None:
     second, _, after = rest.partition(" ")
     if f"{first}-{second}".lower() in ruleset_names():
         first, rest = f"{first}-{second}", after
-    templates = call.hosted.templates if isinstance(call, SeatCall) else call.work.templates()
-    if isinstance(call, SeatCall) and first.lower() not in ruleset_names():
+    templates = call.hosted.templates if call.asker.seat else call.work.templates()
+    if call.asker.seat and first.lower() not in ruleset_names():
         ruleset, topic = call.hosted.ruleset, call.command.arguments[0]
     elif first:
         ruleset, topic = load_ruleset(first), rest
@@ -43,7 +46,9 @@ def rules(call: Call) -> None:
 
 
 def list_games(call: Call) -> None:
-    call.receipt.show("games", rows=lobby.listing(call.work, call.address), practice=lobby.practice_rulesets(call.work))
+    call.receipt.show(
+        "games", rows=lobby.listing(call.work, call.asker.address), practice=forming.practice_rulesets(call.work)
+    )
 
 
 def show_standings(call: Call) -> None:
@@ -52,20 +57,21 @@ def show_standings(call: Call) -> None:
 
 
 def web(call: Call) -> None:
-    sent = web_sessions.send_link(call.work, call.address)
+    sent = web_sessions.send_link(call.work, call.asker.address, call.asker.trust > Trust.FROM_ALONE)
     call.receipt.done("link_sent", sent=sent)
 
 
 def stop(call: Call) -> None:
-    """From alone is enough, since the worst that a forger can do is to stop mail."""
-    observes_here = isinstance(call, SeatCall) and call.seat.role == "observer"
-    mine = [call.seat] if isinstance(call, SeatCall) and observes_here else seats.seats_of(call.work, call.address)
-    watched = [(HostedGame.of(call.work, seat.game_id), seat) for seat in mine if seat.role == "observer"]
-    for hosted, seat in watched:
-        seats.remove_observer(hosted, seat)
-    names = [hosted.game.name for hosted, _ in watched]
-    stood_by = not observes_here and standby.leave(call.work, call.address)
+    games, plays, stood_by = playing.stop(call.asker)
     if stood_by:
         call.receipt.done("not_standing_by")
-    if mine or not stood_by:
-        call.receipt.notes.append(Note("stopped", {"games": names, "plays": len(watched) < len(mine)}, bool(names)))
+    if games or plays or not stood_by:
+        call.receipt.notes.append(Note("stopped", {"games": games, "plays": plays}, bool(games)))
+
+
+def how_to_start(asker: Asker, receipt: Receipt) -> None:
+    work, web = asker.work, asker.work.config.web
+    is_let_in = admission.is_let_in(work, players.find(work, asker.address))
+    facts = {"club": work.config.service.name, "about": work.config.club.about, "url": web and web.url}
+    rulesets = [ruleset for ruleset in map(load_ruleset, ruleset_names()) if ruleset.has_bot]
+    receipt.done("how_to_start", **facts, is_let_in=is_let_in, rulesets=rulesets, practice=work.config.service.practice)

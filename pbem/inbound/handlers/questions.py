@@ -5,12 +5,15 @@ from pbem.hosting.club import overview
 from pbem.hosting.orders.receipts import Note
 from pbem.hosting.sending import rate_limits
 from pbem.hosting.turns import reporting, sheets
-from pbem.inbound.handlers.calls import SeatCall
+from pbem.inbound.handlers.calls import Call
+from pbem.trust import Need
 
 REPORTS_AN_HOUR = 30
 
 
-def orders(call: SeatCall) -> None:
+def orders(call: Call) -> None:
+    if not call.hosted.pace.has_sheets:
+        raise PbemError("This game has no deadlines or sheets: each mail is played as it comes.")
     if call.hosted.sheet(call.seat) is None:
         call.receipt.done("no_sheet")
     else:
@@ -18,15 +21,15 @@ def orders(call: SeatCall) -> None:
         call.receipt.done("your_orders")
 
 
-def status(call: SeatCall) -> None:
-    (hosted, seat), *others = call.seats("".join(call.command.arguments), only_asks=True)
+def status(call: Call) -> None:
+    (hosted, seat), *others = call.asker.places(Need.NOTHING, "".join(call.command.arguments))
     if hosted is not call.hosted:
         call.receipt.show("my_games", rows=[overview.for_its_player(hosted, seat)])
         return
     rows = [
         {
             "seat": other,
-            "player": "" if hosted.game.anonymous else other.player_name,
+            "player": hosted.player_name(other),
             "filed": hosted.sheet(other) is not None,
             "in_care": hosted.in_care(other),
         }
@@ -43,7 +46,7 @@ def status(call: SeatCall) -> None:
         )
 
 
-def report(call: SeatCall) -> None:
+def report(call: Call) -> None:
     number = call.command.arguments[0]
     found = reporting.find_report(call.hosted, call.seat, int(number) if number else None)
     if rate_limits.count(call.work, f"reports {call.seat.id}") > REPORTS_AN_HOUR:

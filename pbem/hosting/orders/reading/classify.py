@@ -1,5 +1,6 @@
 """What one line is, for one seat: an order, a command, a query, a fault or chat."""
 
+import re
 from typing import Any
 
 from sqlmodel import select
@@ -7,18 +8,20 @@ from sqlmodel import select
 from engine.english import hangs_on_the_line_above, is_not_meant
 from engine.forms import Order, Parsed, Problem
 from engine.grammar import LONGEST_ORDER
-from engine.lines import Line, read_line
+from engine.lines import Line, fold, read_line
 from engine.names import Names
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.wraps import Reads
+from pbem.hosting.sending.press import ANONYMOUS
 from pbem.hosting.service import Work
-from pbem.mail_commands import Command, Trait, read_command
+from pbem.mail_commands import COMMANDS, Command, Trait, read_command, split_verb
 from pbem.reports.rulebook import rules_source
 from pbem.rulesets import ruleset_names
 from pbem.store.schema import Game, Seat
 
 MOST_DIAGNOSED = 60
+_WORD = re.compile(r"[a-z0-9à-ÿ]+|[^\W\d_a-zà-ÿ]+")  # a name may stand in a script that has no spaces
 
 
 def is_emphatic(line: Line) -> bool:
@@ -29,13 +32,18 @@ def is_emphatic(line: Line) -> bool:
 def is_chat(work: Work, command: Command, hosted: HostedGame | None = None) -> bool:
     """Whether a line that fits a command is only English: "Join me", "Rules are rules"."""
     first = (command.arguments or ("",))[0]
+    if command.verb in ("PLAY", "CREATE"):  # which some games have as orders
+        rulesets, named = Names(ruleset_names()), command.arguments[-1]
+        return not (rulesets.is_whole(named) or rulesets.is_near(named))
     if is_emphatic(command.line):
         return False
+    if command.verb in ("MUTE", "UNMUTE") and hosted:
+        return not Names([ANONYMOUS, *(seat.name for seat in hosted.players)]).matches(first)
     if command.verb in ("STATUS", "STANDINGS") and first:
         return (
             first.lower() not in work.session.exec(select(Game.name if command.verb == "STATUS" else Game.league)).all()
         )
-    if command.verb == "STANDBY" and not first:
+    if command.verb in ("STANDBY", "APPLY") and not first:
         return False
     if command.has(Trait.ENROLS) or command.line.text[:5].lower() == "sign ":
         names = Names(
@@ -54,7 +62,7 @@ class Classifier:
     def __init__(self, hosted: HostedGame, seat: Seat) -> None:
         self.hosted, self.seat, self.ruleset = hosted, seat, hosted.ruleset
         self.view = hosted.view(seat) if hosted.game.step_id and seat.role == "player" else None
-        self.prose = self.ruleset.prose and seat.role == "player"
+        self.prose = self.ruleset.prose and self.view is not None
         self._parsed: dict[str, Parsed[Any]] = {}
         self._faults = 0
 
@@ -104,8 +112,14 @@ class Classifier:
         return None if is_chat(self.hosted.work, command, self.hosted) else command
 
     def is_rulesets_verb(self, line: Line) -> bool:
+        """In a running game it keeps its meaning there, as a verb of the grammar or as English for one."""
         word, queries = line.text.removeprefix("/").partition(" ")[0].lower(), self.ruleset.queries
-        return word in self.ruleset.grammar.verbs or bool(queries and word in queries.verbs)
+        if self.view is None or line.text.upper().split()[1:2] == ["GAME"]:
+            return False
+        if word in self.ruleset.grammar.verbs or bool(queries and word in queries.verbs):
+            return True
+        syntax = COMMANDS[(split_verb(line.text) or ("DROP",))[0]]
+        return not (self.prose or syntax.traits & (Trait.SHEET | Trait.EMPHATIC)) and self.is_good(line)
 
     def query(self, line: Line) -> Order[Any] | Problem | None:
         queries, text = self.ruleset.queries, line.text.removeprefix("/").rstrip("?")
@@ -121,6 +135,25 @@ class Classifier:
         words = [] if is_not_meant(text) else text.split()
         starts = [at for at, word in enumerate(words[:4]) if at and word.lower() in self.ruleset.grammar.verbs]
         return any(self.is_order(" ".join(words[at:])) for at in starts)
+
+    def names_in(self, text: str) -> list[str]:
+        """Its words that name something in the game, or a seat."""
+        reader, seats = self.ruleset.grammar.reader(self.view), {seat.name.lower() for seat in self.hosted.players}
+        return [
+            word for word in _WORD.findall(text.lower()) if word in seats or (len(word) > 3 and reader.is_name(word))
+        ]
+
+    def governs(self, text: str, below: str) -> bool:
+        """Whether a line that we cannot read, in any language, may put a condition on those below it."""
+        line = read_line(text).text
+        is_indented = below.strip() and len(below) - len(below.lstrip()) > len(text) - len(text.lstrip())
+        introduces = line.endswith((":", "->", "=>")) or fold(text).endswith("...") or bool(is_indented)
+        if self.view is None or len(line) > LONGEST_ORDER or not (introduces or line.endswith(",")):
+            return False
+        reader, names = self.ruleset.grammar.reader(self.view), self.names_in(line)
+        unknown = [word for word in _WORD.findall(line.lower()) if word not in names and not reader.knows(word)]
+        is_greeting = not introduces and (len(unknown) < 2 or set(names) <= {self.seat.name.lower()})
+        return bool(names and unknown) and not is_greeting
 
     def hangs_on_an_order(self, text: str) -> bool:
         """Whether it is no line of its own, but finishes the order above it or takes that back."""

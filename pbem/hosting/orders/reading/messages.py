@@ -89,10 +89,13 @@ def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | 
         message.withheld = [text.strip() for text in (*run_on, *lines[at + 1 : end]) if _gives_away(judge, text)]
     if not (message.fault or closed):
         message.fault = _fault_of_open(message)
-    if not message.fault:
-        readers = press.recipients_named(judge.hosted, command.arguments[0]) if command.verb == "PRESS" else []
-        message.fault = slip_in(judge, message.command.body, [seat.name for seat in readers])
     return message
+
+
+def slip_of(judge: Classifier, command: Command, orders: Sequence[str]) -> str:
+    """Why a message is not sent. `orders` are those of the same mail."""
+    readers = press.recipients_named(judge.hosted, command.arguments[0]) if command.verb == "PRESS" else []
+    return slip_in(judge, command.body, [seat.name for seat in readers], orders)
 
 
 def _fault_of_open(message: Message) -> str:

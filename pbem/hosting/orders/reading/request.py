@@ -33,6 +33,7 @@ class Request:
     post: list[str] = field(default_factory=list)  # in a game of prose, its lines as typed, faulty ones too
     reply_starts: str = ""  # of the mail that it answers, as in engine.ruleset.Mailing
     mends: bool = False  # it is a post that was held for its faults, put right
+    answers_guesses: bool = False  # it takes some of the seat's, or replies to them with orders of its own
     endings: list[str] = field(default_factory=list)  # for mail.signatures to remember
     written_at: datetime | None = None  # the date of its mail
     forecast: Forecast | None = None  # of the sheet that it would leave, where that was worked out ahead

@@ -10,17 +10,17 @@ from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading import drop_and_change
 from pbem.hosting.orders.reading.classify import MOST_DIAGNOSED, Classifier, is_emphatic
-from pbem.hosting.orders.reading.messages import Message, read_message
+from pbem.hosting.orders.reading.messages import Message, read_message, slip_of
 from pbem.hosting.orders.reading.own_lines import gather
 from pbem.hosting.orders.reading.request import MOST_LINES, Context, Request
 from pbem.hosting.orders.reading.unsigned import unsigned
-from pbem.hosting.orders.reading.wraps import Reads, ends_a_sentence, rejoin, rejoin_command
+from pbem.hosting.orders.reading.wraps import Reads, ends_a_sentence, rejoin, rejoin_command, rejoin_text, was_full
 from pbem.hosting.orders.receipts import Fault
 from pbem.hosting.turns import sheets
 from pbem.mail import signatures
 from pbem.mail.letter import LARGEST
 from pbem.mail.replies import Piece, Reply, Sent, Source, place
-from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, read_command, split_verb
+from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, read_command, split_verb, with_details
 from pbem.store.schema import Seat
 
 _INNER_COMMAND = re.compile(r"\s/(\w+)")
@@ -44,7 +44,7 @@ class _Sorter:
         self._refused: list[tuple[Fault, int, str]] = []  # each with its place among the orders, and its spelling
         self._number = 0  # of the line in hand
         self._in_sentence = False  # the line before was chat, or ended in a comment
-        self._set_aside = False  # the lines in hand stand under a condition
+        self._condition = ""  # that the lines in hand stand under
         self._later: int | None = None  # the place among the commands of the FOR TURN that they stand under
 
     def sort(self) -> Request:
@@ -55,7 +55,16 @@ class _Sorter:
         if any(map(str.strip, self._post)):
             self._read_post()
         self._judge_with_the_sheet()
+        self._withhold_slips()
+        self.request.commands = with_details(self.request.commands)
         return self.request
+
+    def _withhold_slips(self) -> None:
+        request = self.request
+        for command in [command for command in request.commands if command.has(Trait.MESSAGE)]:
+            if slip := slip_of(self.judge, command, request.orders):
+                request.commands.remove(command)
+                request.errors.append(Fault(command.line.text, slip, in_press=True))
 
     def _read_post(self) -> None:
         post, notes = unsigned(self.judge, self._post, self.context.sender_name)
@@ -108,6 +117,10 @@ class _Sorter:
 
     def _command(self, at: int, command: Command) -> int:
         commands = self.request.commands
+        if command.verb == "NOTE" and self.wrapped:  # or the rest of it would be read as orders
+            text, taken = rejoin_text(self.lines, at)
+            commands.append(read_command(read_line(text)) or command)
+            return taken
         try:
             if not (command.has(Trait.SHEET) and self.judge.hosted.pace.has_sheets):
                 commands.append(command)
@@ -152,23 +165,49 @@ class _Sorter:
             self.request.chat.append(f"; {line.comment}")
         elif judge.reads(text) is not Reads.CHAT:
             text, taken = rejoin(self.lines, at, judge.reads)
+        if taken > 1 and self._infers_an_order(at, taken, text):
+            return taken
         line = read_line(text)
         below = read_line("".join(self.lines[at + taken : at + taken + 1])).text
         if heading := self._turn_heading(line):
             return self._for_turn(at, heading)
-        if self._set_aside and judge.is_order(text):
-            self.request.strays.append(line.text)
+        if self._condition and judge.is_order(text):
+            doubt = f'It stands under "{self._condition[:60]}", which may be a condition. No order can have one.'
+            self._guess(line.text, doubt, judge.parse(text).orders)
         elif judge.is_order(text) and judge.hangs_on_an_order(below):
             self._refuse(line.text, f'The line under it, "{below[:60]}", changes it. Write only what is to be done.')
             return taken + 1
         elif not self._query(line):
             if _ALSO.match(line.text) and judge.is_order(text) and self.numbered and not self.request.orders:
                 self._command(at, Command("ADD", (), read_line("ADD")))
-            self._keep(judge.parse(text))
+            following = next(filter(str.strip, self.lines[at + taken : at + taken + 3]), "")
+            is_a_condition = not judge.is_order(text) and (self._is_a_condition(line) or judge.governs(text, following))
+            self._keep(Parsed(chat=[line]) if is_a_condition and judge.is_order(following) else judge.parse(text))
             self._in_sentence = bool(line.comment or judge.parse(text).chat)
             is_gap = not text.strip() and not self.lines[at - 1].rstrip().endswith(":")
-            self._set_aside = self._is_a_condition(line) or (self._set_aside and not is_gap)
+            self._condition = line.text if is_a_condition else "" if is_gap else self._condition
         return taken
+
+    def _infers_an_order(self, at: int, taken: int, joined: str) -> bool:
+        """Deals with a whole order and a tail that adds another, as ":+1:" does. Only a wrap or a comma joins those."""
+        judge, first, tail = self.judge, self.lines[at], " ".join(self.lines[at + 1 : at + taken])
+        alone, together = judge.parse(first).orders, judge.parse(joined).orders
+        goes_on = first.rstrip().endswith((",", " and")) or was_full(first, self.lines[at + 1])
+        if self._condition or not alone or len(together) <= len(alone) or (goes_on and judge.names_in(tail)):
+            return False
+        if [order.text for order in together[: len(alone)]] != [order.text for order in alone]:
+            self._guess(read_line(joined).text, "It is not clear whether these two lines belong together.", together)
+            return True
+        self._keep(judge.parse(first))
+        self._number += 1
+        self._guess(
+            tail.strip(), "This is no order by itself, and may go on from the line above.", together[len(alone) :]
+        )
+        return True
+
+    def _guess(self, text: str, doubt: str, orders: Sequence[Order[Any]]) -> None:
+        fix = "\n".join(order.text for order in orders) if self._later is None else None
+        self.request.errors.append(Fault(text, doubt, self._number, fix))
 
     def _turn_ahead(self, line: Line) -> int | None:
         found = _TURN_HEADING.fullmatch(line.text)
@@ -242,6 +281,9 @@ class _Sorter:
         if Trait.YIELDS in syntax.traits and judge.is_rulesets_verb(line):
             return False
         if Trait.STORY in syntax.traits and not judge.hosted.pace.is_story:
+            return False
+        is_a_new_word = Trait.YIELDS in syntax.traits and not syntax.traits & (Trait.SHEET | Trait.EMPHATIC)
+        if is_a_new_word and not judge.prose and judge.parse(line.raw).problems:  # a faulty order is likelier
             return False
         if verb in TAKE_AN_ORDER and judge.is_order(order):
             self._with_its_order(verb, judge.parse(order))

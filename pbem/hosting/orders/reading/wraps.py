@@ -18,7 +18,7 @@ class Reads(Enum):
     CHAT = auto()
 
 
-def _was_full(line: str, following: str) -> bool:
+def was_full(line: str, following: str) -> bool:
     return len(line) <= WIDEST and len(line) + 1 + len(following.split()[0]) > NARROWEST
 
 
@@ -35,7 +35,7 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
             break
         if reads(text) is Reads.ORDER:
             best, taken, parses = text, count, True
-        elif parses and taken == count - 1 and _was_full(lines[at + count - 2], following):
+        elif parses and taken == count - 1 and was_full(lines[at + count - 2], following):
             # The rest of this order is faulty. Filing its first half alone would be another order.
             word = following.split()[0].rstrip(",")
             goes_on = following.lstrip().startswith(",") or word.upper() in ("AT", "TO", "WITH", "AGAINST", "AND")
@@ -52,17 +52,20 @@ def continues_an_order(above: Sequence[str], rest: Sequence[str], reads: Callabl
     return False
 
 
-def rejoin_command(lines: Sequence[str], at: int) -> tuple[str, int]:
-    """The same in prose, where the overflow of a secret command would otherwise be posted for all to read."""
+def rejoin_text(lines: Sequence[str], at: int) -> tuple[str, int]:
+    """A line of free text, with all that overflowed from it."""
     end = at + 1
-    while lines[at].lstrip().startswith("/") and end < len(lines) and lines[end].strip()[:1] not in ("", "/"):
-        if not _was_full(lines[end - 1], lines[end]):
-            break
+    while end < len(lines) and lines[end].strip()[:1] not in ("", "/") and was_full(lines[end - 1], lines[end]):
         end += 1
     return " ".join([lines[at], *map(str.strip, lines[at + 1 : end])]), end - at
+
+
+def rejoin_command(lines: Sequence[str], at: int) -> tuple[str, int]:
+    """In prose, the overflow of a secret command would otherwise be posted for all to read."""
+    return rejoin_text(lines, at) if lines[at].lstrip().startswith("/") else (lines[at], 1)
 
 
 def ends_a_sentence(previous: str, line: str) -> bool:
     """Whether a line is the tail of the wrapped chat above it, as in "...so I will not / abandon Mox."."""
     previous = previous.rstrip()
-    return bool(previous) and line[:1].islower() and previous[-1] not in ".!?:)" and _was_full(previous, line)
+    return bool(previous) and line[:1].islower() and previous[-1] not in ".!?:)" and was_full(previous, line)

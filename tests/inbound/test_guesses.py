@@ -1,0 +1,130 @@
+"""A line that is not filed gets a guess, which is never filed unasked and never forgotten."""
+
+import pytest
+
+from tests.mail.clients import rich
+from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, envelope, fresh, password_in, reply, text_of, words_of
+
+NUKES = "NUKES SHIP"
+SLIPS = "BUILD 1 Dampre Field AT Lortran\nNUKES SIHP\nBUILD 1 Psyhcic Veterans AT Lortran"
+VETERANS = "BUILD 1 Psychic Veterans AT Lortran"
+DISBAND = "DISBAND 1 Jumpship AT Lortran"
+
+
+def answer(world, mail, text):
+    return world.exchange(reply(mail, text)).one(LORTRAN, "receipt")
+
+
+def check(world, text):
+    (world.folder / "orders.txt").write_text(text)
+    return world.json(f"orders check nova Lortran {world.folder}/orders.txt")
+
+
+@pytest.mark.parametrize(
+    ("typed", "added"),
+    [("CONFIRM", [DAMPER, NUKES, VETERANS]), ("confirm 1, 3", [DAMPER, VETERANS]), ("CONFIRM NONE", [])],
+)
+def test_confirm_takes_every_guess_or_those_numbered(nova, typed, added):
+    receipt = nova.write(f"{BUILD}\n{SLIPS}")
+    assert "3 errors" in receipt["Subject"]
+    assert "3 lines were not filed" in words_of(receipt)[:200]
+    assert f"guess 2: {NUKES}" in words_of(receipt)
+    answer(nova, receipt, typed)
+    assert (nova.orders(), nova.seat()["guesses"]) == ([BUILD, *added], 0)
+
+
+def test_a_wrong_number_does_nothing_and_the_rest_can_be_taken_later(nova):
+    receipt = nova.write(SLIPS)
+    assert "no guess 4" in words_of(answer(nova, receipt, "CONFIRM 1, 4"))
+    answer(nova, receipt, "CONFIRM 2")
+    answer(nova, receipt, "CONFIRM")
+    assert nova.orders() == [NUKES, DAMPER, VETERANS]
+
+
+def test_an_unanswered_guess_holds_an_early_turn_is_in_the_reminder_and_heads_the_report(world):
+    world.start("--early 0s --bot Gurati", players={"Lortran": LORTRAN})
+    world.write(f"{BUILD}\nNUKES SIHP")
+    assert f"guess 1: {NUKES}" in words_of(world.write(f"ADD\n{DAMPER}"))
+    assert f"guess 1: {NUKES}" in words_of(world.wait(hours=40).one(LORTRAN, "reminder"))
+    assert world.show()["turn"] == 1
+    assert "NUKES SIHP" in words_of(world.to_deadline().one(LORTRAN, "report"))[:400]
+
+
+def test_the_reminder_and_the_receipt_add_a_guess_once_between_them(nova):
+    receipt = nova.write(f"{BUILD}\nNUKES SIHP")
+    answer(nova, nova.wait(hours=40).one(LORTRAN, "reminder"), "CONFIRM")
+    answer(nova, receipt, "CONFIRM")
+    assert nova.orders() == [BUILD, NUKES]
+
+
+def test_a_new_sheet_drops_the_guesses_at_the_old_one(nova):
+    nova.write(SLIPS)
+    nova.write(BUILD)
+    assert nova.seat()["guesses"] == 0
+
+
+def test_a_mail_with_no_credential_gets_its_guesses_with_its_one_confirm(nova):
+    answer(nova, nova.exchange(fresh(LORTRAN, f"{BUILD}\nNUKES SIHP")).one(LORTRAN), "CONFIRM")
+    assert nova.orders() == [BUILD, NUKES]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "If Gurati attacks:\n",
+        "Wenn Gurati angreift:\n",
+        "Si Gurati nous attaque,\n",
+        "如果Gurati进攻：\n",
+        "Om Gurati anfaller\n  ",
+    ],
+)
+def test_orders_under_a_condition_in_any_language_are_guesses(nova, above):
+    receipt = check(nova, f"{BUILD}\n{above}{DISBAND}\n\n{NUKES}")
+    assert (receipt["orders"], [error["fix"] for error in receipt["errors"]]) == ([BUILD, NUKES], [DISBAND])
+
+
+@pytest.mark.parametrize(
+    "above", ["Meine Befehle:", "At Lortran:", "Lortran:", "Hi Gurati,", "Greetings from mighty Lortran,"]
+)
+def test_a_heading_or_a_greeting_holds_nothing(nova, above):
+    assert check(nova, f"{above}\n{DISBAND}")["orders"] == [DISBAND]
+
+
+@pytest.mark.parametrize("below", [":+1:", "+1", "and one more"])
+def test_what_is_only_inferred_from_the_line_above_is_a_guess(nova, below):
+    receipt = check(nova, f"{BUILD}\n{below}")
+    assert (receipt["orders"], [(error["line"], error["fix"]) for error in receipt["errors"]]) == (
+        [BUILD],
+        [(2, BUILD)],
+    )
+
+
+def test_an_old_sheet_under_a_header_with_direction_marks_is_not_filed_again(nova):
+    date = "\u200e".join(["среда", ", ", "3", " ", "марта", " ", "2027", " г. ", "15", ":", "05"])
+    head = f"<b>От:</b>&nbsp;Анна<br><b>Отправлено:</b>&nbsp;{date}<br><b>Кому:</b>&nbsp;pbem"
+    markup = f'<div>{BUILD}</div><div style="border-top: 1px solid #e5e5e5"><div>{head}</div></div><div>{DAMPER}</div>'
+    nova.exchange(rich(envelope(nova.latest()), markup, ""))
+    assert nova.orders() == [BUILD]
+
+
+def test_a_sign_on_typed_into_a_pasted_report_works(nova):
+    sign_on = f"SIGNON nova Lortran {password_in(nova.latest(kind='welcome'))}"
+    nova.exchange(
+        fresh("work@example.net", text_of(nova.latest()).replace("; BUILD", f"{sign_on}\n{DAMPER}\n; BUILD", 1))
+    )
+    assert nova.orders() == [DAMPER]
+
+
+def test_short_press_in_another_script_arrives_as_written_and_a_nul_does_no_harm(nova):
+    sent = nova.exchange(reply(nova.latest(), f"{BUILD}\nPRESS TO Gurati\nДа\0\nENDPRESS"))
+    assert (nova.orders(), "| Да\n" in text_of(sent.one(GURATI))) == ([BUILD], True)
+
+
+def test_our_own_receipt_pasted_back_after_it_was_pruned_does_nothing(nova):
+    receipt = nova.write(f"{BUILD}\n{SLIPS}\nHELP\nRULES battle")
+    nova.cli("turn run nova --yes")
+    nova.cli("game pause nova")
+    nova.wait(days=100)
+    bare = "\n".join(line for line in text_of(receipt).splitlines() if "pbem:" not in line)
+    nova.exchange(reply(nova.latest(), bare))
+    assert not nova.seat()["orders_in"]
