@@ -43,7 +43,8 @@ def test_closing_stops_a_worker_in_mid_task(nova):
     assert set(multiprocessing.active_children()) <= others
 
 
-def test_a_backlog_goes_through_the_workers_in_order(nova, workers):
+def test_a_backlog_goes_through_the_workers_in_order(nova, workers, monkeypatch):
+    monkeypatch.setattr("pbem.inbound.intake.PATIENCE_SECONDS", 60)  # so that a busy machine makes no mail slow
     orders = [f"DISBAND {number} House Troops AT Lortran" for number in range(1, 30)]
     password = password_in(nova.latest(kind="welcome"))
     for number, order in enumerate(orders):

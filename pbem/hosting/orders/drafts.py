@@ -87,16 +87,12 @@ def outlook(hosted: HostedGame, seat: Seat, text: str) -> Outlook:
 
 
 def odds(hosted: HostedGame, seat: Seat, text: str) -> Iterator[queries.Answered]:
-    """At each place where the sheet's moves end and ODDS AT has something to say."""
+    """The answers that the ruleset would show beside this sheet."""
     ruleset, view, request = hosted.ruleset, hosted.view(seat), read(hosted, seat, text)
-    board, given = ruleset.board(view), sheets.parse_sheet(hosted, seat, request.orders).orders
-    ends = {move.path[-1] for move in ruleset.arrows(view, given)}
-    if board and ruleset.queries:
-        asked = [
-            ruleset.queries.read(view, read_line(f"ODDS AT {site.name}")) for site in board.sites if site.at in ends
-        ]
-        request.queries = [query for query in asked if isinstance(query, Order)][:_MOST_ODDS]
-        yield from (answered for answered in queries.answers(hosted, seat, request) if not answered.refusal)
+    asked = ruleset.sheet_queries(view, sheets.parse_sheet(hosted, seat, request.orders).orders)[:_MOST_ODDS]
+    found = (ruleset.queries.read(view, read_line(query)) for query in asked if ruleset.queries)
+    request.queries = [query for query in found if isinstance(query, Order)]
+    yield from (answered for answered in queries.answers(hosted, seat, request) if not answered.refusal)
 
 
 def answer(hosted: HostedGame, seat: Seat, text: str, question: str) -> queries.Answered:

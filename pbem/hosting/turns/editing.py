@@ -52,7 +52,7 @@ def with_assignments(hosted: HostedGame, data: Any, assignments: Sequence[str]) 
         try:
             assign(data, [f"{path}{equals}{same_key(text, (seat.name for seat in hosted.players)) or text}"])
         except NoSuchKey as error:
-            overlay: Any = int(text) if text.strip().isdecimal() else text
+            overlay: Any = int(text) if text.strip().isdecimal() and len(text) < 20 else text
             for key in reversed(path.strip().split(".")):
                 overlay = {key: overlay}
             has_scenarios = "scenario" in hosted.ruleset.file_options
