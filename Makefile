@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PEER := .venv/peer/.ready
 
 .PHONY: demo test quick lint bench soak docs pins
 
 demo: $(READY)
 	$(BIN)/pbem demo
 
-test: $(READY)
+test: $(READY) $(PEER)
 	$(BIN)/pytest -n auto $(ARGS)
 
 quick: $(READY)
@@ -19,8 +20,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
-	test -d .venv/peer || $(BIN)/pip install --quiet --target .venv/peer diplomacy==1.1.2
+bench: $(READY) $(PEER)
 	$(BIN)/python -m tests.bench $(ARGS)
 
 soak: $(READY)
@@ -38,4 +38,9 @@ $(READY): pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation -e .
+	touch $@
+
+# What the Diplomacy example needs, kept apart from pbem's own packages. It is the benchmark's yardstick too.
+$(PEER): examples/diplomacy/requirements.txt | $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target .venv/peer -r $<
 	touch $@

@@ -14,6 +14,7 @@ from engine.events import Event
 from engine.forms import Order, Parsed
 from engine.grammar import Grammar
 from engine.lines import Line, read_lines
+from engine.results import Result
 
 State = TypeVar("State", bound=Struct)
 View = TypeVar("View", bound=Struct)
@@ -199,6 +200,10 @@ class Ruleset(ABC, Generic[State, View, Action]):
         """Answer a query whose action has `uses_sheet = True`, given the seat's sheet."""
         return self.ask(view, query)
 
+    def settle(self, state: State, result: Result, dice: Dice) -> tuple[State, list[Event]]:
+        """In place of `resolve`, where a GM or a program reads the sheets. They are then kept as they were written."""
+        raise NotImplementedError
+
     def join(self, state: State, seat: str) -> tuple[State, list[Event]]:
         """Add a seat to a running game."""
         raise NotImplementedError
@@ -210,6 +215,10 @@ class Ruleset(ABC, Generic[State, View, Action]):
     @property
     def has_bot(self) -> bool:
         return type(self).bot is not Ruleset.bot
+
+    @property
+    def is_moderated(self) -> bool:
+        return type(self).settle is not Ruleset.settle
 
     @property
     def can_imagine(self) -> bool:

@@ -193,6 +193,12 @@ class ClubConfig(Section):
     notify: tuple[SecretStr, ...] = ()
 
 
+class ProgramConfig(Section):
+    run: tuple[str, ...] = Field(min_length=1)
+    check: tuple[str, ...] = ()
+    timeout: float = Field(default=600, gt=0)
+
+
 class Config(Section):
     service: ServiceConfig
     imap: ImapConfig | None = None
@@ -200,6 +206,10 @@ class Config(Section):
     oauth2: OAuthConfig | None = None
     web: WebConfig | None = None
     club: ClubConfig = ClubConfig()
+    programs: dict[str, ProgramConfig] = {}
+
+    def __hash__(self) -> int:
+        return hash(self.service)
 
     @model_validator(mode="after")
     def _oauth_is_described(self) -> Self:
@@ -220,6 +230,12 @@ _SECTIONS: dict[str, type[Section]] = {
 
 def _explain(error: Any) -> str:
     section, *keys = [str(part) for part in error["loc"]] or [""]
+    if section == "programs" and keys:
+        section, keys = f"programs.{keys[0]}", keys[1:]
+        if error["type"] in ("tuple_type", "too_short", "extra_forbidden", "model_type"):
+            return (
+                f'[{section}] takes run, check and timeout; write a command as a list, such as run = ["/srv/turn.sh"]'
+            )
     place = " ".join([f"[{section}]" if section else "", *keys[:1]]).strip()
     if error["type"] == "missing":
         return f"{place} is missing; add it, as in config.example.toml"
@@ -263,6 +279,10 @@ def parse_config(text: str, path: Path) -> Config:
                     section[key] = path.resolve().parent / Path(value).expanduser()
                 elif key in ("security", "auth"):
                     section[key] = value.lower()
+    for program in data["programs"].values() if isinstance(data.get("programs"), dict) else ():
+        for words in program.values() if isinstance(program, dict) else ():
+            if isinstance(words, list) and words and "/" in str(words[0]):  # it is run in another folder
+                words[0] = str(path.resolve().parent / Path(words[0]).expanduser())
     if isinstance(data.get("service"), dict):
         data["service"].setdefault("data_dir", path.resolve().parent / "var")
     try:

@@ -21,6 +21,7 @@ class Trait(Flag):
     NO_GAME = auto()  # it is about none of the writer's own games
     ALL_GAMES = auto()  # it covers all of a player's games, unless it or a sign-on names one
     STORY = auto()  # only for games that act on each mail
+    MODERATED = auto()  # only for games whose results come from outside
     NOT_ENGLISH = auto()  # a line that starts so is never chat
     SECRET = auto()  # its arguments are never echoed
     YIELDS = auto()  # a ruleset may have the same verb, and then keeps it
@@ -88,6 +89,7 @@ _lobby = partial(_player, pattern=r"(?: [\w-]+)?", traits=Trait.YIELDS | Trait.A
 _detail = partial(Syntax, who="", needs=Need.NOTHING, traits=Trait.DETAIL | Trait.NO_GAME | Trait.YIELDS)
 _frame = partial(Syntax, who="", needs=Need.NOTHING)
 _gm = partial(Syntax, who="gm")
+_moderating = partial(_gm, traits=Trait.YIELDS | Trait.MODERATED)
 
 COMMANDS: dict[str, Syntax] = {
     "ADD": _sheet("ADD", "add this mail's orders to your sheet"),
@@ -296,6 +298,11 @@ COMMANDS: dict[str, Syntax] = {
     ),
     "RUN": _gm("RUN turn", "run that turn now", pattern=r" (?:turn )?(\d{1,6})", handler="gm.run"),
     "RELEASE": _gm("RELEASE", "send reports that are held", handler="gm.release"),
+    "RESULTS": _moderating(
+        "RESULTS turn", "above a result that is not in a reply", pattern=r" (\d{1,6})", handler="gm.results"
+    ),
+    "ROLL": _moderating("ROLL 3d6", "from the game's dice", pattern=r" (\d{0,3} ?d\d.*)", handler="gm.roll"),
+    "SHUFFLE": _moderating("SHUFFLE a, b, c", "likewise", pattern=r" (.+)", handler="gm.roll"),
     "ANNOUNCE": _message("ANNOUNCE", "to all, down to ENDPRESS", who="gm", handler="messages.announce"),
 }
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from engine.dice import Dice, commitment
 from engine.lines import read_lines
+from engine.results import File, Result
 from engine.ruleset import AnyRuleset, GameOver, Origin, Sheet
 from pbem.errors import PbemError, describe
 from pbem.rulesets import load_ruleset
@@ -22,10 +23,11 @@ VERSION = 1
 SEAL_LENGTH = 16
 
 
-class Written(Struct):
+class Written(Struct, omit_defaults=True):
     seat: str
     origin: Origin
     orders: list[str]
+    files: list[File] = []
 
 
 class RecordedStep(Struct):
@@ -60,6 +62,7 @@ class Verdict(Struct):
     first_difference: int | None = None
     cause: str = ""
     other_rules: list[int] = []  # turns that ran under another version of the rules, and were taken as recorded
+    results_given: list[int] = []  # turns whose result came from the GM or a program, and was taken as given
     interventions: list[str] = []
     seals: list[tuple[int, str]] = []
 
@@ -95,6 +98,8 @@ def replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: Recorde
     if before is None:
         return ruleset.setup(step.given["seats"], ruleset.options(step.given["options"]), Dice(seed, 0))
     state = ruleset.load(msgspec.json.encode(before.state), before.state_version)
+    if "result" in step.given:
+        return ruleset.settle(state, msgspec.convert(step.given["result"], Result), Dice(seed, step.turn))
     if step.kind == "turn":
         sheets = [
             Sheet(
@@ -159,6 +164,7 @@ def verify(record: Record) -> Verdict:
             verdict.other_rules.append(step.turn)
         else:
             cause = _difference(ruleset, seed, step, before)
+            verdict.results_given += [step.turn] * ("result" in step.given)
             verdict.turns_replayed += step.kind == "turn" and not cause
         previous = before.digest if before else ""
         sealed = seal(seed, previous, step.kind, step.turn, step.rules_version, step.given, step.events, step.state)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.playtest import default_seats
 from pbem.rulesets import load_ruleset, ruleset_names
+from tests.support.moderated import exported
 from tests.support.world import World, envelope, reply
 
 
@@ -22,7 +23,13 @@ def main(release: str) -> None:
             players = {seat: f"{seat.lower()}.{name}@example.com" for seat in seats[: 1 if ruleset.has_bot else None]}
             world.start(" ".join(f"--bot {seat}" for seat in seats if seat not in players), name, players, name)
             first = players[seats[0]]
-            if ruleset.on_each_mail:
+            if ruleset.is_moderated:
+                opening = exported(world, game=name)
+                (opening / "state/notes.txt").write_text("Kept")
+                (opening / "results/all.md").write_text("The opening")
+                world.cli(f"turn import {name} {opening} --yes")
+                world.exchange()
+            elif ruleset.on_each_mail:
                 for seat, text in ruleset.sample_play[:5]:
                     world.exchange(reply(world.latest(players[seat]), text))
             else:

@@ -187,5 +187,7 @@ def erase(context: Context, address: Address, yes: Yes = False) -> None:
             "they wrote into a story; `pbem game strike` takes a post off the site."
         )
         if sealed:
-            print(f"A GM's note in the sealed record of {', '.join(sealed)} still holds their address.")
+            print(
+                f"The sealed record of {', '.join(sealed)} still holds their address, in a note, an order or a result."
+            )
         shell.follow_up(service)

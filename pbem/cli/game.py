@@ -69,9 +69,15 @@ def new(
         bool, Option("--needs-record", help="People who have not played here cannot join.")
     ] = False,
     repeat: Annotated[bool, Option("--repeat", help="When it starts, another like it opens.")] = False,
+    program: Annotated[
+        str | None, Option(metavar="P", help="Of the config's: it settles a moderated game's turns.")
+    ] = None,
+    state: Annotated[Path | None, Option(metavar="DIR", help="The files that a moderated game starts with.")] = None,
+    rulebook: Annotated[Path | None, Option(metavar="FILE", help="A moderated game's rules, in Markdown.")] = None,
 ) -> None:
     """Create a game. Seats left open are joined by mail."""
     from pbem.hosting.club import games
+    from pbem.hosting.moderation.folder import read_state
 
     plan = games.Plan(
         name,
@@ -80,7 +86,7 @@ def new(
         schedule,
         timezone,
         early,
-        read_options(ruleset, option, house_rules, scenario),
+        read_options(ruleset, [*(option or ()), *[f"rulebook={rulebook}"] * bool(rulebook)], house_rules, scenario),
         seed,
         seats,
         invite or (),
@@ -96,6 +102,8 @@ def new(
         min_reliability=min_reliability or 0,
         needs_record=needs_record,
         repeat=repeat,
+        program=program,
+        state=read_state(state) if state else (),
     )
     with shell.opened(context) as service:
         with service.write() as work:

@@ -10,7 +10,7 @@ from pbem.cli.shell import AsJson, Yes, example
 
 app = shell.group("The inbox, the outbox and mail set aside.")
 Id = Annotated[str, Argument(metavar="ID", help="From `pbem mail list`.")]
-Status = StrEnum("Status", "new done ignored aside waiting queued sent failed cancelled")
+Status = StrEnum("Status", "new done ignored aside waiting checking queued sent failed cancelled")
 
 
 @app.command("list", epilog=example("mail list --status aside"))

@@ -65,14 +65,20 @@ def submit(
 @app.command(epilog=example("orders check nova Lortran filing.txt"))
 def check(context: Context, name: GameName, seat: SeatName, file: OrdersFile, as_json: AsJson = False) -> None:
     """Print the receipt that a sheet would get. Nothing is filed or sent."""
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.moderation import checks
     from pbem.hosting.orders import filing, receipt_mail
     from pbem.textfiles import read_text
 
-    with shell.reading(context, name) as hosted:
-        chosen = hosted.seat(seat)
-        receipt = filing.check(hosted, chosen, read_text(file))
-        if as_json:
-            shell.print_json(receipt.as_json())
-        else:
-            print(shell.printable(receipt_mail.as_plain_text(hosted, chosen, receipt)), end="")
-            shell.warn("That was a check; nothing was filed or sent.")
+    with shell.opened(context) as service:
+        with service.read() as work:
+            hosted = HostedGame.named(work, name)
+            chosen, has_a_check = hosted.seat(seat), receipt_mail.has_a_check(hosted)
+            receipt, seat_id = filing.check(hosted, chosen, read_text(file)), chosen.id
+            text = receipt_mail.as_plain_text(hosted, chosen, receipt)
+        said = checks.in_words(checks.check(service, seat_id, receipt.sheet or [], [])) if has_a_check else ""
+    if as_json:
+        shell.print_json(receipt.as_json() | ({"check": said} if said else {}))
+    else:
+        print(shell.printable(f"{text}\n{said}").strip("\n"))
+        shell.warn("That was a check; nothing was filed or sent.")

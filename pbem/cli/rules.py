@@ -220,6 +220,10 @@ def verify(file: Path, as_json: AsJson = False) -> None:
         if verdict.other_rules:
             turns = ", ".join(map(str, verdict.other_rules))
             lines.append(f"These turns ran under another version of the rules, and were taken as recorded: {turns}.")
+        if verdict.results_given:
+            lines.append(
+                "Their results came from the GM or a program, and were taken as given; the GM's rolls are true."
+            )
         lines += [f"By the GM or by vote: {step}" for step in verdict.interventions]
         lines.append(f"Compare with your welcome mail: the seed's hash is {verdict.seed_hash}.")
         lines += [f"Compare with report {turn}: its seal is {seal}." for turn, seal in verdict.seals[-2:]]

@@ -34,6 +34,10 @@ def where_it_stands(hosted: "HostedGame") -> str:
             return (
                 f"{game.name} is paused at {game.label} ({game.pause_reason}); `pbem game resume {game.name}` goes on."
             )
+        case Status.CLOSED if game.program or game.released:
+            return f"{game.name} has closed {game.label}; its result is on its way."
+        case Status.CLOSED:
+            return f"{game.name} has closed {game.label}, and waits for your result; see `pbem turn export --help`."
         case Status.HELD:
             return f"{game.name}'s reports are held; `pbem turn release {game.name}` sends them."
         case Status.ENDED:

@@ -116,7 +116,7 @@ def end(
     from pbem.hosting.turns import endings
 
     with shell.reading(context, name) as hosted:
-        hosted.require(Status.FORMING, *OPEN)
+        hosted.require(Status.FORMING, Status.CLOSED, *OPEN)
         winners = [hosted.seat(seat).name for seat in winner or ()]
     shell.confirm(f"End {name} for good?", yes)
     with shell.changing(context, name) as hosted:
@@ -142,7 +142,7 @@ def announce(
     if text is None:
         raise PbemError("Give the game and then the text, or --all and the text.")
     text = read_text(Path(text)) if text == "-" else text
-    with _changing(context, name, every, "forming", "running", "paused", "held") as chosen:
+    with _changing(context, name, every, "forming", "running", "paused", "closed", "held") as chosen:
         print(f"It is on its way to {sum(len(press.announce(hosted, text)) for hosted in chosen)} reader(s).")
 
 

@@ -1,13 +1,18 @@
 """`pbem turn`"""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 from pbem.cli import shell
 from pbem.cli.shell import AsJson, GameName, Note, Yes, example
 from pbem.cli.showing import where_it_stands
 
+if TYPE_CHECKING:
+    from pbem.hosting.service import Service
+
+Folder = Annotated[Path, Argument(metavar="DIR")]
 app = shell.group("Run, preview, release or roll back a turn.")
 
 
@@ -26,6 +31,7 @@ def run(
     from pbem.errors import PbemError
     from pbem.hosting.hosted_game import HostedGame
     from pbem.hosting.operations import unfetched
+    from pbem.hosting.statuses import Status
     from pbem.hosting.turns import deadlines, running
     from pbem.hosting.workers import Workers
 
@@ -44,8 +50,13 @@ def run(
     with shell.opened(context) as service:
         with service.read() as work:
             hosted = HostedGame.named(work, name)
-            running.require_runnable(hosted, turn)
+            is_closed = hosted.game.status == Status.CLOSED and turn in (None, hosted.game.turn)
+            if not is_closed:
+                running.require_runnable(hosted, turn)
             game_id, turn, label = hosted.game.id, hosted.game.turn, hosted.game.label
+        if is_closed:
+            _settle(service, game_id, label)
+            return
         asyncio.run(catch_up(Daemon(service, workers=Workers(service))))
         with service.read() as work:
             if unfetched.holds_turns(work) and not force:
@@ -58,9 +69,22 @@ def run(
             asyncio.run(catch_up(Daemon(service, workers=Workers(service))))  # mail may have come while the GM thought
         if not running.run_turn(service, game_id, turn):
             raise PbemError(f"{label} is no longer open, so nothing was run; see `pbem game show {name}`.")
-        with service.read() as work:
-            print(f"{label} ran. {where_it_stands(HostedGame.of(work, game_id))}")
-        shell.follow_up(service)
+        _settle(service, game_id, label)
+
+
+def _settle(service: "Service", game_id: int, label: str) -> None:
+    """A moderated turn whose result can be had, and then say where the game stands."""
+    from pbem.errors import PbemError
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.moderation import settling
+    from pbem.hosting.statuses import Status
+
+    if fault := settling.settle(service, game_id):
+        raise PbemError(shell.printable(fault))
+    with service.read() as work:
+        hosted = HostedGame.of(work, game_id)
+        print(f"{label} ran. " * (hosted.game.status != Status.CLOSED) + where_it_stands(hosted))
+    shell.follow_up(service)
 
 
 @app.command(epilog=example("turn preview nova --seat Lortran"))
@@ -71,12 +95,19 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Show the reports of a dry run on throwaway dice. Nothing is sent or changed."""
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.moderation import settling
+    from pbem.hosting.statuses import Status
     from pbem.hosting.turns import running
 
-    with shell.reading(context, name) as hosted:
-        running.require_runnable(hosted)
-        wanted = hosted.seat(seat).name if seat else None
-        outcome, seed = running.preview(hosted), hosted.game.seed
+    with shell.opened(context) as service:
+        with service.read() as work:
+            hosted = HostedGame.named(work, name)
+            if hosted.game.status != Status.CLOSED:
+                running.require_runnable(hosted)
+            wanted, seed, game_id = hosted.seat(seat).name if seat else None, hosted.game.seed, hosted.game.id
+            outcome = None if hosted.ruleset.is_moderated else running.preview(hosted)
+        outcome = outcome or settling.preview(service, game_id)
         # A preview that happens to end the game must not give away the real seed.
         texts = {
             r.seat: r.text.replace(seed, "(secret)") for r in outcome.reports if r.seat and wanted in (None, r.seat)
@@ -103,9 +134,60 @@ def roll_back(context: Context, name: GameName, note: Note = "", yes: Yes = Fals
 
 @app.command(epilog=example('turn release nova --note "The Emperor is watching."'))
 def release(context: Context, name: GameName, note: Note = "") -> None:
-    """Send the reports that a game made with --hold-reports is holding."""
-    from pbem.hosting.turns import running
+    """Send the reports that --hold-reports is holding, or the result that you have drafted for a moderated turn."""
+    from pbem.hosting.club import steering
+    from pbem.hosting.hosted_game import HostedGame
+
+    with shell.opened(context) as service:
+        with service.write() as work:
+            steering.release(hosted := HostedGame.named(work, name), note)
+            game_id = hosted.game.id
+        _settle(service, game_id, "The turn")
+
+
+@app.command(epilog=example("turn export coup turn-3"))
+def export(context: Context, name: GameName, folder: Folder) -> None:
+    """Write a closed moderated turn's orders and state to a new folder. Write its results there, and import it."""
+    from pbem.hosting.moderation.folder import export as write_folder
+
+    with shell.reading(context, name) as hosted:
+        write_folder(hosted, folder)
+    print(f"Write all.md and SEAT.md in {folder / 'results'}. Then `pbem turn import {name} {folder}` sends them.")
+
+
+@app.command("import", epilog=example("turn import coup turn-3 --yes"))
+def import_folder(context: Context, name: GameName, folder: Folder, yes: Yes = False) -> None:
+    """Take a moderated turn's results and state from its folder, send the reports, and open the next turn."""
+    from pbem.errors import PbemError
+    from pbem.hosting.hosted_game import HostedGame
+    from pbem.hosting.moderation import folder as folders
+    from pbem.hosting.moderation import results, settling
+
+    with shell.opened(context) as service:
+        with service.read() as work:
+            hosted = HostedGame.named(work, name)
+            folders.require_current(hosted, folder)
+            stamp, game_id, label = folders.stamp(hosted), hosted.game.id, hosted.game.label
+            found = folders.read(folder)
+            result = results.checked(hosted, found.result)
+        readers = ", ".join(["everyone"] * bool(result.public.text or result.public.files) + list(result.private))
+        ends = f" It ends the game, won by {', '.join(result.winners)}." if result.winners else ""
+        shell.confirm(f"It has results for {readers}.{ends} Send them?", yes)
+        if not settling.commit(service, game_id, stamp, found):
+            raise PbemError("The game moved on meanwhile, so nothing was sent; export the turn again.")
+        _settle(service, game_id, label)
+
+
+@app.command(epilog=example("turn roll coup 3d6+1", 'turn roll coup "north, south, east" --shuffle'))
+def roll(
+    context: Context,
+    name: GameName,
+    dice: Annotated[str, Argument(help="Such as 3d6+1, with any words to say what for.")],
+    shuffle: Annotated[bool, Option("--shuffle", help="Put a list in a random order instead.")] = False,
+) -> None:
+    """Roll from a moderated game's own dice. Every roll goes into its record."""
+    from pbem.hosting.moderation import drafting
 
     with shell.changing(context, name) as hosted:
-        running.release(hosted, note)
-        print(where_it_stands(hosted))
+        outcome = drafting.roll(hosted, f"{'shuffle' if shuffle else 'roll'} {dice}")
+    print(shell.printable(outcome))

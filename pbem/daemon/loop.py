@@ -17,6 +17,7 @@ from pbem.daemon import runner
 from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
+from pbem.daemon.outside import Outside
 from pbem.errors import PbemError, describe
 from pbem.hosting.operations import delivery, health
 from pbem.hosting.sending import strangers_digest
@@ -61,7 +62,7 @@ class Daemon:
         self.courier = Courier(service, postman or open_postman(service.config))
         self.intake = Intake(service, workers)
         self.thinkers = Workers(service, bots.THINKING_SECONDS) if workers else InThisProcess(service)
-        self.chores = Chores(service)
+        self.chores, self.outside = Chores(service), Outside(service)
         self.stopping = self.courier.stopping
         self._tick, self._read_now, self._mail_in, self._mail_out, self._has_tried, self._turns = (
             Event() for _ in range(6)
@@ -101,6 +102,7 @@ class Daemon:
         await self.courier.postman.close()
         await to_thread(self.intake.workers.close)
         await to_thread(self.thinkers.close)
+        await to_thread(self.outside.close)
 
     async def once(self) -> None:
         """Does all that it can, and then raises the first fault."""
@@ -127,6 +129,9 @@ class Daemon:
                     break
                 await send()
                 await runner.run_due(self.service, cleared)
+                while not self.stopping.is_set() and await to_thread(self.outside.start_what_waits):
+                    await send()
+                    await to_thread(self.outside.wait_for_one)
                 if self.stopping.is_set() or not await to_thread(self._is_asked_for, cleared):
                     break
             await to_thread(runner.send_reminders, self.service)
@@ -169,7 +174,7 @@ class Daemon:
         scheduler.start()
         if await to_thread(self.collector.place):
             self._has_tried.set()
-        steps = (self._collect, self._handle, self._watch, self._run, self._think, self._tidy, self._send)
+        steps = (self._collect, self._handle, self._watch, self._run, self._think, self._settle, self._tidy, self._send)
         *others, sender = workers = [asyncio.create_task(self._keep_going(step)) for step in steps]
         try:
             await self.stopping.wait()
@@ -277,6 +282,13 @@ class Daemon:
 
     async def _think(self) -> None:
         if not await to_thread(bots.think_next, self.thinkers):
+            await asyncio.sleep(TICK_SECONDS)
+
+    async def _settle(self) -> None:
+        if await to_thread(self.outside.start_what_waits):
+            await to_thread(self.outside.wait_for_one)
+            self._tick.set()
+        else:
             await asyncio.sleep(TICK_SECONDS)
 
     def _games_to_wait_for(self) -> set[int]:

@@ -17,6 +17,7 @@ from rich.text import Text
 from engine.playtest import default_seats
 from engine.ruleset import AnyRuleset
 from pbem.config import load_config
+from pbem.demo import moderated
 from pbem.demo.players import Player, bot_orders, data_of, text_of
 from pbem.demo.servers import HOST, LoopbackMail
 from pbem.errors import PbemError
@@ -57,8 +58,9 @@ class Demo:
         seats = default_seats(ruleset, ruleset.options({}))
         self.addresses: dict[str, str | None] = dict.fromkeys(seats)
         self.addresses |= {seat: f"{seat.lower()}@example.test" for seat in seats[:4]}
-        self.users_seat = seats[0] if ruleset.has_bot else "Guest"
-        self.addresses |= {self.users_seat: USER} if play else {}
+        self.users_seat = seats[0] if ruleset.has_bot else "the GM" if ruleset.is_moderated else "Guest"
+        self.gm = USER if play and ruleset.is_moderated else GM
+        self.addresses |= {self.users_seat: USER} if play and self.gm == GM else {}
 
     def say(self, text: str) -> None:
         self.console.print(Text.assemble(("* ", "bold cyan"), text))
@@ -83,16 +85,17 @@ class Demo:
             await process.wait()
 
     async def run(self) -> None:
-        accounts = dict.fromkeys([SERVICE, GM, *filter(None, self.addresses.values())], self.password)
+        accounts = dict.fromkeys([SERVICE, self.gm, *filter(None, self.addresses.values())], self.password)
         async with LoopbackMail(accounts) as servers:
             self.say(
                 f"On {HOST}, an SMTP server has port {servers.smtp_port} and an IMAP server port {servers.imap_port}."
             )
-            text = _CONFIG.format(service=SERVICE, gm=GM, host=HOST, servers=servers, password=self.password)
+            text = _CONFIG.format(service=SERVICE, gm=self.gm, host=HOST, servers=servers, password=self.password)
             (self.folder / "config.toml").write_text(text)
             players = [
                 Player(seat, to, self.password, servers) for seat, to in self.addresses.items() if to and to != USER
             ]
+            players += [Player("GM", GM, self.password, servers)] * (self.ruleset.is_moderated and not self.play)
             with closing(Service(load_config(self.folder / "config.toml"))) as service:
                 async with self.daemon() as daemon:
                     self.say(f"`pbem serve` is running as process {daemon.pid}.")
@@ -124,6 +127,8 @@ class Demo:
         for player in players:
             await player.check()
         schedule, early = ("every 30m", "5s") if self.play else (f"every {TURN_SECONDS}s", None)
+        if self.ruleset.is_moderated:
+            schedule, early = "every 30m", "0s"
         plan = games.Plan("demo", self.ruleset.name, list(self.addresses.items()), schedule, early=early)
 
         def start() -> None:
@@ -131,16 +136,18 @@ class Demo:
                 games.start(games.create(work, plan))
 
         await asyncio.to_thread(start)
-        self.say(f"A game of {self.ruleset.title} has begun between {', '.join(self.addresses)}.")
+        self.say(f"{self.ruleset.title} has begun between {', '.join(self.addresses)}.")
         if self.play:
             self.say(
-                f"You play {self.users_seat}. Add this account to your mail client, and reply to your report:\n"
+                f"You play {self.users_seat}. Add this account to your mail client, and reply to its mail:\n"
                 f"    Address and user  {USER}\n    Password          {self.password}\n"
                 f"    IMAP              {HOST}, port {servers.imap_port}, no encryption\n"
                 f"    SMTP              {HOST}, port {servers.smtp_port}, no encryption\n"
                 "  The game answers within seconds. Ctrl-C ends the demo."
             )
-        if self.ruleset.has_bot:
+        if self.ruleset.is_moderated:
+            await moderated.play(self, players[: len(self.addresses)], None if self.play else players[-1])
+        elif self.ruleset.has_bot:
             await asyncio.gather(
                 *(self._play(player, shown=player is players[0] and not self.play) for player in players)
             )

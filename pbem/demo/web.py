@@ -32,6 +32,8 @@ class WebDemo(Demo):
             port = probe.getsockname()[1]
         (self.folder / "config.toml").write_text(_CONFIG.format(service=SERVICE, gm=USER, host=HOST, port=port))
         has_bot = self.ruleset.has_bot
+        if self.ruleset.is_moderated:
+            self.addresses, self.users_seat = {"Army": USER}, "Army"
         players = [
             (seat, address if address == USER or not has_bot else None) for seat, address in self.addresses.items()
         ]
@@ -49,7 +51,7 @@ class WebDemo(Demo):
             with suppress(OSError), socket.create_connection((HOST, port)):
                 break
             await asyncio.sleep(0.1)
-        self.say(f"You play {self.users_seat} in a game of {self.ruleset.title}, and are its GM too. Sign in here:")
+        self.say(f"You play {self.users_seat} ({self.ruleset.title}), and are its GM too. Sign in here:")
         self.console.print(f"\n    {link}\n")
         self.say(f"A turn runs as soon as you file. Your mail is written to {self.folder / 'var/outbox/new'}.")
         self.say("Ctrl-C ends the demo.")

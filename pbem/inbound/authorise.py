@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.sending import after_restore
-from pbem.hosting.statuses import Status
+from pbem.hosting.statuses import SETTLING
 from pbem.hosting.turns import sheets
 from pbem.inbound.identify import Writer
 from pbem.mail_commands import Command, Trait
@@ -36,8 +36,9 @@ def authorise(
 
     commands = [command for command in confirmed.commands + request.commands if command.verb != "CONFIRM"]
     now = replace(request, orders=orders if sure else [], commands=[c for c in commands if not must_wait(c)])
+    now.files = confirmed.files or request.files
     now.answers_guesses |= confirmed.answers_guesses
-    later = Request([] if sure else orders, list(filter(must_wait, commands)))
+    later = Request([] if sure else orders, list(filter(must_wait, commands)), files=now.files)
     has_nothing_else = not (orders or request.errors or {"DROP", "CHANGE"} & {*request.verbs} or hosted.ruleset.prose)
     if sure and has_nothing_else and seat.awaited:
         # Orders in a quote or signature, and nowhere else, are probably meant.
@@ -52,7 +53,7 @@ def authorise(
 def _doubt_of_the_moment(hosted: HostedGame, seat: Seat, has_orders: bool, arrived: datetime) -> str:
     if seat.role == "gm":
         return "restored" if after_restore.is_older_than_restore(hosted.work, arrived) else ""
-    if hosted.game.status == Status.HELD:
+    if hosted.game.status in SETTLING:
         return "closed"
     sheet = hosted.sheet(seat)
     return "overtaken" if has_orders and sheet and sheet.origin == "player" and arrived < sheet.filed_at else ""

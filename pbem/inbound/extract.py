@@ -15,10 +15,11 @@ from pbem.hosting.service import Work
 from pbem.inbound import sent_mail
 from pbem.mail.letter import MOST_LINES_WITH_QUOTES, Content, Letter
 from pbem.mail.redaction import redacted
-from pbem.mail.replies import END_MARKER, MARKER, Piece, Placed, Reply, Sent, Source, place
+from pbem.mail.replies import END_MARKER, IN_A_FILE, MARKER, Piece, Placed, Reply, Sent, Source, place
 from pbem.mail.screening import BULK, screen
 from pbem.mail_commands import Command, read_command, split_verb
 
+OWN_LINES = "own lines"  # a limit, which orders that are kept as written do not have
 _TYPED = (Source.OWN, Source.TAIL)
 _REPLY_PREFIXES = re.compile(r"^(?:\w{1,4}: ?)+")
 
@@ -100,13 +101,14 @@ def extract(work: Work, letter: Letter, opened: Opened) -> Body:
     for file in opened.files:
         if " ".join(file.split()) not in typed:  # orders that are both pasted and attached count once
             source = Source.RETURNED if MARKER in file or END_MARKER in file else Source.OWN
-            pieces += [Piece("", Source.OWN), *(Piece(line, source) for line in file.split("\n"))]
-    if len(pieces) > MOST_LINES and sum(map(bool, _own_text(pieces).split("\n"))) > MOST_LINES:
-        limit, pieces = "lines", pieces[:100]
+            pieces += [Piece(line, source, IN_A_FILE) for line in f"\n{file}".split("\n")]
+    if not limit and len(pieces) > MOST_LINES and sum(map(bool, _own_text(pieces).split("\n"))) > MOST_LINES:
+        limit = OWN_LINES
     commands = {
         at: command
         for at, piece in enumerate(pieces)
-        if (piece.origin in _TYPED or _signs_on_in_our_mail(piece))
+        if (not limit or at < 100 or piece.text[:4].upper() == "SIGN")
+        and (piece.origin in _TYPED or _signs_on_in_our_mail(piece))
         and (command := read_command(read_line(piece.text)))
         and not is_chat(work, command)
     }

@@ -4,10 +4,21 @@ import re
 
 from engine.lines import read_line
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.receipts import Fault, Receipt
-from pbem.hosting.people.held_requests import ENROL, GUESSES, POST, REQUEST, all_lines, hold, is_pending, order_lines
+from pbem.hosting.people.held_requests import (
+    ENROL,
+    GUESSES,
+    LIFETIME,
+    POST,
+    REQUEST,
+    all_lines,
+    hold,
+    is_pending,
+    order_lines,
+)
 from pbem.hosting.sending import press
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import sheets
@@ -23,12 +34,14 @@ def put_on_hold(hosted: HostedGame, seat: Seat, receipt: Receipt, request: Reque
     orders = request.orders
     if hosted.game.status == Status.ENDED and orders:
         receipt.refuse(orders[0], "The game has ended, so it takes no more orders.")
-    elif len(orders) > sheets.MOST_ORDERS:
-        receipt.refuse(orders[0], f"A sheet may have {sheets.MOST_ORDERS} orders. Send fewer.")
+    elif len(orders) > (most := sheets.most_lines(hosted)):
+        receipt.refuse(orders[0], f"A sheet may have {most} orders. Send fewer.")
     else:
         commands = [[c.verb, c.arguments, str(c), press.without_secrets(seat, c.body)] for c in request.commands]
         guesses = receipt.guesses if hosted.pace.has_sheets else []
         stored = {"orders": list(map(blank_passwords, orders)), "commands": commands, "guesses": guesses}
+        stored["files"] = blobs.as_stored(one.file for one in request.files)
+        blobs.store(hosted.work, hosted.game.id, request.files, until=hosted.work.now + LIFETIME)
         receipt.held = hold(hosted.work, REQUEST, hosted.address(seat) or "", stored, seat)
         _show(receipt, receipt.held, why)
         if why != "grave" and (lines := order_lines(receipt.held)) and hosted.pace.has_sheets:
@@ -98,5 +111,6 @@ def take_up(hosted: HostedGame, seat: Seat, receipt: Receipt, held: Held | None,
     ]
     if typed.lower() == "none":
         receipt.done("guesses_dropped")
+    files = [blobs.Upload(file, b"") for file in blobs.files_of(stored.get("files", []))]
     adds = [_ADD] if guesses and not stored["orders"] else []
-    return Request(orders, [*adds, *commands], answers_guesses=bool(stored.get("guesses")))
+    return Request(orders, [*adds, *commands], files=files, answers_guesses=bool(stored.get("guesses")))

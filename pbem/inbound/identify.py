@@ -11,7 +11,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import password_checks, players
 from pbem.hosting.people.held_requests import ENROL
 from pbem.hosting.service import Work
-from pbem.inbound.extract import Body
+from pbem.inbound.extract import OWN_LINES, Body
 from pbem.inbound.sent_mail import Ticket, answered_seat, find_ticket, once_played_here
 from pbem.mail.authentication import is_forged
 from pbem.mail.letter import Letter
@@ -73,8 +73,10 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
     """The body comes back with only the lines that the credential covers."""
     sender, ticket = Sender.of(work, letter), find_ticket(work, letter)
     if starts := body.places_of("SIGNON"):
-        command, body = body.commands[starts[0]], _signed_part(body, *starts[:2])
+        command = body.commands[starts[0]]
         writer = _by_password(work, sender, ticket, command, mail_id, junk)
+        keeps_end = _is_moderated(work, writer) and not command.line.text.startswith("#")
+        body = _signed_part(body, keeps_end, *starts[:2])
     elif ticket and ticket.seat:
         writer = _by_token(HostedGame.of(work, ticket.seat.game_id), ticket.seat, sender, ticket)
     elif ticket and ticket.held and _was_asked(work, ticket.held, sender):
@@ -83,6 +85,8 @@ def identify(work: Work, letter: Letter, body: Body, mail_id: int, junk: bool) -
         writer = Writer(Credential.NONE)
     else:
         writer = _by_address(work, sender.address, body, answered_seat(work, letter))
+    if body.limit == OWN_LINES and _is_moderated(work, writer):
+        body = replace(body, limit=None)
     if writer.credential is Credential.REPLY:
         return _under_passwords_only(work, writer, body)
     return writer, body
@@ -95,10 +99,20 @@ def _was_asked(work: Work, held: Held, sender: Sender) -> bool:
     return not sender.forged and any(addresses.may_write_as(address, sender.address) for address in theirs)
 
 
-def _signed_part(body: Body, start: int, second: int | None = None) -> Body:
-    """What follows a second sign-on is another seat's secret, so it is not even named."""
+def _is_moderated(work: Work, writer: Writer) -> bool:
+    return bool(writer.seat_ids) and all(
+        HostedGame.with_seat(work, seat)[0].ruleset.is_moderated for seat in writer.seat_ids
+    )
+
+
+def _signed_part(body: Body, keeps_end: bool, start: int, second: int | None = None) -> Body:
+    """What follows a second sign-on is another seat's secret, so it is not even named.
+
+    With `keeps_end`, a line #END is one of the game's own orders, and only SIGNOFF ends them.
+    """
+    ends = [at for at in body.places_of("SIGNOFF") if not (keeps_end and body.commands[at].line.text.startswith("#"))]
     pieces = body.pieces[:second]
-    end = next((at for at in body.places_of("SIGNOFF") if start < at < len(pieces)), len(pieces))
+    end = next((at for at in ends if start < at < len(pieces)), len(pieces))
     pieces = [Piece("", Source.OWN) if at in (start, end) else piece for at, piece in enumerate(pieces)]
     return replace(body, pieces=pieces).only(start, end + 1)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.lines import read_line
 from pbem import passwords
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.orders.kept_posts import mended
 from pbem.hosting.orders.queries import MOST_QUERIES
@@ -34,7 +35,9 @@ _STRANGER = Writer(Credential.NONE)
 def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Writer, Request]:
     if not writer.seat_ids:
         return writer, Request() if writer.failed_sign_on else _of_a_stranger(work, letter, writer, body)
-    readings = [(seat_id, for_seat(*HostedGame.with_seat(work, seat_id), writer, body)) for seat_id in writer.seat_ids]
+    readings = [
+        (seat_id, for_seat(*HostedGame.with_seat(work, seat_id), writer, body, letter)) for seat_id in writer.seat_ids
+    ]
     if len(readings) > 1:
         return _of_several_seats(work, letter, writer, body, readings)
     request = readings[0][1]
@@ -49,7 +52,7 @@ def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Write
     return writer, request
 
 
-def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body) -> Request:
+def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body, letter: Letter) -> Request:
     if body.limit:
         return Request(reply_starts=body.reply_starts)
     first_line = read_line(body.own_text.strip().partition("\n")[0])
@@ -76,6 +79,8 @@ def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body) -> Requ
     )
     request = mended(hosted, seat, held, request)
     request.written_at = body.written_at
+    if hosted.ruleset.is_moderated:
+        request.attach(blobs.uploads(letter.attachments()), as_orders=seat.role == "player")
     if len(body.places_of("SIGNON")) > 1:
         why = "A mail can sign on once. Nothing under the second was read; send it by itself."
         request.errors.insert(0, Fault("SIGNON", why))
@@ -140,6 +145,7 @@ def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
         read.orders,
         [command for command in read.commands if not command.is_public],
         errors=read.errors,
+        files=read.files,
         reply_starts=read.reply_starts,
     )
 

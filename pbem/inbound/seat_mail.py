@@ -21,11 +21,12 @@ from pbem.hosting.statuses import OPEN, Status
 from pbem.hosting.turns import pausing, sheets
 from pbem.inbound import holding
 from pbem.inbound.authorise import Decision, authorise
+from pbem.inbound.extract import OWN_LINES
 from pbem.inbound.handlers import enrolling
 from pbem.inbound.handlers.calls import Call, obey
 from pbem.inbound.identify import Credential, Writer
 from pbem.inbound.prepare import OVER_BUDGET, Prepared
-from pbem.mail.letter import LARGEST, MOST_PARTS
+from pbem.mail.letter import LARGEST, MOST_LINES_WITH_QUOTES, MOST_PARTS
 from pbem.mail_commands import Trait
 from pbem.store.schema import Held, Inbox, Seat
 from pbem.trust import Need, Trust
@@ -33,7 +34,12 @@ from pbem.trust import Need, Trust
 ANSWERS_AN_HOUR = 200
 SAME_ANSWERS_A_DAY = 30
 EMPTY_ANSWERS_A_DAY = 20
-_LIMITS = {"size": f"{LARGEST >> 20} MB", "parts": f"{MOST_PARTS} parts", "lines": f"{MOST_LINES} lines"}
+_LIMITS = {
+    "size": f"{LARGEST >> 20} MB",
+    "parts": f"{MOST_PARTS} parts",
+    "lines": f"{MOST_LINES_WITH_QUOTES} lines",
+    OWN_LINES: f"{MOST_LINES} lines",
+}
 
 
 def execute(hosted: HostedGame, seat: Seat, mail: Inbox, prepared: Prepared, writer: Writer, request: Request) -> None:
@@ -141,7 +147,7 @@ def _first_words(hosted: HostedGame, prepared: Prepared, writer: Writer, request
         receipt.done("over_budget")
     elif prepared.limit:
         receipt.done("over_limit", limit=_LIMITS[prepared.limit])
-    elif prepared.unread:
+    elif prepared.unread and not hosted.ruleset.is_moderated:
         receipt.say("unread_files", names=prepared.unread[:5])
     return receipt
 
@@ -185,7 +191,7 @@ def _obey_commands(asker: Asker, request: Request, receipt: Receipt) -> None:
         if command.has(Trait.COSTLY) and asked > MOST_QUERIES:
             receipt.refuse(str(command), queries.TOO_MANY)
         elif not was_deleted(asker.seat):
-            obey(Call(replace(asker, confirmed=command.confirmed), receipt, command))
+            obey(Call(replace(asker, confirmed=command.confirmed), receipt, command, request.files))
 
 
 def _settles_held(request: Request, writer: Writer) -> bool:

@@ -123,7 +123,9 @@ def html_lines(markup: str) -> list[BodyLine]:
         text = "".join(words)
         words.clear()
         if even_if_empty or text.strip(" "):
-            text, depth = _unquoted(text.rstrip() if style.keeps_breaks else _single_spaced(text).strip())
+            text, depth = _unquoted(
+                text.rstrip() if style.keeps_breaks else _single_spaced(text).strip(" ").replace("\xa0", " ").rstrip()
+            )
             lines.append(BodyLine(text, style.depth + depth, style.signature))
 
     body = LexborHTMLParser(markup).body

@@ -7,16 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from email.header import Header
-from email.utils import format_datetime, quote
+from email.utils import encode_rfc2231, format_datetime, quote
 from typing import NamedTuple
 
 PICTURE_ID = "board@pbem"
 
 
 class Attachment(NamedTuple):
-    name: str  # ASCII, and ours
+    name: str  # with no quotation mark or line break
     content_type: str
     data: bytes
+    content_id: str = ""  # of a picture that the HTML shows
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def _binary(file: Attachment, disposition: str, extra: Mapping[str, str]) -> byt
     headers = {
         "Content-Type": file.content_type,
         "Content-Transfer-Encoding": "base64",
-        "Content-Disposition": f'{disposition}; filename="{file.name}"',
+        "Content-Disposition": f"{disposition}; "
+        + (f'filename="{file.name}"' if file.name.isascii() else f"filename*={encode_rfc2231(file.name, 'utf-8')}"),
     }
     return _part(headers | dict(extra), base64.encodebytes(file.data).replace(b"\n", b"\r\n"))
 
@@ -72,6 +74,13 @@ def _multipart(subtype: str, stamp: str, parts: Sequence[bytes], parameters: str
 def as_bytes(mail: Outgoing) -> bytes:
     stamp = hashlib.sha256(mail.message_id.encode()).hexdigest()[:12]
     forms = [_text("plain", mail.text)]
+    shown = list(
+        {
+            file.content_id: file
+            for file in mail.attachments
+            if file.content_id and f"cid:{file.content_id}" in mail.html
+        }.values()
+    )
     if mail.html:
         # Some clients show another mail's picture if two share an id.
         picture_id = f"{stamp}.{PICTURE_ID}"
@@ -79,8 +88,9 @@ def as_bytes(mail: Outgoing) -> bytes:
         if mail.picture:
             picture = Attachment("board.png", "image/png", mail.picture)
             related.append(_binary(picture, "inline", {"Content-ID": f"<{picture_id}>"}))
+        related += [_binary(file, "inline", {"Content-ID": f"<{file.content_id}>"}) for file in shown]
         forms.append(_multipart("related", stamp, related, ' type="text/html";'))
-    attached = [_binary(file, "attachment", {}) for file in mail.attachments]
+    attached = [_binary(file, "attachment", {}) for file in mail.attachments if file not in shown]
     body = _multipart("mixed", stamp, [_multipart("alternative", stamp, forms), *attached])
 
     name = _unstructured("From", mail.sender_name)

@@ -13,6 +13,7 @@ from email.parser import BytesParser
 from email.policy import Compat32, default
 from email.utils import parsedate_to_datetime
 from functools import cached_property, lru_cache
+from mimetypes import guess_extension
 
 from pbem import addresses
 from pbem.mail.body import BodyLine, html_lines, plain_lines
@@ -88,13 +89,17 @@ def _parameter(part: Message, name: str) -> str:
     return _words(value if isinstance(value, str) else value[2])
 
 
-@lru_cache(maxsize=2)  # a mail's text and HTML are searched for passwords, and then read
-def part_text(part: Message) -> str:
+def _payload(part: Message) -> bytes:
     try:
         data = part.get_payload(decode=True)
     except (ValueError, LookupError):
         data = str(part.get_payload()).encode(errors="replace")
-    return decode(data, _parameter(part, "charset")) if isinstance(data, bytes) else ""
+    return data if isinstance(data, bytes) else b""
+
+
+@lru_cache(maxsize=2)  # a mail's text and HTML are searched for passwords, and then read
+def part_text(part: Message) -> str:
+    return decode(_payload(part), _parameter(part, "charset"))
 
 
 def _has_too_many_parts(raw: bytes) -> bool:
@@ -196,6 +201,21 @@ class Letter:
     def parts(self) -> Iterator[Message]:
         """Every part, those of attached messages too."""
         return iter(()) if self.over_limit else self.message.walk()
+
+    def attachments(self) -> Iterator[tuple[str, bytes]]:
+        """Each with its name, byte for byte."""
+        waiting = [] if self.over_limit else [self.message]
+        while waiting:
+            part = waiting.pop(0)
+            kind, name, payload = part.get_content_type(), _parameter(part, "filename"), part.get_payload()
+            if kind.startswith("message/") and isinstance(payload, list):
+                yield name or "mail.eml", b"".join(inner.as_bytes() for inner in payload if isinstance(inner, Message))
+            elif isinstance(payload, list):
+                waiting[:0] = [inner for inner in payload if isinstance(inner, Message)]
+            elif (
+                name or part.get_content_disposition() == "attachment" or not kind.startswith(("text/", "multipart/"))
+            ) and not kind.endswith("-signature"):
+                yield name or f"file{guess_extension(kind) or ''}", _payload(part)
 
     @cached_property
     def content(self) -> Content:

@@ -28,6 +28,7 @@ _BOILERPLATE = re.compile(
     r"(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication)\b(?=.{40}).{0,80}"
     r"\b(?:confidential|intended|privileged|scanned|checked for viruses|originated))"
 )
+IN_A_FILE = -2
 _LONGEST_CITATION = 10
 _TOKEN = re.compile(r"\w+|[;|:]")
 _BETWEEN_TOKENS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
@@ -39,6 +40,7 @@ class Source(Enum):
     SIGNATURE = auto()
     INSIDE = auto()  # within the quote of the very mail that this one answers
     QUOTED = auto()
+    ECHO = auto()  # our own words, come back with no mark
     CITED = auto()  # a few lines that the player marked with ">" by hand
     RETURNED = auto()  # in a mail of ours that came back attached
     OUTSIDE = auto()  # the player's own, but before SIGNON or after SIGNOFF
@@ -47,7 +49,7 @@ class Source(Enum):
 class Piece(Struct, frozen=True, gc=False, array_like=True):
     text: str
     origin: Source
-    place: int = -1  # among the mail's lines
+    place: int = -1  # among the mail's lines, or IN_A_FILE
     marked: bool = False  # as a quote
 
     @property
@@ -194,7 +196,7 @@ class Reply:
                 retyped_at = piece.place
             elif follows_on or (piece.place in long and len(long) > 2):
                 echoes.add(piece.place)
-        return [replace(piece, origin=Source.QUOTED) if piece.place in echoes else piece for piece in pieces]
+        return [replace(piece, origin=Source.ECHO) if piece.place in echoes else piece for piece in pieces]
 
     def _find_citations(self, first_quote: int) -> None:
         """Short runs of ">" lines that are not ours, under no heading, before the player's own last line."""

@@ -5,16 +5,18 @@ from pathlib import Path
 from sqlmodel import col, select, update
 
 from pbem.files import write_whole
-from pbem.hosting.service import Service
+from pbem.hosting import blobs
+from pbem.hosting.service import Service, Work
 from pbem.hosting.turns.reporting import pictures
 from pbem.mail.compose import PICTURE_ID
+from pbem.reports.results import picture_id
 from pbem.store.schema import Game, Report
 
 _BATCH = 20
 _ENDINGS = (".txt", ".html", ".json", ".png")
 
 
-def _write(folder: Path, report: Report) -> None:
+def _write(work: Work, folder: Path, report: Report) -> None:
     name = "-".join(filter(None, [report.seat or "_observers", report.part]))
     folder = folder / f"turn-{report.turn:03}"
     if report.void:
@@ -24,6 +26,10 @@ def _write(folder: Path, report: Report) -> None:
         name += f"-{report.id}"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     html = report.html.replace(f'src="cid:{PICTURE_ID}"', f'src="{name}.png"')
+    for file in blobs.files_of(report.files):
+        own = f"{name}-{file.digest[:8]}-{file.name}"
+        html = html.replace(f"cid:{picture_id(file)}", own)
+        write_whole(folder / own, blobs.content(work, report.game_id, file))
     picture, whole_map = pictures(report)
     bodies = report.text.encode(), html.encode(), report.data.encode(), picture
     if whole_map and not report.void:
@@ -40,7 +46,7 @@ def write_pending(service: Service, game_id: int | None = None) -> None:
         with service.read() as work:
             found = work.session.exec(pending.order_by(col(Report.id)).limit(_BATCH)).all()
             for report, game in found:
-                _write(service.data_dir / "archive" / game, report)
+                _write(work, service.data_dir / "archive" / game, report)
             written = {void: [report.id for report, _ in found if report.void is void] for void in (False, True)}
         if found:
             with service.write() as work:

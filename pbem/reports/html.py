@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from pbem.reports.guard import Guard
 from pbem.reports.markup import Block, plain, rich
+from pbem.reports.results import embedded_html
 from pbem.reports.text import quoted_lines
 
 
@@ -47,6 +48,8 @@ def for_html(block: Block, guard: Guard | None) -> HtmlBlock:
             return HtmlBlock(block.kind, orders)
         case "link":
             return HtmlBlock(block.kind, list(map(plain, block.lines)))
+        case "embed":
+            return HtmlBlock("paragraph", [Markup().join(map(embedded_html, block.lines))])
         case "quote":
             return HtmlBlock(block.kind, quoted_lines(block))
     return HtmlBlock(block.kind, [_safe(line, None if block.kind == "form" else guard) for line in block.lines])

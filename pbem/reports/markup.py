@@ -27,6 +27,7 @@ _MARKS = {
     ">": "quote",
     "@map": "map",
     "@link": "link",
+    "@embed": "embed",  # written by the filters of reports.results
 }
 HEADINGS = ("title", "section", "subsection")
 

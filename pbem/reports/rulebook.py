@@ -11,6 +11,7 @@ from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
 from pbem.reports import markup
 from pbem.reports.guard import Guard
+from pbem.reports.results import embedded_text
 from pbem.reports.templates import Templates
 from pbem.reports.text import as_text, quoted_lines, wrap
 
@@ -74,6 +75,8 @@ def _markdown(block: markup.Block) -> list[str]:
             return ["```", *map(markup.plain, block.lines), "```"]
         case "orders":
             return [f"- {row[0]}: `{markup.plain(row[1])}` {_inline(' '.join(row[2:]))}".rstrip() for row in block.rows]
+        case "embed":
+            return embedded_text(block.lines[0])
         case "quote":
             return [f"> {line}".rstrip() for line in quoted_lines(block)]
         case "items" | "highlights":

@@ -16,7 +16,7 @@ from engine.house_rules import Difference
 from engine.names import either
 from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
-from pbem.reports import markup
+from pbem.reports import markup, results
 from pbem.reports.guard import Guard
 from pbem.reports.html import for_html
 from pbem.rulesets import load_ruleset, ruleset_names
@@ -60,6 +60,9 @@ _FILTERS: dict[str, Any] = {
     "count_of": _count_of,
     "listed": _listed,
     "in_words": _in_words,
+    "as_result": results.as_result,
+    "as_markdown": results.as_markdown,
+    "as_written": results.as_written,
     "duration": spell_duration,
     "signed": lambda number: f"{number:+}",
     "percent": lambda share: f"{share:.0%}",

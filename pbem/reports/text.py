@@ -6,6 +6,7 @@ from itertools import zip_longest
 from engine.board import Board
 from pbem.reports.guard import PREFIX, Guard
 from pbem.reports.markup import Block, plain, verbatim
+from pbem.reports.results import embedded_text
 from pbem.reports.textmap import draw_text
 
 WIDEST = 72
@@ -92,6 +93,8 @@ def _lines(block: Block, guard: Guard, board: Board | None) -> list[str]:
             return [f"| {part}".rstrip() for line in quoted_lines(block) for part in wrap(line, ECHO - 2)]
         case "link":
             return [plain(line) for line in block.lines]  # never wrapped
+        case "embed":
+            return [part for line in block.lines for part in embedded_text(line)]
         case "map":
             return [guard(line) + line for line in draw_text(board)] if board else []
     first = {"items": "- ", "highlights": "! "}.get(block.kind, "")

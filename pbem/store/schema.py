@@ -50,6 +50,10 @@ class Game(Row, table=True):
     repeat: bool = False  # another like it opens when it starts
     lobby_due_at: datetime | None = Field(default=None, index=True)  # when it has been forming for long enough
     started_at: datetime | None = None
+    program: str | None = None  # the name, in the config, of what settles its turns
+    first_state: list[Any] = Field(default_factory=list, sa_type=JSON)  # the files that its opening is given
+    draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # the open turn's Result so far
+    released: bool = False  # that draft is to be sent
     press: bool = True
     anonymous: bool = False
     passwords_only: bool = False
@@ -191,6 +195,8 @@ class FiledSheet(Row, table=True):
     turn: int
     previous_id: int | None = None
     lines: list[str] | None = Field(sa_type=JSON)  # None: withdrawn
+    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # each an engine.results.File
+    checked: str = ""  # what the game's program said of it
     origin: str
     filed_at: datetime
     written_at: datetime | None = None  # by the clock of whoever mailed it
@@ -236,6 +242,7 @@ class Report(Row, table=True):
     subject: str
     draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     calendar: str | None = None
+    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # to attach
     text: str = Field(sa_type=PackedText)
     html: str = Field(sa_type=PackedText)
     data: str = Field(sa_type=PackedText)
@@ -246,6 +253,17 @@ class Report(Row, table=True):
     @property
     def has_map(self) -> bool:
         return bool(self.board or self.png)
+
+
+class Blob(Row, table=True):
+    """A file's bytes, once for each game."""
+
+    __table_args__ = (UniqueConstraint("game_id", "digest"),)
+    game_id: int = Field(foreign_key="game.id")
+    digest: str
+    in_result: bool = False  # otherwise it is only a player's, and is erased with them
+    until: datetime | None = Field(default=None, index=True)  # it came in a mail that is held
+    packed: bytes
 
 
 class ReportJob(Row, table=True):
@@ -279,7 +297,7 @@ class Outbox(Row, table=True):
     __table_args__ = (Index("ix_outbox_status_priority", "status", "priority", "id"),)
 
     message_id: str = Field(unique=True)
-    status: str = "queued"  # then sent, failed or cancelled
+    status: str = "queued"  # then sent, failed or cancelled; before, "checking" while a program reads its sheet
     priority: int
     unasked_at: datetime | None = Field(default=None, index=True)  # when it was queued, if no credential asked for it
     attempts: int = 0
@@ -303,6 +321,7 @@ class Outbox(Row, table=True):
     text: str = ""
     html: str = ""
     record: bytes | None = None
+    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # to attach
 
 
 class Message(Row, table=True):

@@ -31,10 +31,11 @@ from tests.games.prepared import played_once
 from tests.support import fuzz_targets
 
 ROOT = Path(__file__).parents[2]
-TIMED = [name for name in ruleset_names() if not load_ruleset(name).on_each_mail]
+OURS = [name for name in ruleset_names() if not load_ruleset(name).is_moderated]
+TIMED = [name for name in OURS if not load_ruleset(name).on_each_mail]
 
 
-@pytest.fixture(params=ruleset_names())
+@pytest.fixture(params=OURS)
 def ruleset(request):
     return load_ruleset(request.param)
 
@@ -90,8 +91,8 @@ def test_the_golden_playthrough_is_unchanged(ruleset, request):
 
 @pytest.mark.slow
 def test_the_same_seed_gives_the_same_bytes_under_any_hash_seed():
-    script = f"from {__name__} import *; print([digest(name) for name in ruleset_names()])"
-    ours = str([digest(name) for name in ruleset_names()])
+    script = f"from {__name__} import *; print([digest(name) for name in OURS])"
+    ours = str([digest(name) for name in OURS])
     for seed in ("1", "2"):
         environment = os.environ | {"PYTHONHASHSEED": seed}
         assert (
@@ -109,7 +110,7 @@ def test_every_position_reached_is_valid(ruleset):
 
 
 @pytest.mark.slow
-@given(st.data(), st.integers(0, len(ruleset_names()) - 1))
+@given(st.data(), st.integers(0, len(OURS) - 1))
 def test_parse_never_raises_and_its_spelling_reads_back(data, which):
     ruleset = fuzz_targets.positions()[which][0]
     examples = [f"{'/' * ruleset.prose}{form.example}".split() for form in ruleset.grammar.reference]

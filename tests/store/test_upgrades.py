@@ -10,9 +10,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from pbem.rulesets import load_ruleset, ruleset_names
+from pbem.rulesets import load_ruleset
 from pbem.store import upgrade
 from pbem.store.schema import Row
+from tests.support.moderated import exported, gm_writes
 from tests.support.world import BUILD, parse, reply, words_of
 
 STORED = Path(__file__).with_name("stored")
@@ -69,20 +70,23 @@ def test_an_older_state_is_migrated_and_a_newer_one_refused(nova, monkeypatch):
     assert nova.show()["turn"] == 2
 
 
-@pytest.mark.parametrize("name", ruleset_names())
-@pytest.mark.parametrize("release", sorted(STORED.iterdir()), ids=lambda path: path.name)
-def test_a_game_stored_by_an_earlier_release_opens_and_plays_on(world, release, name):
+@pytest.mark.parametrize("mail", sorted(STORED.glob("*/*.eml")), ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_game_stored_by_an_earlier_release_opens_and_plays_on(world, mail):
     """The files come from tools/store_games.py, and are never written again."""
+    release, name = mail.parent, mail.stem
     (world.folder / "backup").write_bytes(gzip.decompress((release / "backup.sqlite.gz").read_bytes()))
     world.cli(f"restore {world.folder}/backup --yes")
     world.cli(f"game resume {name}")
-    before, report = world.show(name), parse((release / f"{name}.eml").read_bytes())
+    before, report = world.show(name), parse(mail.read_bytes())
     seat = before["seats"][0]["name"]
     assert world.json(f"report show {name} {seat} --turn 0")["seat"] == seat
     sent = world.exchange(reply(report, "PASS"))
     if not load_ruleset(name).on_each_mail:
         assert world.seat(seat, name)["orders_in"]
         sent += world.to_deadline(name)
+    if load_ruleset(name).is_moderated:
+        assert (exported(world, game=name) / "state/notes.txt").read_text() == "Kept"
+        gm_writes(world, "/all\nNews\n/release")
     assert sent.to(report["To"], "receipt")
     assert world.show(name)["turn"] == before["turn"] + 1
     world.cli(f"game end {name} --yes")
@@ -93,7 +97,8 @@ def test_a_game_stored_by_an_earlier_release_opens_and_plays_on(world, release, 
 def test_the_upgrade_makes_players_of_the_released_seats(world):
     (world.folder / "backup").write_bytes(gzip.decompress((STORED / "0.1.0/backup.sqlite.gz").read_bytes()))
     world.cli(f"restore {world.folder}/backup --yes")
-    seated = {(name, seat["name"], seat["address"]) for name in ruleset_names() for seat in world.show(name)["seats"]}
+    names = [game["name"] for game in world.json("game list")]
+    seated = {(name, seat["name"], seat["address"]) for name in names for seat in world.show(name)["seats"]}
     people = world.json("player list")
     held = {(seat["game"], seat["seat"], one["addresses"][0]) for one in people for seat in one["seats"]}
     assert held == {seat for seat in seated if seat[2]} != set()

@@ -45,6 +45,7 @@ def delete_game(hosted: HostedGame, notice: str = "cancelled") -> None:
         schema.Attendance,
         schema.Invitation,
         schema.Absence,
+        schema.Blob,
         Seat,
     ):
         session.exec(delete(of_game).where(col(of_game.game_id) == game.id))

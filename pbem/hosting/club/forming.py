@@ -56,6 +56,8 @@ def _usual_size(ruleset: AnyRuleset, options: Mapping[str, str]) -> int:
 
 def _plan(work: Work, wish: Wish, address: str) -> games.Plan:
     ruleset, player = load_ruleset(wish.ruleset), players.find(work, address)
+    if ruleset.is_moderated:
+        raise PbemError("A moderated game needs a GM to settle its turns, so only the GM can make one.")
     if files := [key for key in wish.options if key in ruleset.file_options]:
         raise PbemError(f"Only the GM can give a game its {files[0].replace('_', ' ')}; leave that out.")
     options, timed = {**ruleset.casual_options, **wish.options}, pace_of(ruleset).has_deadlines

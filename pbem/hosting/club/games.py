@@ -13,6 +13,7 @@ from sqlmodel import col, select
 from engine.dice import Dice, seed_from
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.club import admission, credentials, seats, settings
 from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.pace import pace_of
@@ -55,6 +56,8 @@ class Plan:
     min_reliability: int = 0
     needs_record: bool = False
     repeat: bool = False
+    program: str | None = None
+    state: Sequence[blobs.Upload] = ()  # what a moderated game's opening finds in state/
 
 
 def drafted(work: Work, plan: Plan) -> Game:
@@ -71,6 +74,12 @@ def drafted(work: Work, plan: Plan) -> Game:
         seating = ruleset.for_game(options).seating(options)
     except RuleError as error:
         raise PbemError(str(error)) from None
+    if (plan.program or plan.state) and not ruleset.is_moderated:
+        raise PbemError(f"{ruleset.title} settles its own turns, so it takes no program or state; leave that out.")
+    if plan.program and plan.program not in work.config.programs:
+        raise PbemError(
+            f'There is no program "{plan.program}"; name it in the config, under [programs.{plan.program}].'
+        )
     size = seating.most if plan.size is None else plan.size
     if not (1 if seating.bots_fill else seating.least) <= size <= seating.most or len(plan.players) > size:
         most = min(size, seating.most) if size >= seating.least else seating.most
@@ -85,6 +94,8 @@ def drafted(work: Work, plan: Plan) -> Game:
         seed_typed=plan.seed is not None,
         size=size,
         practice=plan.practice,
+        program=plan.program,
+        first_state=blobs.as_stored(one.file for one in plan.state),
         schedule=DEFAULT_SCHEDULE if pace_of(ruleset).has_deadlines else "manual",
         timezone="UTC",
         created_at=work.now,
@@ -97,6 +108,7 @@ def drafted(work: Work, plan: Plan) -> Game:
 def create(work: Work, plan: Plan) -> HostedGame:
     work.add(game := drafted(work, plan))
     hosted = HostedGame.of(work, game.id)
+    blobs.store(work, game.id, plan.state, in_result=True)
     hosted.log(f"Created, for {hosted.ruleset.title}.")
     seats.add_row(hosted, GM, "gm", None)
     for seat, address in plan.players:
@@ -127,8 +139,21 @@ def _open_another(hosted: HostedGame, bots: Sequence[Seat]) -> None:
     """With the same settings, bots and invitations, and dice of its own."""
     work, game = hosted.work, hosted.game
     players = [(f"{seat.name}:{seat.bot_level or ''}", None) for seat in bots]
+    state = [
+        blobs.upload(file.name, blobs.content(work, game.id, file), file.executable)
+        for file in blobs.files_of(game.first_state)
+    ]
     other = create(
-        work, Plan(free_name(work, game.name, 2), game.ruleset, players, options=game.options, size=game.size)
+        work,
+        Plan(
+            free_name(work, game.name, 2),
+            game.ruleset,
+            players,
+            options=game.options,
+            size=game.size,
+            program=game.program,
+            state=state,
+        ),
     )
     for name in (*settings.NAMES, "by_invitation"):
         setattr(other.game, name, getattr(game, name))

@@ -1,5 +1,7 @@
 """A seat that changes hands: to another person, to the bot, or to whoever asks for it."""
 
+from contextlib import suppress
+
 from sqlmodel import col, delete, update
 
 from pbem.errors import PbemError
@@ -17,7 +19,9 @@ def cut_off(hosted: HostedGame, seat: Seat) -> None:
     """Void the seat's tokens, and stop what was on its way to the old address."""
     seat.salt = new_salt()
     alerts.reachable(hosted, seat)
-    unsent = update(Outbox).where(col(Outbox.seat_id) == seat.id, col(Outbox.status).in_(("queued", "failed")))
+    unsent = update(Outbox).where(
+        col(Outbox.seat_id) == seat.id, col(Outbox.status).in_(("queued", "checking", "failed"))
+    )
     hosted.work.session.exec(unsent.values(status="cancelled", password=None))
 
 
@@ -34,7 +38,8 @@ def vacate(hosted: HostedGame, seat: Seat, successor: str | None) -> None:
 
 
 def send_latest_report(hosted: HostedGame, seat: Seat) -> None:
-    reporting.send_again(hosted, seat, reporting.find_report(hosted, seat))
+    with suppress(PbemError):  # a moderated game has none until its opening is settled
+        reporting.send_again(hosted, seat, reporting.find_report(hosted, seat))
 
 
 def checked_successor(hosted: HostedGame, seat: Seat, typed: str) -> tuple[str, str]:

@@ -62,6 +62,7 @@ def overview(hosted: HostedGame) -> dict[str, Any]:
         "min_reliability": game.min_reliability,
         "needs_record": game.needs_record,
         "repeat": game.repeat,
+        "program": game.program,
         "early_seconds": game.early,
         "options": house_rules.options_in_force(hosted),
         "grace_seconds": game.grace,

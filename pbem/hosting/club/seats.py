@@ -1,5 +1,6 @@
 """A game's seats: their names, the room for them, and filling them."""
 
+import re
 from typing import Any
 
 from engine.events import seen_by
@@ -55,12 +56,13 @@ def seat_name(hosted: HostedGame, wanted: str | None) -> str:
     if not has_room(hosted):
         raise PbemError(f"{hosted.game.name} has no open seat. It can be observed, or its GM can replace a player.")
     if seating.free_names and wanted and wanted.lower() not in map(str.lower, seating.names):
-        if not (wanted.isalnum() and wanted[0].isalpha() and len(wanted) <= LONGEST_NAME):
+        as_typed = hosted.ruleset.is_moderated  # since its program knows the seat by that very name
+        if not re.fullmatch(r"[^\W_][\w-]*" if as_typed else r"[^\W\d_][^\W_]*", wanted) or len(wanted) > LONGEST_NAME:
             raise PbemError(f'"{wanted}" cannot name a seat; use one word of up to {LONGEST_NAME} letters and digits.')
-        if Names([GM, *(seat.name for seat in hosted.players)]).is_whole(wanted):
+        if wanted.lower() in ("all", "next") or Names([GM, *(seat.name for seat in hosted.players)]).is_whole(wanted):
             raise PbemError(f'The name "{wanted}" is taken; choose another.')
         _keep_room(hosted, free)
-        return wanted[0].upper() + wanted[1:]
+        return wanted if as_typed else wanted[0].upper() + wanted[1:]
     if wanted is None:
         if not free or seating.free_names:
             raise PbemError(f"Give your seat a name of one word, as in JOIN {hosted.game.name} Felix.")

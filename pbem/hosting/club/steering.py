@@ -3,6 +3,7 @@
 from sqlmodel import col, select
 
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.moderation import drafting
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import deadlines, running
@@ -21,3 +22,11 @@ def ask_to_run(hosted: HostedGame, turn: int) -> None:
     hosted.become(Status.RUNNING)
     hosted.game.run_asked = True
     deadlines.reckon(hosted)
+
+
+def release(hosted: HostedGame, note: str = "") -> None:
+    """Reports that are held, or the result that the GM has drafted."""
+    if hosted.game.status == Status.CLOSED:
+        drafting.release(hosted, note)
+    else:
+        running.release(hosted, note)

@@ -4,12 +4,14 @@ import logging
 from dataclasses import dataclass
 from datetime import UTC, timedelta
 from html import escape
+from mimetypes import guess_type
 from typing import Any
 
 from sqlalchemy import Select, bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select, update
 
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending import after_restore, alerts, allowance, rate_limits
 from pbem.hosting.sending.outbox import PASSWORD_PLACE
@@ -18,6 +20,7 @@ from pbem.hosting.turns import deadlines, reporting
 from pbem.mail.compose import Attachment, Outgoing
 from pbem.mail.replies import MARKER
 from pbem.mail.transport import Undelivered
+from pbem.reports.results import picture_id
 from pbem.store.schema import Game, Outbox, Report, Seat
 
 log = logging.getLogger(__name__)
@@ -85,10 +88,11 @@ def _is_current(work: Work, report: Report) -> bool:
 
 def outgoing(work: Work, row: Outbox) -> Outgoing:
     text, html, picture, files = row.text, row.html, None, []
+    given = row.files
     game = row.headers.get("X-PBEM-Game", "game")
     if row.report_id:
         report = work.session.get_one(Report, row.report_id)
-        text, html = report.text, report.html
+        text, html, given = report.text, report.html, report.files
         picture, whole_map = reporting.pictures(report) if row.format in ("all", "html") else (None, None)
         if row.text:  # to stand above it
             text = text.replace(MARKER, f"{MARKER}\n\n{row.text.strip()}", 1)
@@ -100,6 +104,13 @@ def outgoing(work: Work, row: Outbox) -> Outgoing:
         if report.calendar and _is_current(work, report) and row.format in ("all", "html"):
             calendar = report.calendar.replace("METHOD:PUBLISH\r\n", "")  # 0.1.0 wrote it, with no organizer
             files.append(Attachment("deadline.ics", 'text/calendar; charset="utf-8"', calendar.encode()))
+    for file in blobs.files_of(given) if row.format != _BARE else ():
+        kind, packing = guess_type(file.name)
+        is_plain = kind and not packing and not kind.startswith(("message/", "multipart/"))
+        data = blobs.content(work, row.game_id or 0, file)
+        files.append(
+            Attachment(file.name, str(kind) if is_plain else "application/octet-stream", data, picture_id(file))
+        )
     if row.record and row.format != _BARE:
         packed = row.record.startswith(b"\x1f\x8b")
         name, kind = (f"{game}-record.json.gz", "gzip") if packed else (f"{game}-record.json", "json")

@@ -81,6 +81,8 @@ def erase(work: Work, typed: str) -> list[str]:
         raise PbemError(f"Nothing is known of {address}; `pbem player list` shows the players.")
     spellings = {*theirs, *senders, *(seat.address or address for seat in held), *map(addresses.mailbox_of, theirs)}
     names = {player.name} - {""} if player else set()
+    if player:
+        _forget_files(work, player)
     for seat in held:
         _unseat(HostedGame.of(work, seat.game_id), seat)
     an_address = "|".join(rf"(?<![\w.+-]){re.escape(spelling)}(?![\w-]|\.\w)" for spelling in spellings)
@@ -93,6 +95,9 @@ def erase(work: Work, typed: str) -> list[str]:
         _scrub(entry, anything, "text")
     for message in _every(work, schema.Message):
         _scrub(message, anything, "text")
+    for sheet in _every(work, schema.FiledSheet):
+        if sheet.lines and by_address.search("\n".join(sheet.lines)):
+            sheet.lines = [by_address.sub(ERASED, line) for line in sheet.lines]
     for report in _every(work, Report):
         report.archived &= not _scrub(report, by_address, "text", "html", "data")
     for kind in (schema.Held, schema.Login, PlayerAddress):
@@ -110,10 +115,23 @@ def erase(work: Work, typed: str) -> list[str]:
         for name, blank in Player(id=player.id).model_dump().items():
             setattr(player, name, blank)
     work.after_commit.append(lambda service: service.database.forget_old_pages())
-    notes = session.exec(
-        select(Game.name, Step.given).join(Step, col(Step.game_id) == Game.id).where(Step.kind != "turn")
-    )
+    notes = session.exec(select(Game.name, Step.given).join(Step, col(Step.game_id) == Game.id))
     return sorted({name for name, given in notes if by_address.search(str(given))})
+
+
+def _forget_files(work: Work, player: Player) -> None:
+    """Those that they attached to their orders, unless a result has them too."""
+    for tenure in work.session.exec(select(schema.Tenure).where(schema.Tenure.player_id == player.id)).all():
+        filed = select(schema.FiledSheet).join(Seat).where(Seat.game_id == tenure.game_id, Seat.name == tenure.seat)
+        for sheet in work.session.exec(filed.where(col(schema.FiledSheet.filed_at) >= tenure.since)).all():
+            if sheet.files and sheet.filed_at <= (tenure.until or sheet.filed_at):
+                theirs = col(schema.Blob.digest).in_([file["digest"] for file in sheet.files])
+                others = select(schema.FiledSheet.files).join(Seat, col(Seat.sheet_id) == schema.FiledSheet.id)
+                others = others.where(Seat.game_id == tenure.game_id, Seat.name != tenure.seat)
+                shared = [file["digest"] for files in work.session.exec(others) for file in files]
+                alone = ~col(schema.Blob.in_result), col(schema.Blob.digest).not_in(shared)
+                work.session.exec(delete(schema.Blob).where(col(schema.Blob.game_id) == tenure.game_id, theirs, *alone))
+                sheet.files = []
 
 
 def _unseat(hosted: HostedGame, seat: Seat) -> None:

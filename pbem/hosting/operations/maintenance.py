@@ -13,7 +13,7 @@ from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import running
 from pbem.reports.guard import Guard
 from pbem.reports.templates import TemplateFault
-from pbem.store.schema import Game, Held, Inbox, Outbox, Tally
+from pbem.store.schema import Blob, Game, Held, Inbox, Outbox, Tally
 
 
 def prune(work: Work) -> None:
@@ -21,10 +21,15 @@ def prune(work: Work) -> None:
     session, old = work.session, work.now - timedelta(days=work.config.service.keep_mail_days)
     read = (col(Inbox.pruned).is_(False), col(Inbox.arrived_at) < old, col(Inbox.status).in_(("done", "ignored")))
     session.exec(update(Inbox).where(*read).values(raw=b"", pruned=True))
-    gone = (col(Outbox.pruned).is_(False), col(Outbox.queued_at) < old, col(Outbox.status) != "queued")
+    gone = (
+        col(Outbox.pruned).is_(False),
+        col(Outbox.queued_at) < old,
+        col(Outbox.status).not_in(("queued", "checking")),
+    )
     session.exec(update(Outbox).where(*gone).values(text="", html="", record=None, password=None, pruned=True))
     for mail in session.exec(select(Inbox).where(Inbox.status == "aside", col(Inbox.encrypted).is_(None))).all():
         encrypted_mail.encrypt(work, mail)  # 0.1.0 kept these in clear
+    session.exec(delete(Blob).where(col(Blob.until) < work.now))
     session.exec(delete(Tally).where(col(Tally.since) < work.now - timedelta(days=7)))
     session.exec(
         update(Held)

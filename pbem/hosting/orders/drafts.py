@@ -48,6 +48,8 @@ def basis_of(hosted: HostedGame, seat: Seat) -> Basis:
 
 def why_closed(hosted: HostedGame, seat: Seat) -> str:
     """Nothing, if the seat can give orders now."""
+    if hosted.game.status == Status.CLOSED:
+        return "Orders for this turn are closed. Your report comes once it is settled."
     if hosted.game.status == Status.HELD:
         return "The turn has run. Your report comes when the GM has read it, and the next turn opens then."
     try:
@@ -113,5 +115,5 @@ def try_out(
     hosted: HostedGame, seat: Seat, given: list[Order[Any]], rivals: Mapping[str, str | None], roll: int
 ) -> Trial:
     for text in rivals.values():
-        sheets.require_room((text or "").splitlines())
+        sheets.require_room(hosted, (text or "").splitlines())
     return play_trial(hosted.ruleset, hosted.view(seat), seat.name, given, rivals, roll)

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from datetime import datetime
 
+from engine.results import File
 from engine.ruleset import Origin
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import forecasts, receipt_mail
 from pbem.hosting.orders.next_sheet import plans, revise
@@ -127,7 +129,17 @@ def _change_sheet(
     if revision.undoes:
         sheets.undo(hosted, seat)
     else:
-        sheets.file_sheet(hosted, seat, revision.lines, origin, arrived, request.written_at)
+        files = _files(hosted, seat, request) if revision.lines else []
+        seat.sheet_faulty |= bool(revision.lines) and receipt_mail.has_a_check(hosted)  # until it has passed
+        sheets.file_sheet(hosted, seat, revision.lines, origin, arrived, request.written_at, files)
+
+
+def _files(hosted: HostedGame, seat: Seat, request: Request) -> list[File]:
+    sheet = hosted.sheet(seat) if request.adds else None
+    files = {file.name.lower(): file for file in blobs.files_of(sheet.files if sheet else [])}
+    files |= {one.file.name.lower(): one.file for one in request.files}
+    blobs.store(hosted.work, hosted.game.id, request.files)
+    return list(files.values())
 
 
 def _keep_guesses(seat: Seat, request: Request, receipt: Receipt, replaces: bool) -> None:

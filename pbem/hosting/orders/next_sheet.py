@@ -7,7 +7,7 @@ from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.drop_and_change import require_plannable
 from pbem.hosting.orders.reading.request import Request
-from pbem.hosting.orders.receipts import MOST_ECHOED, Receipt
+from pbem.hosting.orders.receipts import MOST_ECHOED, Note, Receipt
 from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import sheets
 from pbem.mail_commands import Command
@@ -50,7 +50,9 @@ def _wholesale(hosted: HostedGame, seat: Seat, verb: str, receipt: Receipt) -> R
         previous = sheets.previous(hosted, seat)
         receipt.say("undone")
         return Revision(previous.lines if previous else None, undoes=True)
-    receipt.say("passed" if verb == "PASS" else "cleared", dropped=sheets.lines_in_force(hosted, seat))
+    receipt.say(
+        "passed" if verb == "PASS" else "cleared", dropped=sheets.lines_in_force(hosted, seat)[: sheets.MOST_ORDERS]
+    )
     return Revision([] if verb == "PASS" else None)
 
 
@@ -74,10 +76,12 @@ def _with_orders(
 ) -> Revision | None:
     before, sheet = sheets.lines_in_force(hosted, seat), hosted.sheet(seat)
     lines = _amended(before, amendments, receipt) + request.orders if request.adds else request.orders
-    sheets.require_room(lines)
+    sheets.require_room(hosted, lines)
     if lines == before and not request.orders:
         return None
-    if not request.adds and (dropped := list((Counter(before) - Counter(lines)).elements())):
+    if hosted.ruleset.is_moderated:
+        receipt.notes += [Note("replaced_as_written", {})] if sheet and not request.adds else []
+    elif not request.adds and (dropped := list((Counter(before) - Counter(lines)).elements())):
         receipt.say("replaced", dropped=dropped)
         if sheet and sheet.written_at and request.written_at and request.written_at < sheet.written_at:
             receipt.done("older_mail", dated=hosted.spell(request.written_at, seat))
@@ -97,7 +101,7 @@ def plans(hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt) ->
             require_plannable(int(turn), hosted.game.turn + 1)
             if orders or "PASS" in lines:
                 sheet = later.get(turn, []) + orders if "ADD" in lines else orders
-                sheets.require_room(sheet)
+                sheets.require_room(hosted, sheet)
                 later[turn] = sheet
             elif "CLEAR" in lines:
                 later.pop(turn, None)

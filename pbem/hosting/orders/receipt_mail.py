@@ -19,6 +19,17 @@ from pbem.reports.templates import Templates
 from pbem.reports.text import as_text
 from pbem.store.schema import Seat
 
+CHECK_PLACE = "(what-the-check-prints)"
+
+
+def has_a_check(hosted: HostedGame) -> bool:
+    program = hosted.work.config.programs.get(hosted.game.program or "")
+    return bool(program and program.check)
+
+
+def _awaits_a_check(hosted: HostedGame | None, receipt: Receipt) -> bool:
+    return bool(hosted and receipt.changed and receipt.sheet and has_a_check(hosted))
+
 
 def _echo(text: str) -> str:
     text = blank_passwords(blank_tokens(text[:1000]))
@@ -67,6 +78,7 @@ def source(
     work: Work, receipt: Receipt, hosted: HostedGame | None = None, seat: Seat | None = None, whole: bool = True
 ) -> Markup:
     """As markup. Unless `whole`, without the title and the closing lines, to stand inside a report."""
+    sheet = hosted.sheet(seat) if hosted and seat else None
     faults = [
         fault._replace(text=_echo(fault.text), message=_explain(fault.text, fault.message))
         for fault in receipt.errors[:MOST_ECHOED]
@@ -83,13 +95,21 @@ def source(
         ),
         earlier_guesses=receipt.earlier_guesses,
         warnings=receipt.warnings,
-        holds_turn=bool(hosted and seat and (seat.sheet_faulty or seat.guesses) and hosted.game.early is not None),
+        holds_turn=bool(
+            hosted
+            and seat
+            and (seat.sheet_faulty or seat.guesses)
+            and not _awaits_a_check(hosted, receipt)
+            and hosted.game.early is not None
+        ),
         error_count=len(receipt.errors),
         strays=list(map(_echo, receipt.strays[:MOST_ECHOED])),
         stray_count=len(receipt.strays),
         chat=list(map(_echo, receipt.chat[:MOST_ECHOED])),
         chat_count=len(receipt.chat),
         sheet=receipt.sheet,
+        files=sheet.files if sheet and receipt.sheet is not None else [],
+        checked=CHECK_PLACE if whole and _awaits_a_check(hosted, receipt) else sheet.checked if sheet and whole else "",
         awaited=bool(seat and seat.awaited and seat.address),
     )
 
@@ -113,4 +133,5 @@ def send(
     holder = seat if hosted and seat and hosted.address(seat) == address else None
     mail = queue(work, "receipt", address, page, hosted=hosted, seat=holder, held=receipt.held, reply=reply)
     mail.reply_starts = receipt.reply_starts
+    mail.status = "checking" if _awaits_a_check(hosted, receipt) else mail.status
     mail.sheet_id = holder.sheet_id if holder and receipt.sheet is not None else None

@@ -49,8 +49,9 @@ def all_lines(held: Held) -> list[str]:
         if verb != "FOR TURN"
         for line in (text, *filter(str.strip, body.split("\n")))
     ]
+    files = [f"The file {file['name']}" for file in held.request.get("files", ())]
     later = [line for verb, words, text, _ in commands if verb == "FOR TURN" for line in (text, *words[1:])]
-    return [*(line for line, _ in groupby(lines)), *held.request["orders"], *later]
+    return [*(line for line, _ in groupby(lines)), *filter(None, held.request["orders"]), *files, *later]
 
 
 def order_lines(held: Held) -> list[str]:

@@ -17,18 +17,18 @@ from pbem.store.schema import Seat, Trouble
 log = logging.getLogger(__name__)
 
 
-def alert_page(title: str, text: str) -> Page:
+def alert_page(title: str, text: str, output: str = "") -> Page:
     # Never an override: a broken one may be the very trouble.
     templates = built_in_templates()
-    return lay_out(templates, templates.render("mail/alert.j2", title=title, text=text), Guard())
+    return lay_out(templates, templates.render("mail/alert.j2", title=title, text=text, output=output), Guard())
 
 
-def alert(work: Work, key: str, title: str, text: str, hosted: HostedGame | None = None) -> None:
+def alert(work: Work, key: str, title: str, text: str, hosted: HostedGame | None = None, output: str = "") -> None:
     if work.session.get(Trouble, key) is None:
         text = blank_tokens(text)
         log.warning("%s%s: %s", f"{hosted.game.name}: " if hosted else "", title, text)
         work.session.add(Trouble(key=key, at=work.now, text=f"{title}: {text}"))
-        page = alert_page(title, text)
+        page = alert_page(title, text, output)
         for gm in work.config.service.gms:
             queue(work, "alert", gm, page, hosted=hosted)
 

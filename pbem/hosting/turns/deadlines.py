@@ -58,7 +58,10 @@ def reckon(hosted: HostedGame, changed: bool = False) -> None:
     """Work out when the turn is due. `changed` means that a sheet has just come, which restarts the early clock."""
     game, now = hosted.game, hosted.work.now
     waits = game.grace_until and any(seat.in_grace for seat in missing(hosted))
-    due = [game.grace_until if waits else game.deadline, now if game.run_asked else None]
+    due = [
+        game.grace_until if waits else game.deadline,
+        now if game.run_asked or game.turn == 0 else None,
+    ]  # an opening takes no orders
     game.early_cancelled &= not changed
     if game.early is None or game.early_cancelled:
         game.all_in_at = None

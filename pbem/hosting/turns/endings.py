@@ -12,7 +12,7 @@ from pbem.hosting.turns import deadlines, reporting, steps
 
 def end(hosted: HostedGame, reason: str = "ended by the GM", winners: Sequence[str] = (), note: str = "") -> None:
     game, winners = hosted.game, list(dict.fromkeys(hosted.seat(name).name for name in winners))
-    hosted.require(Status.FORMING, *OPEN)
+    hosted.require(Status.FORMING, Status.CLOSED, *OPEN)
     if game.step_id:
         given = {"note": note or reason, "winners": list(winners)}
         steps.append(hosted, steps.stored_step(hosted, "end", game.turn - 1, given, *hosted.position[:2]))

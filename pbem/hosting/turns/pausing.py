@@ -30,7 +30,8 @@ def pause(hosted: HostedGame, reason: str = "", until: datetime | None = None) -
 
 def resume(hosted: HostedGame, but: Seat | None = None) -> None:
     game, work = hosted.game, hosted.work
-    hosted.require(Status.PAUSED)
+    hosted.require(Status.PAUSED, Status.CLOSED)
+    game.released = False
     hosted.become(Status.RUNNING)
     game.pause_reason, game.all_in_at = "", None
     if game.deadline_fixed and game.deadline and game.deadline > work.now:

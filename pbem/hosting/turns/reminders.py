@@ -8,6 +8,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import held_requests
 from pbem.hosting.sending.outbox import tell
 from pbem.hosting.statuses import Status
+from pbem.hosting.turns import closing
 from pbem.hosting.turns.deadlines import missing
 from pbem.store.schema import Seat
 
@@ -23,6 +24,8 @@ def watch_what_is_owed(hosted: HostedGame, before: Sequence[str], reminder: date
 def remind(hosted: HostedGame) -> None:
     game = hosted.game
     game.remind_at = None
+    if game.status == Status.CLOSED:
+        closing.remind_the_gms(hosted)
     if game.status == Status.RUNNING and not hosted.pace.has_deadlines:
         for seat in map(hosted.seat, hosted.ruleset.owing(hosted.state)):
             text = hosted.templates.part(hosted.ruleset, "reminder.j2", view=hosted.view(seat), seat=seat.name)

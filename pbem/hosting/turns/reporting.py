@@ -12,8 +12,10 @@ from sqlmodel import col, select
 from engine.events import Event, seen_by
 from engine.forms import Problem
 from engine.lines import read_lines
+from engine.results import Told
 from engine.ruleset import GameOver, Mailing, Wait
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import held_requests, players
 from pbem.hosting.sending.outbox import InReplyTo, names_for, queue
@@ -121,6 +123,9 @@ def write_report(hosted: HostedGame, outcome: Outcome, seat: Seat | None, mailin
     }
     report = Report(game_id=hosted.game.id, seat=name or "", turn=turn, subject="", text="", html="", data="")
     report.draft, report.thread, report.reply_starts = draft, mailing.thread, mailing.reply_starts
+    report.files = blobs.as_stored(
+        file for told in mailing.events if isinstance(told, Told) for file in told.text.files
+    )
     report.part = f"edit-{step.id}" if step.kind == "edit" else ""
     finish_report(hosted, report, seat, view, outcome.status, outcome.deadline)
     return report

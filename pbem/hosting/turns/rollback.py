@@ -52,7 +52,7 @@ def roll_back(hosted: HostedGame, note: str = "") -> None:
         )
     hosted.become(Status.PAUSED)
     game.pause_reason, game.turn = f"turn {last.turn} was rolled back", last.turn
-    game.resume_at = None
+    game.resume_at, game.draft, game.released = None, last.given.get("result"), False
     game.winners, game.ending, game.deadline_fixed = None, "", False
     deadlines.reckon(hosted)
     alerts.resolve(hosted.work, f"held {game.id}")

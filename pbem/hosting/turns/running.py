@@ -12,15 +12,17 @@ from sqlmodel import select
 
 from engine.dice import Dice
 from engine.events import seen_by
-from engine.lines import read_lines
+from engine.forms import Parsed
+from engine.results import Result
 from engine.ruleset import GameOver, Sheet, Wait
 from pbem.errors import PbemError, describe
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import LONGEST_CLOSED, MISSES_BEFORE_CARETAKER, HostedGame
 from pbem.hosting.sending import after_restore, alerts
 from pbem.hosting.sending.outbox import tell_all
 from pbem.hosting.service import Service
 from pbem.hosting.statuses import OPEN, Status
-from pbem.hosting.turns import bots, deadlines, endings, reminders, report_jobs, reporting, sheets, steps
+from pbem.hosting.turns import bots, closing, deadlines, endings, reminders, report_jobs, reporting, sheets, steps
 from pbem.hosting.turns.reporting import Outcome
 from pbem.record import Written
 from pbem.store.database import STORAGE_ERRORS
@@ -38,7 +40,10 @@ def _sheets(hosted: HostedGame, dice: Dice, throwaway: bool) -> list[Written]:
     awaited = [seat for seat in hosted.players if seat.awaited]
     filed = [(sheet, seat) for seat in awaited if (sheet := hosted.sheet(seat))]
     filed.sort(key=lambda pair: (pair[0].first_at, pair[0].first_id or pair[0].id))
-    written = [Written(seat.name, "gm" if s.origin == "gm" else "player", s.lines or []) for s, seat in filed]
+    written = [
+        Written(seat.name, "gm" if s.origin == "gm" else "player", s.lines or [], blobs.files_of(s.files))
+        for s, seat in filed
+    ]
     for seat in awaited:
         if hosted.sheet(seat) is None and hosted.ruleset.has_bot and (not seat.address or hosted.in_care(seat)):
             written.append(Written(seat.name, "bot", bots.orders_of(hosted, seat, dice, throwaway).splitlines()))
@@ -52,16 +57,25 @@ def _all_have_gone_silent(hosted: HostedGame) -> bool:
     return bool(people) and all(silent)
 
 
-def resolve(hosted: HostedGame, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
+def resolve(
+    hosted: HostedGame, written: Sequence[Written] | None = None, throwaway: bool = False, result: Result | None = None
+) -> Outcome:
     """Resolve the open turn, changing nothing."""
     game, ruleset = hosted.game, hosted.ruleset
     dice = Dice(secrets.token_bytes(32) if throwaway else hosted.seed, game.turn)
     written = _sheets(hosted, dice, throwaway) if written is None else written
-    parsed = {w.seat: ruleset.parse(hosted.view(hosted.seat(w.seat)), read_lines("\n".join(w.orders))) for w in written}
-    played = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]
-    state, events = ruleset.resolve(hosted.load_state(), played, dice)
-    recorded = [Written(sheet.seat, sheet.origin, [order.text for order in sheet.orders]) for sheet in played]
-    step = steps.new_step(hosted, "turn", game.turn, {"sheets": msgspec.to_builtins(recorded)}, state, events)
+    parsed: dict[str, Parsed[Any]] = {}
+    if result:
+        state, events = ruleset.settle(hosted.load_state(), result, dice)
+        given = {"sheets": written, "result": result}
+    else:
+        parsed = {w.seat: sheets.parse_sheet(hosted, hosted.seat(w.seat), w.orders) for w in written}
+        played = [Sheet(w.seat, parsed[w.seat].orders, w.origin) for w in written]
+        state, events = ruleset.resolve(hosted.load_state(), played, dice)
+        given = {
+            "sheets": [Written(sheet.seat, sheet.origin, [order.text for order in sheet.orders]) for sheet in played]
+        }
+    step = steps.new_step(hosted, "turn", game.turn, msgspec.json.decode(msgspec.json.encode(given)), state, events)
     step.label = game.label
     step.before = {
         seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses, "salt": seat.salt, "awaited": seat.awaited}
@@ -72,13 +86,13 @@ def resolve(hosted: HostedGame, written: Sequence[Written] | None = None, throwa
     outcome.replaces = hosted.work.session.exec(earlier).first() is not None
     if hosted.pace.has_deadlines and isinstance(outcome.status, Wait) and _all_have_gone_silent(hosted):
         outcome.pauses, outcome.deadline = True, None
-    outcome.faults = {seat: result.problems for seat, result in parsed.items()}
+    outcome.faults = {seat: sheet.problems for seat, sheet in parsed.items()}
     return outcome
 
 
-def play(hosted: HostedGame, written: Sequence[Written] | None = None, throwaway: bool = False) -> Outcome:
+def play(hosted: HostedGame, result: Result | None = None, throwaway: bool = False) -> Outcome:
     """The same, with its reports written."""
-    outcome = resolve(hosted, written, throwaway)
+    outcome = resolve(hosted, None, throwaway, result)
     write_reports(hosted, outcome)
     return outcome
 
@@ -90,12 +104,14 @@ def preview(hosted: HostedGame) -> Outcome:
 
 def conclude(hosted: HostedGame, step: Step, state: Any, events: Sequence[Any]) -> Outcome:
     status = hosted.ruleset.waiting(state)
-    timed = isinstance(status, Wait) and hosted.pace.has_deadlines
+    timed = isinstance(status, Wait) and hosted.pace.has_deadlines and step.turn >= 0
     return Outcome(step, state, events, status, deadlines.next_deadline(hosted) if timed else None)
 
 
 def _readers(hosted: HostedGame, outcome: Outcome) -> list[Seat | None]:
     """Bots get reports too, for the archive and for whoever takes their seat. None stands for the observers."""
+    if outcome.step.turn < 0:  # a moderated game's opening is still to be settled
+        return []
     readers: list[Seat | None] = [*hosted.players]
     if any(seat.role == "observer" for seat in hosted.audience):
         readers.append(None)
@@ -139,6 +155,7 @@ def commit(
         _count_misses(hosted)
         steps.close_sheets(hosted)
         steps.wake_waiting_mail(hosted)
+        game.draft, game.released = None, False
     steps.append(hosted, step)
     steps.await_seats(hosted, outcome.status)
     game.turn = step.turn + isinstance(outcome.status, Wait)
@@ -186,6 +203,8 @@ def _open(hosted: HostedGame, status: Wait | GameOver, deadline: datetime | None
     deadlines.set_deadline(hosted, deadline)
     if isinstance(status, Wait) and hosted.pace.has_sheets:
         sheets.open_later_sheets(hosted)
+    if game.turn == 0 and hosted.ruleset.is_moderated:
+        closing.close(hosted)
 
 
 def release(hosted: HostedGame, note: str = "") -> None:
@@ -213,7 +232,10 @@ def require_runnable(hosted: HostedGame, turn: int | None = None) -> None:
 
 
 def run_turn(service: Service, game_id: int, turn: int, due_by: datetime | None = None) -> bool:
-    """Run that turn if it is still open and, where `due_by` is given, still due. Says whether it ran."""
+    """Run that turn if it is still open and, where `due_by` is given, still due. Says whether it ran.
+
+    A moderated turn is only closed here. `hosting.moderation` then gets its result.
+    """
 
     def ready(hosted: HostedGame) -> bool:
         game = hosted.game
@@ -229,12 +251,13 @@ def run_turn(service: Service, game_id: int, turn: int, due_by: datetime | None 
             hosted = HostedGame.of(work, game_id)
             if not ready(hosted):
                 return False
-            read_at, outcome = (hosted.game.revision, hosted.game.step_id), play(hosted)
+            read_at = hosted.game.revision, hosted.game.step_id
+            outcome = None if hosted.ruleset.is_moderated else play(hosted)
         with service.write() as work:
             hosted = HostedGame.of(work, game_id)
             if (hosted.game.revision, hosted.game.step_id) == read_at and ready(hosted):
                 hosted.game.closed_until = None
-                commit(hosted, outcome)
+                commit(hosted, outcome) if outcome else closing.close(hosted)
                 break
             if tries >= _TRIES_WHILE_OPEN:  # mail keeps changing the game, so it must wait this once
                 hosted.game.closed_until = work.now + LONGEST_CLOSED

@@ -1,17 +1,21 @@
 """Filing, withdrawing and restoring a seat's orders for the open turn."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from engine.forms import Parsed
 from engine.lines import read_lines
+from engine.results import File
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import deadlines
 from pbem.store.schema import FiledSheet, Seat
 
 MOST_ORDERS = 500
+MOST_LINES_AS_WRITTEN = 50_000
 
 
 def parse_sheet(hosted: HostedGame, seat: Seat, lines: list[str]) -> Parsed[Any]:
@@ -33,9 +37,13 @@ def require_open(hosted: HostedGame, seat: Seat) -> None:
         raise PbemError(f"{hosted.game.label} takes no orders from {seat.name}. Wait for the next report.")
 
 
-def require_room(lines: list[str]) -> None:
-    if len(lines) > MOST_ORDERS:
-        raise PbemError(f"A sheet may have {MOST_ORDERS} orders, and this would have {len(lines)}. Send fewer.")
+def most_lines(hosted: HostedGame) -> int:
+    return MOST_LINES_AS_WRITTEN if hosted.ruleset.is_moderated else MOST_ORDERS
+
+
+def require_room(hosted: HostedGame, lines: list[str]) -> None:
+    if len(lines) > (most := most_lines(hosted)):
+        raise PbemError(f"A sheet may have {most} orders, and this would have {len(lines)}. Send fewer.")
 
 
 def previous(hosted: HostedGame, seat: Seat) -> FiledSheet | None:
@@ -53,16 +61,18 @@ def file_sheet(
     origin: str,
     arrived: datetime,
     written_at: datetime | None = None,
+    files: Sequence[File] = (),
 ) -> None:
     """No lines at all (None) withdraws the sheet, and gives up its place in the order of arrival."""
     require_open(hosted, seat)
-    require_room(lines or [])
+    require_room(hosted, lines or [])
     old = hosted.sheet(seat)
     sheet = FiledSheet(
         seat_id=seat.id,
         turn=hosted.game.turn,
         previous_id=seat.sheet_id,
         lines=lines,
+        files=blobs.as_stored(files),
         origin=origin,
         filed_at=arrived,
         written_at=written_at,

@@ -1,10 +1,11 @@
 """Handing a command to its handler."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from pbem.errors import PbemError
+from pbem.hosting.blobs import Upload
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.receipts import Receipt
 from pbem.hosting.people.access import Asker
@@ -19,6 +20,7 @@ class Call:
     asker: Asker
     receipt: Receipt
     command: Command
+    files: Sequence[Upload] = ()  # attached to its mail
 
     @property
     def work(self) -> Work:

@@ -5,8 +5,9 @@ from datetime import datetime
 from engine.lines import read_line
 from pbem.errors import PbemError
 from pbem.hosting.club import steering
+from pbem.hosting.moderation import drafting, replies
 from pbem.hosting.orders.reading.request import Request
-from pbem.hosting.turns import deadlines, pausing, running
+from pbem.hosting.turns import deadlines, pausing
 from pbem.inbound import holding
 from pbem.inbound.handlers.calls import Call
 from pbem.mail_commands import Command
@@ -56,5 +57,27 @@ def run(call: Call) -> None:
 
 
 def release(call: Call) -> None:
-    running.release(call.hosted)
+    steering.release(call.hosted)
     _done(call)
+
+
+def roll(call: Call) -> None:
+    request = f"{call.command.verb.lower()} {call.command.arguments[0]}"
+    call.receipt.done("rolled", request=request, outcome=drafting.roll(call.hosted, request))
+
+
+def results(call: Call) -> None:
+    """It is saved, and shown as each would get it. It goes at once only if no line may be meant for someone else."""
+    turn = int(call.command.arguments[0])
+    drafting.require_closed(call.hosted, turn)
+    try:
+        result, releases, doubts = replies.read(call.hosted, call.command.body, call.files)
+        result = drafting.save(call.hosted, turn, result, call.files)
+    except PbemError as error:
+        raise PbemError(f"{error} Nothing of this result was saved or sent; send it again, whole.") from None
+    if is_released := releases and not doubts:
+        drafting.release(call.hosted)
+    without = [seat.name for seat in call.hosted.players if seat.name not in result.private and not seat.out]
+    call.receipt.show(
+        "result_released" if is_released else "result_saved", result=result, without=without, doubts=doubts
+    )

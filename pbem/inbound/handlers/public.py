@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from pbem.errors import PbemError
 from pbem.hosting.club import admission, forming, lobby, playing, standings
+from pbem.hosting.orders.reading.classify import fits
 from pbem.hosting.orders.receipts import Note, Receipt
 from pbem.hosting.people import players, web_sessions
 from pbem.hosting.people.access import Asker
@@ -24,6 +25,7 @@ def show_help(call: Call) -> None:
         forms = [*ruleset.grammar.reference, *(ruleset.queries.reference if ruleset.queries else ())]
     has_deadlines = not call.asker.seat or call.hosted.pace.has_deadlines
     commands = [syntax for syntax in commands if (Trait.STORY if has_deadlines else Trait.TIMED) not in syntax.traits]
+    commands = [syntax for syntax in commands if not call.asker.seat or fits(syntax, call.hosted)]
     commands = [syntax for syntax in commands if call.work.config.web or syntax is not COMMANDS["WEB"]]
     if call.work.config.club.about:
         call.receipt.notes.append(Note("about", {"text": call.work.config.club.about}, below=True))

@@ -15,7 +15,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.wraps import Reads
 from pbem.hosting.sending.press import ANONYMOUS
 from pbem.hosting.service import Work
-from pbem.mail_commands import COMMANDS, Command, Trait, read_command, split_verb
+from pbem.mail_commands import COMMANDS, Command, Syntax, Trait, read_command, split_verb
 from pbem.reports.rulebook import rules_source
 from pbem.rulesets import ruleset_names
 from pbem.store.schema import Game, Seat
@@ -56,6 +56,12 @@ def is_chat(work: Work, command: Command, hosted: HostedGame | None = None) -> b
     except PbemError:
         return True
     return False
+
+
+def fits(syntax: Syntax, hosted: HostedGame) -> bool:
+    """Whether such a game has that command at all."""
+    kinds = {Trait.STORY: hosted.pace.is_story, Trait.MODERATED: hosted.ruleset.is_moderated}
+    return all(is_one for trait, is_one in kinds.items() if trait in syntax.traits)
 
 
 class Classifier:
@@ -103,7 +109,7 @@ class Classifier:
         command = read_command(line)
         if command is None or (self.is_prose(line.raw) and command.verb not in ("ENDPRESS", "SIGNOFF")):
             return None
-        if command.has(Trait.STORY) and not self.hosted.pace.is_story:
+        if not fits(command.syntax, self.hosted):
             return None
         if command.has(Trait.YIELDS) and self.is_rulesets_verb(line):
             return None

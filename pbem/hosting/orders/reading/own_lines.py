@@ -19,7 +19,7 @@ from pbem.reports.guard import Guard
 from pbem.store.schema import Seat
 
 MOST_LOOKED_AT = 600
-_QUOTES = (Source.INSIDE, Source.QUOTED, Source.CITED)
+_QUOTES = (Source.INSIDE, Source.QUOTED, Source.ECHO, Source.CITED)
 
 
 def _with_whole_messages(judge: Classifier, pieces: Sequence[Piece]) -> list[Piece]:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from engine.forms import Order
+from pbem.hosting.blobs import Upload
 from pbem.hosting.orders.receipts import Fault, Forecast, Note
 from pbem.mail_commands import Command
 
@@ -33,10 +34,17 @@ class Request:
     post: list[str] = field(default_factory=list)  # in a game of prose, its lines as typed, faulty ones too
     reply_starts: str = ""  # of the mail that it answers, as in engine.ruleset.Mailing
     mends: bool = False  # it is a post that was held for its faults, put right
+    files: list[Upload] = field(default_factory=list)  # attached, in a game that keeps them
     answers_guesses: bool = False  # it takes some of the seat's, or replies to them with orders of its own
     endings: list[str] = field(default_factory=list)  # for mail.signatures to remember
     written_at: datetime | None = None  # the date of its mail
     forecast: Forecast | None = None  # of the sheet that it would leave, where that was worked out ahead
+
+    def attach(self, files: list[Upload], as_orders: bool = True) -> None:
+        """Files alone are a sheet with one blank line, unless they only came along with a command, as a logo does."""
+        self.files = files
+        if files and as_orders and not (self.orders or self.errors or set(self.verbs) - {"ADD"}):
+            self.orders = [""]
 
     @property
     def verbs(self) -> list[str]:

@@ -8,8 +8,8 @@ from engine.forms import Order, Parsed
 from engine.lines import Line, read_line, read_lines
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
-from pbem.hosting.orders.reading import drop_and_change
-from pbem.hosting.orders.reading.classify import MOST_DIAGNOSED, Classifier, is_emphatic
+from pbem.hosting.orders.reading import as_written, drop_and_change
+from pbem.hosting.orders.reading.classify import MOST_DIAGNOSED, Classifier, fits, is_emphatic
 from pbem.hosting.orders.reading.messages import Message, read_message, slip_of
 from pbem.hosting.orders.reading.own_lines import gather
 from pbem.hosting.orders.reading.request import MOST_LINES, Context, Request
@@ -23,6 +23,8 @@ from pbem.mail.replies import Piece, Reply, Sent, Source, place
 from pbem.mail_commands import COMMANDS, TAKE_AN_ORDER, Command, Trait, read_command, split_verb, with_details
 from pbem.store.schema import Seat
 
+_RESULTS = re.compile(r"(?i)/results \d{1,6}")
+_STARTS_A_RESULT = re.compile(r"(?i)\s*/(?:all|to|label|out|winners?|waiting)\b")
 _INNER_COMMAND = re.compile(r"\s/(\w+)")
 # Such as "If Gurati attacks:". What stands under it is not plainly meant for this turn.
 _CONDITION = re.compile(
@@ -280,7 +282,7 @@ class _Sorter:
         syntax, order = COMMANDS[verb], rest.lstrip(": ")
         if Trait.YIELDS in syntax.traits and judge.is_rulesets_verb(line):
             return False
-        if Trait.STORY in syntax.traits and not judge.hosted.pace.is_story:
+        if not fits(syntax, judge.hosted):
             return False
         is_a_new_word = Trait.YIELDS in syntax.traits and not syntax.traits & (Trait.SHEET | Trait.EMPHATIC)
         if is_a_new_word and not judge.prose and judge.parse(line.raw).problems:  # a faulty order is likelier
@@ -304,6 +306,31 @@ class _Sorter:
             self._keep(parsed)
 
 
+def _as_written(judge: Classifier, pieces: Sequence[Piece], reply: Reply, context: Context) -> Request | None:
+    """A player's orders in a moderated game, or its GM's result."""
+    lines, notes = as_written.own_lines(pieces, reply, judge.hosted.work.config.service.address)
+    if judge.prose:
+        orders, commands = as_written.parted(judge, lines)
+        request = _Sorter(judge, commands, False, context).sort()
+        for command in [command for command in request.commands if command.verb in ("DROP", "CHANGE", "FOR TURN")]:
+            request.commands.remove(command)
+            request.errors.append(Fault(str(command), "These orders are kept as written. Send them again, whole."))
+        request.orders, request.post, request.notes = orders, [], request.notes + (notes if orders else [])
+        return request
+    heading = next((text for text in (context.reply_starts, *lines) if _RESULTS.fullmatch(text.strip())), None)
+    start = next((at for at, text in enumerate(lines) if _STARTS_A_RESULT.match(text)), len(lines))
+    if judge.seat.role != "gm" or heading is None:
+        return None
+    request = _Sorter(judge, [text for text in lines[:start] if text != heading], False, context).sort()
+    if lines[start:]:
+        request.commands.append(
+            Command("RESULTS", (heading.split()[1],), read_line("RESULTS"), "\n".join(lines[start:]))
+        )
+        request.commands = [command for command in request.commands if command.verb != "RELEASE"]
+    request.notes += notes if any(note.facts["lines"] for note in notes) else []
+    return request
+
+
 def read_request(
     hosted: HostedGame,
     seat: Seat,
@@ -314,6 +341,8 @@ def read_request(
     context: Context | None = None,
 ) -> Request:
     judge = Classifier(hosted, seat)
+    if hosted.ruleset.is_moderated and (request := _as_written(judge, pieces, reply, context or Context())):
+        return request
     lines, strays = gather(judge, pieces, reply)
     request = _Sorter(judge, lines, wrapped, context or Context()).sort()
     for text in strays:
@@ -329,7 +358,8 @@ def read_request(
 
 def read_text(hosted: HostedGame, seat: Seat, text: str) -> Request:
     """Text that is all the writer's own, with no quote or signature."""
-    if text.count("\n") > MOST_LINES or len(text) > LARGEST:
-        raise PbemError(f"Orders may have {MOST_LINES} lines and {LARGEST >> 20} MB at most; send fewer.")
+    most = max(sheets.most_lines(hosted), MOST_LINES)
+    if text.count("\n") > most or len(text) > LARGEST:
+        raise PbemError(f"Orders may have {most} lines and {LARGEST >> 20} MB at most; send fewer.")
     pieces = [Piece(line, Source.OWN) for line in text.split("\n")]
     return read_request(hosted, seat, pieces, Reply(place([]), Sent(lambda: ("", ""))), wrapped=False)

@@ -52,6 +52,10 @@ def upgrade() -> None:
         sa.Column("maker_id", sa.Integer()),
         sa.Column("lobby_due_at", Time(), index=True),
         sa.Column("started_at", Time()),
+        sa.Column("program", Text()),
+        _with("first_state", sa.JSON(), "[]"),
+        sa.Column("draft", sa.JSON()),
+        _flag("released"),
     )
     _add("player", *map(_flag, ("name_chosen", "member")), sa.Column("applied_at", Time()))
     _add("player", _with("former_addresses", sa.JSON(), "[]"))
@@ -60,6 +64,19 @@ def upgrade() -> None:
     _add("seat", _with("note", Text(), ""), _flag("stopped"))
     _add("report", sa.Column("board", Text()))
     _add("outbox", sa.Column("unasked_at", Time(), index=True))
+    for table in ("sheet", "report", "outbox"):
+        _add(table, _with("files", sa.JSON(), "[]"))
+    _add("sheet", _with("checked", Text(), ""))
+    op.create_table(
+        "blob",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("game_id", sa.Integer(), sa.ForeignKey("game.id"), nullable=False),
+        sa.Column("digest", Text(), nullable=False),
+        _flag("in_result"),
+        sa.Column("until", Time(), index=True),
+        sa.Column("packed", sa.LargeBinary(), nullable=False),
+        sa.UniqueConstraint("game_id", "digest"),
+    )
     op.alter_column("seat", "player_name", new_column_name="gm_address")
     op.alter_column("inbox", "sealed", new_column_name="encrypted")
 
