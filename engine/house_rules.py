@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct, inspect
+from msgspec import Struct, inspect, structs
 from rapidfuzz.distance import OSA
 
 from engine.names import either
@@ -142,13 +142,16 @@ def differences(standard: Struct, here: Struct) -> list[Difference]:
 
 
 def printable(tables: Struct) -> dict[str, Any]:
-    """For `as_toml`, in the shape that house rules take."""
+    """For `as_toml`, in the shape that house rules take. A row leaves out what is as the default."""
 
-    def trimmed(data: Any) -> Any:
-        data = _by_name(data)
-        if isinstance(data, dict):
-            return {key: trimmed(value) for key, value in data.items() if value not in (None, "", [], {})}
-        return list(map(trimmed, data)) if isinstance(data, list) else data
+    def trimmed(value: Any, depth: int) -> Any:
+        if isinstance(value, Struct):
+            given = ((field, getattr(value, field.name)) for field in structs.fields(value))
+            value = {field.encode_name: it for field, it in given if depth < 2 or it != field.default}
+        if isinstance(value, dict):
+            cells = ((key, trimmed(it, depth + 1)) for key, it in value.items())
+            return {str(key): it for key, it in cells if it not in (None, "", [], {})}
+        return _by_name([trimmed(it, depth + 1) for it in value]) if isinstance(value, list | tuple) else value
 
-    printed: dict[str, Any] = trimmed(_data(tables))
+    printed: dict[str, Any] = trimmed(tables, 0)
     return printed

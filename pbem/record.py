@@ -93,6 +93,14 @@ def read_record(path: Path) -> Record:
         ) from None
 
 
+def _as_played(ruleset: AnyRuleset, state: Any, sheet: Written) -> Sheet[Any]:
+    """Events quote their orders, so each keeps the spelling that it had then."""
+    orders = ruleset.parse(ruleset.view(state, sheet.seat), read_lines("\n".join(sheet.orders))).orders
+    if len(orders) == len(sheet.orders):
+        orders = [msgspec.structs.replace(order, text=text) for order, text in zip(orders, sheet.orders, strict=True)]
+    return Sheet(sheet.seat, orders, sheet.origin)
+
+
 def replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: RecordedStep | None) -> tuple[Any, Any]:
     """The state and events that a setup, turn, join or leave gives."""
     if before is None:
@@ -101,14 +109,7 @@ def replay(ruleset: AnyRuleset, seed: bytes, step: RecordedStep, before: Recorde
     if "result" in step.given:
         return ruleset.settle(state, msgspec.convert(step.given["result"], Result), Dice(seed, step.turn))
     if step.kind == "turn":
-        sheets = [
-            Sheet(
-                sheet.seat,
-                ruleset.parse(ruleset.view(state, sheet.seat), read_lines("\n".join(sheet.orders))).orders,
-                sheet.origin,
-            )
-            for sheet in msgspec.convert(step.given["sheets"], list[Written])
-        ]
+        sheets = [_as_played(ruleset, state, sheet) for sheet in msgspec.convert(step.given["sheets"], list[Written])]
         return ruleset.resolve(state, sheets, Dice(seed, step.turn))
     return (ruleset.join if step.kind == "join" else ruleset.leave)(state, step.given["seat"])
 

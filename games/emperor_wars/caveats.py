@@ -8,7 +8,7 @@ from msgspec import Struct
 from engine.choices import Caveat
 from engine.forms import Order
 from games.emperor_wars.actions import Action, Attack, Bid, BuyInfluence, Instruct, Play
-from games.emperor_wars.events import Reason
+from games.emperor_wars.events import Item, Reason
 from games.emperor_wars.forecast import Caution, Forecast, forecast
 from games.emperor_wars.tables import TREACHERY
 from games.emperor_wars.view import View
@@ -17,6 +17,7 @@ from games.emperor_wars.view import View
 class Cause(Struct, frozen=True):
     reason: Reason | Caution
     effect: Literal["void", "cut_short", "if_bid_wins", "caution"] = "caution"
+    paid: tuple[tuple[Item, int], ...] = ()  # before this line
 
 
 def caveats(view: View, orders: Sequence[Order[Action]], foreseen: Forecast | None) -> list[Caveat]:
@@ -31,9 +32,9 @@ def caveats(view: View, orders: Sequence[Order[Action]], foreseen: Forecast | No
         if trouble.line in spared:
             caveat = Caveat(trouble.line, Cause(trouble.reason, "if_bid_wins"), fails=False)
         else:
-            caveat = Caveat(
-                trouble.line, Cause(trouble.reason, "cut_short" if trouble.partly else "void"), trouble.fails
-            )
+            paid = foreseen.accounts.paid_before(trouble.order) if trouble.reason == "unaffordable" else ()
+            cause = Cause(trouble.reason, "cut_short" if trouble.partly else "void", paid)
+            caveat = Caveat(trouble.line, cause, trouble.fails)
         found[trouble.line, trouble.order] = caveat
     return sorted(found.values(), key=lambda caveat: caveat.line)
 

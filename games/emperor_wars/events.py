@@ -1,6 +1,6 @@
 """What a round can bring about. "Event" is the engine's word here; the Fate deck's events are `CardPlayed`."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -37,7 +37,7 @@ Reason: TypeAlias = (
         "game_over",
     ]
 )
-Item: TypeAlias = Literal[
+Item: TypeAlias = Literal[  # in the order of the phases
     "production",
     "upkeep",
     "bid",
@@ -53,6 +53,17 @@ Item: TypeAlias = Literal[
     "card",
     "elimination",
 ]
+_PAID_AS = {
+    word: item
+    for item, words in {
+        "cities": "CITY CITIES",
+        "research": "RESEARCH LEARN",
+        "fleets": "FLEET FLEETS",
+        "church": "DONATE",
+        "guild": "BRIBE",
+    }.items()
+    for word in words.split()
+}
 Source: TypeAlias = Literal["bid", "eye", "card"]
 
 
@@ -85,6 +96,16 @@ class Accounts(Event):
     opening: int
     entries: list[Entry]
     closing: int
+
+    def paid_before(self, order: str) -> tuple[tuple[Item, int], ...]:
+        """What was paid for each item, up to the phase of an order that costs money, given in its strict spelling."""
+        own = next((_PAID_AS[word] for word in order.split() if word in _PAID_AS), "card")
+        items = get_args(Item)
+        paid: dict[Item, int] = {}
+        for entry in self.entries:
+            if entry.amount < 0 and items.index(entry.item) <= items.index(own):
+                paid[entry.item] = paid.get(entry.item, 0) - entry.amount
+        return tuple(paid.items())
 
 
 class StockChanged(Event):

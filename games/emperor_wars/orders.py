@@ -77,7 +77,7 @@ def _campaign(tables: Tables) -> list[Form]:
             "LEARN Nanotech",
         ),
         _form(
-            "RESEARCH <points:n> [POINTS|POINT|RP]",
+            "RESEARCH <points:n points>",
             Research,
             "Campaign. Put research by for later, at 1 FB a point.",
             "RESEARCH 8 POINTS",

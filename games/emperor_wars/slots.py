@@ -65,6 +65,20 @@ class Amount(Slot):
         return self.number.fault(count, view) if count else Fault(0, "")
 
 
+class Points(Amount):
+    """Of research: "8", "8 RP" or "1 POINT"."""
+
+    def __init__(self) -> None:
+        super().__init__("POINT", "POINTS", bare=True)
+        self.number = Number()
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return [names_of((self.one, self.many, "RP"))]
+
+    def _count(self, words: Words) -> Words | None:
+        return words[:-1] if words[-1].upper() in (self.one, self.many, "RP") else words
+
+
 class FleetsSent(Amount):
     """How many go on an attack. "All" is what an order means without it, so it is spelt as nothing."""
 
@@ -163,6 +177,7 @@ def slots_of(tables: Tables) -> dict[str, Slot]:
         "force": Number(0, tables.strongest),
         "n cities": Amount("CITY", "CITIES"),
         "n fleets": Amount("FLEET", "FLEETS"),
+        "n points": Points(),
         "fleets": FleetsSent(),
         "house": HouseName("House", names_in(tables.houses)),
         "holder": Name("House", holders_of(tables)),

@@ -56,33 +56,33 @@ class HouseCard(Row, frozen=True):
     emblem: str
     extra_cards: Few = 0
     bid_bonus: Count = 0
-    research: Count = 0  # this and the next two are free each turn
+    research: Count = 0
     church: Count = 0
     guild: Count = 0
-    fair_firebirds: Count = 0  # this and the next are extra in a fair deal, to make up for a weaker power
+    fair_firebirds: Count = 0
     fair_nobles: Count = 0
 
 
 class PlanetType(Row, frozen=True):
     production: Count
-    ground: Count  # added to each defending Infantry and Mechanized card
-    cities: Count  # that make it a Megacity
-    ruins: Count = 0  # research points for the House that starts with it
+    ground: Count
+    cities: Count
+    ruins: Count = 0
 
 
 class PlanetCard(Row, frozen=True):
     type: str
-    ground: Count = 0  # on top of its type's
-    extra_cards: Few = 0  # for its defender
+    ground: Count = 0
+    extra_cards: Few = 0
 
 
 class MinistryCard(Row, frozen=True):
     fleets: Count = 0
-    starships: Count = 0  # added to the Minister's Starship cards where those fleets fight
+    starships: Count = 0
 
 
 class Intrigue(Row, frozen=True):
-    aimed: bool = False  # it falls on the schemer's target
+    aimed: bool = False
     cards: Count = 0
     stock: Stock = "nobles"
     die: Count = 0
@@ -103,13 +103,13 @@ class WarCard(Row, frozen=True):
 class Tech(Row, frozen=True):
     industry: Count = 0
     fleet_discount: Count = 0
-    helps: CardType | Trait | Literal["Aliens"] | None = None  # "Aliens" is every card played against Symbiots
+    helps: CardType | Trait | Literal["Aliens"] | None = None
     bonus: Count = 0
 
 
 class EventCard(Row, frozen=True):
     effect: Effect
-    on: Literal["house", "planet"] | None = None  # what its player must name
+    on: Literal["house", "planet"] | None = None
     stock: Stock = "firebirds"
     amount: Count = 0
 
@@ -124,8 +124,8 @@ class Start(Table, frozen=True):
 class Prices(Table, frozen=True):
     card: Count
     upkeep: Count
-    city: Count  # plus one for each city already there
-    tech: Count  # in research points
+    city: Count
+    tech: Count
     fleet: Positive
 
 
@@ -143,7 +143,7 @@ class BattleRules(Table, frozen=True):
     redraws: Few
     redraw_force: Count
     per_type: Annotated[int, Meta(ge=1, le=20)]
-    winner_loses_on: Annotated[int, Meta(ge=1, le=7)]  # 7 is never
+    winner_loses_on: Annotated[int, Meta(ge=1, le=7)]
     planet_on: tuple[Face, ...]
     scepter_on: tuple[Face, ...]
     rebel_fleets: Count

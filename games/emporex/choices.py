@@ -14,7 +14,7 @@ from games.emporex.outlook import Actor
 from games.emporex.rehearsal import Rehearsal
 from games.emporex.setup import default_start
 from games.emporex.suggestions import suggestions
-from games.emporex.units import DAMPER, NUKE, SHIP, Force, Pick
+from games.emporex.units import DAMPER, NUKE, Force, Pick
 from games.emporex.view import View
 
 LARGEST_COUNT = 99  # that an order takes
@@ -69,7 +69,8 @@ class _Menu:
                     yield _so_many("Upgrade", f"UPGRADE {{}} {kind} AT {world}", most, world, f"costs {cost}")
 
     def _items(self, force: Force, ships: bool = True) -> tuple[Item, ...]:
-        kinds = Counter(it.kind for it in force.units if not self.tables.is_fixed(it) and (ships or it.kind != SHIP))
+        left_out = () if ships else self.tables.capacities
+        kinds = Counter(it.kind for it in force.units if not self.tables.is_fixed(it) and it.kind not in left_out)
         nobles = [Item(noble, counted=False) for noble in force.nobles]
         return (*(Item(kind, min(count, LARGEST_COUNT)) for kind, count in kinds.items()), *nobles)
 
@@ -78,7 +79,7 @@ class _Menu:
             items = self._items(force)
             if self.tables.has_berths(force):
                 stops = self.outlook.stops(origin)
-                if not force.count(SHIP):
+                if not self.tables.ships(force):
                     items = tuple(it for it in items if it.name not in self.tables.cargo_kinds)
                 for stop in (*stops.open, *stops.held, *stops.own, *stops.space):
                     note = f"{stop.foreign_units} of {stop.holder} there" if stop.foreign_units else ""
@@ -119,7 +120,9 @@ class _Menu:
         targets = [("DIPLOMACY", world, world) for world in self.outlook.prizes]
         targets += [("INTRIGUE", ally, "") for ally in self.outlook.courtships]
         targets += [(action, rival, "") for action in ("ASSASSINATE", "SABOTAGE") for rival in self.rivals]
-        targets += [("SABOTAGE", f"{rival} {kind}", "") for rival in self.rivals for kind in (SHIP, NUKE)]
+        targets += [
+            ("SABOTAGE", f"{rival} {kind}", "") for rival in self.rivals for kind in (*self.tables.capacities, NUKE)
+        ]
         targets += [
             ("SABOTAGE", f"INDUSTRY AT {it}", it) for it in self.rival_worlds if self.state.worlds[it].income > 0
         ]

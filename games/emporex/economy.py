@@ -45,7 +45,7 @@ def revenue(state: State, house: str) -> list[Entry]:
         amount = ally.income
         if ally.perk in ("ship fees", "arms sales"):
             forces = [force for owner in state.forces for _, force in state.holdings(owner)]
-            counted = sum(force.count(SHIP) if ally.perk == "ship fees" else force.size for force in forces)
+            counted = sum(len(tables.ships(force)) if ally.perk == "ship fees" else force.size for force in forces)
             amount += counted // tables.numbers.units_per_solat
         if amount:
             entries.append(Entry("ally", amount, name=name))
@@ -97,6 +97,6 @@ def offers(state: State, house: str, world: str) -> dict[str, Offer]:
             for kind in tables.allies[ally].sells:
                 if kind not in found:
                     found[kind] = Offer(Unit(kind, ally=ally), tables.units[kind].cost)
-        if SHIP not in found and not any(force.count(SHIP) for _, force in state.holdings(house)):
+        if SHIP not in found and not any(tables.ships(force) for _, force in state.holdings(house)):
             found[SHIP] = Offer(Unit(SHIP), tables.units[SHIP].cost, only_one=True)
     return found

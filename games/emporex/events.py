@@ -7,7 +7,7 @@ from msgspec import Struct
 from engine.events import Event, Refusal
 from games.emporex.actions import Duty
 from games.emporex.economy import Entry
-from games.emporex.units import SHIP, Unit
+from games.emporex.units import Unit
 
 Units: TypeAlias = tuple[Unit, ...]
 Rolls: TypeAlias = tuple[int, ...]
@@ -125,10 +125,6 @@ class Sailed(Event):
     units: Units
     nobles: tuple[str, ...]
     lines: tuple[int, ...]
-
-    @property
-    def ships(self) -> int:
-        return sum(unit.kind == SHIP for unit in self.units)
 
 
 class Change(Event):

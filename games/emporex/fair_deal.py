@@ -10,7 +10,6 @@ from games.emporex.options import EmporexOptions
 from games.emporex.starmap import Chart, Obstacle, StarMap, System
 from games.emporex.symmetry import Orbit, symmetry
 from games.emporex.tables import Tables
-from games.emporex.units import SHIP
 
 MOST_DRAWS = 60
 LUCK = 12  # in units of worth
@@ -40,7 +39,7 @@ def _unlikeness(chart: Chart, houses: Sequence[str], tables: Tables) -> float:
     """How far the Houses differ in the jumps that they need for each world, and lack two worlds to start on."""
     jumps = [chart.jumps(house, tables.numbers.jump_range) for house in houses]
     rings = [sorted(each[world] for world in tables.worlds) for each in jumps]
-    yards = [sorted(each[name] for name, row in tables.worlds.items() if SHIP in row.sells) for each in jumps]
+    yards = [sorted(each[name] for name, row in tables.worlds.items() if tables.any_ship(row.sells)) for each in jumps]
     differences = sum(_spread(alike) for lists in (rings, yards) for alike in zip(*lists, strict=True))
     return differences + FAR * sum(max(0, 2 - ring.count(1)) for ring in rings)
 
@@ -64,7 +63,7 @@ class _Draw:
         tables = self.tables
         spare = [name for name in tables.houses if name not in self.houses]
         others = sorted(self.dice.shuffled(_plain(tables)), key=self._nature, reverse=True)
-        yards = sorted((name for name in others if SHIP in tables.worlds[name].sells), key=self._worth)
+        yards = sorted((name for name in others if tables.any_ship(tables.worlds[name].sells)), key=self._worth)
         groups = spare, yards, [name for name in others if name not in yards]
         sets = [names for group in groups for names in self._sets(group)]
         if len(sets) > len(self.free):
@@ -164,9 +163,9 @@ def _profile(tables: Tables, name: str) -> tuple[float, ...]:
     armies = {kind: count for kind, count in ally.gift.items() if kind in tables.army_kinds - tables.self_movers}
     return (
         ally.worth / 3,
-        60 * (SHIP in ally.sells),
+        60 * tables.any_ship(ally.sells),
         40 * (not tables.self_movers.isdisjoint(ally.sells)),
-        5 * sum(count for kind, count in ally.gift.items() if kind == SHIP or kind in tables.self_movers),
+        5 * sum(count for kind, count in ally.gift.items() if kind in tables.capacities or kind in tables.self_movers),
         sum(count * (8 + 2 * tables.units[kind].dice) for kind, count in armies.items()),
         15 * (ally.action == "DIPLOMACY"),
         10 * (ally.action == "SABOTAGE"),
@@ -203,7 +202,9 @@ def matched_allies(
         for house in takers
     ]
     dealt: dict[str, str | None] = {
-        name: None for name in deck if not {SHIP, *tables.self_movers}.isdisjoint(tables.allies[name].sells)
+        name: None
+        for name in deck
+        if not {*tables.capacities, *tables.self_movers}.isdisjoint(tables.allies[name].sells)
     }
     worth = {name: tables.allies[name].worth for name in deck}
     for names in sorted(sets, key=lambda names: -_spread(map(worth.__getitem__, names))):

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from engine.house_rules import lay_over
 from engine.validation import known, refuse
-from games.emporex.tables import TABLES, Kind, Tables
+from games.emporex.tables import TABLES, AddedEvent, Kind, Tables
 from games.emporex.units import DAMPER, MESSIAH, MONSTER, NEUTRAL, NOBLE, NUKE, SHIP
 
 MOST_HOUSES = 4  # the map's corners
@@ -17,7 +17,7 @@ _ORDER_WORDS = {"all", "at", "on", "in", "from", "to", "with", "vs", "against", 
 _ALWAYS = {"role", "cost", "dice", "plural", "aliases", "singular"}
 _IN_BATTLE = {"bonus", "when", "first_strike", "home", "psychic"}
 # The units that the rules know by name, and the traits that mean something for each.
-_SPECIAL = {SHIP: _ALWAYS, NUKE: _ALWAYS, DAMPER: _ALWAYS, NOBLE: _ALWAYS | _IN_BATTLE}
+_SPECIAL = {SHIP: _ALWAYS | {"capacity"}, NUKE: _ALWAYS, DAMPER: _ALWAYS, NOBLE: _ALWAYS | _IN_BATTLE}
 _SPECIAL[MONSTER] = _ALWAYS | _IN_BATTLE | {"hits", "negates", "machine"}
 
 
@@ -25,7 +25,7 @@ _SPECIAL[MONSTER] = _ALWAYS | _IN_BATTLE | {"hits", "negates", "machine"}
 def tables_under(house_rules: str) -> Tables:
     tables = lay_over(TABLES, house_rules)
     if house_rules:
-        for check in (_check_names, _check_units, _check_sales, _check_setup):
+        for check in (_check_names, _check_units, _check_events, _check_sales, _check_setup):
             check(tables)
     return tables
 
@@ -62,15 +62,18 @@ def _check_distinct(names: Iterable[str]) -> None:
 
 
 def _check_units(tables: Tables) -> None:
-    for name, traits in _SPECIAL.items():
+    for name in _SPECIAL:
         if name not in tables.units or tables.units[name].role != TABLES.units[name].role:
             refuse(f"units.{name}", "the rules need it, so it must stay, and keep its role")
+    for name, traits in (_SPECIAL | dict.fromkeys(tables.capacities, _SPECIAL[SHIP])).items():
         plain = asdict(Kind())
         if odd := [key for key, it in asdict(tables.units[name]).items() if key not in traits and it != plain[key]]:
             refuse(f"units.{name}.{odd[0]}", "only an army can have that; leave it out")
     for name, kind in tables.units.items():
-        if kind.role != "army" and name not in _SPECIAL:
-            refuse(f"units.{name}.role", "any other unit must be an army; leave the role out")
+        if kind.role not in ("army", "ship") and name not in _SPECIAL:
+            refuse(f"units.{name}.role", 'a new unit is an army or a ship; leave the role out, or write "ship"')
+        if kind.capacity and kind.role != "ship":
+            refuse(f"units.{name}.capacity", 'only a ship carries anything; add role = "ship"')
         if kind.self_transport and kind.defender:
             refuse(f"units.{name}", "a defender never moves, so it cannot have self_transport")
         if "at home" in (kind.when, kind.first_strike) and not kind.home:
@@ -79,9 +82,19 @@ def _check_units(tables: Tables) -> None:
             refuse(f"units.{name}", 'its bonus needs a time; add one, as in when = "attacking"')
     if not tables.army_kinds:
         refuse("units", "there must be at least one army")
-    known("events", tables.events, TABLES.events, "event")
-    if tables.events.get(MESSIAH) and MESSIAH not in tables.units:
-        refuse(f"units.{MESSIAH}", "an event brings it; give that event's total to another, or keep the unit")
+
+
+def _check_events(tables: Tables) -> None:
+    for name, row in tables.events.items():
+        if isinstance(row, AddedEvent):
+            if not _NAME.fullmatch(name):
+                refuse("events", f'"{name[:40]}" will not do for a name; use 2 to 30 letters, with no number in front')
+            known(f"events.{name}.effects", row.effects, TABLES.events, "built-in event")
+        elif name not in TABLES.events:
+            example = f'{{ totals = {list(row)}, effects = ["Blademaster"] }}'
+            refuse(f"events.{name}", f"it is new, so say what it does, as in {example}")
+        if tables.event_totals[name] and MESSIAH in tables.effects_of(name) and MESSIAH not in tables.units:
+            refuse(f"units.{MESSIAH}", "an event brings it; give that event's total to another, or keep the unit")
 
 
 def _check_sales(tables: Tables) -> None:

@@ -1,18 +1,20 @@
 """Which units an order means, and which ship carries them."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from games.emporex.actions import Cargo, Lot
 from games.emporex.events import Reason, Snag
 from games.emporex.tables import Tables
-from games.emporex.units import NUKE, SHIP, Force, Unit
+from games.emporex.units import NUKE, Force, Unit
 
 
 class Hull(NamedTuple):
-    """A jumpship or a Self Transport army, with all that dies if it does."""
+    """A ship or a Self Transport army, with all that dies if it does."""
 
     units: list[Unit]  # the carrier first
     nobles: list[str]
@@ -63,19 +65,37 @@ def best_first(cargo: list[Unit], tables: Tables) -> list[Unit]:
     )
 
 
-def ships_needed(force: Force, tables: Tables) -> int:
-    if cargo := len(tables.cargo(force)):
-        return -(-cargo // tables.numbers.ship_capacity)
-    return int(bool(force.nobles) and not any(unit.kind in tables.self_movers for unit in force.units))
+def shortfall(force: Force, tables: Tables) -> int:
+    """The room that a force lacks for a jump. Nobles take none, but need something to ride in."""
+    return max(-tables.room(force), int(bool(force.nobles) and not tables.has_berths(force)))
+
+
+def share_ships(shortfalls: dict[str, int], free: list[str], tables: Tables) -> dict[str, list[str]] | None:
+    """The kinds of ship that each route gets, or None if there are too few.
+
+    The route that lacks most chooses first: the smallest ship that is enough, or else the largest and then again.
+    """
+    capacities = tables.capacities
+    free = sorted(free, key=capacities.__getitem__)
+    shares: dict[str, list[str]] = {to: [] for to in shortfalls}
+    for to in sorted(shortfalls, key=shortfalls.__getitem__, reverse=True):
+        lacking = shortfalls[to]
+        while lacking > 0:
+            if not free:
+                return None
+            kind = free.pop(min(bisect_left(free, lacking, key=capacities.__getitem__), len(free) - 1))
+            shares[to].append(kind)
+            lacking -= capacities[kind]
+    return shares
 
 
 def hulls(force: Force, laden: bool, tables: Tables) -> list[Hull]:
     """A force's ships, fullest first. In space they are laden: filled in turn, with nobles dealt from the last."""
-    found = [Hull([ship], []) for ship in force.of(SHIP)]
+    found = [Hull([ship], []) for ship in sorted(tables.ships(force), key=lambda it: -tables.capacities[it.kind])]
     if laden:
-        cargo, capacity = best_first(tables.cargo(force), tables), tables.numbers.ship_capacity
-        for hull, start in zip(found, range(0, len(cargo), capacity), strict=False):
-            hull.units.extend(cargo[start : start + capacity])
+        cargo = iter(best_first(tables.cargo(force), tables))
+        for hull in found:
+            hull.units.extend(islice(cargo, tables.capacity(hull.units)))
         found += [Hull([unit], []) for unit in force.units if unit.kind in tables.self_movers]
         for number, noble in enumerate(force.nobles if found else ()):
             found[-1 - number % len(found)].nobles.append(noble)
@@ -87,16 +107,16 @@ def hulls_as_ordered(force: Force, loads: Sequence[Force], tables: Tables) -> li
     left, found = force.copy(), []
     for load in loads:
         units = list((Counter(load.units) & Counter(left.units)).elements())  # its nukes may have been fired
-        if load.count(SHIP):
+        if tables.ships(load):
             for hull in hulls(Force(units, load.nobles), True, tables):
                 left.remove(*hull)
                 found.append(hull)
     for hull in hulls(left, True, tables):
         left.remove(*hull)
         found.append(hull)
-    ships = [hull for hull in found if hull.units[0].kind == SHIP]
+    ships = [hull for hull in found if hull.units[0].kind in tables.capacities]
     for unit in left.units:
-        min(ships, key=lambda hull: len(hull.units)).units.append(unit)
+        min(ships, key=lambda hull: len(hull.units) - tables.capacity(hull.units)).units.append(unit)
     if left.nobles:
         min(found, key=lambda hull: len(hull.units)).nobles.extend(left.nobles)
     return found

@@ -14,7 +14,7 @@ from games.emporex.economy import Offer, income_limit, offers, revenue, slots, u
 from games.emporex.starmap import System
 from games.emporex.state import State
 from games.emporex.tables import Special
-from games.emporex.units import SHIP, Force, Unit
+from games.emporex.units import Force, Unit
 
 
 class Rating(NamedTuple):
@@ -176,7 +176,7 @@ class Outlook:
         yards = [it.world for it in self.markets if tables.has_berths(Force([offer.unit for offer in it.offers]))]
         for place in dict.fromkeys([place for place, force in forces.items() if tables.has_berths(force)] + yards):
             force = forces.get(place, Force())
-            movers, ships = [unit for unit in force.units if unit.kind in tables.self_movers], force.count(SHIP)
+            movers, ships = [unit for unit in force.units if unit.kind in tables.self_movers], len(tables.ships(force))
             riders = self.riders(force) if ships else []
             settler = min(riders or movers, key=tables.value, default=None)
             fleets.append(Fleet(place, ships, len(movers), settler, self.stops(place)))
@@ -220,7 +220,7 @@ class Outlook:
 
     def _appeal(self, world: str) -> tuple[bool, int]:
         """Sorts shipyards first, and then the rich."""
-        return SHIP not in self.tables.worlds[world].sells, -self.state.worlds[world].income
+        return not self.tables.any_ship(self.tables.worlds[world].sells), -self.state.worlds[world].income
 
     @cached_property
     def actors(self) -> list[Actor]:
@@ -257,9 +257,8 @@ class Outlook:
     def courtships(self) -> list[str]:
         """Allies that Intrigue could win, those that sell ships first."""
         others = [ally for ally, patron in self.state.allies.items() if patron not in self.team]
-        return sorted(
-            others, key=lambda ally: (SHIP not in self.tables.allies[ally].sells, not self.tables.allies[ally].sells)
-        )
+        sells = {ally: self.tables.allies[ally].sells for ally in others}
+        return sorted(others, key=lambda ally: (not self.tables.any_ship(sells[ally]), not sells[ally]))
 
     def threats(self, world: str) -> list[str]:
         """Rivals with units within a jump of a world. Whether they have the ships is their secret."""
@@ -270,17 +269,23 @@ class Outlook:
         return [house for house in self.state.houses if any(house in sizes for sizes in near)]
 
     @cached_property
-    def exposed(self) -> list[str]:
-        """The House's worlds with a rival's force within a jump that outnumbers their armies, not counting one ship."""
-        state, exposed = self.state, []
-        for world in state.worlds_of(self.seat) if state.turn >= state.pax_until else ():
+    def exposed(self) -> dict[Stop, list[str]]:
+        """The House's worlds, richest first, under the largest rival force within a jump that outnumbers their armies.
+
+        One unit of that force is taken for its ship.
+        """
+        state, exposed = self.state, dict[Stop, list[str]]()
+        worlds = state.worlds_of(self.seat) if state.turn >= state.pax_until else []
+        for world in sorted(worlds, key=lambda world: -state.worlds[world].income):
             near = [
-                self._foreigners.get(place, {})
+                Stop(place, owner, size)
                 for place in state.map.chart.reach(world, self.tables.numbers.jump_range)
+                for owner, size in self._foreigners.get(place, {}).items()
+                if owner in state.houses
             ]
             guards = sum(
                 len(self.tables.armies(it)) for owner, it in state.forces_at(world).items() if owner in self.team
             )
-            if any(size > guards + 1 for sizes in near for owner, size in sizes.items() if owner in state.houses):
-                exposed.append(world)
-        return sorted(exposed, key=lambda world: -state.worlds[world].income)
+            if near and (largest := max(near, key=lambda it: it.foreign_units)).foreign_units > guards + 1:
+                exposed[largest] = [*exposed.get(largest, ()), world]
+        return exposed

@@ -78,7 +78,7 @@ class _Port:
 
     def __init__(self, appraisal: Appraisal, origin: str, force: Force, taken: set[str]) -> None:
         self.appraisal, self.tables, self.origin, self.taken = appraisal, appraisal.tables, origin, taken
-        self.force, self.ships = force, force.count(SHIP)
+        self.force, self.ships = force, sorted(self.tables.ships(force), key=lambda it: self.tables.capacity([it]))
         self.riders = appraisal.view.outlook.riders(force)
         self.movers = [unit for unit in force.units if unit.kind in self.tables.self_movers]
         self.needs_guard = origin == appraisal.view.outlook.capital and bool(appraisal.danger[origin])
@@ -113,10 +113,11 @@ class _Port:
                 continue
             left = Counter(unit.kind for unit in self.movers + self.riders * bool(self.ships))
             spare = len(self.movers + self.riders) - self.needs_guard
+            hold = self.tables.capacity(self.ships[:1]) or self.tables.numbers.ship_capacity
             parties = [
                 Lot(count, Pick(kind))
                 for kind, have in left.items()
-                for count in range(1, min(have, spare, self.tables.numbers.ship_capacity) + 1)
+                for count in range(1, min(have, spare, hold) + 1)
                 if len(f"MOVE {count} {kind}s FROM {self.origin} TO {stop.name}") <= LONGEST_LINE
                 and self._wins(party := [Unit(kind)] * count, self.appraisal.strength(party), stop.name)
             ]
@@ -126,23 +127,25 @@ class _Port:
                 pool = self.riders if needs_ship else self.movers
                 for unit in [unit for unit in pool if unit.kind == lot.pick.kind][: lot.count]:
                     pool.remove(unit)
-                self.ships -= needs_ship
+                del self.ships[:needs_ship]
                 yield self._move(lot, stop.name)
 
     def _prize(self, stops: list[Stop]) -> str | None:
-        armies = self.movers + best_first(self.riders, self.tables)[: self.ships * self.tables.numbers.ship_capacity]
+        armies = self.movers + best_first(self.riders, self.tables)[: self.tables.capacity(self.ships)]
         worlds = [stop.name for stop in stops if stop.name in self.tables.worlds and stop.name not in self.taken]
         strength = self.appraisal.strength(armies)
         return max((it for it in worlds if self._wins(armies, strength, it)), key=self.appraisal.worth, default=None)
 
     def _fetch(self, stops: list[Stop]) -> list[OrderChoice]:
         """Ships with nothing to carry go to where most armies wait for one."""
-        outlook, capacity = self.appraisal.view.outlook, self.tables.numbers.ship_capacity
+        outlook, kind = self.appraisal.view.outlook, self.ships[-1].kind if self.ships else SHIP
+        capacity = self.tables.capacities[kind]
         forces = {stop.name: self.appraisal.force_at(stop.name) for stop in stops if not stop.foreign_units}
-        waiting = {at: len(outlook.riders(it)) for at, it in forces.items() if not (it.count(SHIP) or at in self.taken)}
+        stranded = {at: it for at, it in forces.items() if not (self.tables.ships(it) or at in self.taken)}
+        waiting = {at: len(outlook.riders(it)) for at, it in stranded.items()}
         depot = max(waiting, key=waiting.__getitem__, default="")
-        spare = self.ships - -(-len(self.riders) // capacity)
+        spare = Force(self.ships).count(kind) - -(-len(self.riders) // capacity)
         ships = min(spare, -(-waiting.get(depot, 0) // capacity))
         if ships < 1:
             return []
-        return [self._move(Lot(ships, Pick(SHIP)) if self.origin in self.tables.worlds else "ALL", depot)]
+        return [self._move(Lot(ships, Pick(kind)) if self.origin in self.tables.worlds else "ALL", depot)]

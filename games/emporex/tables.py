@@ -1,5 +1,6 @@
 """The worlds, allies, units and events of tables.toml, typed and checked."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
@@ -7,15 +8,15 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 from msgspec import Meta, field
 
 from engine.tables import Table, load_tables
-from games.emporex.units import DAMPER, MONSTER, NUKE, SHIP, Force, Unit
+from games.emporex.units import DAMPER, MONSTER, NUKE, Force, Unit
 
-_LISTED_LAST = {SHIP: 1, NUKE: 2, DAMPER: 3}
+_LISTED_LAST = {"ship": 1, "nuke": 2, "damper": 3}
 
 Few: TypeAlias = Annotated[int, Meta(ge=0, le=20)]
 Some: TypeAlias = Annotated[int, Meta(ge=1, le=20)]
 Solats: TypeAlias = Annotated[int, Meta(ge=0, le=999)]
 Roll: TypeAlias = Annotated[int, Meta(ge=0, le=6)]
-Worth: TypeAlias = Annotated[int, Meta(ge=-999, le=999)]  # to a House at the start, for the fair deal
+Worth: TypeAlias = Annotated[int, Meta(ge=-999, le=999)]
 Label: TypeAlias = Annotated[str, Meta(max_length=40)]
 Condition: TypeAlias = Literal[
     "never", "always", "attacking", "defending", "at home", "facing church", "facing imperials", "facing psychics"
@@ -36,22 +37,23 @@ Special: TypeAlias = Literal["diplomacy", "recruit die", "no psychics", "no mach
 
 
 class Kind(Table, frozen=True):
-    """A kind of unit. `escapes`, `defects` and `converts` are the least roll that does it, or 0."""
+    """A kind of unit. keys.toml says what each field means, here and in the other tables."""
 
     role: Literal["army", "noble", "ship", "nuke", "damper", "monster"] = "army"
     cost: Solats = 0
     dice: Few = 0
-    bonus: Few = 0  # more dice, `when` this holds
+    capacity: Few = 0
+    bonus: Few = 0
     when: Condition = "never"
     first_strike: Condition = "never"
-    home: str = ""  # the world that it must defend to be "at home"
-    hits: Some = 1  # that it takes to kill
+    home: str = ""
+    hits: Some = 1
     psychic: bool = False
     negates: bool = False
     escapes: Roll = 0
     defects: Roll = 0
     converts: Roll = 0
-    lingers: bool = False  # rolls once more after it is killed
+    lingers: bool = False
     captures: bool = False
     self_transport: bool = False
     defender: bool = False
@@ -62,15 +64,15 @@ class Kind(Table, frozen=True):
     income: Solats = 0
     plural: str = ""
     aliases: tuple[str, ...] = ()
-    singular: Label = ""  # where dropping the name's last s would not give it
+    singular: Label = ""
 
 
 class WorldRow(Table, frozen=True):
     type: Label
     income: Annotated[int, Meta(ge=-99, le=999)]
     sells: tuple[str, ...] = ()
-    prices: dict[str, Solats] = field(default_factory=dict)  # where they differ from the list
-    roots: str = ""  # a kind that is a Defender when it is bought here
+    prices: dict[str, Solats] = field(default_factory=dict)
+    roots: str = ""
     special: Special | None = None
     worth: Worth = 0
 
@@ -93,6 +95,11 @@ class PsychicRow(Table, frozen=True):
     name: Label
 
 
+class AddedEvent(Table, frozen=True):
+    totals: Annotated[tuple[int, ...], Meta(min_length=1, max_length=16)]
+    effects: Annotated[tuple[str, ...], Meta(min_length=1, max_length=6)]
+
+
 class Numbers(Table, frozen=True):
     map_size: Annotated[int, Meta(ge=6, le=16)]
     jump_range: Annotated[int, Meta(ge=2, le=20)]
@@ -113,7 +120,7 @@ class Setup(Table, frozen=True):
     solat_dice: Few
     units: dict[str, Few]
     spare_homeworld: dict[str, Few]
-    allies: dict[int, Few]  # by the number of Houses
+    allies: dict[int, Few]
     worlds_to_win: dict[int, Annotated[int, Meta(ge=1)]]
     every_homeworld_sells: tuple[str, ...]
 
@@ -154,7 +161,7 @@ class Tables(Table, frozen=True, dict=True):
     worlds: Annotated[dict[str, WorldRow], Meta(max_length=60)]
     allies: Annotated[dict[str, AllyRow], Meta(max_length=60)]
     units: Annotated[dict[str, Kind], Meta(max_length=100)]
-    events: dict[str, tuple[int, ...]]
+    events: Annotated[dict[str, tuple[int, ...] | AddedEvent], Meta(max_length=40)]
 
     def __post_init__(self) -> None:
         worlds = {"nobles": self.houses} | {f"units.{name}.home": (kind.home,) for name, kind in self.units.items()}
@@ -162,8 +169,22 @@ class Tables(Table, frozen=True, dict=True):
             for where, names in uses.items():
                 if unknown := [name for name in names if name and name not in rows]:
                     raise ValueError(f'{where} names "{unknown[0]}", but there is no such {noun}; change or add it')
-        if sorted(total for totals in self.events.values() for total in totals) != list(range(3, 19)):
+        if sorted(total for totals in self.event_totals.values() for total in totals) != list(range(3, 19)):
             raise ValueError("under events, each total from 3 to 18 must bring one event, and only one")
+
+    @cached_property
+    def event_totals(self) -> dict[str, tuple[int, ...]]:
+        """An added event takes its totals from the built-in ones that had them."""
+        taken = {total for row in self.events.values() if isinstance(row, AddedEvent) for total in row.totals}
+        return {
+            name: row.totals if isinstance(row, AddedEvent) else tuple(total for total in row if total not in taken)
+            for name, row in self.events.items()
+        }
+
+    def effects_of(self, event: str) -> tuple[str, ...]:
+        """The built-in events that it is made of."""
+        row = self.events[event]
+        return row.effects if isinstance(row, AddedEvent) else (event,)
 
     @property
     def unit_lists(self) -> dict[str, tuple[str, ...]]:
@@ -196,12 +217,17 @@ class Tables(Table, frozen=True, dict=True):
         return lru_cache(maxsize=256)(self._in_lots)
 
     def _in_lots(self, units: tuple[Unit, ...], marks: bool) -> list[str]:
-        counts: dict[tuple[int, str, str], int] = {}
+        counts, gifts = Counter[tuple[int, str, str]](), Counter[tuple[int, str, str]]()
         for unit in units:
-            mark = "upgraded " * unit.upgraded + ("gift " * unit.gift + "fixed " * unit.rooted) * marks
-            key = _LISTED_LAST.get(unit.kind, 0), unit.kind, mark
-            counts[key] = counts.get(key, 0) + 1
-        return [self.in_words(n, kind).replace(" ", f" {mark}", 1) for (_, kind, mark), n in sorted(counts.items())]
+            mark = "upgraded " * unit.upgraded + "fixed " * (unit.rooted and marks)
+            key = _LISTED_LAST.get(self.units[unit.kind].role, 0), unit.kind, mark
+            counts[key] += 1
+            gifts[key] += unit.gift and marks
+        lots = []
+        for key, count in sorted(counts.items()):
+            lot = self.in_words(count, key[1]).replace(" ", f" {key[2]}", 1)
+            lots.append(f"{lot} ({gifts[key]} gift)" if gifts[key] else lot)
+        return lots
 
     @cached_property
     def houses(self) -> tuple[str, ...]:
@@ -210,6 +236,12 @@ class Tables(Table, frozen=True, dict=True):
     @cached_property
     def army_kinds(self) -> frozenset[str]:
         return frozenset(name for name, kind in self.units.items() if kind.role == "army")
+
+    @cached_property
+    def capacities(self) -> dict[str, int]:
+        """Each kind of ship, and the armies or nukes that it carries."""
+        usual = self.numbers.ship_capacity
+        return {name: kind.capacity or usual for name, kind in self.units.items() if kind.role == "ship"}
 
     @cached_property
     def fighter_kinds(self) -> frozenset[str]:
@@ -297,13 +329,25 @@ class Tables(Table, frozen=True, dict=True):
         kinds = self.cargo_kinds
         return [unit for unit in force.units if unit.kind in kinds]
 
+    def ships(self, force: Force) -> list[Unit]:
+        kinds = self.capacities
+        return [unit for unit in force.units if unit.kind in kinds]
+
+    def any_ship(self, kinds: Iterable[str]) -> bool:
+        return not self.capacities.keys().isdisjoint(kinds)
+
+    def capacity(self, units: Iterable[Unit]) -> int:
+        """Of the ships among them, in all."""
+        capacities = self.capacities
+        return sum([capacities[unit.kind] for unit in units if unit.kind in capacities])
+
     def room(self, force: Force) -> int:
         """What the ships could carry beyond the cargo here; negative if they cannot take it all."""
-        return force.count(SHIP) * self.numbers.ship_capacity - len(self.cargo(force))
+        return self.capacity(force.units) - len(self.cargo(force))
 
     def has_berths(self, force: Force) -> bool:
         """Whether anything here can carry nobles."""
-        return any(unit.kind == SHIP or unit.kind in self.self_movers for unit in force.units)
+        return any(unit.kind in self.capacities or unit.kind in self.self_movers for unit in force.units)
 
     def is_spaceworthy(self, force: Force) -> bool:
         """Whether it can stay where there is no world."""

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from games.fading_suns.handfuls import Handful
 from games.fading_suns.state import Kind
 
 ANY_WEAPON = "weapon"
@@ -24,12 +25,6 @@ class Entry(Struct, frozen=True):
 class Persona(Struct, frozen=True):
     name: str
     description: str
-
-
-class Handful(Struct, frozen=True):
-    count: int
-    sides: int
-    modifier: int
 
 
 class Action(Struct, frozen=True, kw_only=True, tag=True):

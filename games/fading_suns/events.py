@@ -190,6 +190,13 @@ class DiceRolled(Rolled):
     total: int
 
 
+class SpecialDiceRolled(DiceRolled):
+    """Fudge dice, exploding dice, or dice of which only some count."""
+
+    notation: str
+    dropped: list[int]  # places in `faces`
+
+
 class Condition(Struct, frozen=True):
     wounds: int
     vitality: int | None

@@ -27,6 +27,7 @@ _VERBS = (*GRAMMAR.verbs, *QUERIES.verbs)
 _HOSTS_VERBS = ("help", "keep", "rules", "status", "strike")  # only so that a slip for one is named rightly
 _KNOWN = f"(?:{'|'.join(_VERBS)})\\b"
 # Phones put a space after the slash. Taking that for prose would publish a whisper.
+_ENDS_IN_DICE = re.compile(r"\b[0-9]*d[0-9]+(?:[kd][hl]?[0-9]*)?$", re.IGNORECASE)
 _COMMAND = re.compile(rf"/(?=[^\W\d_])|[/\\] ?(?={_KNOWN})", re.IGNORECASE)
 _STILL_MARKED = re.compile(rf"[;:(\[{{</] ?/{_KNOWN}", re.IGNORECASE)
 _WHISPER_WITH_WORDS = re.compile(r"(\W*(?:please |i )?whisper:? [^:]+):(.*)", re.IGNORECASE)
@@ -109,6 +110,8 @@ def _read_command(line: Line, house_rules: str, free: bool) -> _Read:
     """None for a query, which is the host's to answer."""
     typed, grammar = line.raw.strip(), grammar_of(house_rules)
     bare = replace(line, text=_COMMAND.sub("", line.text, count=1))
+    if _ENDS_IN_DICE.search(bare.text) and f"{bare.text.split()[-1]}!" in typed:
+        bare = replace(bare, text=f"{bare.text}!")  # that is no exclamation: the dice explode
     verb = re.split("[ ,]", bare.text)[0].lower().removesuffix(":")
     read: Order[Any] | Problem | None = None
     if verb in QUERIES.verbs:

@@ -8,7 +8,8 @@ from engine.forms import Order, OrderError, Problem
 from engine.grammar import Grammar
 from engine.lines import Line
 from engine.slots import Fault, Reading, Slot, Words, phrase
-from games.fading_suns.actions import Action, Entry, Goal, Handful, Persona
+from games.fading_suns.actions import Action, Entry, Goal, Persona
+from games.fading_suns.handfuls import Handful, read_handful
 from games.fading_suns.post import same_name
 from games.fading_suns.tables import Tables
 
@@ -24,7 +25,6 @@ _ENTRY = re.compile(r"(.+?)(?: to | at )?[ :=]*(-?[0-9]+)(?: ?(?:d|dice|die))?",
 _LAST_MODIFIER = re.compile(r"(?:\+ ?)?([+-]) ?([0-9]+)$")
 _PADDING = re.compile(r"^(?:my|his|her|their|its|an?) |,? at$|,$", re.IGNORECASE)  # "my rapier at -2"
 _ARTICLE = re.compile(r"^(?:my|an?) ", re.IGNORECASE)
-_DICE = re.compile(r"([0-9]*) ?d ?([0-9]+)", re.IGNORECASE)
 _LIST = re.compile(r", (?:and )?| and | & ", re.IGNORECASE)
 
 
@@ -174,17 +174,12 @@ class BareGoal(Phrase):
 
 
 class PlainDice(_WithTables):
-    expected = 'dice, such as "3d6+2"'
+    expected = 'dice, such as "3d6+2" or "4d6kh3"'
     numeric = True
 
     def value(self, text: str) -> Handful | None:
         text, modifiers = _split_modifiers(text)
-        if not (found := _DICE.fullmatch(text)):
-            return None
-        count, sides = int(found[1] or 1), int(found[2])
-        if not (1 <= count <= self.limits.plain_dice and 2 <= sides <= self.limits.sides):
-            raise OrderError(f"Roll from 1 to {self.limits.plain_dice} dice, of 2 to {self.limits.sides} sides.")
-        return Handful(count, sides, sum(modifiers))
+        return read_handful(text, sum(modifiers), self.limits)
 
 
 class Command(Phrase):

@@ -11,9 +11,10 @@ from engine.ruleset import RuleError
 from games.warp_empires.atlas import Atlas, borders, survey
 from games.warp_empires.module import FixedMap, Module, RandomMap, Terrain
 
-RANDOM = "random"
+RANDOM, SMALL = "random", "small"
+SMALL_SHARE = 12  # territories for each player
 OFF_MAP = "..."
-MOST_COLUMNS, MOST_ROWS = 21, 18  # the most that the text map can show with owners and stacks
+MOST_COLUMNS, MOST_ROWS = 21, 18  # the most that the text map has room for
 CELLS_PER_TERRITORY = 4.6
 CAPITALS_APART = 3  # any nearer, and two capitals would share a neighbour
 
@@ -45,9 +46,12 @@ def drawn_map(name: str, plan: FixedMap, terrains: Mapping[str, Terrain]) -> Atl
     return survey(name, cells, ground, terrains)
 
 
-def random_map(module: Module, plan: RandomMap, players: int, dice: Stream) -> tuple[Atlas, list[str]]:
+def random_map(
+    module: Module, plan: RandomMap, players: int, dice: Stream, small: bool = False
+) -> tuple[Atlas, list[str]]:
     """A map and its capitals."""
-    names = dice.shuffled(plan.names)[: plan.sizes[players - module.seats.least]]
+    size = plan.sizes[players - module.seats.least]
+    names = dice.shuffled(plan.names)[: min(size, SMALL_SHARE * players) if small else size]
     for _ in range(50):
         cells = _territories(names, dice)
         neighbours = borders(cells)

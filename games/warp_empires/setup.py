@@ -16,7 +16,7 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.chits import without
 from games.warp_empires.events import ScenarioBegan
 from games.warp_empires.fairness import evened
-from games.warp_empires.maps import RANDOM, fixed_map, random_map
+from games.warp_empires.maps import RANDOM, SMALL, fixed_map, random_map
 from games.warp_empires.module import Module, Unit
 from games.warp_empires.phases.draw import deal_offers, draw_cards
 from games.warp_empires.scenario.format import Scenario, entries, named_seats, read_scenario
@@ -28,7 +28,7 @@ from games.warp_empires.validate import validate
 
 
 class WarpOptions(Options, frozen=True, kw_only=True):
-    map: Annotated[str, Meta(description="A map of the module's, or random. Left empty, its first.")] = ""
+    map: Annotated[str, Meta(description="One of the module's, random, or small. Left empty, its first.")] = ""
     turns: Annotated[
         Literal["simultaneous", "sequential"],
         Meta(description="simultaneous, or sequential for the printed order: one player to a deadline."),
@@ -45,7 +45,7 @@ class WarpOptions(Options, frozen=True, kw_only=True):
 
 
 def map_name(module: Module, options: WarpOptions) -> str:
-    names = [*module.maps, RANDOM] if module.random_map else list(module.maps)
+    names = [*module.maps, RANDOM, SMALL] if module.random_map else list(module.maps)
     for name in names:
         if options.map.lower() in ("", name.lower()):
             return name
@@ -118,10 +118,10 @@ def _land(
     if scenario.land:
         atlas = atlas_of(module, scenario.land, fixed_map(module, name) if name in module.maps else None)
         capitals = _capitals(module, atlas.name, len(seats), dice) if atlas.name in module.maps else ()
-    elif name == RANDOM and module.random_map:
+    elif name not in module.maps and module.random_map:
         if scenario.rebels or any(it.capital or it.holds or it.forces for it in scenario.players.values()):
             refuse("map", "the file names territories, so it needs a map that is not random")
-        atlas, capitals = random_map(module, module.random_map, len(seats), dice.stream("map"))
+        atlas, capitals = random_map(module, module.random_map, len(seats), dice.stream("map"), name == SMALL)
     else:
         atlas, capitals = fixed_map(module, name), _capitals(module, name, len(seats), dice)
     if options.scenario:

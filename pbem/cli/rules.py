@@ -64,17 +64,14 @@ def rules(
     option: Options = None,
 ) -> None:
     """A rulebook."""
-    from engine.house_rules import printable
-    from engine.toml_files import as_toml
+    from engine.explained_tables import explained
     from pbem.errors import PbemError
     from pbem.reports.rulebook import rulebook
 
     ruleset = _under(name, option, house_rules)
     if tables and "house_rules" not in ruleset.file_options:
         raise PbemError(f"{ruleset.title} takes no house rules, so it has no tables to print.")
-    text = (
-        as_toml(printable(ruleset.tables)) if tables else rulebook(ruleset, "markdown" if markdown else "text", topic)
-    )
+    text = explained(ruleset.tables) if tables else rulebook(ruleset, "markdown" if markdown else "text", topic)
     if as_json:
         shell.print_json({"ruleset": ruleset.name, "text": text})
     else:

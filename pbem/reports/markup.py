@@ -21,6 +21,7 @@ _MARKS = {
     "###": "subsection",
     "-": "items",
     "!": "highlights",
+    "!!": "highlights",  # a warning, which is a headline only while it is news
     "|": "table",
     "=": "orders",
     ";": "form",

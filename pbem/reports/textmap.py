@@ -4,6 +4,7 @@ import textwrap
 
 from engine.board import Board
 from pbem.reports.map_layout import legend, steps
+from pbem.reports.text_regions import PLAIN, draw_regions
 
 _WIDTH = 70  # leaves room for the guard's prefix
 _GLYPHS = {"force": "+", "battle": "*"}
@@ -16,13 +17,11 @@ def _initials(owners: tuple[str, ...]) -> dict[str, str]:
     return initials
 
 
-def draw_text(board: Board) -> list[str]:
-    if not board.cells:
-        return []
+def _hexes(board: Board, initials: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    """A glyph or a name for each hex; and the names that had to be given a code."""
     columns = max(cell.at[0] for cell in board.cells)
     step = max(1, min(6, (_WIDTH - 2) // (columns + 1)))
     room = 2 * step - 1
-    initials = _initials(board.owners)
     labels = {cell.at: board.terrains[cell.terrain].glyph for cell in board.cells}
     marks = {force.at: "+" for force in board.forces} | dict.fromkeys(board.battles, "*")
     labels |= {at: labels.get(at, "") + mark for at, mark in marks.items()}
@@ -50,14 +49,24 @@ def draw_text(board: Board) -> list[str]:
         if board.coordinates and number and number % 2 == 0:
             text = f"{number // 2:>2}{text[2:]}"
         lines.append(text)
+    return lines, shortened
 
+
+def draw_text(board: Board) -> list[str]:
+    if not board.cells:
+        return []
+    initials = _initials(board.owners)
+    if all(cell.region for cell in board.cells) and board.sites:
+        lines, shortened, plain = draw_regions(board, initials, _WIDTH), dict[str, str](), PLAIN
+    else:
+        (lines, shortened), plain = _hexes(board, initials), ""
     alike: dict[str, list[str]] = {}
     for entry in legend(board):
         if entry.kind == "owner":
             alike[f":{initials[entry.label]}"] = [entry.label]
         elif glyph := board.terrains[entry.number].glyph if entry.kind == "terrain" else _GLYPHS.get(entry.kind):
             alike.setdefault(glyph, []).append(entry.label)
-    key = [f"{glyph}\xa0{' or '.join(names)}" for glyph, names in alike.items()]
+    key = [f"{glyph}\xa0{' or '.join(names)}" for glyph, names in alike.items() if glyph != plain]
     key += [f"{code}\xa0{name}" for code, name in shortened.items()]
     lines += ["", *(line.replace("\xa0", " ") for line in textwrap.wrap("Key: " + ", ".join(key), 64))]
     if board.bars:

@@ -46,7 +46,7 @@ class _Purse:
         if self.style.bid and not in_crisis and not saving:
             self._bid(in_crisis)
         if saving and self.cash:
-            self.lines.append(f"RESEARCH {self.cash} POINTS")
+            self.lines.append(f"RESEARCH {self.cash} {'POINT' if self.cash == 1 else 'POINTS'}")
         elif not saving:
             self._arm(self.style.fleets)
             if not realm.rogue and (self.own.fleets >= self.style.fleets // 2):

@@ -14,7 +14,7 @@ from games.emporex.phases.upkeep import upkeep
 from games.emporex.state import State
 from games.emporex.tables import Tables
 from games.emporex.turn import Turn
-from games.emporex.units import MONSTER, NEUTRAL, SHIP, Force, Unit
+from games.emporex.units import MONSTER, NEUTRAL, Force, Unit
 from games.emporex.view import View
 
 TYPICAL_DICE = 2.7  # of an army that can only be counted
@@ -38,7 +38,7 @@ class Strength(NamedTuple):
 
 
 def carries(kinds: Iterable[str], tables: Tables) -> bool:
-    return any(kind == SHIP or kind in tables.self_movers for kind in kinds)
+    return any(kind in tables.capacities or kind in tables.self_movers for kind in kinds)
 
 
 class Appraisal:
@@ -138,7 +138,7 @@ class Appraisal:
         """Every world counts towards victory. Ships are scarcer than money, and a rival's loss is a gain."""
         worth = 6 + max(-5, min(8, self.state.worlds[world].income)) * self.style.income_worth
         worth += self.style.home_worth * (world in self.tables.houses)
-        if SHIP in self.tables.worlds[world].sells:
+        if self.tables.any_ship(self.tables.worlds[world].sells):
             worth += 6 if self.has_shipyard else 16
         if (owner := self.state.owner(world)) in self.rivals:
             worth += self.style.spite + 6 * (self.score[owner] >= self.view.worlds_to_win)

@@ -6,7 +6,7 @@ from math import inf
 from games.emporex.bot.appraisal import Appraisal
 from games.emporex.economy import Offer, offers, slots
 from games.emporex.setup import default_start
-from games.emporex.units import DAMPER, NUKE, SHIP
+from games.emporex.units import DAMPER, NUKE
 
 MOST_SHIPS = 24
 
@@ -33,7 +33,7 @@ def shopping(appraisal: Appraisal, free: dict[str, int], most_alike: float = inf
     on_sale = {world: list(offers(state, appraisal.seat, world).values()) for world in appraisal.worlds}
     bought: Counter[tuple[str, str]] = Counter()
     units = state.units(appraisal.seat)
-    ships = sum(unit.kind == SHIP for unit in units)
+    ships = sum(unit.kind in tables.capacities for unit in units)
     riders = sum(
         it.kind in tables.army_kinds and not tables.is_fixed(it) and it.kind not in tables.self_movers for it in units
     )
@@ -54,7 +54,7 @@ def shopping(appraisal: Appraisal, free: dict[str, int], most_alike: float = inf
         house.treasury -= offer.price
         bought[world, offer.unit.kind] += 1
         state.force(appraisal.seat, world).units.append(offer.unit)
-        ships += offer.unit.kind == SHIP
+        ships += offer.unit.kind in tables.capacities
         riders += tables.units[offer.unit.kind].role == "army" and not tables.is_fixed(offer.unit)
     return bought
 
@@ -63,7 +63,7 @@ def _appeal(appraisal: Appraisal, world: str, offer: Offer, ships: int, riders: 
     tables, style = appraisal.tables, appraisal.style
     unit, force, danger = offer.unit, appraisal.force_at(world), appraisal.danger[world]
     idle = riders - ships * tables.numbers.ship_capacity  # armies with no ship to carry them
-    if unit.kind == SHIP:
+    if unit.kind in tables.capacities:
         return 0 if ships >= MOST_SHIPS else 20 if not ships else 10 if ships < riders * style.ships_per_army else 3
     if unit.kind == NUKE:
         return max(style.nukes * (force.count(NUKE) < 2), 2.0 if danger > 5 and not force.count(NUKE) else 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.emporex.bot.appraisal import Appraisal, Strength
 from games.emporex.economy import income_limit
-from games.emporex.units import NUKE, SHIP, Force, Unit
+from games.emporex.units import NUKE, Force, Unit
 
 WORTH_A_NUKE = 3  # armies
 FAR = 9  # jumps, to where none lead
@@ -69,7 +69,7 @@ class Campaign:
         danger = self.appraisal.danger.get(place, 0)
         if not danger or self.appraisal.pax:
             return 0
-        vital = place in self.tables.houses or SHIP in self.tables.worlds[place].sells
+        vital = place in self.tables.houses or self.tables.any_ship(self.tables.worlds[place].sells)
         return max(int(self.style.guards), min(int(self.style.home_guards), danger // 5) if vital else 0)
 
     def _loads(self, place: str) -> list[Load]:
@@ -83,14 +83,16 @@ class Campaign:
         ]
         riders.sort(key=lambda unit: (not self.tables.units[unit.kind].income, appraisal.dice(unit)), reverse=True)
         spare = max(0, min(len(riders), len(armies) - len(movers) - self._garrison(place)))
-        ships = force.of(SHIP)
-        aboard = riders[: min(spare, len(ships) * self.tables.numbers.ship_capacity)]
+        ships = self.tables.ships(force)
+        aboard = riders[: min(spare, self.tables.capacity(ships))]
         if place in appraisal.worlds:
             self.waiting[place] += spare - len(aboard)
-        parties = [[ship, *aboard[number :: len(ships)]] for number, ship in enumerate(ships)]
+        parties = [[ship] for ship in ships]
+        for unit in aboard:
+            min((party for party in parties if len(party) <= self.tables.capacity(party)), key=len).append(unit)
         nukes = force.of(NUKE)[bool(appraisal.danger.get(place)) :] if self.style.nukes else []
         for party in parties:
-            if nukes and 1 < len(party) <= self.tables.numbers.ship_capacity:
+            if nukes and 1 < len(party) <= self.tables.capacity(party):
                 party.append(nukes.pop())
         forces = [Force(units) for units in parties + [[mover] for mover in movers]]
         return [Load(place, party, appraisal.strength(self.tables.armies(party))) for party in forces]

@@ -62,7 +62,7 @@ class _Court:
             return Duty("INCOME")
         if (appraisal.style.intrigue or not appraisal.has_shipyard) and (intrigue := self._intrigue()):
             return intrigue
-        if at_home and rich and (place in self.tables.houses or SHIP in self.tables.worlds[place].sells):
+        if at_home and rich and (place in self.tables.houses or self.tables.any_ship(self.tables.worlds[place].sells)):
             return Duty("GOVERN")
         return self._diplomacy() or self._intrigue() or Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
 
@@ -78,7 +78,7 @@ class _Court:
 
     def _ally_worth(self, name: str) -> int:
         ally = self.tables.allies[name]
-        transport = 10 * (SHIP in ally.sells) + 5 * carries(ally.sells, self.tables)
+        transport = 10 * self.tables.any_ship(ally.sells) + 5 * carries(ally.sells, self.tables)
         return transport + sum(ally.gift.values()) + 2 * bool(ally.action)
 
 

@@ -4,7 +4,7 @@ from math import sqrt
 
 from engine.search import chances, weigh
 from games.emporex.state import State
-from games.emporex.units import NUKE, SHIP
+from games.emporex.units import NUKE
 from games.emporex.view import worlds_to_win
 
 # From tools/fit/emporex.py. Worlds count through what they bring, and directly only near the end.
@@ -32,12 +32,12 @@ WEIGHTS = {
 def features(state: State, house: str) -> dict[str, float]:
     """Each is scaled to be of the order of 1."""
     tables, worlds, enough = state.tables, state.worlds_of(house), worlds_to_win(state)
-    capacity, reach = tables.numbers.ship_capacity, state.map.chart.reach
+    reach = state.map.chart.reach
     foreign = {name for name, world in state.worlds.items() if world.owner not in state.options.team(house)}
     ships = nukes = armies = dice = carried = 0.0
     guarded, in_range = 0, set[str]()
     for place, force in state.forces[house].items():
-        here, powers, movers = force.count(SHIP), [], []
+        here, powers, movers = tables.ships(force), [], []
         for unit in tables.armies(force):
             kind = tables.units[unit.kind]
             power = kind.dice + unit.upgraded + kind.bonus / 2 + kind.psychic
@@ -46,9 +46,9 @@ def features(state: State, house: str) -> dict[str, float]:
                 movers.append(power)
             elif not tables.is_fixed(unit):
                 powers.append(power)
-        ships, nukes = ships + here + len(movers) / 2, nukes + force.count(NUKE)
+        ships, nukes = ships + len(here) + len(movers) / 2, nukes + force.count(NUKE)
         guarded += place in worlds and tables.is_armed(force)
-        if ready := movers + sorted(powers, reverse=True)[: here * capacity]:
+        if ready := movers + sorted(powers, reverse=True)[: tables.capacity(here)]:
             carried += sqrt(len(ready) * sum(ready))
             in_range.update(reach(place, state.jump_range(house)))
     held = sum(len(state.worlds_of(mate)) for mate in state.options.team(house))
@@ -59,13 +59,13 @@ def features(state: State, house: str) -> dict[str, float]:
         "turns held": state.streaks.get(house, 0),
         "late worlds": len(worlds) / 5 * (state.turn / state.options.turn_limit) ** 4,
         "homeworlds": sum(world in tables.houses for world in worlds),
-        "shipyards": sqrt(sum(SHIP in tables.worlds[world].sells for world in worlds)),
+        "shipyards": sqrt(sum(tables.any_ship(tables.worlds[world].sells) for world in worlds)),
         "income": sqrt(max(0, income)) / 2,
         "treasury": sqrt(state.houses[house].treasury) / 4,
         "guarded worlds": guarded / 5,
         "might": sqrt(sqrt(armies * dice)) / 2,
         "ships": sqrt(ships),
-        "ships in flight": sqrt(sum(flight.force.count(SHIP) for flight in state.houses[house].flights)),
+        "ships in flight": sqrt(sum(len(tables.ships(flight.force)) for flight in state.houses[house].flights)),
         "might aboard": sqrt(carried) / 2,
         "prizes in range": len(in_range & foreign) / 5,
         "nukes": sqrt(nukes),

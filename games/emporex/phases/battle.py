@@ -8,7 +8,7 @@ from games.emporex.events import Relocated, Routed
 from games.emporex.loading import best
 from games.emporex.sides import count_sides, shared
 from games.emporex.turn import Turn
-from games.emporex.units import DAMPER, NUKE, SHIP, Force
+from games.emporex.units import DAMPER, NUKE, Force
 
 
 class _Leaving(NamedTuple):
@@ -98,11 +98,11 @@ def _rout(turn: Turn, house: str, place: str, holders: list[str]) -> None:
     for holder in holders:
         pirates = sum(turn.tables.units[unit.kind].captures for unit in turn.state.forces[holder][place].units)
         if pirates and holder in turn.state.houses:
-            prizes = sorted(force.of(SHIP), key=lambda ship: ship.worth)[:pirates]
+            prizes = sorted(turn.tables.ships(force), key=lambda ship: ship.worth)[:pirates]
             turn.hand_over(house, place, holder, "pirates", prizes)
             captured += len(prizes)
-    ships = force.of(SHIP)
-    nukes = best(force.of(NUKE), len(ships) * turn.tables.numbers.ship_capacity)
+    ships = turn.tables.ships(force)
+    nukes = best(force.of(NUKE), turn.tables.capacity(ships))
     escaping = Force(ships + nukes, list(force.nobles) if ships else [])
     force.remove(escaping.units, escaping.nobles)
     turn.lose(house, place, force, "overrun", [unit for unit in force.units if unit.kind != DAMPER], force.nobles)

@@ -1,13 +1,15 @@
 """Phase 6: jumps. What moves joins a convoy, which lands in phase 8, so nothing can move twice."""
 
+from collections import Counter
+
 from engine.events import EVERYONE
 from engine.forms import Order
 from games.emporex.actions import Lot, Move
 from games.emporex.events import MonsterMoved, Sailed, Snag
-from games.emporex.loading import best, best_first, gather, ships_needed
+from games.emporex.loading import best, best_first, gather, share_ships, shortfall
 from games.emporex.tables import Tables
 from games.emporex.turn import Convoy, Turn
-from games.emporex.units import MONSTER, SHIP, Force
+from games.emporex.units import MONSTER, SHIP, Force, Unit
 
 
 def movement(turn: Turn) -> None:
@@ -30,32 +32,50 @@ class _Port:
         self.in_space = in_space
         self.routes: dict[str, Force] = {}
         self.loads: dict[str, tuple[Force, ...]] = {}  # each route's, line by line
-        self._unlisted: dict[str, int] = {}  # ships that each route needs beyond those it has
+        self._shortfalls: dict[str, int] = {}
+        self._unlisted: dict[str, list[str]] = {}  # the kinds of the ships that each route needs beyond those it has
 
-    def _spare_ships(self, to: str) -> int:
-        return self.left.count(SHIP) - sum(self._unlisted.values()) + self._unlisted.get(to, 0)
+    def _spare_ships(self, to: str) -> list[Unit]:
+        """Those that no other route needs."""
+        needed = Counter(kind for other, kinds in self._unlisted.items() if other != to for kind in kinds)
+        spare = []
+        for ship in reversed(self.tables.ships(self.left)):
+            needed[ship.kind] -= 1
+            if needed[ship.kind] < 0:
+                spare.append(ship)
+        return spare[::-1]
 
     def load(self, move: Move) -> Snag | None:
-        taken = gather(self.left, move.cargo, self.tables) if move.cargo else self._everything(move.to)
+        tables = self.tables
+        taken = gather(self.left, move.cargo, tables) if move.cargo else self._everything(move.to)
         if isinstance(taken, Snag):
             return taken
-        route, ships = taken, self._spare_ships(move.to)
+        route = taken
         if earlier := self.routes.get(move.to):
             route = Force(earlier.units + taken.units, earlier.nobles + taken.nobles)
-            ships += earlier.count(SHIP)
-        listed, needed = route.count(SHIP), ships_needed(route, self.tables)
-        if listed > ships:
-            return Snag("too few", SHIP, listed, ships)
-        if needed > ships:
-            return Snag("no room" if self.tables.cargo(route) else "no berth", need=needed, have=ships)
+        free = [ship.kind for ship in tables.ships(self.left)]
+        for ship in tables.ships(taken):
+            free.remove(ship.kind)
+        shortfalls = self._shortfalls | {move.to: shortfall(route, tables)}
+        if (shares := share_ships(shortfalls, free, tables)) is None:
+            return self._lack_of_ships(move.to, route)
         self.left.remove(taken.units, taken.nobles)
-        self.routes[move.to], self._unlisted[move.to] = route, max(0, needed - listed)
+        self.routes[move.to], self._shortfalls, self._unlisted = route, shortfalls, shares
         self.loads[move.to] = (*self.loads.get(move.to, ()), taken)
         return None
 
+    def _lack_of_ships(self, to: str, route: Force) -> Snag:
+        ships = Force(self._spare_ships(to) + self.tables.ships(self.routes.get(to, Force())))
+        for kind in self.tables.capacities:
+            if route.count(kind) > ships.count(kind):
+                return Snag("too few", kind, route.count(kind), ships.count(kind))
+        if cargo := len(self.tables.cargo(route)):
+            return Snag("no room", need=-(-cargo // self.tables.capacities[SHIP]), have=ships.size)
+        return Snag("no berth", need=1, have=ships.size)
+
     def _everything(self, to: str) -> Force | Snag:
-        ships = self.left.of(SHIP)[: self._spare_ships(to)]
-        room = self.tables.room(self.routes.get(to, Force())) + len(ships) * self.tables.numbers.ship_capacity
+        ships = self._spare_ships(to)
+        room = self.tables.room(self.routes.get(to, Force())) + self.tables.capacity(ships)
         units = [unit for unit in self.left.units if unit.kind in self.tables.self_movers]
         riders = [unit for unit in self.tables.cargo(self.left) if not self.tables.is_fixed(unit)]
         units += best_first(riders, self.tables)[:room] + ships
@@ -63,9 +83,9 @@ class _Port:
         return Force(units, list(self.left.nobles) if self.in_space else []) if units else Snag("nothing to move")
 
     def man_ships(self) -> None:
-        for to, count in self._unlisted.items():
-            if count:
-                ships = best(self.left.of(SHIP), count)
+        for to, kinds in self._unlisted.items():
+            for kind in dict.fromkeys(kinds):
+                ships = best(self.left.of(kind), kinds.count(kind))
                 self.left.remove(ships)
                 self.routes[to].units += ships
 

@@ -12,7 +12,7 @@ from games.emporex.events import Acted, Idled, IndustrySabotaged, Parried, Reloc
 from games.emporex.loading import gather, hulls
 from games.emporex.state import World
 from games.emporex.turn import Turn
-from games.emporex.units import DAMPER, SHIP, Force
+from games.emporex.units import DAMPER, Force
 
 ONCE_A_TURN = ("ASSASSINATE", "INTRIGUE")
 
@@ -175,7 +175,7 @@ def sabotage(deed: Deed) -> Snag | None:
     dice = deed.turn.dice.stream(f"victim {deed.house} {deed.actor}")
     place, force, unit = dice.choice(marks)
     fleet = hulls(force, place not in deed.state.worlds, deed.state.tables)
-    wrecks = [hull for hull in fleet if unit.kind == SHIP and hull.units[0] == unit]
+    wrecks = [hull for hull in fleet if unit.kind in deed.state.tables.capacities and hull.units[0] == unit]
     units, nobles = dice.choice(wrecks) if wrecks else ([unit], [])
     deed.finish(unit.kind)
     deed.turn.lose(victim, place, force, "sabotage", units, nobles)

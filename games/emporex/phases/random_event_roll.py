@@ -22,9 +22,10 @@ def random_event_roll(turn: Turn) -> None:
             state.event_counter = 0
             dice = turn.dice.stream("event")
             rolls, announced = dice.rolls(3), len(turn.events)
-            name = next(name for name, totals in turn.tables.events.items() if sum(rolls) in totals)
-            subject = EFFECTS[name](turn, house, dice)
-            turn.events.insert(announced, RandomEvent(EVERYONE, house, tuple(rolls), name, subject or ""))
+            name = next(name for name, totals in turn.tables.event_totals.items() if sum(rolls) in totals)
+            subjects = [EFFECTS[effect](turn, house, dice) for effect in turn.tables.effects_of(name)]
+            subject = ", ".join(filter(None, subjects))
+            turn.events.insert(announced, RandomEvent(EVERYONE, house, tuple(rolls), name, subject))
 
 
 def ancient_berserker(turn: Turn, house: str, dice: Stream) -> str:
@@ -90,7 +91,8 @@ def fah_awakening(turn: Turn, house: str, dice: Stream) -> None:
 
 def infiltration(turn: Turn, house: str, dice: Stream) -> None:
     exposed = (1, 1, 1, 2, 2, len(turn.tables.houses))[dice.roll() - 1]
-    turn.spies += [(house, rival) for rival in dice.shuffled(turn.state.rivals(house))[:exposed]]
+    spied = [(house, rival) for rival in dice.shuffled(turn.state.rivals(house))[:exposed]]
+    turn.spies += [pair for pair in spied if pair not in turn.spies]
 
 
 def blademaster(turn: Turn, house: str, dice: Stream) -> None:

@@ -2,7 +2,7 @@
 
 from engine.forms import OrderError
 from games.fading_suns.actions import RollAid, RollBareGoal, RollDice, RollGoal
-from games.fading_suns.events import AidRolled, DiceRolled, GoalRolled, Term
+from games.fading_suns.events import AidRolled, DiceRolled, GoalRolled, SpecialDiceRolled, Term
 from games.fading_suns.post import Post
 from games.fading_suns.state import Aid
 from games.fading_suns.steps.goals import modifier_terms, own_terms, throw, trait_names, work_out
@@ -54,8 +54,8 @@ def complementary_roll(post: Post, action: RollAid) -> None:
 
 def plain_roll(post: Post, action: RollDice) -> None:
     dice, number = action.dice, post.number_roll(post.audience)
-    faces = post.dice.stream("plain").rolls(dice.count, dice.sides)
-    total = sum(faces) + dice.modifier
-    post.events.append(
-        DiceRolled(post.audience, post.seat, number, action.remark, dice.sides, faces, dice.modifier, total)
-    )
+    faces = dice.roll(post.dice.stream("plain"), post.tables.limits)
+    dropped = dice.dropped(faces)
+    total = sum(faces) - sum(faces[place] for place in dropped) + dice.modifier
+    facts = post.audience, post.seat, number, action.remark, dice.sides, faces, dice.modifier, total
+    post.events.append(DiceRolled(*facts) if dice.is_plain else SpecialDiceRolled(*facts, dice.notation, dropped))

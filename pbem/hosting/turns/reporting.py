@@ -29,6 +29,7 @@ from pbem.reports.guard import Guard
 from pbem.reports.pages import ending_words, lay_out, ruleset_parts, sentence, turn_names
 from pbem.reports.picture import Pictures, pictures_of
 from pbem.reports.text import as_text
+from pbem.reports.warnings import without_old_warnings
 from pbem.store.schema import Held, Outbox, Report, Seat, Step
 
 SCHEMA = "pbem-report"
@@ -37,6 +38,7 @@ _NO_EXTRAS: dict[str, Any] = {
     "held": [],
     "guesses": [],
     "later": [],
+    "old_warnings": "",
     "pauses": False,
     "after_edit": False,
     "subject": "",
@@ -82,6 +84,12 @@ def _later_sheets(hosted: HostedGame, seat: Seat, turn: int, view: Any) -> list[
     return found
 
 
+def _last_texts(hosted: HostedGame, seat: str | None, turn: int) -> Sequence[str]:
+    """Of two reports, since a game may have two kinds of round, each with its own warnings."""
+    own = select(Report.text).where(Report.game_id == hosted.game.id, Report.seat == (seat or ""))
+    return hosted.work.session.exec(own.where(col(Report.turn).in_((turn - 1, turn - 2)), ~col(Report.void))).all()
+
+
 def reports_for(hosted: HostedGame, outcome: Outcome, seat: Seat | None) -> list[Report]:
     """One, unless the ruleset parts a post into several mails."""
     if not hosted.pace.is_story:
@@ -103,8 +111,10 @@ def write_report(hosted: HostedGame, outcome: Outcome, seat: Seat | None, mailin
     sheet = next((sheet for sheet in step.given.get("sheets", ()) if sheet["seat"] == name), None)
     names = turn_names(name, turn, view, mailing.events, sheet["orders"] if sheet else [], outcome.status)
     names["mailing"] = mailing
+    parts = ruleset_parts(hosted.templates, ruleset, names)
+    parts["headlines"], old = without_old_warnings(parts["headlines"], lambda: _last_texts(hosted, name, turn))
     draft = {
-        "parts": ruleset_parts(hosted.templates, ruleset, names),
+        "parts": parts | {"old_warnings": " ".join(old)},
         "subject": sentence(hosted.templates.part(ruleset, "subject.j2", **names)),
         "label": step.label,
         "seal": step.digest[:SEAL_LENGTH],

@@ -133,3 +133,27 @@ def test_a_helper_gets_one_try_even_under_a_new_name():
     assert "already tried" in table.refusal("Gorgool", "/character Gorgool the Bold\n/aid Felix with Passion")
     assert table.roll("Felix", "/roll Wits").result.goal == 5
     assert table.roll("Gorgool", "/aid Felix with Passion").aided == "Felix Decados"
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "told"),
+    [
+        ("4d6kh3", [5, 2, 6, 2], "4d6kh3. ! Rolled 5, 2, 6, 2 (dropped): total 13."),
+        ("4D6 DL1", [5, 2, 6, 3], "4d6dl1. ! Rolled 5, 2 (dropped), 6, 3: total 14."),
+        ("2d20kl1+5", [17, 4], "2d20kl1+5. ! Rolled 17 (dropped), 4, with +5: total 9."),
+        ("4dF", [1, 2, 3, 3], "4dF. ! Rolled -1, 0, 1, 1: total 1."),
+        ("2d6!", [6, 3, 6, 1], "2d6!. ! Rolled 6, 3, 6, 1: total 16."),
+        ("2d6!kh1 - 1", [6, 3, 2], "2d6!kh1-1. ! Rolled 6, 3 (dropped), 2 (dropped), with -1: total 5."),
+        ("d%", [73], "1d100. ! Rolled 73: total 73."),
+    ],
+)
+def test_the_dice_of_other_tables(typed, faces, told):
+    table = soiree()
+    table.post("Ana", f"/roll {typed}", plain=faces)
+    assert told in table.text("Felix")
+
+
+def test_dice_explode_only_so_often_and_some_must_count():
+    table = soiree()
+    assert len(table.post("Ana", "/secret roll 1d2!", plain=[2] * 101)[0].faces) == 101
+    assert "must count" in table.refusal("Ana", "/roll 2d6kh3")
