@@ -15,7 +15,7 @@ _LINES_PER_HALF_HEX = 0.9
 
 
 def _label(board: Board, site: Site, glyph: str, initials: Mapping[str, str]) -> list[str]:
-    facts = [f":{initials[site.owner]}"] if site.owner in initials else []
+    facts = [f":{initials[site.owner]}"] if site.owner and site.owner in initials else []
     for force in board.forces:
         if force.at == site.at:
             whose = initials.get(force.owner or "", "") if force.owner != site.owner else ""

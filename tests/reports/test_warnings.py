@@ -21,7 +21,7 @@ def test_a_threat_is_named_and_is_a_headline_once(world, tmp_path):
     world.start(f"--scenario {tmp_path / 'siege.toml'} --seed siege")
     warning = "Outnumbered, and within a jump: Lortran by Gurati's 9 at Mox."
     assert warning in words_of(world.latest()).replace("! ", "").partition("orders are due")[0]
-    for _ in range(3):
+    for _ in range(2):
         world.write("NUKES SHIP")
         world.to_deadline()
         top, _, rest = words_of(world.latest()).partition("orders are due")

@@ -1,6 +1,7 @@
 """What must hold for any input. The property tests and tools/fuzz.py both drive these."""
 
 from functools import cache
+from itertools import islice
 
 from engine.lines import read_lines
 from engine.playtest import Playtest
@@ -39,7 +40,7 @@ def positions():
     found = []
     for ruleset in map(load_ruleset, ruleset_names()):
         game = Playtest(ruleset)
-        next(turn for turn in game.turns() if turn == 4)
+        list(islice(game.turns(), 4))
         found.append((ruleset, game.view(game.waiting.seats[0])))
     return found
 

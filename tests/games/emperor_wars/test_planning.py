@@ -62,7 +62,7 @@ def test_every_choice_works_as_it_stands_and_with_its_blank_filled(seed):
         sheet = game.bot_text(seat).partition("ATTACK")[0] if game.turn % 3 else ""
         for text, choice in offered(game, sheet, seat).items():
             groups.add(choice.group)
-            assert [order.text for order in game.parse(seat, text).orders] == [text]
+            assert [order.text for order in game.parse(seat, text).orders] == [text.replace(" 1 POINTS", " 1 POINT")]
             assert choice.at in sites
             picks, returns = (
                 [f"{item.most} {item.name}" if item.counted else item.name for item in items[-2:]]

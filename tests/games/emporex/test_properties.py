@@ -53,7 +53,9 @@ def check_turn(game, counted, treasuries):
     voyages += [it.units for forces in state.forces.values() for at, it in forces.items() if at not in state.worlds]
     for units in voyages:
         roles = Counter(tables.units[unit.kind].role for unit in units if unit.kind not in tables.self_movers)
-        assert roles["army"] + roles["nuke"] <= tables.numbers.ship_capacity * roles["ship"], "a ship is overloaded"
+        ships = [row for unit in units if (row := tables.units[unit.kind]).role == "ship"]
+        room = sum(ship.capacity or tables.numbers.ship_capacity for ship in ships)
+        assert roles["army"] + roles["nuke"] <= room, "a ship is overloaded"
 
     for battle in (event for event in events if isinstance(event, Battle)):
         assert len(battle.rounds) <= tables.numbers.longest_battle

@@ -30,7 +30,7 @@ def test_the_headlines_name_a_failed_order_and_a_city_in_danger():
     table.turn_of(Kalak="MOVE ALL FROM Eire TO Kent")
     top = words(preview(table, "Kalak").text.partition("The map")[0])
     assert """not carried out: "MOVE ALL FROM Eire TO Kent". A rival's card cancelled it""" in top
-    assert "A stronger enemy can reach York from Kent" in top
+    assert "A stronger enemy can reach York (Hamanu, from Kent)" in top
 
 
 def test_the_report_and_the_receipt_warn_before_cards_are_discarded():

@@ -44,7 +44,7 @@ def test_four_players_leave_64_chits():
 
 
 def test_an_unknown_map_is_refused_with_the_choices():
-    with pytest.raises(RuleError, match="Choose europe or random"):
+    with pytest.raises(RuleError, match="Choose europe, random or small"):
         DARK_SUN.seating(DARK_SUN.options({"map": "asia"}))
 
 
