@@ -17,6 +17,7 @@ from pbem.daemon import runner
 from pbem.daemon.chores import Chores
 from pbem.daemon.collector import Collector
 from pbem.daemon.courier import Courier, wait_for
+from pbem.daemon.notifier import post_news
 from pbem.daemon.outside import Outside
 from pbem.errors import PbemError, describe
 from pbem.hosting.operations import delivery, health
@@ -36,6 +37,7 @@ TICK_SECONDS = 0.5
 LONGEST_IDLE_SECONDS = 20  # a push is only a hint, and Junk sends none
 SLICE_SECONDS = 0.1
 CHORE_SECONDS = 30
+NEWS_SECONDS = 3
 LINGER_SECONDS = 5  # an SMTP connection is kept this long for the next mail
 GRACE_SECONDS = 10
 TURN_WAITS_SECONDS = 30  # at the most, for a slow mail of the game's own players
@@ -142,6 +144,7 @@ class Daemon:
             await to_thread(self.chores.write_archive)
             await to_thread(self.chores.tidy)
             await to_thread(self.chores.back_up)
+            await self._post_news()
             await send()  # any alert that the chores raised
             if not faults:
                 await to_thread(self.chores.beat)
@@ -174,7 +177,8 @@ class Daemon:
         scheduler.start()
         if await to_thread(self.collector.place):
             self._has_tried.set()
-        steps = (self._collect, self._handle, self._watch, self._run, self._think, self._settle, self._tidy, self._send)
+        steps = [self._collect, self._handle, self._watch, self._run, self._think, self._settle, self._tidy]
+        steps += [self._watch_news, self._send]
         *others, sender = workers = [asyncio.create_task(self._keep_going(step)) for step in steps]
         try:
             await self.stopping.wait()
@@ -290,6 +294,14 @@ class Daemon:
             self._tick.set()
         else:
             await asyncio.sleep(TICK_SECONDS)
+
+    async def _post_news(self) -> None:
+        if self.service.config.club.notify:
+            await to_thread(post_news, self.service, self.stopping.is_set)
+
+    async def _watch_news(self) -> None:
+        await asyncio.sleep(NEWS_SECONDS)
+        await self._post_news()
 
     def _games_to_wait_for(self) -> set[int]:
         """A due turn waits a little for its bots, and for a slow mail of its own players, which may hold orders."""

@@ -19,7 +19,7 @@ from pbem.hosting.statuses import COMMANDS, EXPLANATIONS, TRANSITIONS, Status
 from pbem.reports.templates import Templates
 from pbem.rulesets import load_ruleset
 from pbem.schedule import spell_moment
-from pbem.store.schema import Entry, FiledSheet, Game, Player, PlayerAddress, Seat, Step
+from pbem.store.schema import Entry, FiledSheet, Game, News, Player, PlayerAddress, Seat, Step
 
 GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
@@ -214,6 +214,11 @@ class HostedGame:
         self.game.status = status.value
         if status != Status.PAUSED:
             self.game.resume_at = None
+
+    def make_news(self, kind: str) -> None:
+        """For `hosting.operations.news`, which decides whether it is public."""
+        if self.work.config.club.notify:
+            self.work.session.add(News(game_id=self.game.id, kind=kind, step_id=self.game.step_id))
 
     def log(self, text: str) -> None:
         self.work.run(_LOG, game_id=self.game.id, at=self.work.now, text=text)

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from sqlmodel import col, func, select
 
 from pbem import addresses
+from pbem.daemon.notifier import hooks_of
 from pbem.errors import PbemError
 from pbem.hosting.operations import health, maintenance
 from pbem.hosting.sending.after_restore import outbox_is_held
@@ -40,6 +41,7 @@ _LASTING = (
     "unfetched",
     "backup",
     "reports",
+    "news",
 )
 
 
@@ -89,6 +91,12 @@ def _at_home(service: Service) -> Iterator[Finding]:
         )
     except PbemError as fault:
         yield Finding("templates", "FAIL", str(fault))
+    if service.config.club.notify:
+        try:
+            hooks_of(service.config)
+            yield Finding("news", "ok", "Apprise can read each address of notify.")
+        except PbemError as fault:
+            yield Finding("news", "FAIL", str(fault))
     if idle:
         yield Finding("daemon", "note", idle)
     elif not Leadership(service.database, service.data_dir).is_taken():

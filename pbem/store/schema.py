@@ -29,7 +29,7 @@ class Game(Row, table=True):
     options: dict[str, Any] = Field(sa_type=JSON)
     seed: str
     seed_typed: bool = False
-    status: str = "forming"  # one of hosting.lifecycle.Status
+    status: str = "forming"  # one of hosting.statuses.Status
     pause_reason: str = ""
     revision: int = 0  # counts changes to the game and its seats; a turn commits only if there was none meanwhile
     closed_until: datetime | None = None  # no sheet changes before then, so that its turn can be played
@@ -271,7 +271,7 @@ class ReportJob(Row, table=True):
 
     game_id: int = Field(foreign_key="game.id", index=True)
     step_id: int
-    task: dict[str, Any] = Field(sa_type=JSON)  # a hosting.report_jobs.Task
+    task: dict[str, Any] = Field(sa_type=JSON)  # a hosting.turns.report_jobs.Task
 
 
 class Inbox(Row, table=True):
@@ -322,6 +322,14 @@ class Outbox(Row, table=True):
     html: str = ""
     record: bytes | None = None
     files: list[Any] = Field(default_factory=list, sa_type=JSON)  # to attach
+
+
+class News(Row, table=True):
+    """Something to post where the club talks."""
+
+    game_id: int = Field(foreign_key="game.id")
+    kind: str  # a macro of mail/news.j2
+    step_id: int | None = None  # the position that it tells of
 
 
 class Message(Row, table=True):

@@ -46,6 +46,7 @@ def delete_game(hosted: HostedGame, notice: str = "cancelled") -> None:
         schema.Invitation,
         schema.Absence,
         schema.Blob,
+        schema.News,
         Seat,
     ):
         session.exec(delete(of_game).where(col(of_game.game_id) == game.id))

@@ -116,6 +116,7 @@ def create(work: Work, plan: Plan) -> HostedGame:
         seats.add_seat(hosted, wanted or None, address, level or None)
     for address in plan.invited:
         admission.invite(hosted, address)
+    hosted.make_news("forming")
     return hosted
 
 

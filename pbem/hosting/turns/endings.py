@@ -17,6 +17,7 @@ def end(hosted: HostedGame, reason: str = "ended by the GM", winners: Sequence[s
         given = {"note": note or reason, "winners": list(winners)}
         steps.append(hosted, steps.stored_step(hosted, "end", game.turn - 1, given, *hosted.position[:2]))
         game.turn -= 1
+        hosted.make_news("result")
     hosted.become(Status.ENDED)
     game.pause_reason, game.winners, game.ending = "", list(winners), reason
     for seat in hosted.players:

@@ -32,6 +32,7 @@ def remind(hosted: HostedGame) -> None:
             tell(hosted, seat, "owed", kind="reminder", text=text)
     if game.status == Status.RUNNING and game.deadline and game.deadline > hosted.work.now:
         silent = missing(hosted)
+        hosted.make_news("owing")
         for seat in hosted.players:
             if seat in silent or (seat.guesses and seat.address):
                 _remind_of_orders(hosted, seat, seat in silent)

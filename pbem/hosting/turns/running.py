@@ -200,6 +200,9 @@ def _open(hosted: HostedGame, status: Wait | GameOver, deadline: datetime | None
     if isinstance(status, GameOver):
         game.winners, game.ending = list(status.winners), status.reason
         hosted.log(f"The game ended ({status.reason}). Winners: {', '.join(status.winners) or 'none'}.")
+        hosted.make_news("result")
+    elif hosted.pace.has_deadlines:
+        hosted.make_news("turn")
     deadlines.set_deadline(hosted, deadline)
     if isinstance(status, Wait) and hosted.pace.has_sheets:
         sheets.open_later_sheets(hosted)

@@ -84,7 +84,7 @@ def test_nothing_leans_on_a_standard_name():
         ('[units]\n"House Troops" = { cost = -3 }', "House Troops.cost"),
         ('[units]\nMiners = "remove"', 'worlds.Mercurium names "Miners"'),
         ("[units]\nJumpship = { self_transport = true }", "only an army"),
-        ('[units]\nBomb = { role = "nuke" }', "must be an army"),
+        ('[units]\nBomb = { role = "nuke" }', "an army or a ship"),
         ('[units]\n"Men At Arms" = { dice = 1 }', 'the word "at"'),
         ("[units]\nLancers = { bonus = 1 }", "needs a time"),
         ('[worlds]\nMox = { sells = ["Noble"] }', "no Noble can be sold"),

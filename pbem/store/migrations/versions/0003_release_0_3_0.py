@@ -77,6 +77,13 @@ def upgrade() -> None:
         sa.Column("packed", sa.LargeBinary(), nullable=False),
         sa.UniqueConstraint("game_id", "digest"),
     )
+    op.create_table(
+        "news",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("game_id", sa.Integer(), sa.ForeignKey("game.id"), nullable=False),
+        sa.Column("kind", Text(), nullable=False),
+        sa.Column("step_id", sa.Integer()),
+    )
     op.alter_column("seat", "player_name", new_column_name="gm_address")
     op.alter_column("inbox", "sealed", new_column_name="encrypted")
 
