@@ -191,7 +191,7 @@ def test_a_report_leads_with_what_needs_the_player_and_keeps_the_dice_for_after_
     text = flat(preview(sector.run("MOVE 1 HT FROM Lortran TO Punah"), "Lortran").text)
     marks = [
         "failed. That is 4 hexes",
-        "Lortran by Gurati's",
+        "Lortran and Eden by Gurati's 5 at Marx",
         "The sector",
         "Your position",
         "Order form",
