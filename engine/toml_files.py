@@ -8,27 +8,11 @@ from typing import Any
 
 from engine.names import Names, either
 from engine.ruleset import RuleError
+from engine.typed_quotes import tidy
 from engine.validation import refuse
 
 LARGEST = 100_000  # characters
 _WIDEST = 140  # of a row that is printed on one line
-_ODD_SPACE = re.compile(r"[^\S\n\t ]|[\u200b-\u200d\u2060\ufeff]")
-_PIECE = re.compile(
-    r"""(?P<kept>\"\"\"[\s\S]*?\"\"\"|\'\'\'[\s\S]*?\'\'\'|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\#.*)"""
-    r"""|[“”„"](?P<double>[^“”„"\n]*)[“”"]|[‘’](?P<single>(?:[^‘’\n]|(?<=\w)’(?=\w))*)[‘’]|[^"'#“”„‘’]+"""
-)
-
-
-def _straight(piece: re.Match[str]) -> str:
-    if piece["kept"]:
-        return piece["kept"]
-    inside = piece["double"] if piece["single"] is None else piece["single"]
-    return _ODD_SPACE.sub(" ", piece.group()) if inside is None else f'"{inside}"'
-
-
-def tidy(text: str) -> str:
-    """Undo what word processors and web pages do to quotes and spaces, leaving the inside of strings alone."""
-    return _PIECE.sub(_straight, text.replace("\r\n", "\n"))
 
 
 def _parsed(text: str) -> dict[str, Any]:

@@ -11,8 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
-from engine.names import Names
-from engine.toml_files import tidy
+from engine.typed_quotes import tidy
 from pbem import addresses
 from pbem.errors import PbemError
 from pbem.schedule import Schedule
@@ -244,6 +243,8 @@ def _explain(error: Any) -> str:
         homes = [name for name, model in _SECTIONS.items() if section in model.model_fields and not keys]
         if homes:
             return f"{section} must stand under a heading such as [{homes[0]}]"
+        from engine.names import Names  # slow, and every command reads the config
+
         near = Names(known).suggest(keys[0] if keys else section)
         return f"{place} is unknown; " + (f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}")
     if keys[:1] == ["heartbeat_url"]:

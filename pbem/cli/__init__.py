@@ -1,5 +1,6 @@
 """The GM's command line. Commands import what they need as they run, so that `--help` is instant."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -102,4 +103,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(50_000)  # most of a short command is imports, which leave little garbage to look for
+    status = run(sys.argv[1:])
+    gc.freeze()  # or the exit would search all of it once more
+    sys.exit(status)
