@@ -217,3 +217,21 @@ def test_the_card_query_knows_every_fate_card_and_both_decks_of_a_shared_name():
         assert f"{card}, in the Fate deck" in answer_text(RULESET, None, f"CARD {card}")
     assert "Meson Cannons, in the War deck" in answer_text(RULESET, None, "card meson cannons")
     assert "Space Dreadnought" in answer_text(RULESET, None, "card dreadnaught")
+
+
+def test_a_headline_names_the_intrigue_that_cost_something():
+    table = Table().run({"intrigue by bid": [1]}, Decados="TARGET Hazat")
+    assert re.search(r"Decados's Assassination cost you 1 noble\.", words(table, "Hazat", "headlines"))
+
+
+def test_the_first_report_names_every_way_to_win():
+    first = words(Playtest(RULESET), "Hazat", "headlines")
+    assert all(way in first for way in ("elected Regent", "declare a coup", "after turn"))
+
+
+def test_a_line_that_cannot_be_paid_for_says_what_was_paid_first():
+    table = Table()
+    table["Hawkwood"].firebirds = 6
+    table.run(Hawkwood="RESEARCH 1\nBUILD 1 FLEET\nBUILD 9 FLEETS")
+    assert re.search(r"not enough Firebirds left\. Paid first: .* \d+ FB", words(table, "Hawkwood"))
+    assert "RESEARCH 1 POINT " in words(table, "Hawkwood")
