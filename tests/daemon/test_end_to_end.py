@@ -32,7 +32,7 @@ def test_four_players_through_three_deadlines(world, dovecot, smtp):
                 report = mail(address, "report", turn - 1)
                 dovecot.deliver(SERVICE, reply(report, bot_orders(load_ruleset("emporex"), report)))
             assert all(mail(address, "receipt", turn)["Subject"].endswith(" in") for address in PLAYERS.values())
-            deadline = json.loads(pbem("game deadline nova +2s --json"))["deadline"]
+            deadline = json.loads(pbem("game deadline nova +2s --json --yes"))["deadline"]
             for address in PLAYERS.values():
                 assert json.loads(attachment(mail(address, "report", turn), ".json"))["orders"]
             assert datetime.now(UTC) >= datetime.fromisoformat(deadline)

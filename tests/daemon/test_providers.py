@@ -11,6 +11,7 @@ from icalendar import Calendar
 
 from pbem import addresses
 from pbem.config import load_config
+from pbem.mail.authentication import is_forged
 from pbem.mail.letter import Letter
 from pbem.mail.transport import distrust
 from tests.support.network import Relay
@@ -99,7 +100,8 @@ def test_a_right_password_outweighs_a_list_header(nova):
 
 def test_exchange_names_no_server_in_its_results():
     head = "Authentication-Results: spf=fail smtp.mailfrom=a.org; dkim=none;dmarc={} action=none header.from=a.org\n\n"
-    assert [Letter(head.format(word).encode()).dmarc_failed("microsoft") for word in ("fail", "pass")] == [True, False]
+    letters = [Letter(f"From: ann@a.org\n{head.format(word)}".encode()) for word in ("fail", "pass")]
+    assert [is_forged(letter, "microsoft") for letter in letters] == [True, False]
 
 
 def test_each_picture_has_its_own_id_and_the_calendar_is_plain_rfc_5545(nova):
