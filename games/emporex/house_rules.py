@@ -72,6 +72,8 @@ def _check_units(tables: Tables) -> None:
     for name, kind in tables.units.items():
         if kind.role not in ("army", "ship") and name not in _SPECIAL:
             refuse(f"units.{name}.role", 'a new unit is an army or a ship; leave the role out, or write "ship"')
+        if kind.role == "ship" and name != SHIP and not kind.cost:
+            refuse(f"units.{name}", "a new ship needs a price; add one, as in cost = 15")
         if kind.capacity and kind.role != "ship":
             refuse(f"units.{name}.capacity", 'only a ship carries anything; add role = "ship"')
         if kind.self_transport and kind.defender:

@@ -169,8 +169,18 @@ class Tables(Table, frozen=True, dict=True):
             for where, names in uses.items():
                 if unknown := [name for name in names if name and name not in rows]:
                     raise ValueError(f'{where} names "{unknown[0]}", but there is no such {noun}; change or add it')
-        if sorted(total for totals in self.event_totals.values() for total in totals) != list(range(3, 19)):
-            raise ValueError("under events, each total from 3 to 18 must bring one event, and only one")
+        self._check_totals()
+
+    def _check_totals(self) -> None:
+        rule = "each total from 3 to 18 must bring one event"
+        for total in sorted({*range(3, 19)}.union(*self.event_totals.values())):
+            names = [name for name, totals in self.event_totals.items() for one in totals if one == total]
+            if not 3 <= total <= 18:
+                raise ValueError(f"events.{names[0]} has the total {total}, but {rule}; choose among those")
+            if len(names) != 1:
+                cause = " and ".join(names) or "nothing"
+                remedy = 'give it to one, or add an event as { totals = [9], effects = ["Blademaster"] }'
+                raise ValueError(f"under events, {total} brings {cause}, but {rule}; {remedy}")
 
     @cached_property
     def event_totals(self) -> dict[str, tuple[int, ...]]:

@@ -110,7 +110,7 @@ def _read_command(line: Line, house_rules: str, free: bool) -> _Read:
     """None for a query, which is the host's to answer."""
     typed, grammar = line.raw.strip(), grammar_of(house_rules)
     bare = replace(line, text=_COMMAND.sub("", line.text, count=1))
-    if _ENDS_IN_DICE.search(bare.text) and f"{bare.text.split()[-1]}!" in typed:
+    if _ENDS_IN_DICE.search(bare.text) and re.search(rf"{re.escape(bare.text.split()[-1])} ?!", typed):
         bare = replace(bare, text=f"{bare.text}!")  # that is no exclamation: the dice explode
     verb = re.split("[ ,]", bare.text)[0].lower().removesuffix(":")
     read: Order[Any] | Problem | None = None

@@ -178,7 +178,7 @@ class PlainDice(_WithTables):
     numeric = True
 
     def value(self, text: str) -> Handful | None:
-        text, modifiers = _split_modifiers(text)
+        text, modifiers = _split_modifiers(re.split("(?i) (?:for|to) ", text)[0])  # what they are for is a remark
         return read_handful(text, sum(modifiers), self.limits)
 
 

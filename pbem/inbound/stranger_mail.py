@@ -47,6 +47,8 @@ def execute(work: Work, mail: Inbox, prepared: Prepared, writer: Writer, request
         ignored = "" if _may_answer(work, sender) else "over the cap on answers to strangers"
     else:
         ignored = "" if _greet(asker, mail, prepared, receipt) else "a stranger's, with no command"
+    if request.chat and not ignored and any(command.verb == "APPLY" for command in commands):
+        mail.for_digest = prepared.opening
     for command in commands:
         if not ignored or command.has(Trait.UNANSWERED):
             obey(Call(asker, receipt, command))

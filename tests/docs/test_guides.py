@@ -79,5 +79,5 @@ def test_every_mail_command_is_in_the_reference():
 
 def test_links_between_pages_lead_somewhere():
     for page in [ROOT / "README.md", *DOCS.rglob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"(?s)```.*?```", "", page.read_text())):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

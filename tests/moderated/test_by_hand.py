@@ -182,3 +182,27 @@ def test_the_sheets_go_to_the_gm_who_has_no_seat(world):
     world.reopen()
     opened(world)
     assert [mail["To"] for mail in close(world).kind("alert")] == [GM]
+
+
+@pytest.mark.parametrize("slip", ["the end. /to navy", "@navy psst", "(private to navy) psst", "Dear Navy,"])
+def test_words_that_speak_to_another_seat_get_a_preview(coup, slip):
+    close(coup)
+    sent = gm_writes(coup, f"/to Army\nYours\n{slip}\nSECRET\n/release")
+    assert "Nothing has been sent" in words_of(sent.one(GM)) and not sent.kind("report")
+
+
+def test_what_is_left_of_a_rolled_back_result_never_goes_out_unseen(coup):
+    close(coup)
+    gm_writes(coup, "/all\nOne\n/to Navy\nWrong\n/out Navy\n/release")
+    coup.cli("turn rollback coup --yes")
+    assert "rolled back is your draft" in words_of(close(coup).one(GM))
+    sent = gm_writes(coup, "/all\nTwo\n/release")
+    assert "Out of the game: Navy" in words_of(sent.one(GM)) and not sent.kind("report")
+    report = gm_writes(coup, "/all\nTwo\n/to Navy\n/out none\n/release").one(NAVY)
+    assert "Wrong" not in text_of(report) and not coup.seat("Navy", "coup")["out"]
+
+
+@pytest.mark.parametrize("text", ["SET ALIAS bo@work.example", "press to navy\nlets gang up"])
+def test_a_command_that_lacks_its_slash_is_pointed_out(coup, text):
+    assert "but has no slash" in words_of(coup.write(text, ARMY))
+    assert "no slash" not in words_of(coup.write("WAIT\nMOVE north", ARMY))

@@ -18,6 +18,7 @@ _LINE = re.compile(r"\s*/(\w+):?\s*(.*?):?\s*")
 _LIKE_A_HEADING = re.compile(
     r"(?i)\W*(?:(?P<to>\w{1,3})\W+)?(?P<name>[\w-]+)(?P<rest>\W*$|\s*[:,] .*| alone\W*| only\W*)"
 )
+_ADDRESSED = re.compile(r"@([\w-]+)|^\W*(?:\w+\W+){1,3}?([\w-]+)\s*(?:[,:)\]]|$)")  # "@Navy", "Dear Navy," and the like
 _SEAT_LISTS = {"out": "out", "winners": "winners", "winner": "winners", "waiting": "waiting"}
 
 
@@ -25,6 +26,7 @@ class Written(NamedTuple):
     result: Result
     releases: bool
     doubts: list[str]  # lines that may have been meant to start another seat's part
+    keeps_parts: bool  # the earlier draft still has something that this mail did not write
 
 
 def _names(typed: str) -> list[str]:
@@ -32,11 +34,12 @@ def _names(typed: str) -> list[str]:
 
 
 def _is_doubtful(hosted: HostedGame, text: str, readers: Sequence[str]) -> bool:
-    """Raises for "to France" with no slash, and says whether it is a bare "France:"."""
+    """Raises for "to France" with no slash, and says whether it speaks to a seat that will not read it."""
     found = _LIKE_A_HEADING.fullmatch(text) if len(text) < 2000 else None
     others = Names(seat.name for seat in hosted.players if seat.name not in readers)
     if found is None or not (others.is_whole(found["name"]) or others.is_near(found["name"])):
-        return False
+        spoken_to = (at or greeted for at, greeted in _ADDRESSED.findall(text[:200]))
+        return bool(re.search(r"(?i)(?<!\w)/to\b", text)) or any(map(others.is_whole, spoken_to))
     if (
         found["to"]
         and (OSA.distance(found["to"].lower(), "to") <= 1 or found["to"].lower() == "for")
@@ -52,6 +55,7 @@ def read(hosted: HostedGame, text: str, uploads: Sequence[Upload]) -> Written:
     attached, used = {one.file.name.lower(): one.file for one in uploads}, set()
     parts: dict[str, tuple[list[str], list[str]]] = {}  # each reader's lines and files, with "" for everyone
     readers: list[str] = []
+    unwritten = {name for name in ("out", "winners", "waiting") if getattr(result, name)}
     for line in text.split("\n"):
         found = _LINE.fullmatch(line)
         word, rest = (found[1].lower(), found[2]) if found else ("", "")
@@ -64,10 +68,13 @@ def read(hosted: HostedGame, text: str, uploads: Sequence[Upload]) -> Written:
                 parts.setdefault(reader, ([], []))
         elif word in _SEAT_LISTS:
             setattr(result, _SEAT_LISTS[word], _names(rest))
+            unwritten.discard(_SEAT_LISTS[word])
         elif word == "label":
             result.label = rest
         elif word == "release":
             releases = True
+        elif word in ("roll", "shuffle"):
+            raise PbemError(f"/{word} goes above the first part, or in a mail of its own, so that you see it first.")
         elif word not in ("", "attach"):
             raise PbemError(
                 f'"{line.strip()[:60]}" is none of /all, /to, /attach, /label, /out, /winners, /waiting and /release.'
@@ -91,5 +98,7 @@ def read(hosted: HostedGame, text: str, uploads: Sequence[Upload]) -> Written:
         )
         for reader, (lines, names) in parts.items()
     }
+    earlier = {reader for reader, text in (result.private | {"": result.public}).items() if text.text or text.files}
+    keeps_parts = bool(texts and (unwritten or earlier - texts.keys()))
     public = texts.pop("", result.public)
-    return Written(replace(result, public=public, private=result.private | texts), releases, doubts)
+    return Written(replace(result, public=public, private=result.private | texts), releases, doubts, keeps_parts)

@@ -60,9 +60,10 @@ def _mail_the_sheets(hosted: HostedGame) -> None:
         for name, text in texts.items()
     ]
     silent = [seat.name for seat in deadlines.missing(hosted)]
-    _tell_the_gms(
-        hosted, "sheets_closed", "alert", blobs.as_stored(files) if fits else [], sheets=shown, silent=silent, fits=fits
-    )
+    draft = hosted.game.draft or {}
+    has_draft = bool(draft.get("private") or draft.get("public", {}).get("text"))
+    facts = {"sheets": shown, "silent": silent, "fits": fits, "has_draft": has_draft}
+    _tell_the_gms(hosted, "sheets_closed", "alert", blobs.as_stored(files) if fits else [], **facts)
 
 
 def remind_the_gms(hosted: HostedGame) -> None:

@@ -128,7 +128,7 @@ def write_reports(hosted: HostedGame, outcome: Outcome) -> None:
     ]
 
 
-def _count_misses(hosted: HostedGame) -> None:
+def _count_misses(hosted: HostedGame, goes_on: bool) -> None:
     for seat in hosted.players:
         if seat.awaited and seat.address:
             seat.misses = 0 if hosted.sheet(seat) else seat.misses + 1
@@ -137,7 +137,7 @@ def _count_misses(hosted: HostedGame) -> None:
                 hosted.work.session.add(
                     Attendance(player_id=seat.player_id, game_id=seat.game_id, turn=hosted.game.turn, in_time=in_time)
                 )
-            if seat.misses == MISSES_BEFORE_CARETAKER:
+            if seat.misses == MISSES_BEFORE_CARETAKER and goes_on:
                 carer = "The bot plays it until its player writes again. " if hosted.ruleset.has_bot else ""
                 remedy = f"`pbem seat open {hosted.game.name} {seat.name}` offers it for takeover."
                 hosted.log(f"{seat.name} has missed two turns in a row.")
@@ -152,7 +152,7 @@ def commit(
     game, step = hosted.game, outcome.step
     owed = hosted.ruleset.owing(hosted.state) if game.step_id and hosted.pace.is_story else (), game.remind_at
     if step.kind == "turn" and hosted.pace.has_deadlines:
-        _count_misses(hosted)
+        _count_misses(hosted, isinstance(outcome.status, Wait))
         steps.close_sheets(hosted)
         steps.wake_waiting_mail(hosted)
         game.draft, game.released = None, False

@@ -67,15 +67,15 @@ def roll(call: Call) -> None:
 
 
 def results(call: Call) -> None:
-    """It is saved, and shown as each would get it. It goes at once only if no line may be meant for someone else."""
+    """It is saved, and shown as each would get it. It goes at once only if the GM has all of it before their eyes."""
     turn = int(call.command.arguments[0])
     drafting.require_closed(call.hosted, turn)
     try:
-        result, releases, doubts = replies.read(call.hosted, call.command.body, call.files)
+        result, releases, doubts, keeps_parts = replies.read(call.hosted, call.command.body, call.files)
         result = drafting.save(call.hosted, turn, result, call.files)
     except PbemError as error:
         raise PbemError(f"{error} Nothing of this result was saved or sent; send it again, whole.") from None
-    if is_released := releases and not doubts:
+    if is_released := releases and not (doubts or keeps_parts):
         drafting.release(call.hosted)
     without = [seat.name for seat in call.hosted.players if seat.name not in result.private and not seat.out]
     call.receipt.show(

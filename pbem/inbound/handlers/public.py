@@ -48,9 +48,9 @@ def rules(call: Call) -> None:
 
 
 def list_games(call: Call) -> None:
-    call.receipt.show(
-        "games", rows=lobby.listing(call.work, call.asker.address), practice=forming.practice_rulesets(call.work)
-    )
+    work, address = call.work, call.asker.address
+    rows, is_let_in = lobby.listing(work, address), admission.is_let_in(work, players.find(work, address))
+    call.receipt.show("games", rows=rows, practice=forming.practice_rulesets(work), is_let_in=is_let_in)
 
 
 def show_standings(call: Call) -> None:

@@ -144,6 +144,9 @@ def test_a_helper_gets_one_try_even_under_a_new_name():
         ("4dF", [1, 2, 3, 3], "4dF. ! Rolled -1, 0, 1, 1: total 1."),
         ("2d6!", [6, 3, 6, 1], "2d6!. ! Rolled 6, 3, 6, 1: total 16."),
         ("2d6!kh1 - 1", [6, 3, 2], "2d6!kh1-1. ! Rolled 6, 3 (dropped), 2 (dropped), with -1: total 5."),
+        ("1d6 !", [6, 3], "1d6!. ! Rolled 6, 3: total 9."),
+        ("2d20kl1 + 5 for sneaking", [17, 4], "2d20kl1+5. ! Rolled 17 (dropped), 4, with +5: total 9."),
+        ("1d6 for luck!", [6], "1d6. ! Rolled 6: total 6."),
         ("d%", [73], "1d100. ! Rolled 73: total 73."),
     ],
 )

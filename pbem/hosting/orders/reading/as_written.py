@@ -7,7 +7,7 @@ from pbem.hosting.orders.reading.classify import Classifier
 from pbem.hosting.orders.reading.messages import closes, opens
 from pbem.hosting.orders.receipts import Note
 from pbem.mail.replies import IN_A_FILE, Piece, Reply, Source
-from pbem.mail_commands import split_verb
+from pbem.mail_commands import Trait, read_command, split_verb
 
 _OWN = (Source.OWN, Source.TAIL, Source.CITED, Source.ECHO)  # orders are often an edited copy of a report's own lines
 _MOST_SHOWN = 10
@@ -36,6 +36,12 @@ def parted(judge: Classifier, lines: Sequence[str]) -> tuple[list[str], list[str
         (commands if is_command or in_press else orders).append(text)
         in_press = not closes(text) and (in_press or (has_slash and bool(opens(judge, text))))
     return trimmed(orders), commands
+
+
+def missing_slash(orders: Sequence[str]) -> list[Note]:
+    command = read_command(read_line(orders[0])) if orders else None
+    is_likely = command and (command.has(Trait.MESSAGE) or (len(orders) == 1 and command.syntax.handler))
+    return [Note("lacks_slash", {"verb": command.verb})] if command and is_likely else []
 
 
 def trimmed(lines: list[str]) -> list[str]:

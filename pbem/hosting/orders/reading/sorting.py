@@ -316,6 +316,7 @@ def _as_written(judge: Classifier, pieces: Sequence[Piece], reply: Reply, contex
             request.commands.remove(command)
             request.errors.append(Fault(str(command), "These orders are kept as written. Send them again, whole."))
         request.orders, request.post, request.notes = orders, [], request.notes + (notes if orders else [])
+        request.notes += as_written.missing_slash(orders)
         return request
     heading = next((text for text in (context.reply_starts, *lines) if _RESULTS.fullmatch(text.strip())), None)
     start = next((at for at, text in enumerate(lines) if _STARTS_A_RESULT.match(text)), len(lines))
