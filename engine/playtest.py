@@ -1,9 +1,12 @@
 """A game played in memory, with no host: for tests, simulations and replays."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from engine.dice import Dice, seed_from
+from engine.diplomacy import Answer
+from engine.envoy import Envoy
 from engine.events import Event, Refusal, seen_by
 from engine.forms import Parsed, Problem
 from engine.lines import read_lines
@@ -67,14 +70,25 @@ class Playtest:
     def problems(self, seat: str, text: str) -> list[str]:
         return [problem.message for problem in self.parse(seat, text).problems]
 
-    def bot_text(self, seat: str) -> str:
-        dice = Dice(self.seed, self.turn + 1).aside(f"bot {seat}")
-        return self.ruleset.bot_at(self.levels.get(seat, STEADY), self.view(seat), dice)
+    def answers(self, seat: str, texts: Mapping[str, str]) -> list[Answer]:
+        """That seat's bot's, to the offers that stand and to those in the players' texts."""
+        envoy = Envoy(self.ruleset, self.view(seat))
+        sheets = [(self.view(sender), self.parse(sender, text).orders) for sender, text in texts.items()]
+        offers = [offer for sheet in sheets for offer in envoy.diplomacy.offers(*sheet) if offer.recipient == seat]
+        return envoy.answers(envoy.with_standing(offers))
+
+    def bot_text(self, seat: str, texts: Mapping[str, str] | None = None) -> str:
+        """Given the players' texts, it deals with those seats."""
+        dice, level = Dice(self.seed, self.turn + 1).aside(f"bot {seat}"), self.levels.get(seat, STEADY)
+        view, write = self.view(seat), partial(self.ruleset.bot_at, level, dice=dice)
+        if not (self.ruleset.diplomacy and (texts or view.truces.offers)):
+            return write(view)
+        return Envoy(self.ruleset, view).sheet(self.answers(seat, texts or {}), write, list(texts or ()), dice)
 
     def play(self, texts: Mapping[str, str], dice: Dice | None = None, bots: Sequence[str] = ()) -> list[Event]:
         """Resolve a turn from each seat's order text, in this order of arrival, and then the bots'."""
         written: list[tuple[str, str, Origin]] = [(seat, text, "player") for seat, text in texts.items()]
-        written += [(seat, self.bot_text(seat), "bot") for seat in bots]
+        written += [(seat, self.bot_text(seat, texts), "bot") for seat in bots]
         self.sheets = []
         for seat, text, origin in written:
             parsed = self.parse(seat, text)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +15,10 @@ from engine.forms import Order, Parsed
 from engine.grammar import Grammar
 from engine.lines import Line, read_lines
 from engine.results import Result
+
+if TYPE_CHECKING:
+    from engine.advice import Reason
+    from engine.diplomacy import Diplomacy
 
 State = TypeVar("State", bound=Struct)
 View = TypeVar("View", bound=Struct)
@@ -89,6 +93,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
     prose: bool = False  # commands start with "/", and other lines are kept verbatim
     opens_at_end: bool = True  # every seat's reports and orders become public when the game ends
     bot_levels: tuple[str, ...] = (STEADY,)  # add STRONG with `strong_bot`
+    diplomacy: "Diplomacy[View] | None" = None  # for truces, and bots that deal; it needs `imagine`
     sample_play: tuple[tuple[str, str], ...] = ()  # (seat, mail) in turn: the demo of a game with no bot
 
     @abstractmethod
@@ -158,6 +163,10 @@ class Ruleset(ABC, Generic[State, View, Action]):
         """Order text from a bot that may think for a second; see engine.search."""
         raise NotImplementedError
 
+    def reasons(self, view: View, orders: Sequence[Order[Action]]) -> Sequence["Reason"]:
+        """One for each line of a bot's sheet, where the game's queries have engine.advice.ADVICE."""
+        raise NotImplementedError
+
     def for_game(self, options: Any) -> "Ruleset[State, View, Action]":
         """This ruleset with the `title`, `tables`, `grammar` and `queries` of a game under house rules or a module.
 
@@ -225,7 +234,8 @@ class Ruleset(ABC, Generic[State, View, Action]):
         return type(self).imagine is not Ruleset.imagine
 
     def bot_at(self, level: str, view: View, dice: Dice) -> str:
-        return self.strong_bot(view, dice) if level == STRONG else self.bot(view, dice)
+        text = self.strong_bot(view, dice) if level == STRONG else self.bot(view, dice)
+        return self.diplomacy.true_to_its_word(self, view, text) if self.diplomacy else text
 
     def bot_level(self, typed: str) -> str:
         if typed.lower() not in self.bot_levels:

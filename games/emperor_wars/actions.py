@@ -71,6 +71,10 @@ class Trade(Struct, frozen=True):
         return Trade(house, self.get, self.give)
 
 
+class VotePrice(Trade, frozen=True):
+    """To the rules it is a gift. It tells a bot what is wanted in return."""
+
+
 class BuyInfluence(Struct, frozen=True):
     faction: Faction
     amount: int

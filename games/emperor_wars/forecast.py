@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from engine.dice import Dice
+from engine.diplomacy import without_truce_orders
 from engine.forms import Order
 from engine.ruleset import Sheet
 from games.emperor_wars.actions import Action, Attack, Bid, Play, Purge, Trade
@@ -62,7 +63,7 @@ class Forecast(Struct, kw_only=True):
 def forecast(view: View, orders: Sequence[Order[Action]]) -> Forecast | None:
     if view.seat not in view.realm.living or view.realm.ending:
         return None
-    now = Round(known_state(view), [Sheet(view.house, orders)], Dice(b"forecast"))
+    now = Round(known_state(view), [Sheet(view.house, without_truce_orders(orders))], Dice(b"forecast"))
     cautions: list[Caution] = []
     prospects: list[Prospect] = []
     cast = None

@@ -21,6 +21,7 @@ _STOCK_WORDS: dict[Stock, tuple[str, ...]] = {  # the first two are the canonica
 }
 _STOCKS = {word: stock for stock, words in _STOCK_WORDS.items() for word in words}
 _DEALS = ("TRADE", "AGREEMENT", "TREATY", "LEAGUE")  # alone, these and the stocks' words are not short for a card
+_NOT_GOODS = "Nobles, offices and votes cannot be traded. To offer a price: GIVE <goods> TO <house> FOR ITS VOTE"
 
 
 def spelt(goods: Goods) -> str:
@@ -94,7 +95,10 @@ class _GoodSlot(Slot):
         if named := self.unmarked.read(words, view):
             return Fault(3, f"Write TECH {named[0]} for the learned technology, or CARD {named[0]} for its card.")
         if {"noble", "nobles", "ministry", "regency", "vote", "votes"} & {word.lower() for word in words}:
-            return Fault(3, "Nobles, offices and votes cannot be traded, though you may promise a vote by press.")
+            return Fault(
+                3,
+                "Nobles, offices and votes cannot be traded, but you may offer a price for a vote: GIVE 15 FB TO <house> FOR ITS VOTE",
+            )
         if (fault := self.unmarked.fault(words, view)).sureness > 1 and not self.number.read(words[:1], view):
             return fault
         return Fault(

@@ -2,6 +2,7 @@
 
 from engine.decks import Deck
 from engine.dice import Dice
+from engine.truces import stored
 from games.emperor_wars.state import Secrets, Standing, State
 from games.emperor_wars.view import View
 
@@ -11,7 +12,7 @@ def known_state(view: View) -> State:
     secrets = {house: Secrets([], Standing.under(view.tables)) for house in view.realm.houses}
     if view.seat and view.standing:
         secrets[view.seat] = Secrets(list(view.hand), view.standing.copy(), dict(view.seen))
-    return State(view.realm.copy(), secrets, Deck([]), Deck([]))
+    return State(view.realm.copy(), secrets, Deck([]), Deck([]), stored(view.truces))
 
 
 def imagine(view: View, dice: Dice) -> State:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine.forms import Form
 from engine.grammar import Grammar
 from engine.names import either
+from engine.truces import truce_forms, truce_slots
 from games.emperor_wars.actions import (
     Action,
     Appoint,
@@ -27,6 +28,7 @@ from games.emperor_wars.actions import (
     Purge,
     Research,
     Trade,
+    VotePrice,
 )
 from games.emperor_wars.checks import check
 from games.emperor_wars.goods import GoodsSlot, TheirGoods
@@ -121,6 +123,12 @@ def _court(tables: Tables) -> list[Form]:
             Trade,
             "Court. A gift, if they ACCEPT it.",
             "GIVE 5 FB TO Hazat",
+        ),
+        _form(
+            "GIVE <give:your goods> TO <partner:house> FOR [ITS|THEIR|YOUR|THE|A] VOTE|VOTES",
+            VotePrice,
+            "Court. The same gift, as the price of a vote. A bot that accepts it votes for you; a player need not.",
+            "GIVE 15 FB TO Hazat FOR ITS VOTE",
         ),
         _form(
             "ACCEPT <get:goods> FROM <partner:house>",
@@ -246,12 +254,13 @@ def with_own_names(form: Form, tables: Tables) -> Form:
 @lru_cache(maxsize=64)
 def grammar_of(tables: Tables) -> Grammar[Action]:
     forms = [with_own_names(form, tables) for part in (_campaign, _court, _standing_orders) for form in part(tables)]
+    forms += [with_own_names(form, tables) for form in truce_forms(lambda view: view.truce_rivals, "Hazat")]
     goods = {
         "goods": GoodsSlot(tables),
         "your goods": GoodsSlot(tables, is_own=True),
         "their goods": TheirGoods(tables),
     }
-    slots = slots_of(tables) | PARAPHRASE_SLOTS | goods
+    slots = slots_of(tables) | PARAPHRASE_SLOTS | goods | truce_slots(slots_of(tables)["house"])
     return Grammar(
         forms + PARAPHRASES, slots, HINTS, synonyms=SYNONYMS, rivals=lambda view: view.realm.rivals(view.seat)
     )

@@ -1,4 +1,4 @@
-"""The CARD and ODDS queries."""
+"""The CARD, ODDS and ADVICE queries."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,6 +7,7 @@ from typing import ClassVar, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.advice import ADVICE, AskAdvice
 from engine.forms import Form, Order, OrderError
 from engine.grammar import Grammar
 from engine.ruleset import RuleError
@@ -34,6 +35,7 @@ class CardAnswer(Struct, frozen=True):
 class OddsAt(Struct, frozen=True):
     uses_sheet: ClassVar[bool] = True
     planet: str
+    origin: str | None = None  # the attacker, or a planet of its
 
 
 class Odds(Struct, frozen=True):
@@ -53,16 +55,22 @@ class OddsAnswer(Struct, frozen=True):
     attacks: list[tuple[Odds, Odds]]
 
 
-Query: TypeAlias = CardAnswer | OddsAt
+Query: TypeAlias = CardAnswer | OddsAt | AskAdvice
 
 
-def odds_at(view: View | None, planet: str, orders: Sequence[Order[Action]]) -> OddsAnswer:
+def odds_at(view: View | None, query: OddsAt, orders: Sequence[Order[Action]]) -> OddsAnswer:
     foreseen = forecast(view, orders) if view else None
     if view is None or foreseen is None:
         raise RuleError("ODDS needs a House in a running game; ask by mail, in reply to a report.")
-    realm, house = foreseen.after, view.house
-    if planet in realm.planets_of(house):
-        rivals = [rival for rival in realm.rivals(house) if not bar_to_attack(_armed(realm, rival), rival, planet)]
+    realm, house, planet = foreseen.after, view.house, query.planet
+    attacker = realm.planets[query.origin].holder if query.origin in realm.planets else query.origin
+    if query.origin and attacker not in realm.living:
+        raise RuleError(f"No House attacks from {query.origin}. Name a House that is in the game, or a planet of one.")
+    if attacker and attacker != house and planet not in realm.planets_of(house):
+        raise RuleError(f"You do not hold {planet}. For a rival's attack, name a planet of your own.")
+    if planet in realm.planets_of(house) and attacker != house:
+        rivals = [attacker] if attacker else realm.rivals(house)
+        rivals = [rival for rival in rivals if not bar_to_attack(_armed(realm, rival), rival, planet)]
         ends = [(_odds(realm, rival, planet), _odds(_armed(realm, rival), rival, planet)) for rival in rivals]
         return OddsAnswer(planet, True, ends)
     try:
@@ -115,6 +123,13 @@ def queries_of(tables: Tables) -> Grammar[Query]:
             "Your chances of taking that planet with your sheet, or each rival's if it is yours.",
             "ODDS AT Severus",
         ),
+        Form(
+            "ODDS FROM <origin:target> AT|ON|TO|AGAINST <planet>",
+            OddsAt,
+            "The same for one attacker: a House, or whoever holds the first planet.",
+            "ODDS FROM Hazat AT Severus",
+        ),
+        ADVICE,
     ]
     return Grammar([with_own_names(form, tables) for form in forms], slots_of(tables))
 

@@ -4,8 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
-from engine.choices import Caveat
+from msgspec import Struct
+
+from engine.advice import AskAdvice, advise
+from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
+from engine.diplomacy import resolve_with_truces, without_truce_orders
 from engine.events import Event
 from engine.forms import Order, Parsed
 from engine.lines import Line
@@ -15,14 +19,16 @@ from games.emperor_wars import phases
 from games.emperor_wars.actions import Action
 from games.emperor_wars.board import arrows, board
 from games.emperor_wars.bot import bot
+from games.emperor_wars.bot.reasons import reasons
 from games.emperor_wars.bot.strong import offers, strategy
 from games.emperor_wars.caveats import caveats
 from games.emperor_wars.choices import choices
+from games.emperor_wars.deals import DEALS
 from games.emperor_wars.forecast import Forecast, forecast
 from games.emperor_wars.house_rules import tables_under
 from games.emperor_wars.imagine import imagine
 from games.emperor_wars.orders import GRAMMAR, grammar_of
-from games.emperor_wars.queries import QUERIES, CardAnswer, OddsAnswer, OddsAt, Query, odds_at, queries_of
+from games.emperor_wars.queries import QUERIES, OddsAt, Query, odds_at, queries_of
 from games.emperor_wars.scenario import edited, printed
 from games.emperor_wars.setup import setup
 from games.emperor_wars.state import EmperorWarsOptions, State
@@ -46,6 +52,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     queries = QUERIES
     score_label = "Votes"
     bot_levels = (STEADY, STRONG)
+    diplomacy = DEALS
 
     scenario = staticmethod(printed)
     edited = staticmethod(edited)
@@ -53,7 +60,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     validate = staticmethod(validate)
     bot = staticmethod(bot)
     forecast = staticmethod(forecast)
-    choices = staticmethod(choices)
+    reasons = staticmethod(reasons)
     arrows = staticmethod(arrows)
     imagine = staticmethod(imagine)
     board = staticmethod(board)
@@ -88,13 +95,16 @@ class EmperorWars(Ruleset[State, View, Action]):
         return grammar_of(view.tables).parse(view, lines)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
-        return state, phases.resolve(state, sheets, dice)
+        return state, resolve_with_truces(self, state, sheets, lambda own: phases.resolve(state, own, dice))
 
     def strong_bot(self, view: View, dice: Dice) -> str:
         return "\n".join([search(self, strategy(view), view, view.house, dice), *offers(view)])
 
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast | None) -> list[Caveat]:
-        return caveats(view, orders, forecast)
+        return [*caveats(view, orders, forecast), *DEALS.caveats(view, orders)]
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
+        return [*choices(view, without_truce_orders(orders)), *DEALS.choices(view, orders)]
 
     def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
         return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
@@ -102,11 +112,13 @@ class EmperorWars(Ruleset[State, View, Action]):
     def scores(self, view: View) -> Mapping[str, int]:
         return {house: view.realm.votes(house) for house in view.tables.house}
 
-    def ask(self, view: View | None, query: Query) -> CardAnswer | OddsAnswer:
-        return odds_at(view, query.planet, ()) if isinstance(query, OddsAt) else query
+    def ask(self, view: View | None, query: Query) -> Struct:
+        if isinstance(query, AskAdvice):
+            return advise(self, view)
+        return odds_at(view, query, ()) if isinstance(query, OddsAt) else query
 
-    def ask_with_sheet(self, view: View, query: Query, orders: Sequence[Order[Action]]) -> CardAnswer | OddsAnswer:
-        return odds_at(view, query.planet, orders) if isinstance(query, OddsAt) else query
+    def ask_with_sheet(self, view: View, query: Query, orders: Sequence[Order[Action]]) -> Struct:
+        return odds_at(view, query, orders) if isinstance(query, OddsAt) else self.ask(view, query)
 
 
 @lru_cache(maxsize=64)

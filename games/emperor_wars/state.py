@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
 from engine.decks import Deck
 from engine.ruleset import Options
+from engine.truces import StoredTruces
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.tables import TABLES, Tables
 
@@ -65,3 +66,4 @@ class State(Struct):
     secrets: dict[str, Secrets]
     fate: Deck
     planet_deck: Deck
+    truces: StoredTruces = UNSET

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.truces import NO_TRUCES, Truces, known_to
 from games.emperor_wars.actions import Play
 from games.emperor_wars.legality import bar_to_attack, bar_to_influence, bar_to_play
 from games.emperor_wars.muster import fleets_against, muster
@@ -35,6 +36,7 @@ class View(Struct, frozen=True):
     hand: tuple[str, ...] = ()  # oldest first
     standing: Standing | None = None
     seen: dict[str, Sighting] = {}  # cards in rivals' hands, which may have been discarded since
+    truces: Truces = NO_TRUCES
 
     @property
     def tables(self) -> Tables:
@@ -45,6 +47,23 @@ class View(Struct, frozen=True):
         """The seat, for code that only a House's view reaches."""
         assert self.seat is not None
         return self.seat
+
+    @property
+    def truce_rivals(self) -> list[str]:
+        """Ruling: a rogue is at war with all, so it has no truces."""
+        realm = self.realm
+        is_free = self.seat in realm.living and self.seat != realm.rogue
+        return [house for house in realm.rivals(self.house) if house != realm.rogue] if is_free else []
+
+    @property
+    def spared(self) -> list[str]:
+        return self.truces.spared_by(self.seat)
+
+    def victim(self, play: Play) -> str | None:
+        """Whoever a card harms by name or by planet. Treachery does nothing without its attack."""
+        if self.tables.event[play.card].effect in ("treaty", "treachery"):
+            return None
+        return self.realm.planets[play.target].holder if play.target in self.realm.planets else play.target
 
     @property
     def ranking(self) -> list[str]:
@@ -129,6 +148,8 @@ def view_of(state: State, seat: str | None) -> View:
         for house in realm.living
     }
     if seat not in realm.houses:
-        return View(None, realm, summaries)
+        return View(None, realm, summaries, truces=known_to(state.truces, None))
     own = state.secrets[seat]
-    return View(seat, realm, summaries, tuple(own.hand), own.standing.copy(), dict(own.seen))
+    return View(
+        seat, realm, summaries, tuple(own.hand), own.standing.copy(), dict(own.seen), known_to(state.truces, seat)
+    )

@@ -6,6 +6,8 @@ from typing import get_args
 from engine.forms import Form, Order, Problem, Supply
 from engine.grammar import LONGEST_ORDER, Grammar
 from engine.lines import Line
+from engine.slots import Name
+from engine.truces import truce_forms, truce_slots
 from games.emporex import checks, supplies
 from games.emporex.actions import (
     Abandon,
@@ -217,8 +219,8 @@ def grammar_under(house_rules: str, teams: bool) -> Grammar[Action]:
     }
     forms = [form for form in _forms(tables) if needs.get(form.pattern.split()[0], True)]
     return _Orders(
-        [*forms, *[_give(tables)] * teams, *PARAPHRASES],
-        slots_under(house_rules),
+        [*forms, *[_give(tables)] * teams, *truce_forms(lambda view: view.rivals, tables.sample.rival), *PARAPHRASES],
+        slots_under(house_rules) | truce_slots(Name("House", lambda view: view.houses)),
         HINTS,
         synonyms=SYNONYMS,
         nicknames=supplies.nicknames,

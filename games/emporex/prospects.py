@@ -1,4 +1,4 @@
-"""ODDS AT: what a sheet leaves in a system, against what is known of the foreign forces there."""
+"""ODDS AT and ODDS FROM: what a sheet leaves in a system, against what is known of the foreign forces."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.forms import Order
+from engine.validation import require
 from games.emporex.actions import Action
 from games.emporex.events import SeenForce
 from games.emporex.guesses import SHIPS, known_force, likely_armies
@@ -13,8 +14,8 @@ from games.emporex.mustering import Foe, Post, fighter_of, post_of
 from games.emporex.odds import estimate
 from games.emporex.rehearsal import Rehearsal
 from games.emporex.sides import defender_of
-from games.emporex.units import Force, Unit
-from games.emporex.view import View
+from games.emporex.units import NEUTRAL, Force, Unit
+from games.emporex.view import View, in_full
 
 MOST_NOBLES = 3  # that the worst case allows for, in a force that cannot be seen
 
@@ -48,6 +49,60 @@ class NoBattle(Struct, frozen=True):
     armies: tuple[Unit, ...]
     enemies: tuple[SeenForce, ...]
     roster: str  # the House's armies and nobles, in words
+
+
+class Threat(Struct, frozen=True):
+    """One force's attack on another system. Hidden units make its chance a range."""
+
+    origin: str
+    place: str
+    attacker: str
+    defender: str | None  # None if no army would stand there
+    attackers: str  # in words; the likely ones, where they are hidden
+    defenders: str
+    hidden: int  # units whose kinds are not known
+    least: float  # the chance that the attacker wins
+    likely: float
+    most: float
+    in_range: bool  # of one ordinary jump, or of the House's own
+
+
+def threat(origin: str, place: str, view: View, orders: Sequence[Order[Action]]) -> Threat:
+    """The largest force at each end. The House's own attacks as it stands, and defends as its sheet leaves it."""
+    state, tables = Rehearsal(view, orders).state, view.tables
+    require(origin != place, f"Name two systems. For a battle among those at {place}, write: ODDS AT {place}")
+    there = [seen for seen in view.forces if seen.at == origin and seen.size and seen.owner != NEUTRAL]
+    require(there, f"You can see no force at {origin} that could attack. Name the system where it stands now.")
+    attacker = max(there, key=lambda seen: seen.size)
+    side = view.options.team(attacker.owner)
+    standing = [seen for seen in view.forces if seen.at == place and seen.owner not in view.team]
+    standing += [in_full(it, place, state.forces[it][place]) for it in view.team if place in state.forces[it]]
+    standing = [seen for seen in standing if seen.size and seen.owner not in side]
+    defender = max(standing, key=lambda seen: (seen.owner in view.team, seen.size), default=None)
+
+    post = post_of(state, attacker.owner, place, (), False)
+    attacks = [([it for it in armies if not tables.is_fixed(it)], n) for armies, n in _cases(view, attacker, post)]
+    held = post_of(state, defender.owner if defender else NEUTRAL, place, (defender and defender.nobles) or (), True)
+    defences = _cases(view, defender, held)[::-1] if defender else [([], 0)] * 3
+    chances = []
+    for (armies, nobles), (guards, leaders) in zip(attacks, defences, strict=True):
+        their_post = held if len(held.leads) == leaders else replace(held, leads=(None,) * leaders)
+        case = _case(armies, replace(post, leads=(None,) * nobles), tuple(guards), their_post) if armies else None
+        chances.append(case.chance if case else 0.0)
+    jump = state.jump_range(attacker.owner) if attacker.owner in view.team else tables.numbers.jump_range
+    return Threat(
+        origin,
+        place,
+        attacker.owner,
+        defender.owner if defender and defences[1][0] else None,
+        tables.roster(attacks[1][0]),
+        tables.roster(defences[1][0]),
+        sum(seen.size for seen in (attacker, defender) if seen and known_force(view, seen) is None),
+        min(chances),
+        chances[1],
+        max(chances),
+        place in view.map.chart.reach(origin, jump),
+    )
 
 
 def prospect(place: str, view: View, orders: Sequence[Order[Action]]) -> Prospect | NoBattle:

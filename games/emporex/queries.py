@@ -1,4 +1,4 @@
-"""The questions that cost nothing: ODDS between two sides, ODDS AT a place, and ROUTE."""
+"""The questions that cost nothing: ODDS between two sides, ODDS AT or FROM a place, ROUTE and ADVICE."""
 
 from functools import lru_cache
 from typing import Any, ClassVar, TypeAlias
@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.advice import ADVICE, AskAdvice
 from engine.forms import Form, OrderError
 from engine.grammar import Grammar
 from engine.slots import Fault, Name, OneOf, Reading, Slot, Words
@@ -70,12 +71,18 @@ class OddsAt(Struct, frozen=True):
     place: str
 
 
+class OddsFrom(Struct, frozen=True):
+    uses_sheet: ClassVar[bool] = True
+    origin: str
+    place: str
+
+
 class Route(Struct, frozen=True):
     origin: str
     to: str
 
 
-Query: TypeAlias = Question | OddsAt | Route
+Query: TypeAlias = Question | OddsAt | OddsFrom | Route | AskAdvice
 
 
 class _NamedNoble(AnyNoble):
@@ -132,11 +139,18 @@ def queries_under(house_rules: str) -> Grammar[Query]:
             f"ODDS AT {it.world}",
         ),
         Form(
+            "ODDS FROM <origin:place> AT|ON|TO|AGAINST <place>",
+            OddsFrom,
+            "The chances of all that you can see at the first, if it attacks the second. Your sheet is counted.",
+            f"ODDS FROM {it.rival} AT {it.house}",
+        ),
+        Form(
             "ROUTE [FROM] <origin:place> TO <to:place>",
             Route,
             "The fewest jumps between two systems, as lines to copy.",
             f"ROUTE FROM {it.house} TO {it.world}",
         ),
+        ADVICE,
     ]
     return Grammar(forms, slots)
 

@@ -6,9 +6,11 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
+from engine.advice import AskAdvice, advise
 from engine.board import Move
 from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
+from engine.diplomacy import resolve_with_truces
 from engine.events import Event
 from engine.forms import Order, Parsed
 from engine.lines import Line
@@ -18,6 +20,7 @@ from engine.validation import require
 from games.emporex.actions import Action
 from games.emporex.board import arrows, board_of
 from games.emporex.bot import bot_orders
+from games.emporex.bot.reasons import reasons
 from games.emporex.bot.strong import STRATEGY
 from games.emporex.choices import choices
 from games.emporex.forecast import Forecast, caveats, forecast
@@ -26,8 +29,8 @@ from games.emporex.house_rules import tables_under
 from games.emporex.options import EmporexOptions
 from games.emporex.orders import GRAMMAR, grammar_under
 from games.emporex.phases import PHASES
-from games.emporex.prospects import prospect
-from games.emporex.queries import QUERIES, OddsAt, Query, Question, answer, queries_under
+from games.emporex.prospects import prospect, threat
+from games.emporex.queries import QUERIES, OddsAt, OddsFrom, Query, Question, Route, answer, queries_under
 from games.emporex.rehearsal import Rehearsal
 from games.emporex.routes import journey
 from games.emporex.scenarios.file import ScenarioFile
@@ -37,6 +40,7 @@ from games.emporex.setup import new_game
 from games.emporex.state import State
 from games.emporex.suggestions import suggestions
 from games.emporex.tables import TABLES, Tables
+from games.emporex.truces import DIPLOMACY
 from games.emporex.turn import Turn
 from games.emporex.validation import validate
 from games.emporex.view import View, view_of
@@ -61,6 +65,7 @@ class Emporex(Ruleset[State, View, Action]):
     queries = QUERIES
     score_label = "Worlds"
     bot_levels = (STEADY, STRONG)
+    diplomacy = DIPLOMACY
 
     scenario = staticmethod(printed)
     edited = staticmethod(edited)
@@ -69,7 +74,7 @@ class Emporex(Ruleset[State, View, Action]):
     validate = staticmethod(validate)
     bot = staticmethod(bot_orders)
     forecast = staticmethod(forecast)
-    choices = staticmethod(choices)
+    reasons = staticmethod(reasons)
     board = staticmethod(board_of)
 
     def for_game(self, options: EmporexOptions) -> "Emporex":
@@ -96,16 +101,22 @@ class Emporex(Ruleset[State, View, Action]):
         return grammar_under(view.options.house_rules, bool(view.options.teams)).parse(view, lines)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
-        turn = Turn(state, sheets, dice)
-        for phase in PHASES:
-            phase(turn)
-        return state, turn.events
+        def play(sheets: Sequence[Sheet[Action]]) -> list[Event]:
+            turn = Turn(state, sheets, dice)
+            for phase in PHASES:
+                phase(turn)
+            return turn.events
+
+        return state, resolve_with_truces(self, state, sheets, play)
 
     def strong_bot(self, view: View, dice: Dice) -> str:
         return search(self, STRATEGY, view, view.seat or "", dice)
 
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> Sequence[Caveat]:
-        return caveats(orders, forecast)
+        return [*caveats(orders, forecast), *DIPLOMACY.caveats(view, orders)]
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:
+        return [*choices(view, orders), *DIPLOMACY.choices(view, orders)]
 
     def suggestions(self, view: View) -> Sequence[OrderChoice]:
         return suggestions(Rehearsal(view, ())) if view.seat in view.queue else ()
@@ -119,14 +130,18 @@ class Emporex(Ruleset[State, View, Action]):
     def ask(self, view: View | None, query: Query) -> Struct:
         if isinstance(query, Question):
             return answer(query, view, self.tables)
+        if isinstance(query, AskAdvice):
+            return advise(self, view)
         if view is None:
             raise RuleError("That needs a game's map. Ask it by mail, from a seat in the game.")
-        return self.ask_with_sheet(view, query, ()) if isinstance(query, OddsAt) else journey(query, view)
+        return self.ask_with_sheet(view, query, ()) if not isinstance(query, Route) else journey(query, view)
 
     def ask_with_sheet(self, view: View, query: Query, orders: Sequence[Order[Action]]) -> Struct:
-        if not isinstance(query, OddsAt):
+        if not isinstance(query, OddsAt | OddsFrom):
             return self.ask(view, query)
         require(view.seat in view.queue, "Only a House in the game can ask that. Name two sides, with VS between them.")
+        if isinstance(query, OddsFrom):
+            return threat(query.origin, query.place, view, orders)
         return prospect(query.place, view, orders)
 
     def scores(self, view: View) -> Mapping[str, int]:

@@ -1,9 +1,10 @@
 """The whole position, secrets included."""
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, field
 from msgspec.structs import replace
 
 from engine.ruleset import GameOver
+from engine.truces import StoredTruces
 from games.emporex.actions import Assign, Duty, Posture
 from games.emporex.options import EmporexOptions
 from games.emporex.starmap import StarMap
@@ -122,6 +123,7 @@ class State(Struct, kw_only=True):
     last_battles: tuple[str, ...] = ()
     over: GameOver | None = None
     sightings: dict[str, list[Sighting]] = {}  # by the House that remembers them, or PUBLIC
+    truces: StoredTruces = UNSET
 
     @property
     def tables(self) -> Tables:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from engine.truces import NO_TRUCES, Truces, known_to, stored
 from games.emporex.events import SeenForce
 from games.emporex.options import EmporexOptions
 from games.emporex.outlook import Outlook
@@ -35,6 +36,7 @@ class View(Struct, kw_only=True, dict=True):
     house: House | None  # the seat's own affairs
     mates: dict[str, House] = {}  # and its team-mates'
     sightings: tuple[Sighting, ...] = ()  # the latest of each foreign force that is not in sight now
+    truces: Truces = NO_TRUCES
 
     @property
     def tables(self) -> Tables:
@@ -43,6 +45,17 @@ class View(Struct, kw_only=True, dict=True):
     @property
     def team(self) -> tuple[str, ...]:
         return self.options.team(self.seat) if self.seat else ()
+
+    @property
+    def rivals(self) -> list[str]:
+        """Those still in the game, if the seat is."""
+        return [it for it in self.houses if it in self.queue and it not in self.team] if self.seat in self.queue else []
+
+    def holders(self, place: str) -> list[str]:
+        """The rivals whom a move there attacks: the world's owner, and any with units there. None at its own."""
+        owner = self.worlds[place].owner if place in self.worlds else None
+        present = [seen.owner for seen in self.forces if seen.at == place and seen.size]
+        return [] if owner in self.team else [it for it in self.rivals if it == owner or it in present]
 
     @cached_property
     def own_forces(self) -> list[SeenForce]:
@@ -83,6 +96,7 @@ class View(Struct, kw_only=True, dict=True):
             streaks=dict(self.streaks),
             last_battles=self.last_battles,
             sightings={self.seat or PUBLIC: list(self.sightings)},
+            truces=stored(self.truces),
         )
         for seen in self.forces:
             force = guess(seen) if seen.units is None else Force(list(seen.units), list(seen.nobles or ()))
@@ -145,6 +159,7 @@ def view_of(state: State, seat: str | None) -> View:
         house=state.houses[seat].copy() if seat else None,
         mates={house: state.houses[house].copy() for house in team if house != seat},
         sightings=_remembered(state, team, present),
+        truces=known_to(state.truces, seat),
     )
 
 

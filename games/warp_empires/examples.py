@@ -10,6 +10,7 @@ from games.warp_empires.module import Card, Module, Unit
 
 A = TypeVar("A")
 _PLACES = ("York", "Kent", "Paris", "Rome")  # in the examples, each is further from the first, which is a capital
+_RIVAL = "Moscow"
 
 
 def _unit_like(model: Unit, module: Module) -> str:
@@ -45,6 +46,7 @@ def stand_ins(standard: Module, module: Module) -> dict[str, str]:
         {name: name if name in module.units else _unit_like(unit, module) for name, unit in standard.units.items()}
         | {name: name if name in module.cards else _card_like(card, module) for name, card in standard.cards.items()}
         | {place: places[at % len(places)] for at, place in enumerate(_PLACES)}
+        | {_RIVAL: _RIVAL if _RIVAL in module.seats.names else module.seats.names[1]}
     )
 
 

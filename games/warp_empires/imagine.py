@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.decks import Deck
 from engine.dice import Dice, Stream
+from engine.truces import stored
 from games.warp_empires import chits
 from games.warp_empires.actions import Rank
 from games.warp_empires.chits import without
@@ -39,6 +40,7 @@ def bare_position(view: View) -> State:
         battles=list(view.battles),
         refills=view.refills,
         chit_sets=view.chit_sets,
+        truces=stored(view.truces),
     )
 
 

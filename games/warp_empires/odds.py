@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.dice import Dice, seed_from
 from engine.forms import Order
@@ -17,6 +18,7 @@ from games.warp_empires.module import REBELS
 from games.warp_empires.phases.battle import line_up
 from games.warp_empires.state import SHARED
 from games.warp_empires.tactics import most_gained
+from games.warp_empires.turn import Army, Turn
 from games.warp_empires.view import View
 
 TRIALS = 2000
@@ -43,6 +45,19 @@ class OddsAt(Struct, frozen=True, kw_only=True):
     high: float  # and if it plays none
     trials: int
     king: bool
+
+
+class OddsFrom(Struct, frozen=True, kw_only=True):
+    start: str
+    place: str
+    attacker: str
+    defender: str | None  # None if no unit would stand there
+    steps: int
+    attack: tuple[int, int] = (0, 0)  # the least and the most Force, over all the guesses
+    defence: tuple[int, int] = (0, 0)
+    low: float = 1  # the chance that the attacker wins: one end if rivals hold the cards that they may, one if none
+    high: float = 1
+    trials: int = 0
 
 
 def _trials(most: int, units: int, cards: int) -> int:
@@ -107,3 +122,36 @@ def odds_at(view: View, place: str, orders: Sequence[Order[Action]]) -> OddsAt:
         trials=trials,
         king=module.king in mine.units,
     )
+
+
+def odds_from(view: View, start: str, place: str, orders: Sequence[Order[Action]]) -> OddsFrom:
+    """All that can move in one stack, against another. Each trial is fought on a new guess at the whole position."""
+    seat, module, stack = view.seat or "", view.module, view.stacks.get(start)
+    if stack is None or stack.owner == REBELS:
+        raise RuleError(f"No stack that could attack stands at {start}. Name the territory where it is now.")
+    if (steps := view.atlas.distances(start).get(place)) in (None, 0):
+        raise RuleError(f"Name a second territory, which units can get to from {start}.")
+    rehearsed = after_moves(view, orders)
+    mine = rehearsed.army(place, seat) if stack.owner != seat else None
+    held = view.theirs.get(place)
+    defender = seat if mine else held.owner if held and held.owner != stack.owner else None
+    found = OddsFrom(start=start, place=place, attacker=stack.owner, defender=defender, steps=steps or 0)
+    if defender is None:
+        return found
+    trials = _trials(GUESSES // 2, sum(it.size for it in view.stacks.values()) + len(module.chits), len(view.hand) * 2)
+    forces, wins, dice = [], [0, 0], Dice(seed_from("odds"))
+    for trial in range(trials):
+        state = imagine.imagine(view, dice.aside(str(trial)))
+        state.players[seat] = rehearsed.players[seat]
+        turn = Turn(state, [], dice)
+        attackers = Army(stack.owner, module.mobile(state.stacks[start].units), came_from=start)
+        defenders = Army(defender, list((mine or state.stacks[place]).units))
+        forces.append((module.force(attackers.units), module.force(defenders.units)))
+        for case in range(2) if attackers.units else ():
+            field, attacker, other = line_up(turn, place, attackers, defenders)
+            wins[case] += field.attacker_wins(attacker, other, dice.stream(f"battle {trial}"))
+            for rival in view.rivals:
+                state.players[rival].hand = []
+    attack, defence = ((min(side), max(side)) for side in zip(*forces, strict=True))
+    low, high = (round(count / trials, 3) for count in sorted(wins))
+    return replace(found, attack=attack, defence=defence, low=low, high=high, trials=trials)

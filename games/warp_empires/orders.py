@@ -11,6 +11,7 @@ from engine.grammar import Grammar
 from engine.lines import Line
 from engine.names import Names
 from engine.slots import Choice, Counted, Name, Number, OneOf, Reading, Slot, Words
+from engine.truces import truce_forms, truce_slots
 from games.warp_empires import checks
 from games.warp_empires.actions import BATTLE_CARDS, Action, Buy, Cancel, Discard, Extra, Move, Play, Rank, Use
 from games.warp_empires.paraphrases import HINTS, SYNONYMS, paraphrases
@@ -171,8 +172,8 @@ def _nicknames(view: View) -> dict[str, str]:
 
 
 GRAMMAR: Grammar[Action] = Grammar(
-    _FORMS + paraphrases(_STACKS, _OFFER),
-    _SLOTS,
+    _FORMS + truce_forms(lambda view: view.rivals, "Moscow") + paraphrases(_STACKS, _OFFER),
+    _SLOTS | truce_slots(Name("seat", lambda view: tuple(view.realms))),
     HINTS,
     synonyms=SYNONYMS,
     nicknames=_nicknames,

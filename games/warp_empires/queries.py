@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
+from engine.advice import ADVICE
 from engine.forms import Form, Order
 from engine.grammar import Grammar
 from engine.ruleset import RuleError
@@ -17,7 +18,7 @@ from games.warp_empires.atlas import Atlas
 from games.warp_empires.combat import Field
 from games.warp_empires.maps import RANDOM, fixed_map
 from games.warp_empires.module import Module
-from games.warp_empires.odds import Odds, odds, odds_at
+from games.warp_empires.odds import Odds, odds, odds_at, odds_from
 from games.warp_empires.orders import copies
 from games.warp_empires.spelling import Groups, flat
 from games.warp_empires.view import View
@@ -38,6 +39,12 @@ class AskOddsAt(Struct, frozen=True):
     uses_sheet: ClassVar[bool] = True
 
 
+class AskOddsFrom(Struct, frozen=True):
+    start: str
+    place: str
+    uses_sheet: ClassVar[bool] = True
+
+
 class AskRoute(Struct, frozen=True):
     start: str
     end: str
@@ -51,7 +58,7 @@ class AskTables(Struct, frozen=True):
     pass
 
 
-Query: TypeAlias = AskOdds | AskOddsAt | AskRoute | AskBorders | AskTables
+Query: TypeAlias = AskOdds | AskOddsAt | AskOddsFrom | AskRoute | AskBorders | AskTables
 
 
 class NoSeat(Struct, frozen=True):
@@ -107,6 +114,8 @@ class Oracle:
                 return _odds(Field(module, settlement, view.kings_immune if view else True), query)
             case AskOddsAt(place):
                 return odds_at(view, place, orders) if view and view.own else NoSeat(place)
+            case AskOddsFrom(start, place):
+                return odds_from(view, start, place, orders) if view and view.own else NoSeat(place)
             case AskRoute(start, end):
                 return _route(view, module, atlas, start, end)
             case AskBorders(place):
@@ -155,6 +164,12 @@ _FORMS = [
         "ODDS AT Paris",
     ),
     Form(
+        "ODDS FROM <start:place> AT|IN|ON|TO|AGAINST <place>",
+        AskOddsFrom,
+        "How the stack at the first would fare if it attacked the second, as your sheet leaves that.",
+        "ODDS FROM Paris AT York",
+    ),
+    Form(
         "ROUTE [FROM] <start:place> TO <end:place>",
         AskRoute,
         "A shortest way between two territories, with the fewest moves that take your stack there.",
@@ -164,4 +179,5 @@ _FORMS = [
         "BORDERS [OF] [<place>]", AskBorders, "Where units can step from a territory, or from each.", "BORDERS OF Paris"
     ),
     Form("TABLES", AskTables, "The units, cards and terrain of your game's module.", "TABLES"),
+    ADVICE,
 ]

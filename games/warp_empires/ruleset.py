@@ -9,15 +9,18 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.advice import AskAdvice, advise
 from engine.board import Move
-from engine.choices import Caveat
+from engine.choices import Caveat, OrderChoice
 from engine.dice import Dice
+from engine.diplomacy import resolve_with_truces, without_truce_orders
 from engine.events import Event
 from engine.forms import Order
 from engine.ruleset import STEADY, STRONG, GameOver, Ruleset, Seating, Sheet, Wait
 from engine.search import search
 from games.warp_empires.actions import Action
 from games.warp_empires.board import arrow, board
+from games.warp_empires.bot.reasons import reasons
 from games.warp_empires.bot.strong import steady, strategy
 from games.warp_empires.caveats import caveats
 from games.warp_empires.choices import choices
@@ -34,6 +37,7 @@ from games.warp_empires.scenario.laying import edited
 from games.warp_empires.scenario.printing import printed
 from games.warp_empires.setup import WarpOptions, map_name, new_game, seating
 from games.warp_empires.state import State
+from games.warp_empires.truces import DIPLOMACY
 from games.warp_empires.validate import validate
 from games.warp_empires.view import View, view_of
 
@@ -50,6 +54,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
     grammar = GRAMMAR
     tables: Module
     bot_levels = (STEADY, STRONG)
+    diplomacy = DIPLOMACY
     score_label = "Revenue"
 
     view = staticmethod(view_of)
@@ -57,7 +62,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
     parse = staticmethod(parse_sheet)
     bot = staticmethod(steady)
     forecast = staticmethod(forecast)
-    choices = staticmethod(choices)
+    reasons = staticmethod(reasons)
     imagine = staticmethod(imagine)
     board = staticmethod(board)
 
@@ -114,7 +119,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
         return Wait(f"Turn {state.turn}", tuple(state.living), out)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
-        return state, resolve(state, sheets, dice)
+        return state, resolve_with_truces(self, state, sheets, lambda own: resolve(state, own, dice))
 
     def strong_bot(self, view: View, dice: Dice) -> str:
         if not (view.own and view.rivals and view.seat in view.priority):
@@ -122,7 +127,10 @@ class WarpEmpires(Ruleset[State, View, Action]):
         return search(self, strategy(view), view, view.seat, dice)
 
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> list[Caveat]:
-        return list(caveats(view, orders, forecast))
+        return [*caveats(view, orders, forecast), *DIPLOMACY.caveats(view, orders)]
+
+    def choices(self, view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
+        return [*choices(view, without_truce_orders(orders)), *DIPLOMACY.choices(view, orders)]
 
     def sheet_queries(self, view: View, orders: Sequence[Order[Action]]) -> list[str]:
         return [f"ODDS AT {place}" for place in self.board(view).destinations(self.arrows(view, orders))]
@@ -135,10 +143,10 @@ class WarpEmpires(Ruleset[State, View, Action]):
         return {seat: realm.revenue for seat, realm in view.realms.items()}
 
     def ask(self, view: View | None, query: Any) -> Struct:
-        return self._oracle.answer(view, query)
+        return advise(self, view) if isinstance(query, AskAdvice) else self._oracle.answer(view, query)
 
     def ask_with_sheet(self, view: View, query: Any, orders: Sequence[Order[Action]]) -> Struct:
-        return self._oracle.answer(view, query, orders)
+        return advise(self, view) if isinstance(query, AskAdvice) else self._oracle.answer(view, query, orders)
 
 
 @lru_cache(maxsize=64)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from engine.decks import Deck
+from engine.truces import StoredTruces
 from games.warp_empires.actions import BATTLE_CARDS, Extra, Rank, Ranking, Standing, Use, When
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.chits import without
@@ -98,6 +99,7 @@ class State(Struct, kw_only=True):
     seen: dict[str, Seen] = {}  # what everyone knows of each stack
     refills: bool = False  # a pile that runs low gets another set of chits
     chit_sets: int = 1  # how many each pile has had
+    truces: StoredTruces = UNSET
 
     @property
     def living(self) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from engine.truces import NO_TRUCES, Truces, known_to
 from games.warp_empires.actions import Standing
 from games.warp_empires.atlas import Atlas
 from games.warp_empires.chits import without
@@ -70,6 +71,7 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
     atlas: Atlas
     refills: bool = False  # a pile that runs low gets another set of chits
     chit_sets: int = 1
+    truces: Truces = NO_TRUCES
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -91,6 +93,17 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def theirs(self) -> dict[str, StackView]:
         return {place: stack for place, stack in self.stacks.items() if stack.owner != self.seat}
+
+    def holder(self, place: str) -> str | None:
+        """Whose stack stands there, or else whose marker."""
+        stack = self.stacks.get(place)
+        return stack.owner if stack and stack.owner != REBELS else self.markers.get(place)
+
+    @cached_property
+    def spared(self) -> set[str]:
+        """The territories of those whom the seat has promised not to attack."""
+        seats = self.truces.spared_by(self.seat)
+        return {place for place in (*self.stacks, *self.markers) if self.holder(place) in seats} if seats else set()
 
     @property
     def king_at(self) -> str | None:
@@ -246,4 +259,5 @@ def view_of(state: State, seat: str | None) -> View:
         atlas=state.atlas,
         refills=state.refills,
         chit_sets=state.chit_sets,
+        truces=known_to(state.truces, seat),
     )

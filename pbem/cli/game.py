@@ -46,6 +46,7 @@ def new(
     seats: Annotated[int | None, Option(metavar="N", help="It starts by itself when this many have joined.")] = None,
     invite: Annotated[Many, Option(metavar="ADDRESS", help="Invite by mail; only the invited may join.")] = None,
     no_press: Annotated[bool, Option("--no-press", help="Players cannot write to each other.")] = False,
+    no_advice: Annotated[bool, Option("--no-advice", help="Players cannot ask the bot for ADVICE.")] = False,
     anonymous: Annotated[bool, Option("--anonymous", help="Players do not see each other's names.")] = False,
     passwords_only: Annotated[
         bool, Option("--passwords-only", help="A reply is not enough; mail must sign on.")
@@ -102,6 +103,7 @@ def new(
         min_reliability=min_reliability or 0,
         needs_record=needs_record,
         repeat=repeat,
+        advice=not no_advice,
         program=program,
         state=read_state(state) if state else (),
     )
@@ -168,6 +170,7 @@ def set_game(
     absence_days: Annotated[int | None, Option(min=0, max=999, metavar="N")] = None,
     league: Annotated[str | None, Option(metavar="L|none")] = None,
     press: bool | None = None,
+    advice: bool | None = None,
     anonymous: bool | None = None,
     passwords_only: bool | None = None,
     hold_reports: bool | None = None,

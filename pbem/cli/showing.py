@@ -75,6 +75,7 @@ def _settings(data: dict[str, Any]) -> list[str]:
     times = {name: data[f"{name}_seconds"] for name in ("early", "grace")}
     flags = [f"{name} {spell_duration(time)}" for name, time in times.items() if time is not None]
     flags += [f"league {data['league']}"] * bool(data["league"]) + ["no press"] * (not data["press"])
+    flags += ["no advice"] * (not data["advice"])
     switches = ("private", "anonymous", "passwords_only", "hold_reports", "needs_record", "repeat")
     flags += [f"reliability of {data['min_reliability']}%"] * bool(data["min_reliability"])
     return flags + [name.replace("_", " ") for name in switches if data[name]]

@@ -6,8 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from engine.advice import ACCEPTS_A_TRUCE, Advice, Reason
 from engine.board import Board
 from engine.choices import Caveat
+from engine.diplomacy import Answer, TruceCaveat
 from engine.events import Event
 from engine.ruleset import AnyRuleset, GameOver, Wait
 from pbem.mail.compose import PICTURE_ID
@@ -62,8 +64,11 @@ def ruleset_parts(templates: Templates, ruleset: AnyRuleset, names: dict[str, An
         choices = [] if ruleset.prose else ruleset.suggestions(names["view"])
         lines = templates.part(ruleset, "form.j2", **names, choices=choices)
         form = lines if ruleset.prose else templates.render("mail/form.j2", lines=lines)
+    headlines = templates.part(ruleset, "headlines.j2", **names)
+    if ruleset.diplomacy and (truces := templates.render("mail/truces.j2", **names)).strip():
+        headlines = Markup("\n").join([headlines.rstrip(), truces])
     return {
-        "headlines": templates.part(ruleset, "headlines.j2", **names),
+        "headlines": headlines,
         "body": templates.part(ruleset, "report.j2", **names),
         "form": Markup("\n\n").join([form, templates.part(ruleset, "details.j2", **names)]),
     }
@@ -75,7 +80,38 @@ def sentence(source: str) -> str:
 
 
 def caveat_words(templates: Templates, ruleset: AnyRuleset, caveat: Caveat, view: Any, seat: str) -> str:
+    if isinstance(caveat.cause, TruceCaveat):
+        return sentence(templates.render("mail/truce_caveat.j2", cause=caveat.cause))
     return sentence(templates.part(ruleset, "caveat.j2", cause=caveat.cause, view=view, seat=seat)) or str(caveat.cause)
+
+
+def advice_lines(templates: Templates, ruleset: AnyRuleset, advice: Advice) -> list[tuple[str, str]]:
+    """Each order, with its reason in plain text."""
+
+    def worded(reason: Reason) -> str:
+        if reason.name == ACCEPTS_A_TRUCE:
+            return sentence(templates.render("mail/truce_reason.j2", **reason.facts))
+        return sentence(templates.part(ruleset, "reason.j2", name=reason.name, it=reason.facts))
+
+    return [(line.order, worded(line.reason)) for line in advice.lines]
+
+
+def answer_source(templates: Templates, ruleset: AnyRuleset, answer: Any) -> Markup:
+    if isinstance(answer, Advice):
+        return templates.render("mail/advice.j2", lines=advice_lines(templates, ruleset, answer))
+    return templates.part(ruleset, "answer.j2", answer=answer)
+
+
+def envoy_words(
+    templates: Templates, ruleset: AnyRuleset, seat: str, answers: Sequence[Answer] = (), examples: Sequence[str] = ()
+) -> str:
+    """A bot's press, as plain text: its answers, or else what it can be offered."""
+    answers = sorted(answers, key=lambda answer: answer.verdict != "agreed")
+    verdict = answers[0].verdict if answers else ""
+    mood = {"agreed": "yes", "distrust": "scorn", "": "greeting"}.get(verdict, "no")
+    voice = templates.part(ruleset, "voice.j2", seat=seat, mood=mood)
+    source = templates.render("mail/envoy.j2", voice=voice, answers=answers, examples=examples)
+    return "\n\n".join(filter(None, map(sentence, str(source).split("\n\n"))))
 
 
 def ending_words(templates: Templates, ruleset: AnyRuleset, winners: Sequence[str], reason: str) -> str:

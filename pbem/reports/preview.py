@@ -9,7 +9,7 @@ from engine.ruleset import AnyRuleset
 from pbem.errors import PbemError
 from pbem.reports import markup
 from pbem.reports.guard import Guard
-from pbem.reports.pages import Page, caveat_words, lay_out, ruleset_parts, turn_names
+from pbem.reports.pages import Page, answer_source, caveat_words, lay_out, ruleset_parts, turn_names
 from pbem.reports.templates import built_in_templates
 from pbem.reports.text import as_text
 
@@ -57,5 +57,5 @@ def ask(ruleset: AnyRuleset, view: Any, query: str) -> Any:
 
 
 def answer_text(ruleset: AnyRuleset, view: Any, query: str) -> str:
-    source = built_in_templates().part(ruleset, "answer.j2", answer=ask(ruleset, view, query))
+    source = answer_source(built_in_templates(), ruleset, ask(ruleset, view, query))
     return as_text(markup.parse(source), Guard())

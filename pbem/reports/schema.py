@@ -8,6 +8,7 @@ import msgspec
 from engine.events import Event
 from engine.playtest import Playtest
 from engine.ruleset import AnyRuleset
+from engine.truces import TruceNews
 
 
 def _descendants(kind: type[Event]) -> Iterator[type[Event]]:
@@ -21,6 +22,7 @@ def report_schema(ruleset: AnyRuleset) -> dict[str, Any]:
     view = type(Playtest(ruleset).view(None))
     package = view.__module__.rpartition(".")[0] or view.__module__
     events = [kind for kind in dict.fromkeys(_descendants(Event)) if f"{kind.__module__}.".startswith(f"{package}.")]
+    events += [TruceNews] * bool(ruleset.diplomacy)
     (of_view, *of_events), definitions = msgspec.json.schema_components([view, *events])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

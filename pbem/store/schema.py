@@ -55,6 +55,7 @@ class Game(Row, table=True):
     draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # the open turn's Result so far
     released: bool = False  # that draft is to be sent
     press: bool = True
+    advice: bool = True
     anonymous: bool = False
     passwords_only: bool = False
     hold_reports: bool = False
@@ -176,6 +177,7 @@ class Seat(Row, table=True):
     bot_level: str | None = Field(default=None, index=True)  # None is the steady bot
     bot_orders: str = ""  # what a stronger one has thought out
     bot_step_id: int | None = None  # for which position
+    answers: list[list[Any]] = Field(default_factory=list, sa_type=JSON)  # a bot's, to the offers that are open
     wait: bool = False
     draw: bool = False
     timezone: str | None = None

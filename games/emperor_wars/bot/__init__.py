@@ -1,4 +1,4 @@
-"""A House that plays from its view alone, and writes its orders as a player would. It makes no trades."""
+"""A House that plays from its view alone, and writes its orders as a player would."""
 
 from engine.dice import Dice
 from games.emperor_wars.bot.campaign import campaign

@@ -89,6 +89,7 @@ def worthwhile(view: View, targets: Iterable[Target], least: int, plays: list[Pl
         for target in targets
         if (target.chance >= least or (target.planet == BYZANTIUM and view.realm.rogue))
         and target.planet not in meddled
+        and target.holder not in view.spared
     ]
 
 

@@ -10,10 +10,16 @@ _HELD_FOR_A_CRISIS = ("excommunicate", "cancel_vote")
 
 def menace(view: View) -> str:
     """The rival that is nearest to winning."""
-    realm = view.realm
-    if realm.regent and realm.regent != view.house and (realm.rogue or realm.terms > 1):
+    realm, rivals = view.realm, enemies(view)
+    if realm.regent and realm.regent in rivals and (realm.rogue or realm.terms > 1):
         return realm.regent
-    return next(house for house in view.ranking if house != view.house)
+    return next(house for house in view.ranking if house in rivals)
+
+
+def enemies(view: View) -> list[str]:
+    """The rivals that it has not promised to spare, or all if there is none such."""
+    rivals, spared = view.realm.rivals(view.house), view.spared
+    return [house for house in rivals if house not in spared] or rivals
 
 
 def near_victory(realm: Realm) -> bool:
@@ -37,7 +43,7 @@ def best_play(view: View, card: str) -> Play | None:
     if card not in view.tables.event or view.tables.event[card].effect == "treachery":
         return None
     plays = view.plays(card)
-    return next((play for play in plays if _is_timely(view, play)), None)
+    return next((play for play in plays if _is_timely(view, play) and view.victim(play) not in view.spared), None)
 
 
 def _is_timely(view: View, play: Play) -> bool:

@@ -46,6 +46,15 @@ def facts(realm: Realm, name: str) -> dict[str, float]:
     return found
 
 
+def chance_as_seen(state: State, seat: str) -> float:
+    """With every House weighed as a rival, so that they can be compared."""
+    return chance_in(state.realm, seat)
+
+
+def chance_in(realm: Realm, seat: str) -> float:
+    return chances({name: weigh(_RIVALS, facts(realm, name)) for name in realm.living})[seat]
+
+
 def judge(state: State, seat: str) -> float:
     realm = state.realm
     if realm.ending or seat not in realm.living:

@@ -1,6 +1,6 @@
 """Trades. The text has them in phase 12; ruling: they come first at Court, so that what they bring can be spent."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from engine.events import EVERYONE
 from games.emperor_wars.actions import Goods, Trade
@@ -14,7 +14,8 @@ def trade(now: Round) -> None:
     """An offer that is not matched is told to nobody else, and its writer learns nothing of the other sheet."""
     for house, order in now.all_orders(Trade):
         deal = order.action
-        answers = [other for other in now.orders(deal.partner, Trade) if other.action == deal.mirrored(house)]
+        theirs = now.orders(deal.partner, Trade)
+        answers = [it for it in theirs if astuple(it.action) == astuple(deal.mirrored(house))]
         if not answers:
             now.skip(house, order, "unmatched")
         elif exchange(now, house, deal):

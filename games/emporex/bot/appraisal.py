@@ -53,6 +53,7 @@ class Appraisal:
         self.house, self.forces = self.state.houses[self.seat], self.state.forces[self.seat]
         self.worlds = self.state.worlds_of(self.seat)
         self.rivals = self.state.rivals(self.seat)
+        self.spared = view.truces.spared_by(self.seat)
         owners = [world.owner for world in view.worlds.values()]
         self.score = {house: sum(map(owners.count, view.options.team(house))) for house in view.houses}
         self.range = self.state.jump_range(self.seat)
@@ -145,6 +146,10 @@ class Appraisal:
             if self.view.turn > OPENING_TURNS:  # a win is built from the worlds of the weak
                 worth += 2 * max(0, self.score[self.seat] - self.score[owner])
         return worth + 15 * self.victory_near  # then one world is about as good as another
+
+    def is_spared(self, place: str) -> bool:
+        """Whether going there would break its word."""
+        return bool(self.spared) and any(holder in self.spared for holder in self.view.holders(place))
 
     def is_friendly(self, place: str) -> bool:
         return self.state.owner(place) in self.team

@@ -61,6 +61,8 @@ class Campaign:
         return unit.upgraded or self.tables.units[unit.kind].machine
 
     def _barred(self, place: str) -> bool:
+        if self.appraisal.is_spared(place):
+            return True
         foreign = self.appraisal.state.owner(place) or place in self.appraisal.opposition
         return self.appraisal.pax and not self.appraisal.is_friendly(place) and bool(foreign)
 

@@ -34,8 +34,10 @@ class _Court:
         open_worlds = [
             it for it in self.tables.worlds if not appraisal.is_friendly(it) and it not in appraisal.opposition
         ]
-        self.prizes = sorted((it for it in open_worlds if it not in destinations), key=self._promise)
-        self.leader = max(appraisal.rivals, key=appraisal.score.__getitem__, default="")
+        prizes = (it for it in open_worlds if it not in destinations and not appraisal.is_spared(it))
+        self.prizes = sorted(prizes, key=self._promise)
+        enemies = [rival for rival in appraisal.rivals if rival not in appraisal.spared]
+        self.leader = max(enemies, key=appraisal.score.__getitem__, default="")
         self.raised: dict[str, int] = {}
         self.intrigued = False
 
@@ -51,6 +53,8 @@ class _Court:
                 return Duty("ASSASSINATE", self.leader)
             case "SABOTAGE" if self.leader:
                 return Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
+            case "ASSASSINATE" | "SABOTAGE":
+                return Duty("REST")
         return duty_of(self.state, self.appraisal.seat, agent)
 
     def for_noble(self, place: str) -> Duty:
@@ -64,13 +68,15 @@ class _Court:
             return intrigue
         if at_home and rich and (place in self.tables.houses or self.tables.any_ship(self.tables.worlds[place].sells)):
             return Duty("GOVERN")
-        return self._diplomacy() or self._intrigue() or Duty("SABOTAGE", self.leader, unit=Pick(SHIP))
+        sabotage = Duty("SABOTAGE", self.leader, unit=Pick(SHIP)) if self.leader else Duty("REST")
+        return self._diplomacy() or self._intrigue() or sabotage
 
     def _diplomacy(self) -> Duty | None:
         return Duty("DIPLOMACY", self.prizes.pop()) if self.prizes else None
 
     def _intrigue(self) -> Duty | None:
-        wanted = [ally for ally, patron in self.state.allies.items() if patron not in self.appraisal.team]
+        friends = (*self.appraisal.team, *self.appraisal.spared)
+        wanted = [ally for ally, patron in self.state.allies.items() if patron not in friends]
         if self.intrigued or not wanted:
             return None
         self.intrigued = True

@@ -27,7 +27,7 @@ def aimed_cards(view: View, hand: Sequence[str], visited: Sequence[str]) -> list
 
 def _targets(view: View, visited: Sequence[str], name: str) -> list[str]:
     """Best first: stacks that it is about to attack, and settlements that it is not about to enter."""
-    card, places = view.module.cards[name], view.targets(name)
+    card, places = view.module.cards[name], [at for at in view.targets(name) if at not in view.spared]
     if card.terrain:
         places = [place for place in places if place not in visited]
         if card.effect == "rebels":

@@ -93,7 +93,7 @@ class Campaign:
         ready = self.ready[start]
         for end, path in self.atlas.routes(start, 3, self.view.theirs).items():
             able = [unit for unit in ready if self.module.kinds[unit].steps >= len(path) - 1]
-            if end == start or not able:
+            if end == start or not able or end in self.view.spared:
                 continue
             royal = self.module.king in ready
             if royal and self.module.king not in able:
@@ -149,7 +149,8 @@ class Campaign:
 
     def _hunt(self, start: str, end: str, force: int) -> float:
         """What it is worth to close in on the nearest King that this army could beat."""
-        prey = [at for at in self.lairs if force + self.card_force > self.king_odds * self.defences[at]]
+        lairs = [at for at in self.lairs if at not in self.view.spared]
+        prey = [at for at in lairs if force + self.card_force > self.king_odds * self.defences[at]]
         if self.progress < HUNT_FROM or not prey:
             return 0
         here, there = self.atlas.distances(start), self.atlas.distances(end)
@@ -159,7 +160,7 @@ class Campaign:
 
     def _prize(self, place: str) -> int:
         free = self.view.markers.get(place) != self.view.seat and place not in self.defences
-        return self.atlas[place].revenue if free and place not in self.visited else 0
+        return self.atlas[place].revenue if free and place not in self.visited and place not in self.view.spared else 0
 
     def _nearest_prize(self, place: str) -> str | None:
         steps = self.atlas.distances(place)

@@ -42,9 +42,12 @@ class Planner:
         self.prizes = {
             at: self.prize(at)
             for at in self.atlas.settlements
-            if at not in stacks and view.markers.get(at) != view.seat
+            if at not in stacks and view.markers.get(at) != view.seat and at not in view.spared
         }
         self.routes = {start: self.atlas.routes(start, FURTHEST_ERRAND, view.theirs) for start in means.ready}
+        if view.spared:
+            for start, routes in self.routes.items():
+                self.routes[start] = {end: path for end, path in routes.items() if end not in view.spared}
 
     def prize(self, place: str) -> float:
         """A rival's settlement is worth more, since it is that rival's loss too."""
@@ -152,7 +155,8 @@ class Planner:
                 if self.outlook.threat(path[-1]) > module.forces[scout]:
                     # Where armies met last turn they are likely to meet again, and a lone unit would die.
                     value = 0 if path[-1] in self.view.battles else value * 0.7 - 1
-                yield Step(value - cost, path, [scout], whole=False, goal=goal)
+                if path[-1] in routes:
+                    yield Step(value - cost, path, [scout], whole=False, goal=goal)
 
     def _raids(self, start: str, units: list[str]) -> Iterator[Step]:
         module = self.module

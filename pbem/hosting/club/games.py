@@ -56,6 +56,7 @@ class Plan:
     min_reliability: int = 0
     needs_record: bool = False
     repeat: bool = False
+    advice: bool = True
     program: str | None = None
     state: Sequence[blobs.Upload] = ()  # what a moderated game's opening finds in state/
 

@@ -70,6 +70,7 @@ def overview(hosted: HostedGame) -> dict[str, Any]:
         "private": game.private,
         "resumes_at": iso(game.resume_at, game.timezone),
         "press": game.press,
+        "advice": game.advice,
         "anonymous": game.anonymous,
         "passwords_only": game.passwords_only,
         "hold_reports": game.hold_reports,

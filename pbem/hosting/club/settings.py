@@ -53,7 +53,7 @@ _READERS: dict[str, Any] = {
     "league": _league,
 }
 _READERS |= dict.fromkeys(
-    ("press", "anonymous", "passwords_only", "hold_reports", "private", "needs_record", "repeat"), bool
+    ("press", "advice", "anonymous", "passwords_only", "hold_reports", "private", "needs_record", "repeat"), bool
 )
 _READERS |= {"absence_days": _up_to(999), "graces": _up_to(99), "min_reliability": _up_to(100)}
 NAMES = tuple(_READERS)

@@ -6,6 +6,7 @@ from pbem.hosting.orders.reading.classify import Classifier
 from pbem.hosting.orders.reading.press_slips import slip_in
 from pbem.hosting.people.access import Asker
 from pbem.hosting.sending import press
+from pbem.hosting.turns import dealing
 from pbem.store.schema import Seat
 from pbem.trust import Need
 
@@ -22,4 +23,5 @@ def send(asker: Asker, to: str | None, text: str, anonymous: bool = False) -> li
     hosted, seat = asker.place(Need.PRESS)
     recipients = None if to is None else press.recipients_named(hosted, to)
     press.send(hosted, seat, recipients, text, anonymous and recipients is None)
+    dealing.answer_press(hosted, seat, recipients or ())
     return recipients

@@ -1,15 +1,20 @@
 """The answers to a request's queries, such as ODDS."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from engine.advice import AskAdvice
 from engine.ruleset import RuleError
+from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import advice
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import sheets
+from pbem.reports.pages import answer_source
 from pbem.reports.templates import TemplateFault, built_in_templates
 from pbem.store.schema import Seat
 
@@ -25,21 +30,24 @@ class Answered(NamedTuple):
 
 def answers(hosted: HostedGame, seat: Seat, request: Request) -> Iterator[Answered]:
     view = hosted.view(seat) if request.queries and hosted.game.status in OPEN else None
+    think = cache(lambda: advice.think(hosted, seat))
     for query in request.queries[:MOST_QUERIES]:
         try:
-            if view is not None and getattr(query.action, "uses_sheet", False):
+            if isinstance(query.action, AskAdvice):
+                yield Answered(query.text, think())
+            elif view is not None and getattr(query.action, "uses_sheet", False):
                 lines = request.forecast.lines if request.forecast else sheets.lines_in_force(hosted, seat)
                 orders = sheets.parse_sheet(hosted, seat, lines).orders
                 yield Answered(query.text, hosted.ruleset.ask_with_sheet(view, query.action, orders))
             else:
                 yield Answered(query.text, hosted.ruleset.ask(view, query.action))
-        except RuleError as error:
+        except (RuleError, PbemError) as error:
             yield Answered(query.text, refusal=str(error))
 
 
 def worded(hosted: HostedGame, answer: Any) -> Markup:
     """A GM's override of answer.j2 may be older than the kind of query, and then the built-in one serves."""
     try:
-        return hosted.templates.part(hosted.ruleset, "answer.j2", answer=answer)
+        return answer_source(hosted.templates, hosted.ruleset, answer)
     except TemplateFault:
-        return built_in_templates().part(hosted.ruleset, "answer.j2", answer=answer)
+        return answer_source(built_in_templates(), hosted.ruleset, answer)

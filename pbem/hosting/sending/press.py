@@ -93,6 +93,13 @@ def send(
         raise PbemError("The message is empty, so nothing was sent.")
     if sender.role != "gm":
         admit(hosted, sender, text, ",".join(str(seat.id) for seat in recipients or ()))
+    return deliver(hosted, sender, recipients, text, anonymous)
+
+
+def deliver(
+    hosted: HostedGame, sender: Seat, recipients: Sequence[Seat] | None, text: str, anonymous: bool = False
+) -> list[Seat]:
+    """A message that has passed the caps, or a bot's."""
     everyone = [seat for seat in hosted.audience if seat is not sender]
     named = [one for seat in recipients or () for one in (gm_seats.seats_of(hosted) if seat.role == "gm" else [seat])]
     readers = [

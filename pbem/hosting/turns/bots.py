@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Iterator
+from typing import Any
 
 from sqlmodel import col, select
 
 from engine.dice import Dice
+from engine.envoy import Envoy
 from engine.ruleset import STEADY
 from pbem.errors import describe
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import OPEN
+from pbem.hosting.turns import dealing
 from pbem.hosting.workers import Workers
 from pbem.store.leadership import PASSING
 from pbem.store.schema import Game, Seat
@@ -28,19 +31,34 @@ UNTHOUGHT = (
 
 
 def orders_of(hosted: HostedGame, seat: Seat, dice: Dice, throwaway: bool = False) -> str:
+    """With its side of the deals that it has made. One that changes its position makes it think again."""
+    view = hosted.view(seat)
+
+    def write(seen: Any) -> str:
+        if seen is view and seat.bot_level and seat.address is None and seat.bot_step_id == hosted.game.step_id:
+            return seat.bot_orders
+        return _thought(hosted, seat, seen, dice, throwaway)
+
+    if seat not in dealing.dealers(hosted):
+        return write(view)
+    given, new = dealing.answers_of(hosted, seat, dealing.filed_offers(hosted))
+    people = [other.name for other in hosted.players if other.address and not hosted.in_care(other)]
+    return Envoy(hosted.ruleset, view).sheet(given + new, write, people, dice.aside(f"bot {seat.name}"))
+
+
+def _thought(hosted: HostedGame, seat: Seat, view: Any, dice: Dice, quickly: bool) -> str:
     """A caretaker is always the steady bot."""
-    level = seat.bot_level if seat.address is None else None
-    if level and seat.bot_step_id == hosted.game.step_id:
-        return seat.bot_orders
-    return hosted.ruleset.bot_at(
-        STEADY if throwaway else level or STEADY, hosted.view(seat), dice.aside(f"bot {seat.name}")
-    )
+    level = seat.bot_level if seat.address is None and not quickly else None
+    return hosted.ruleset.bot_at(level or STEADY, view, dice.aside(f"bot {seat.name}"))
 
 
 def _think(work: Work, seat_id: int) -> Iterator[tuple[int | None, str]]:
     hosted, seat = HostedGame.with_seat(work, seat_id)
-    yield hosted.game.step_id, orders_of(hosted, seat, Dice(hosted.seed, hosted.game.turn), throwaway=True)
-    yield hosted.game.step_id, orders_of(hosted, seat, Dice(hosted.seed, hosted.game.turn))
+    for quickly in (True, False):
+        yield (
+            hosted.game.step_id,
+            _thought(hosted, seat, hosted.view(seat), Dice(hosted.seed, hosted.game.turn), quickly),
+        )
 
 
 def think_next(workers: Workers) -> bool:

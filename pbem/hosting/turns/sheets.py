@@ -11,7 +11,7 @@ from pbem.errors import PbemError
 from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.statuses import OPEN
-from pbem.hosting.turns import deadlines
+from pbem.hosting.turns import deadlines, dealing
 from pbem.store.schema import FiledSheet, Seat
 
 MOST_ORDERS = 500
@@ -85,6 +85,7 @@ def file_sheet(
     hosted.log(
         f"{seat.name} withdrew its sheet." if lines is None else f"{seat.name} has {len(lines)} order(s) in{by}."
     )
+    dealing.answer_offers(hosted)
     deadlines.reckon(hosted, changed=True)
 
 
@@ -93,6 +94,7 @@ def undo(hosted: HostedGame, seat: Seat) -> None:
     sheet = previous(hosted, seat)
     seat.sheet_id = sheet.id if sheet else None
     hosted.log(f"{seat.name} restored its previous sheet.")
+    dealing.answer_offers(hosted)
     deadlines.reckon(hosted, changed=True)
 
 

@@ -56,11 +56,12 @@ def upgrade() -> None:
         _with("first_state", sa.JSON(), "[]"),
         sa.Column("draft", sa.JSON()),
         _flag("released"),
+        sa.Column("advice", sa.Boolean(), nullable=False, server_default=sa.true()),
     )
     _add("player", *map(_flag, ("name_chosen", "member")), sa.Column("applied_at", Time()))
     _add("player", _with("former_addresses", sa.JSON(), "[]"))
     _add("tenure", *map(_flag, ("stand_in", "moved")))
-    _add("seat", *(_with(name, sa.JSON(), "[]") for name in ("barred", "guesses", "muted")))
+    _add("seat", *(_with(name, sa.JSON(), "[]") for name in ("barred", "guesses", "muted", "answers")))
     _add("seat", _with("note", Text(), ""), _flag("stopped"))
     _add("report", sa.Column("board", Text()))
     _add("outbox", sa.Column("unasked_at", Time(), index=True))

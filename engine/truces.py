@@ -1,0 +1,161 @@
+"""Truces: promises on record, which no rule enforces. These are their orders, their record and their news."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+
+from engine.events import Event
+from engine.forms import Form, OrderError
+from engine.names import either
+from engine.paraphrases import misconception
+from engine.slots import Number, Slot
+
+LONGEST = 20  # turns
+USUAL = 3
+
+
+class OfferTruce(Struct, frozen=True):
+    other: str
+    turns: int
+
+    def __str__(self) -> str:
+        return f"OFFER TRUCE TO {self.other} FOR {self.turns} TURNS"
+
+
+class AcceptTruce(Struct, frozen=True):
+    other: str
+
+    def __str__(self) -> str:
+        return f"ACCEPT TRUCE FROM {self.other}"
+
+
+class DeclineTruce(Struct, frozen=True):
+    other: str
+
+    def __str__(self) -> str:
+        return f"DECLINE TRUCE FROM {self.other}"
+
+
+class EndTruce(Struct, frozen=True):
+    other: str
+
+    def __str__(self) -> str:
+        return f"END TRUCE WITH {self.other}"
+
+
+TruceOrder: TypeAlias = OfferTruce | AcceptTruce | DeclineTruce | EndTruce
+
+
+class Truce(Struct, frozen=True):
+    seats: tuple[str, str]
+    until: int  # its last turn
+
+    def other(self, seat: str | None) -> str:
+        return self.seats[self.seats[0] == seat]
+
+
+class Proposal(Struct, frozen=True):
+    """An offer of a truce. It stands until its recipient has had one turn in which to answer."""
+
+    sender: str
+    recipient: str
+    turns: int
+
+
+class Truces(Struct, frozen=True):
+    in_force: tuple[Truce, ...] = ()
+    offers: tuple[Proposal, ...] = ()
+    breakers: tuple[str, ...] = ()  # the seats that have broken one, which is all that third seats know
+
+    def between(self, seat: str | None, other: str) -> Truce | None:
+        return next((truce for truce in self.in_force if {*truce.seats} == {seat, other}), None)
+
+    def offer(self, sender: str | None, recipient: str | None) -> Proposal | None:
+        return next((it for it in self.offers if (it.sender, it.recipient) == (sender, recipient)), None)
+
+    def spared_by(self, seat: str | None) -> list[str]:
+        """Those to whom the seat has given its word. An offer counts, since it may be accepted at any moment."""
+        partners = [truce.other(seat) for truce in self.in_force if seat in truce.seats]
+        return partners + [offer.recipient for offer in self.offers if offer.sender == seat]
+
+
+NO_TRUCES = Truces()
+# For a state's field `truces`, with the default UNSET. A state that has none is then stored without the field.
+StoredTruces: TypeAlias = Truces | UnsetType
+
+
+def stored(truces: Truces) -> StoredTruces:
+    return UNSET if truces == NO_TRUCES else truces
+
+
+def known_to(truces: StoredTruces, seat: str | None) -> Truces:
+    """For a view's field `truces`."""
+    if truces is UNSET:
+        return NO_TRUCES
+    return Truces(
+        tuple(truce for truce in truces.in_force if seat in truce.seats),
+        tuple(offer for offer in truces.offers if seat in (offer.sender, offer.recipient)),
+        truces.breakers,
+    )
+
+
+class TruceNews(Event):
+    """`seat` did it, and `other` is the other party. Only these two hear of it, unless it is "broken"."""
+
+    what: Literal["offered", "withdrawn", "declined", "lapsed", "not offered", "agreed", "ended", "over", "broken"]
+    seat: str
+    other: str
+    turns: int = 0  # offered or agreed
+
+
+def truce_slots(seat: Slot) -> dict[str, Slot]:
+    """`seat` reads the name of any seat of the game."""
+    return {"seat": seat, "number": Number(1, LONGEST)}
+
+
+def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Form]:
+    """`rivals` gives, from a view, those with whom its seat can have a truce. `example` names any seat."""
+
+    def check(order: TruceOrder, view: Any) -> None:
+        able, truces = list(rivals(view)), view.truces
+        if order.other not in able:
+            remedy = f"Name {either(able)}." if able else "You can have none with anyone now."
+            raise OrderError(f"You cannot have a truce with {order.other}. {remedy}")
+        if isinstance(order, EndTruce) and order.other not in truces.spared_by(view.seat):
+            raise OrderError(f"You have no truce with {order.other}, and have offered none, so there is none to end.")
+
+    return [
+        Form(
+            "OFFER|PROPOSE TRUCE TO|WITH <other:seat> FOR <turns:number> TURNS|TURN",
+            OfferTruce,
+            "Promise not to attack, if the other promises too. No rule enforces it. A bot answers at once, by press.",
+            str(OfferTruce(example, USUAL)),
+            check=check,
+        ),
+        misconception(
+            "OFFER|PROPOSE TRUCE TO|WITH <other:seat>",
+            f"Say for how long, as in: {OfferTruce('{other}', USUAL)}",
+        ),
+        Form(
+            "ACCEPT TRUCE FROM|WITH <other:seat>",
+            AcceptTruce,
+            "Take an offer of the last turn or of this one. The truce starts with this turn.",
+            str(AcceptTruce(example)),
+            check=check,
+        ),
+        Form(
+            "DECLINE|REFUSE|REJECT TRUCE FROM|WITH <other:seat>",
+            DeclineTruce,
+            "Turn an offer down. One that you do not answer lapses.",
+            str(DeclineTruce(example)),
+            check=check,
+        ),
+        Form(
+            "END TRUCE WITH <other:seat>",
+            EndTruce,
+            "Give notice, so that the truce ends after this turn with no blame; or take back your offer.",
+            str(EndTruce(example)),
+            check=check,
+        ),
+    ]
