@@ -208,7 +208,8 @@ class _Talks:
     def negotiate(self, given: Sequence[tuple[str, TruceOrder]], turn: int, answering: Sequence[str]) -> None:
         """Offers come first, so that one can be answered in the turn in which it is made."""
         for seat, action in given:
-            if isinstance(action, EndTruce) and self.offers.pop((seat, action.other), None):
+            if isinstance(action, EndTruce) and (seat, action.other) in self.offers:
+                del self.offers[seat, action.other]
                 self._tell("withdrawn", seat, action.other)
         fresh = {
             (seat, it.other): Proposal(seat, it.other, it.turns) for seat, it in given if isinstance(it, OfferTruce)

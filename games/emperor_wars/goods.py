@@ -95,10 +95,7 @@ class _GoodSlot(Slot):
         if named := self.unmarked.read(words, view):
             return Fault(3, f"Write TECH {named[0]} for the learned technology, or CARD {named[0]} for its card.")
         if {"noble", "nobles", "ministry", "regency", "vote", "votes"} & {word.lower() for word in words}:
-            return Fault(
-                3,
-                "Nobles, offices and votes cannot be traded, but you may offer a price for a vote: GIVE 15 FB TO <house> FOR ITS VOTE",
-            )
+            return Fault(3, _NOT_GOODS)
         if (fault := self.unmarked.fault(words, view)).sureness > 1 and not self.number.read(words[:1], view):
             return fault
         return Fault(

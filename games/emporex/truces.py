@@ -9,11 +9,13 @@ from engine.forms import Order
 from games.emporex.actions import Assign, Bombard, Duty, Move
 from games.emporex.bot.judgement import chance_to_win
 from games.emporex.events import Filed, Obeyed
+from games.emporex.state import State
 from games.emporex.view import View
 
 
 class _Diplomacy(Diplomacy[View]):
-    chance = staticmethod(chance_to_win)
+    def chance(self, state: State, seat: str) -> float:
+        return chance_to_win(state, seat)
 
     def turn(self, view: View) -> int:
         return view.turn + 1
