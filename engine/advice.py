@@ -35,7 +35,7 @@ class Advice(Struct, frozen=True):
 
 
 ADVICE = Form(
-    "ADVICE [PLEASE]",
+    "ADVICE",
     AskAdvice,
     "The strong bot's sheet for your seat, with a reason for each line. It sees what you see, and nothing is filed.",
     "ADVICE",

@@ -2,6 +2,7 @@
 
 One seat plays as the steady bot does, and adds the offers of one way of playing. The other seats are steady bots that
 deal with it. Every way meets the same deals and dice, and the seat moves round the table, so the games are paired.
+It prints each way's gain over `plain`, in wins for a hundred games, with its 95% interval.
 """
 
 import argparse
@@ -37,7 +38,8 @@ def _accepted(game: Playtest, seat: str, offers: list[str]) -> list[str]:
         return []
     rivals = [other for other in game.seats if other != seat and any(f" {other}" in offer for offer in offers)]
     answers = [answer for other in rivals for answer in game.answers(other, {seat: "\n".join(offers)})]
-    return [it.counter or it.offer.text for it in answers if it.verdict == "agreed" or it.counter]
+    lines = [it.counter or it.offer.text for it in answers if it.verdict == "agreed" or it.counter]
+    return [order.text for order in game.parse(seat, "\n".join(lines)).orders]
 
 
 def plain(game: Playtest, seat: str) -> list[str]:
@@ -111,7 +113,7 @@ def main() -> None:
         gains = [100 * (own - other) for own, other in zip(won, base, strict=True)]
         margin = 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
         print(
-            f"{way:15} won {sum(won):4} of {len(won)}, {statistics.mean(gains):+5.1f} points (95%: within {margin:.1f}),"
+            f"{way:15} won {sum(won):4} of {len(won)}, {statistics.mean(gains):+5.1f} points ± {margin:.1f},"
             f" with {statistics.mean(deals):.1f} deals a game",
             flush=True,
         )

@@ -10,7 +10,7 @@ from games.warp_empires.module import Card, Module, Unit
 
 A = TypeVar("A")
 _PLACES = ("York", "Kent", "Paris", "Rome")  # in the examples, each is further from the first, which is a capital
-_RIVAL = "Moscow"
+_RIVAL = "Hamanu"
 
 
 def _unit_like(model: Unit, module: Module) -> str:

@@ -172,7 +172,7 @@ def _nicknames(view: View) -> dict[str, str]:
 
 
 GRAMMAR: Grammar[Action] = Grammar(
-    _FORMS + truce_forms(lambda view: view.rivals, "Moscow") + paraphrases(_STACKS, _OFFER),
+    _FORMS + truce_forms(lambda view: view.rivals, "Hamanu") + paraphrases(_STACKS, _OFFER),
     _SLOTS | truce_slots(Name("seat", lambda view: tuple(view.realms))),
     HINTS,
     synonyms=SYNONYMS,

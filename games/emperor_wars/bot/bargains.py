@@ -31,6 +31,7 @@ def weigh(view: View, offer: Offer, agreed: Sequence[Offer]) -> Answer:
     short = ceil(worth(left, deal.get, selling=True) - worth(left, deal.give))
     if verdict == "too little":
         better = replace(deal, give=_with_more(deal.give, short))
+        left.realm.houses[offer.sender].firebirds += short  # it names its price to one who cannot pay it, too
         if _verdict(left, offer.sender, better) == "agreed":
             return Answer(offer, verdict, f"TRADE {spelt(better.give)} FOR {spelt(better.get)} WITH {view.house}")
     return Answer(offer, verdict)
@@ -70,8 +71,7 @@ def _weigh_vote(view: View, offer: Offer, agreed: Sequence[Offer]) -> Answer:
     price = ceil(_VOTE_PRICE * view.tables.prices.fleet * realm.votes(house))
     if worth(view, offer.action.give) >= price:
         return Answer(offer, "agreed")
-    counter = f"GIVE {price} FB TO {house} FOR ITS VOTE" if price <= min(realm.budget(buyer), 999) else ""
-    return Answer(offer, "too little", counter)
+    return Answer(offer, "too little", f"GIVE {price} FB TO {house} FOR ITS VOTE")
 
 
 def worth(view: View, goods: Goods, selling: bool = False) -> float:
