@@ -1,18 +1,22 @@
 """Truces: promises on record, which no rule enforces. These are their orders, their record and their news."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 
 from engine.events import Event
 from engine.forms import Form, OrderError
-from engine.names import either
+from engine.names import Names, either
 from engine.paraphrases import misconception
-from engine.slots import Number, Slot
+from engine.slots import Fault, Number, Reading, Slot, Words, phrase
 
 LONGEST = 20  # turns
 USUAL = 3
+
+
+def _turns(count: int) -> str:
+    return f"{count} TURN{'S' * (count > 1)}"
 
 
 class OfferTruce(Struct, frozen=True):
@@ -20,7 +24,7 @@ class OfferTruce(Struct, frozen=True):
     turns: int
 
     def __str__(self) -> str:
-        return f"OFFER TRUCE TO {self.other} FOR {self.turns} TURNS"
+        return f"OFFER TRUCE TO {self.other} FOR {_turns(self.turns)}"
 
 
 class AcceptTruce(Struct, frozen=True):
@@ -109,9 +113,24 @@ class TruceNews(Event):
     turns: int = 0  # offered or agreed
 
 
+class _Turns(Slot):
+    widest = 2
+    _count = Number(1, LONGEST, "turns")
+
+    def vocabulary(self, view: Any) -> Sequence[Names] | None:
+        return self._count.vocabulary(view)
+
+    def read(self, words: Words, view: Any) -> Reading | None:
+        count = self._count.read(words[:1], view) if phrase(words[1:]).lower() in ("turn", "turns") else None
+        return count and (count[0], _turns(count[0]))
+
+    def fault(self, words: Words, view: Any) -> Fault:
+        return Fault(2, f"Say for how many turns, from 1 to {LONGEST}, as in: FOR {_turns(USUAL)}")
+
+
 def truce_slots(seat: Slot) -> dict[str, Slot]:
     """`seat` reads the name of any seat of the game."""
-    return {"seat": seat, "number": Number(1, LONGEST)}
+    return {"seat": seat, "n turns": _Turns()}
 
 
 def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Form]:
@@ -127,7 +146,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
 
     return [
         Form(
-            "OFFER|PROPOSE TRUCE TO|WITH <other:seat> FOR <turns:number> TURNS|TURN",
+            "OFFER|PROPOSE TRUCE TO|WITH <other:seat> FOR <turns:n turns>",
             OfferTruce,
             "Promise not to attack, if the other promises too. No rule enforces it. A bot answers at once, by press.",
             str(OfferTruce(example, USUAL)),

@@ -1,4 +1,4 @@
-"""Whether the bots can be farmed: python -m tools.farming emporex 200 [--seats 4] [--ways plain,breaker]
+"""Whether the bots can be farmed: python -m tools.farming emporex 200 [--seats 4] [--ways breaker,keeper:50]
 
 One seat plays as the steady bot does, and adds the offers of one way of playing. The other seats are steady bots that
 deal with it. Every way meets the same deals and dice, and the seat moves round the table, so the games are paired.
@@ -9,7 +9,6 @@ import argparse
 import math
 import statistics
 from collections.abc import Callable
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -87,13 +86,11 @@ WAYS_AT_COURT = {
 def play(ruleset: AnyRuleset, seats: list[str], number: int, way: str) -> tuple[bool, int]:
     """Whether the seat won, and how many truces and trades it made."""
     game, seat, deals = Playtest(ruleset, seats, f"farming {number}"), seats[number % len(seats)], 0
-    for _ in islice(iter(lambda: isinstance(game.waiting, Wait), False), 2000):
-        awaited = game.waiting.seats if isinstance(game.waiting, Wait) else ()
+    while isinstance(waiting := game.waiting, Wait) and seat not in waiting.out:
+        awaited = waiting.seats
         texts = {seat: "\n".join((WAYS | WAYS_AT_COURT)[way](game, seat))} if seat in awaited else {}
         for event in game.play(texts, bots=[other for other in awaited if other != seat]):
             deals += getattr(event, "what", "") == "agreed" or getattr(event, "giver", "") == seat
-        if isinstance(game.waiting, Wait) and seat in game.waiting.out:
-            break
     return isinstance(game.waiting, GameOver) and seat in game.waiting.winners, deals
 
 
@@ -102,15 +99,18 @@ def main() -> None:
     parser.add_argument("ruleset")
     parser.add_argument("games", type=int)
     parser.add_argument("--seats", type=int)
-    parser.add_argument("--ways", default="breaker,keeper", help=f"of {', '.join(WAYS | WAYS_AT_COURT)}")
+    parser.add_argument(
+        "--ways", default="breaker,keeper", help=f"of {', '.join(WAYS | WAYS_AT_COURT)}; WAY:N plays only N games"
+    )
     asked = parser.parse_args()
     ruleset = load_ruleset(asked.ruleset)
     seats = default_seats(ruleset, ruleset.options({}), asked.seats)
     base: list[bool] = []
-    for way in dict.fromkeys(["plain", *asked.ways.split(",")]):
-        won, deals = zip(*(play(ruleset, seats, number, way) for number in range(asked.games)), strict=True)
+    for way, _, fewer in (each.partition(":") for each in ["plain", *asked.ways.split(",")]):
+        games = min(int(fewer or asked.games), asked.games)
+        won, deals = zip(*(play(ruleset, seats, number, way) for number in range(games)), strict=True)
         base = base or list(won)
-        gains = [100 * (own - other) for own, other in zip(won, base, strict=True)]
+        gains = [100 * (own - other) for own, other in zip(won, base, strict=False)]
         margin = 1.96 * statistics.stdev(gains) / math.sqrt(len(gains))
         print(
             f"{way:15} won {sum(won):4} of {len(won)}, {statistics.mean(gains):+5.1f} points ± {margin:.1f},"

@@ -10,11 +10,13 @@ from games.warp_empires.actions import Move, Play
 from games.warp_empires.bot.judgement import judge
 from games.warp_empires.events import OrderDone, OrderSkipped
 from games.warp_empires.forecast import after_moves
+from games.warp_empires.state import State
 from games.warp_empires.view import View
 
 
 class _Diplomacy(Diplomacy[View]):
-    chance = staticmethod(judge)
+    def chance(self, state: State, seat: str) -> float:
+        return judge(state, seat, confidence=0)
 
     def turn(self, view: View) -> int:
         return view.turn

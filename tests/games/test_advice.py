@@ -24,7 +24,7 @@ def game(request):
 @pytest.mark.slow
 def test_it_is_a_sheet_that_works_with_a_reason_for_each_line(game):
     list(islice(game.turns(), 4))
-    seat = game.seats[0]
+    seat = game.waiting.seats[0]
     lines = advice_lines(built_in_templates(), game.ruleset, advise(game.ruleset, game.view(seat)))
     assert lines
     assert all(reason.endswith(".") and len(reason) < 200 for _, reason in lines)

@@ -39,7 +39,9 @@ def _for(view: View, order: Order[actions.Action], foreseen: Forecast) -> Reason
             return because("fleets", own=foreseen.after.fleets_of(house), most=most)
         case actions.Attack(str(planet)):
             ranked = [prospect.order for prospect in foreseen.prospects]
-            target = next((it.target for it in foreseen.prospects if it.order == order.text), view.target(planet))
+            target = next((it.target for it in foreseen.prospects if it.order == order.text), None) or view.target(
+                planet
+            )
             holder = realm.houses.get(target.holder)
             return because(
                 "attack",
@@ -65,8 +67,8 @@ def _for(view: View, order: Order[actions.Action], foreseen: Forecast) -> Reason
             )
         case actions.Instruct("target", (str(name), *_)):
             return because("target", house=name, regent=name == realm.regent, nobles=realm.houses[name].nobles)
-        case actions.Instruct("prefer") | actions.Instruct("redraw") if realm.rogue:
-            return because("bleed", rogue=realm.rogue, own=realm.rogue == house)
-        case actions.Instruct("redraw") | actions.Cancel():
+        case actions.Instruct("redraw", tables.battle.redraw_force) | actions.Cancel():
             return because("as_usual")
+        case actions.Instruct("prefer" | "redraw"):
+            return because("bleed", rogue=realm.rogue, own=realm.rogue == house)
     raise NotImplementedError(f"The bot writes no such order: {order.text}")

@@ -62,10 +62,10 @@ def features(state: State, seat: str, rival: str) -> dict[str, float]:
     return {name: own - theirs[name] for name, own in _assets(state, seat, rival).items()}
 
 
-def judge(state: State, seat: str) -> float:
+def judge(state: State, seat: str, confidence: float = CONFIDENCE) -> float:
     if state.result:
         return (seat in state.result.winners) / len(state.result.winners)
     if seat not in state.living:
         return 0
     rivals = {rival: -weigh(WEIGHTS, features(state, seat, rival)) for rival in state.living if rival != seat}
-    return round(chances(rivals | {seat: CONFIDENCE})[seat], 9)  # rounded, to be the same on any machine
+    return round(chances(rivals | {seat: confidence})[seat], 9)  # rounded, to be the same on any machine
