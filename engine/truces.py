@@ -1,6 +1,6 @@
 """Truces: promises on record, which no rule enforces. These are their orders, their record and their news."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
@@ -10,6 +10,7 @@ from engine.forms import Form, OrderError
 from engine.names import Names, either
 from engine.paraphrases import misconception
 from engine.slots import Fault, Number, Reading, Slot, Words, phrase
+from engine.validation import known, require
 
 LONGEST = 20  # turns
 USUAL = 3
@@ -102,6 +103,15 @@ def known_to(truces: StoredTruces, seat: str | None) -> Truces:
         tuple(offer for offer in truces.offers if seat in (offer.sender, offer.recipient)),
         truces.breakers,
     )
+
+
+def validate_truces(truces: StoredTruces, seats: Collection[str]) -> None:
+    """For a ruleset's `validate`."""
+    if truces is not UNSET:
+        pairs = [*(truce.seats for truce in truces.in_force), *((it.sender, it.recipient) for it in truces.offers)]
+        known("A name in the truces", [*(seat for pair in pairs for seat in pair), *truces.breakers], seats, "seat")
+        require(all(one != other for one, other in pairs), "A truce needs two different seats.")
+        require(all(1 <= it.turns <= LONGEST for it in truces.offers), f"An offer is for 1 to {LONGEST} turns.")
 
 
 class TruceNews(Event):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import get_args
 
+from engine.truces import validate_truces
 from engine.validation import known, require
 from games.emperor_wars.realm import Realm
 from games.emperor_wars.state import THREATS, Standing, State
@@ -23,6 +24,7 @@ def _once_each(names: list[str], among: Collection[str], noun: str, where: str) 
 
 
 def validate(state: State) -> None:
+    validate_truces(state.truces, state.realm.houses)
     realm = state.realm
     _once_each(list(realm.houses), realm.tables.house, "House", "the Houses")
     _once_each(list(state.secrets), realm.tables.house, "House", "the secrets")

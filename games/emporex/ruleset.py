@@ -101,8 +101,8 @@ class Emporex(Ruleset[State, View, Action]):
         return grammar_under(view.options.house_rules, bool(view.options.teams)).parse(view, lines)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
-        def play(sheets: Sequence[Sheet[Action]]) -> list[Event]:
-            turn = Turn(state, sheets, dice)
+        def play(_: Sequence[Sheet[Action]]) -> list[Event]:
+            turn = Turn(state, sheets, dice)  # whole, so that each line keeps its number; no phase takes a truce order
             for phase in PHASES:
                 phase(turn)
             return turn.events

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from engine.hexes import grid
+from engine.truces import validate_truces
 from engine.validation import known, require
 from games.emporex.actions import Duty, Lot
 from games.emporex.duties import agents
@@ -14,6 +15,7 @@ from games.emporex.units import DAMPER, DAMPER_FIELD, MONSTER, NEUTRAL, NOBLE, F
 
 
 def validate(state: State) -> None:
+    validate_truces(state.truces, state.houses)
     check_map(state.map, state.tables)
     known("houses", state.houses, state.tables.houses, "House")
     require(len(state.houses) in state.tables.setup.allies, "A game needs two to four Houses.")

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from engine.truces import validate_truces
 from engine.validation import known, require
 from games.warp_empires.module import REBELS
 from games.warp_empires.modulechecks import check_tables
@@ -9,6 +10,7 @@ from games.warp_empires.state import MOST_CHIT_SETS, SHARED, State
 
 
 def validate(state: State) -> None:
+    validate_truces(state.truces, state.players)
     check_tables(state.module)
     _check_atlas(state)
     _check_board(state)

@@ -9,7 +9,7 @@ from engine.dice import Dice
 from engine.diplomacy import TruceCaveat
 from engine.envoy import Envoy
 from engine.playtest import Playtest
-from engine.ruleset import Wait
+from engine.ruleset import RuleError, Wait
 from engine.truces import NO_TRUCES, OfferTruce, Truce, TruceNews, Truces
 from pbem.reports.preview import forecast_text, preview
 from pbem.rulesets import load_ruleset, ruleset_names
@@ -193,6 +193,12 @@ def test_a_state_with_truces_is_stored_and_imagined_whole(game):
     view = game.view(one)
     assert game.ruleset.view(game.ruleset.imagine(view, Dice(b"guess")), one).truces == view.truces
     assert msgspec.to_builtins(view)["truces"]["in_force"]
+
+
+def test_an_edit_cannot_make_a_truce_with_a_stranger(game):
+    bind(game, game.seats[0], "Nobody")
+    with pytest.raises(RuleError, match='no seat "Nobody"'):
+        game.ruleset.validate(game.state)
 
 
 def test_with_sequential_turns_an_offer_waits_for_its_recipients_go():

@@ -84,3 +84,14 @@ def test_the_gm_can_turn_advice_off(nova):
         advice_for(Asker.at(hosted, hosted.seat("Lortran"), Trust.PASSWORD))
     nova.start("--no-advice", name="other")
     assert nova.show("other")["advice"] is False
+
+
+def test_with_sequential_turns_the_bot_does_on_its_own_go_what_it_said_on_yours(world):
+    world.start("--bot Hamanu --bot Nibenay --option turns=sequential", players={"Kalak": ME}, ruleset="dark-sun")
+    offers = "OFFER TRUCE TO Hamanu FOR 3 TURNS\nOFFER TRUCE TO Nibenay FOR 3 TURNS"
+    said = {mail["Subject"].split()[-1]: "I accept" in words_of(mail) for mail in send(world, offers).kind("press")}
+    while world.show()["turn"] < 4:
+        world.to_deadline()
+    reports = " ".join(map(words_of, world.all.to(ME, "report")))
+    assert {bot: f"{bot} accepted your truce" in reports for bot in ("Hamanu", "Nibenay")} == said
+    assert any(said.values())

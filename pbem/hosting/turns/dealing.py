@@ -73,6 +73,6 @@ def answer_press(hosted: HostedGame, sender: Seat, recipients: Sequence[Seat]) -
 
 
 def _write(hosted: HostedGame, bot: Seat, reader: Seat, kind: str, most: int, **facts: Any) -> None:
-    key = f"bot {kind} {bot.id} {reader.salt} {hosted.game.step_id}"
+    key = f"bot {kind} {bot.id} {reader.id} {hosted.game.step_id}"
     if hosted.game.press and rate_limits.count(hosted.work, key, _ANY_TURN) <= most:
         press.deliver(hosted, bot, [reader], envoy_words(hosted.templates, hosted.ruleset, bot.name, **facts))
