@@ -51,7 +51,7 @@ class Answer(NamedTuple):
 
 
 class TruceCaveat(Struct, frozen=True):
-    about: Literal["breaks", "breaks if agreed", "not offered"]
+    about: Literal["breaks", "breaks if agreed", "not offered", "none to end"]
     other: str
 
 
@@ -127,7 +127,9 @@ class Diplomacy(ABC, Generic[View]):
                     found.append(Caveat(order.line, TruceCaveat("not offered", other), fails=False))
                 case OfferTruce(other):
                     pledged.add(other)
-                case EndTruce(other):
+                case EndTruce(other) if other not in pledged | firm:
+                    found.append(Caveat(order.line, TruceCaveat("none to end", other)))
+                case EndTruce(other) if truces.offer(view.seat, other):
                     pledged.discard(other)
         for order, victim in self.victims(view, orders) if pledged or firm else ():
             if victim in pledged | firm:

@@ -147,12 +147,10 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
     """`rivals` gives, from a view, those with whom its seat can have a truce. `example` names any seat."""
 
     def check(order: TruceOrder, view: Any) -> None:
-        able, truces = list(rivals(view)), view.truces
+        able = list(rivals(view))
         if order.other not in able:
             remedy = f"Name {either(able)}." if able else "You can have none with anyone now."
             raise OrderError(f"You cannot have a truce with {order.other}. {remedy}")
-        if isinstance(order, EndTruce) and order.other not in truces.spared_by(view.seat):
-            raise OrderError(f"You have no truce with {order.other}, and have offered none, so there is none to end.")
 
     return [
         Form(

@@ -335,8 +335,10 @@ _SPELLINGS = {
 _LEAD_IN = re.compile(r"(?i)please (?=drop|delete|remove|change|replace|undo)|(?:yes|ok|okay|i)[,.!]? (?=confirm)")
 _THANKS = re.compile(r"(?i)(?<=\w)[,.!]? (?:please|thanks|thank you)$")
 FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE", "YES", "OK", "OKAY", "I"}
-# Those that no ruleset may have.
-VERBS = frozenset(words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits)
+# Those that no ruleset may have. END is ours only before PRESS.
+VERBS = frozenset(
+    words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits
+) - {"END"}
 TAKE_AN_ORDER = ("ADD", "DROP")  # on their own line, as in ADD BUILD 1 Miners
 _VERB = re.compile("(?:{})(?![\\w'])".format("|".join(sorted(_SPELLINGS, key=len, reverse=True))), re.I | re.A)
 _PATTERNS = {verb: re.compile(syntax.pattern + ":?", re.I) for verb, syntax in COMMANDS.items()}

@@ -128,7 +128,7 @@ def _court(tables: Tables) -> list[Form]:
             "GIVE <give:your goods> TO <partner:house> FOR [ITS|THEIR|YOUR|THE|A] VOTE|VOTES",
             VotePrice,
             "Court. The same gift, as the price of a vote. A bot that accepts it votes for you; a player need not.",
-            "GIVE 15 FB TO Hazat FOR ITS VOTE",
+            "GIVE 9 FB TO Hazat FOR ITS VOTE",
         ),
         _form(
             "ACCEPT <get:goods> FROM <partner:house>",

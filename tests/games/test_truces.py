@@ -105,7 +105,9 @@ def test_an_offer_can_be_taken_back_before_it_is_accepted(game):
 def test_faulty_orders_get_a_remedy(game):
     one, other = game.seats[:2]
     assert "cannot have a truce" in game.problems(one, f"OFFER TRUCE TO {one} FOR 2 TURNS")[0]
-    assert "none to end" in game.problems(one, f"END TRUCE WITH {other}")[0]
+    assert "none to end" in " ".join(
+        forecast_text(game.ruleset, game.view(one), one, f"END TRUCE WITH {other}").split()
+    )
     assert "FOR 3 TURNS" in game.problems(one, f"OFFER TRUCE TO {other}")[0]
     assert "1 to 20" in game.problems(one, f"OFFER TRUCE TO {other} FOR 50 TURNS")[0]
 

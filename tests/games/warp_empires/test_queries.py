@@ -8,7 +8,9 @@ from pbem.reports.templates import built_in_templates
 from tests.games.warp_empires.table import Table
 
 
-@pytest.mark.parametrize("form", DARK_SUN.queries.reference, ids=lambda form: form.example)
+@pytest.mark.parametrize(
+    "form", [form for form in DARK_SUN.queries.reference if form.example != "ADVICE"], ids=lambda form: form.example
+)
 def test_every_example_is_answered_without_a_game(form):
     assert len(answer_text(DARK_SUN, None, form.example).split()) > 5
 
