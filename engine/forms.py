@@ -62,6 +62,7 @@ class Form(Struct, frozen=True):
     defaults: Mapping[str, Any] = {}
     check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
     supply: Supply | None = None
+    cue: str = ""  # where the verb is everyday English: a line without this word is no faulty try at the form
 
     @property
     def is_listed(self) -> bool:

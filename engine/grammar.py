@@ -39,6 +39,12 @@ class _Entry(NamedTuple):
     paths: list[Path]
 
 
+def _meant(entries: list[_Entry], small: list[str]) -> list[_Entry]:
+    """Those of a verb's forms that a faulty line of these words may have been meant as."""
+    listed = (entry for entry in entries if entry.form.is_listed)
+    return [it for it in listed if not it.form.cue or any(OSA.distance(word, it.form.cue) < 2 for word in small)]
+
+
 class Grammar(Generic[A]):
     """Reads a line in its form's own order first, and then as people write (engine.reading), unless `free` is off.
 
@@ -130,7 +136,16 @@ class Grammar(Generic[A]):
                 return [replace(order, line=line.number) for order in orders]
         except OrderError as error:
             return Problem(line.number, line.text, str(error), refused=error.order)
-        return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
+        if isinstance(strict, Order):
+            return [strict]
+        problem = diagnose(reader, line, strict)
+        return None if problem and not problem.fix and self._lacks_its_cue(line) else problem
+
+    def _lacks_its_cue(self, line: Line) -> bool:
+        """As "End turn" does, where the only order that starts so is END TRUCE."""
+        small = [word.lower() for word in words_of(line.text)]
+        listed = [entry for entry in self._by_verb.get(small[0], ()) if entry.form.is_listed] if small else []
+        return bool(listed) and not _meant(listed, small) and not any(map(is_number, small))
 
     def _is_about_a_rival(self, view: Any, line: Line) -> bool:
         """As "Kadesh attacks Mox" is, even to a writer who has Kadesh Fanatics to attack with."""
@@ -200,7 +215,7 @@ class Grammar(Generic[A]):
                 return order
         except OrderError as error:
             return Problem(line.number, line.text, str(error), refused=error.order)
-        entries = [entry for entry in entries if entry.form.is_listed] or self._led_by_a_name(words, view)
+        entries = _meant(entries, small) or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
 
@@ -277,7 +292,7 @@ class Grammar(Generic[A]):
         slips = 1 if len(word) < 8 else 2
         for verb, _, _ in process.extract(word, self.verbs, scorer=OSA.distance, score_cutoff=slips):
             # "Love, Ann" is no slip for MOVE: a short word or a new first letter counts only if the rest fits.
-            listed = [entry for entry in self._by_verb[verb] if entry.form.is_listed]
+            listed = _meant(self._by_verb[verb], small)
             rest_fits = any(entry.pattern.read((verb, *words[1:]), view) for entry in listed)
             if listed and (rest_fits or (len(word) > 4 and verb[0] == word[0]) or sorted(word) == sorted(verb)):
                 return Fault(2, f'There is no order "{words[0]}". Did you mean {verb.upper()}?', misspelt=True)

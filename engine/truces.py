@@ -159,6 +159,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "Promise not to attack, if the other promises too. No rule enforces it. A bot answers at once, by press.",
             str(OfferTruce(example, USUAL)),
             check=check,
+            cue="truce",
         ),
         misconception(
             "OFFER|PROPOSE TRUCE TO|WITH <other:seat>",
@@ -170,6 +171,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "Take an offer of the last turn or of this one. The truce starts with this turn.",
             str(AcceptTruce(example)),
             check=check,
+            cue="truce",
         ),
         Form(
             "DECLINE|REFUSE|REJECT TRUCE FROM|WITH <other:seat>",
@@ -177,6 +179,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "Turn an offer down. One that you do not answer lapses.",
             str(DeclineTruce(example)),
             check=check,
+            cue="truce",
         ),
         Form(
             "END TRUCE WITH <other:seat>",
@@ -184,5 +187,6 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "Give notice, so that the truce ends after this turn with no blame; or take back your offer.",
             str(EndTruce(example)),
             check=check,
+            cue="truce",
         ),
     ]

@@ -112,6 +112,11 @@ def test_faulty_orders_get_a_remedy(game):
     assert "1 to 20" in game.problems(one, f"OFFER TRUCE TO {other} FOR 50 TURNS")[0]
 
 
+def test_everyday_words_are_still_chat(game):
+    parsed = game.parse(game.seats[0], "END\nEnd turn\nEnd of orders.\nRefuse to lose!\nShall we have a truce?")
+    assert (parsed.orders, parsed.problems) == ([], [])
+
+
 def test_an_attack_is_warned_of_goes_ahead_and_is_told_to_all(tense):
     seat, victim, line = tense.attack
     bind(tense, seat, victim)
