@@ -202,6 +202,7 @@ class _Talks:
         self.in_force = {frozenset(truce.seats): truce for truce in truces.in_force}
         self.offers = {(offer.sender, offer.recipient): offer for offer in truces.offers}
         self.breakers = list(truces.breakers)
+        self.betrayers: set[str] = set()  # of this turn, whom nobody need spare any longer
         self.news: list[Event] = []
 
     def _tell(self, what: Any, seat: str, other: str, turns: int = 0) -> None:
@@ -237,6 +238,7 @@ class _Talks:
 
     def breach(self, seat: str, victim: str) -> None:
         self.in_force.pop(frozenset((seat, victim)), None)
+        self.betrayers.add(seat)
         self.breakers += [seat] * (seat not in self.breakers)
         self.news.append(TruceNews(EVERYONE, "broken", seat, victim))
 
@@ -246,7 +248,9 @@ class _Talks:
                 self._tell("ended", seat, other)
         for pair, truce in list(self.in_force.items()):
             one, other = truce.seats
-            if truce.until < turn or not (can_last(one, other) and can_last(other, one)):
+            if truce.until < turn or pair & self.betrayers or not (can_last(one, other) and can_last(other, one)):
                 del self.in_force[pair]
                 self._tell("over", one, other)
-        self.offers = {key: it for key, it in self.offers.items() if can_last(*key) and can_last(*key[::-1])}
+        for key in list(self.offers):
+            if self.betrayers.intersection(key) or not (can_last(*key) and can_last(*key[::-1])):
+                del self.offers[key]

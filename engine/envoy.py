@@ -6,6 +6,7 @@ It knows its seat's view and the offers made to it, and no more. Its answers han
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,11 +29,19 @@ class Envoy:
         self.rivals = self.diplomacy.rivals(view)
 
     @cached_property
-    def leader(self) -> str | None:
+    def _chances(self) -> dict[str, float]:
         state = self.ruleset.imagine(self.view, Dice(b"envoy"))
-        chances = {seat: self.diplomacy.chance(state, seat) for seat in (self.seat, *self.rivals)}
-        first, *rest = sorted(chances, key=lambda seat: -chances[seat])
-        return first if rest and chances[first] > LEAD * chances[rest[0]] else None
+        return {seat: self.diplomacy.chance(state, seat) for seat in (self.seat, *self.rivals)}
+
+    @cached_property
+    def leader(self) -> str | None:
+        first, *rest = sorted(self._chances, key=lambda seat: -self._chances[seat])
+        return first if rest and self._chances[first] > LEAD * self._chances[rest[0]] else None
+
+    def is_too_strong(self, other: str) -> bool:
+        """It leads, or is well ahead of both the field and the bot. Shelter would help it more than the bot."""
+        chances = self._chances
+        return other == self.leader or chances[other] > LEAD * max(chances[self.seat], fmean(chances.values()))
 
     @cached_property
     def _prey(self) -> set[str]:
@@ -78,7 +87,7 @@ class Envoy:
         """On a truce with that seat."""
         if other in self.view.truces.breakers:
             return "distrust"
-        if other == self.leader:
+        if self.is_too_strong(other):
             return "leader"
         return "no gain" if other in self._prey else "agreed"
 

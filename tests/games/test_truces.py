@@ -132,6 +132,14 @@ def test_an_attack_is_warned_of_goes_ahead_and_is_told_to_all(tense):
         assert answer.verdict == "distrust"
 
 
+def test_a_breach_frees_the_breakers_other_partners(tense):
+    seat, victim, line = tense.attack
+    third = next(other for other in tense.waiting.seats if other not in (seat, victim))
+    tense.state.truces = Truces((Truce((seat, victim), 99), Truce((third, seat), 99)))
+    tense.play({seat: line})
+    assert news(tense, third) == [("broken", seat, victim), ("over", third, seat)]
+
+
 def test_notice_ends_a_truce_with_no_blame(game):
     one, other = game.seats[:2]
     bind(game, one, other)
@@ -161,7 +169,7 @@ def test_a_bot_does_as_it_answered_and_refuses_the_leader_and_a_long_truce(game)
             verb = "ACCEPT" if answer.verdict == "agreed" else "DECLINE"
             assert f"{verb} TRUCE FROM {seat}" in game.bot_text(bot, texts)
             assert longer.verdict == ("too long" if answer.verdict == "agreed" else answer.verdict)
-            assert (answer.verdict == "leader") == (Envoy(game.ruleset, game.view(bot)).leader == seat)
+            assert (answer.verdict == "leader") == Envoy(game.ruleset, game.view(bot)).is_too_strong(seat)
             verdicts.add(answer.verdict)
     assert "agreed" in verdicts
 

@@ -10,16 +10,10 @@ _HELD_FOR_A_CRISIS = ("excommunicate", "cancel_vote")
 
 def menace(view: View) -> str:
     """The rival that is nearest to winning."""
-    realm, rivals = view.realm, enemies(view)
-    if realm.regent and realm.regent in rivals and (realm.rogue or realm.terms > 1):
+    realm = view.realm
+    if realm.regent and realm.regent != view.house and (realm.rogue or realm.terms > 1):
         return realm.regent
-    return next(house for house in view.ranking if house in rivals)
-
-
-def enemies(view: View) -> list[str]:
-    """The rivals that it has not promised to spare, or all if there is none such."""
-    rivals, spared = view.realm.rivals(view.house), view.spared
-    return [house for house in rivals if house not in spared] or rivals
+    return next(house for house in view.ranking if house != view.house)
 
 
 def near_victory(realm: Realm) -> bool:

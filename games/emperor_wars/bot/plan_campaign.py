@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from games.emperor_wars.actions import Play
 from games.emperor_wars.bot.campaign import attack_lines, worthwhile
-from games.emperor_wars.bot.cards import enemies, makes_peace, menace, near_victory, sort_hand
+from games.emperor_wars.bot.cards import makes_peace, menace, near_victory, sort_hand
 from games.emperor_wars.bot.style import Style
 from games.emperor_wars.tables import BYZANTIUM, IMPERIAL_EYE, TREACHERY
 from games.emperor_wars.view import Target, View
@@ -101,7 +101,7 @@ def _victim(view: View) -> str:
     realm = view.realm
     if realm.regent != view.house and (realm.rogue or realm.terms > 1):
         return menace(view)
-    return max(enemies(view), key=lambda name: (realm.houses[name].nobles, view.summaries[name].income))
+    return max(realm.rivals(view.house), key=lambda name: (realm.houses[name].nobles, view.summaries[name].income))
 
 
 def _standing(view: View, has_bid: bool) -> list[str]:
