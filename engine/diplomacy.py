@@ -87,8 +87,8 @@ class Diplomacy(ABC, Generic[View]):
         last = {order.action.other: order for order in orders if isinstance(order.action, OfferTruce)}
         return [Offer(view.seat, other, order.text, order.action) for other, order in last.items()]
 
-    def weigh(self, view: View, offer: Offer, agreed: Sequence[Offer]) -> Answer:
-        """A bot's answer to another kind of offer, given those that it has agreed to."""
+    def weigh(self, view: View, offer: Offer, agreed: Sequence[Offer], level: str) -> Answer:
+        """The answer of a bot of that level to another kind of offer, given those that it has agreed to."""
         raise NotImplementedError
 
     def bound(self, view: View, agreed: Sequence[Offer]) -> View:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from engine.dice import Dice
 from engine.diplomacy import Answer, Offer, Verdict
 from engine.lines import read_lines
-from engine.ruleset import AnyRuleset
+from engine.ruleset import STEADY, AnyRuleset
 from engine.truces import NO_TRUCES, USUAL, AcceptTruce, DeclineTruce, OfferTruce, Truce
 
 MOST_WEIGHED = 4  # of one sheet's offers to one bot
@@ -23,9 +23,10 @@ PROPOSES_ON = 1  # the roll of a die on which it offers a truce, if it has cause
 
 
 class Envoy:
-    def __init__(self, ruleset: AnyRuleset, view: Any) -> None:
+    def __init__(self, ruleset: AnyRuleset, view: Any, level: str = STEADY) -> None:
         assert ruleset.diplomacy
         self.ruleset, self.diplomacy, self.view, self.seat = ruleset, ruleset.diplomacy, view, view.seat
+        self.level = level
         self.rivals = self.diplomacy.rivals(view)
 
     @cached_property
@@ -73,7 +74,7 @@ class Envoy:
                 elif isinstance(offer.action, OfferTruce):
                     answer = self._weigh_truce(offer)
                 else:
-                    answer = self.diplomacy.weigh(self.view, offer, _deals(list(known.values())))
+                    answer = self.diplomacy.weigh(self.view, offer, _deals(list(known.values())), self.level)
                 known[offer.sender, offer.text] = answer
         return list(known.values())
 

@@ -72,7 +72,7 @@ class Playtest:
 
     def answers(self, seat: str, texts: Mapping[str, str]) -> list[Answer]:
         """That seat's bot's, to the offers that stand and to those in the players' texts."""
-        envoy = Envoy(self.ruleset, self.view(seat))
+        envoy = Envoy(self.ruleset, self.view(seat), self.levels.get(seat, STEADY))
         sheets = [(self.view(sender), self.parse(sender, text).orders) for sender, text in texts.items()]
         offers = [offer for sheet in sheets for offer in envoy.diplomacy.offers(*sheet) if offer.recipient == seat]
         return envoy.answers(envoy.with_standing(offers))

@@ -79,7 +79,7 @@ WAYS_AT_COURT = {
     "lopsided": _at_court(_lopsided, haggles=False),
     "vote-buyer": _at_court(lambda rival: [f"GIVE 1 FB TO {rival} FOR ITS VOTE"], haggles=True),
     "scepter-buyer": _at_court(lambda rival: [f"TRADE 1 FB FOR 1 SCEPTER WITH {rival}"], haggles=True),
-    "scepter-seller": _at_court(lambda rival: [f"TRADE 1 SCEPTER FOR 10 FB WITH {rival}"], haggles=True),
+    "scepter-seller": _at_court(lambda rival: [f"TRADE 1 SCEPTER FOR 5 FB WITH {rival}"], haggles=True),
 }
 
 

@@ -60,7 +60,7 @@ class _Deals(Diplomacy[View]):
         return own + [line for line in lines if line not in own]
 
     def examples(self, view: View, sender: str) -> list[str]:
-        house, price = view.house, view.tables.scepter_price
+        house, price = view.house, max(view.tables.prices.fleet // 4, 1)
         return [
             *super().examples(view, sender),
             f"TRADE 1 SCEPTER FOR {price} FB WITH {house}",

@@ -6,6 +6,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from engine.diplomacy import Answer, Offer, Verdict
+from engine.ruleset import STRONG
 from games.emperor_wars.actions import Goods, Trade, VotePrice
 from games.emperor_wars.bot.cards import near_victory
 from games.emperor_wars.bot.court import candidate
@@ -22,11 +23,13 @@ _PLANET_TURNS = 8  # of yield that a planet is reckoned at
 _TOLERANCE = 0.98  # a trade may leave it this share of its chance of winning
 
 
-def weigh(view: View, offer: Offer, agreed: Sequence[Offer]) -> Answer:
+def weigh(view: View, offer: Offer, agreed: Sequence[Offer], level: str) -> Answer:
     deal: Trade = offer.action
     if isinstance(deal, VotePrice):
         return _weigh_vote(view, offer, agreed)
     left = replace(view, realm=without(view, agreed))
+    if level == STRONG and f"TRADE {spelt(deal.get)} FOR {spelt(deal.give)} WITH {offer.sender}" in offers(left):
+        return Answer(offer, "agreed")
     verdict = _verdict(left, offer.sender, deal)
     short = ceil(worth(left, deal.get, selling=True) - worth(left, deal.give))
     if verdict == "too little":
@@ -40,7 +43,7 @@ def weigh(view: View, offer: Offer, agreed: Sequence[Offer]) -> Answer:
 def _verdict(view: View, sender: str, deal: Trade) -> Verdict:
     """`deal` is as the sender wrote it. No card is for sale, since any answer would tell what is in the hand."""
     realm, house = view.realm, view.house
-    if deal.get == Goods() or f"TRADE {spelt(deal.get)} FOR {spelt(deal.give)} WITH {sender}" in offers(view):
+    if deal.get == Goods():
         return "agreed"
     if deal.get.cards or bar_to_transfer(realm, house, sender, deal.get):
         return "not for sale"
@@ -83,7 +86,7 @@ def worth(view: View, goods: Goods, selling: bool = False) -> float:
         "church": (0.5, 2),
         "guild": (0.5, 2),
         "fleets": (0.75 * prices.fleet, 1.5 * prices.fleet),
-        "scepters": (view.tables.scepter_price, 1.5 * prices.fleet),
+        "scepters": (0.25 * prices.fleet, 1.5 * prices.fleet),
     }
     total = sum(bought_and_sold[stock][selling] * amount for stock, amount in goods.stocks.items())
     turns = _PLANET_TURNS if selling else min(_PLANET_TURNS, realm.turn_limit - realm.turn) / 2

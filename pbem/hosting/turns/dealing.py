@@ -7,6 +7,7 @@ from typing import Any
 from engine.diplomacy import Answer, Offer
 from engine.envoy import Envoy
 from engine.lines import read_lines
+from engine.ruleset import STEADY
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending import press, rate_limits
 from pbem.hosting.statuses import OPEN
@@ -38,7 +39,7 @@ def _key(offer: Offer) -> tuple[str, str, bool]:
 
 def answers_of(hosted: HostedGame, bot: Seat, filed: Sequence[Offer]) -> tuple[list[Answer], list[Answer]]:
     """To all that is on offer to it: those that it has given, and the rest."""
-    envoy = Envoy(hosted.ruleset, hosted.view(bot))
+    envoy = Envoy(hosted.ruleset, hosted.view(bot), bot.bot_level or STEADY)
     offers = envoy.with_standing([offer for offer in filed if offer.recipient == bot.name])
     kept = {tuple(key): (turn, verdict) for turn, verdict, *key in bot.answers}
     given = [

@@ -28,9 +28,9 @@ def verdicts(game, text, bot="Decados"):
     ("offer", "verdict"),
     [
         ("GIVE 5 FB TO Decados", "agreed"),
-        ("TRADE 1 SCEPTER FOR 10 FB WITH Decados", "agreed"),
+        ("TRADE 1 SCEPTER FOR 5 FB WITH Decados", "agreed"),
         ("TRADE 20 FB FOR 5 RESEARCH WITH Decados", "agreed"),
-        ("TRADE 1 SCEPTER FOR 11 FB WITH Decados", "too little"),
+        ("TRADE 1 SCEPTER FOR 10 FB WITH Decados", "too little"),
         ("TRADE 1 FB FOR 1 SCEPTER WITH Decados", "too little"),
         ("TRADE 20 FB FOR 1 FLEET WITH Decados", "too little"),
         ("ACCEPT 1 FB FROM Decados", "too little"),
@@ -77,7 +77,7 @@ def test_no_vote_is_sold_for_money_promised_twice_or_to_a_breaker_or_a_lasting_r
 
 
 def test_it_does_not_promise_the_same_money_twice(court):
-    court.state.realm.houses["Decados"].firebirds = 15
+    court.state.realm.houses["Decados"].firebirds, court.levels = 15, {"Decados": "strong"}
     offer = "TRADE 1 SCEPTER FOR 10 FB WITH Decados"
     assert [it.verdict for it in court.answers("Decados", {"Hazat": offer, "Hawkwood": offer})] == [
         "agreed",
