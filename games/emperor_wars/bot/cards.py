@@ -37,7 +37,7 @@ def best_play(view: View, card: str) -> Play | None:
     if card not in view.tables.event or view.tables.event[card].effect == "treachery":
         return None
     plays = view.plays(card)
-    return next((play for play in plays if _is_timely(view, play)), None)
+    return next((play for play in plays if _is_timely(view, play) and view.victim(play) not in view.spared), None)
 
 
 def _is_timely(view: View, play: Play) -> bool:
