@@ -11,9 +11,16 @@ A = TypeVar("A")
 
 
 class OrderError(Exception):
-    """Raised by a form's `check` to refuse a line, with the cause and the remedy."""
+    """Raised by a form's `check` to refuse a line, with the cause and the remedy, and perhaps the orders to offer."""
 
     order = ""  # the canonical spelling of what was refused; the grammar sets it
+
+    def __init__(self, message: str, fix: str = "") -> None:
+        super().__init__(message)
+        self.message, self.fix = message, fix
+
+    def at(self, line: Line) -> "Problem":
+        return Problem(line.number, line.text, self.message, self.fix, refused="" if self.fix else self.order)
 
 
 class Redundant(OrderError):
@@ -62,6 +69,11 @@ class Form(Struct, frozen=True):
     defaults: Mapping[str, Any] = {}
     check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
     supply: Supply | None = None
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it waits for its occasion, so that "if I am beaten" may be part of it."""
+        return self.help.startswith("Standing")
 
     @property
     def is_listed(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -10,6 +10,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.forms import Form, Order, OrderError, Parsed, Problem, Redundant
+from engine.guessing.guesser import Guesser
+from engine.guessing.offering import with_a_guess
+from engine.guessing.position import IS_ASKING, Rules
 from engine.lines import Line, read_line
 from engine.paths import Field, Keyword, Path
 from engine.patterns import Pattern
@@ -79,12 +82,15 @@ class Grammar(Generic[A]):
         self._verbless = self._by_verb.pop("", [])
         self.verbs = tuple(self._by_verb)
 
-    def parse(self, view: Any, lines: Iterable[Line]) -> Parsed[A]:
+    def parse(self, view: Any, lines: Iterable[Line], rules: Rules | None = None) -> Parsed[A]:
+        """`rules` is the ruleset, whose choices and forecast make for better guesses."""
         parsed: Parsed[A] = Parsed()
+        guesser = cache(lambda: Guesser(self.reader(view), rules))
         for line in lines:
-            if order := self.read_back(view, line):
-                parsed.orders.append(order)
-            elif isinstance(result := self._search(view, line), list):
+            result = self.read_all(view, line)
+            if not isinstance(result, list) and self._may_guess(line):
+                result = with_a_guess(guesser(), line, result)
+            if isinstance(result, list):
                 parsed.orders += result
             elif isinstance(result, Problem):
                 parsed.problems.append(result)
@@ -93,6 +99,9 @@ class Grammar(Generic[A]):
             if line.text and line.comment:
                 parsed.problems += self._orders_in_comment(view, line)
         return parsed
+
+    def _may_guess(self, line: Line) -> bool:
+        return self.free and line.may_guess and 0 < len(line.text) <= LONGEST_ORDER and not IS_ASKING.get()
 
     def _orders_in_comment(self, view: Any, line: Line) -> list[Problem]:
         message = "This stands after a comment mark, so it was not filed. Give each order a line of its own."
@@ -129,7 +138,7 @@ class Grammar(Generic[A]):
             if orders := reader.read(line.text):
                 return [replace(order, line=line.number) for order in orders]
         except OrderError as error:
-            return Problem(line.number, line.text, str(error), refused=error.order)
+            return error.at(line)
         return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
 
     def _is_about_a_rival(self, view: Any, line: Line) -> bool:
@@ -199,7 +208,7 @@ class Grammar(Generic[A]):
             if order := self._in_order(view, line):
                 return order
         except OrderError as error:
-            return Problem(line.number, line.text, str(error), refused=error.order)
+            return error.at(line)
         entries = [entry for entry in entries if entry.form.is_listed] or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import count
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -30,6 +30,7 @@ class Line(Struct, frozen=True):
     raw: str  # verbatim, for prose
     text: str  # without bullet, quotation marks, comment and closing full stop; letter case is kept
     comment: str = ""
+    may_guess: bool = True  # not where nobody would be asked, as of a stored sheet or a quote
 
 
 def fold(text: str) -> str:
@@ -43,14 +44,14 @@ def fold(text: str) -> str:
     return " ".join(_LINK.sub("", text.translate(_FOLD)).split())
 
 
-def read_line(raw: str, number: int = 1) -> Line:
+def read_line(raw: str, number: int = 1, may_guess: bool = True) -> Line:
     if _PLAIN.fullmatch(raw):
-        return Line(number, raw, raw)
+        return Line(number, raw, raw, "", may_guess)
     text, *comment = _COMMENT.split(fold(raw[:LONGEST_LINE]), maxsplit=1)
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
     text = " ".join(_DECORATION.sub("", _EMOJI.sub(" ", text)).split()).rstrip(".! ")
-    return Line(number, raw, text, comment[0].strip() if comment else "")
+    return Line(number, raw, text, comment[0].strip() if comment else "", may_guess)
 
 
 def split_lines(text: str) -> list[str]:
@@ -58,5 +59,10 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n") if plain else _BREAK.split(text)
 
 
-def read_lines(text: str) -> list[Line]:
-    return list(map(read_line, split_lines(text), count(1)))
+def read_lines(text: str, may_guess: bool = True) -> list[Line]:
+    return [read_line(raw, number, may_guess) for number, raw in enumerate(split_lines(text), 1)]
+
+
+def stored_lines(texts: Iterable[str]) -> list[Line]:
+    """Lines that nobody has just typed, so that a faulty one is not guessed at."""
+    return read_lines("\n".join(texts), may_guess=False)

@@ -17,7 +17,7 @@ _FILLERS = frozenset({"the", "of", "and"})
 _SEPARATORS = re.compile(r"[\s\-_()]+")
 
 
-def _singular(word: str) -> str:
+def singular(word: str) -> str:
     """Not English, but the same for a word and its plural."""
     if len(word) <= 3:
         return word
@@ -38,20 +38,20 @@ def is_plural(word: str) -> bool:
     return word.endswith(("s", "men")) and not word.endswith(("ss", "us"))
 
 
-def _words(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return [word for word in _SEPARATORS.split(text.casefold().replace("'", "")) if word]
 
 
 def _key(words: Iterable[str]) -> str:
-    return "".join(map(_singular, words))
+    return "".join(map(singular, words))
 
 
 @lru_cache(maxsize=4096)
 def _keys(text: str) -> tuple[str, str]:
     """What to look up: the text as a whole name, and as the start of one."""
-    words = _words(text)
+    words = plain_words(text)
     return _key(words), _key(words[:-1]) + "".join(words[-1:])
 
 
@@ -69,8 +69,8 @@ class Names:
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         self.names = tuple(dict.fromkeys(names))
         self.canonical = frozenset(self.names)
-        self._spellings = dict(aliases or {}) | {name: name for name in self.names}
-        self._exact = {spelling.lower(): name for spelling, name in self._spellings.items()}
+        self.spellings = dict(aliases or {}) | {name: name for name in self.names}
+        self._exact = {spelling.lower(): name for spelling, name in self.spellings.items()}
 
     @cached_property
     def _tiers(self) -> tuple[dict[str, list[str]], ...]:
@@ -81,8 +81,8 @@ class Names:
             if name not in tiers[tier].setdefault(key, []):
                 tiers[tier][key].append(name)
 
-        for spelling, name in self._spellings.items():
-            words = _words(spelling)
+        for spelling, name in self.spellings.items():
+            words = plain_words(spelling)
             add(0, _key(words), name)
             for start in range(len(words)):
                 for end in range(start + 1, len(words) + 1):
@@ -116,7 +116,7 @@ class Names:
     def _initials(self) -> dict[str, list[str]]:
         initials: dict[str, list[str]] = {}
         for name in self.names:
-            letters = "".join(word[0] for word in _words(name) if word not in _FILLERS)
+            letters = "".join(word[0] for word in plain_words(name) if word not in _FILLERS)
             if len(letters) > 1 and letters not in FUNCTION_WORDS:
                 initials.setdefault(letters, []).append(name)
         return initials
@@ -133,11 +133,11 @@ class Names:
     @cached_property
     def words(self) -> frozenset[str]:
         """Of all its names and aliases, in small letters."""
-        return frozenset(word for spelling in self._spellings for word in _words(spelling))
+        return frozenset(word for spelling in self.spellings for word in plain_words(spelling))
 
     def has_word(self, word: str) -> bool:
         """Whether it is a whole word of some name, give or take a plural. Initials are not."""
-        return _key(_words(word)) in self._tiers[1] and word.lower() not in self._initials
+        return _key(plain_words(word)) in self._tiers[1] and word.lower() not in self._initials
 
     def is_near(self, word: str) -> bool:
         """Whether it is a slip of the finger away from a word of some name."""
@@ -148,7 +148,7 @@ class Names:
 
     def is_whole(self, text: str) -> bool:
         """Whether the text is one of the names in full, give or take case, accents and a plural."""
-        return _key(_words(text)) in self._tiers[0]
+        return _key(plain_words(text)) in self._tiers[0]
 
     def find(self, text: str) -> str | None:
         found = self.matches(text)
@@ -157,7 +157,7 @@ class Names:
     def suggest(self, text: str) -> list[str]:
         """The names nearest to a misspelling."""
         runs = self._tiers[1]
-        near = process.extract(_key(_words(text)), list(runs), scorer=OSA.normalized_similarity, score_cutoff=0.6)
+        near = process.extract(_key(plain_words(text)), list(runs), scorer=OSA.normalized_similarity, score_cutoff=0.6)
         best = [name for key, score, _ in near if score == near[0][1] for name in runs[key]]
         return list(dict.fromkeys(best))[:3]
 

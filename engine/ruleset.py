@@ -13,8 +13,8 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.forms import Order, Parsed
 from engine.grammar import Grammar
-from engine.lines import Line, read_lines
 from engine.results import Result
+from engine.lines import Line, stored_lines
 
 State = TypeVar("State", bound=Struct)
 View = TypeVar("View", bound=Struct)
@@ -114,7 +114,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
 
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
         """Never raises. Parsing the orders' own texts, a line each, gives the same orders."""
-        return self.grammar.parse(view, lines)
+        return self.grammar.parse(view, lines, self)
 
     def migrate(self, state: dict[str, Any], version: int) -> dict[str, Any]:
         """Bring a stored state from `version` to `version + 1`."""
@@ -134,7 +134,7 @@ class Ruleset(ABC, Generic[State, View, Action]):
 
     def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:
         """The orders that still make sense after these. By default, each form's example that would be accepted."""
-        examples = read_lines("\n".join(form.example for form in self.grammar.reference))
+        examples = stored_lines(form.example for form in self.grammar.reference)
         found = self.parse(view, examples).orders
         return [OrderChoice(group=order.text.split()[0].title(), text=order.text) for order in found]
 

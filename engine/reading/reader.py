@@ -151,6 +151,13 @@ class Reader:
             return self.read_words(tokens(REMARK.sub(" ", text).strip()))
         return []
 
+    def spelt(self, fix: str) -> list[Order[Any]]:
+        """The orders of some lines in strict spelling, if every one of them is allowed."""
+        with suppress(OrderError):
+            each = [self.strict(line) for line in fix.splitlines()]
+            return [order for orders in each for order in orders] if all(each) else []
+        return []
+
     def accepts(self, text: str) -> bool:
         with suppress(OrderError):
             return bool(self.read(text))

@@ -150,7 +150,7 @@ def _check_list(names: tuple[str, ...], view: View, rivals: bool = False) -> Non
 def _check_play(play: Play, view: View) -> None:
     _in_hand((play.card,), view)
     if play.card in view.tables.tech:
-        raise OrderError(f"{play.card} is a technology. Write: LEARN {play.card}")
+        raise OrderError(f"{play.card} is a technology. Write: LEARN {play.card}", f"LEARN {play.card}")
     if play.card == DIPLOMACY:
         raise OrderError("Diplomacy plays itself against an event aimed at you. To choose which events, use NEGATE.")
     card = view.tables.event[play.card]

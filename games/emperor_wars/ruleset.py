@@ -85,7 +85,7 @@ class EmperorWars(Ruleset[State, View, Action]):
         return Wait(f"{realm.round} {realm.turn}", tuple(realm.living), out)
 
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
-        return grammar_of(view.tables).parse(view, lines)
+        return grammar_of(view.tables).parse(view, lines, self)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         return state, phases.resolve(state, sheets, dice)

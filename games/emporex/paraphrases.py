@@ -1,7 +1,13 @@
 """Other ways in which players put an order. Each is filed as the order that it stands for, or told what to write."""
 
-from engine.forms import OrderError
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.forms import OrderError, Supply
 from engine.paraphrases import misconception, paraphrase
+from games.emporex import supplies
+from games.emporex.actions import Lot
+from games.emporex.units import Pick
 from games.emporex.view import View
 
 SYNONYMS = {
@@ -60,6 +66,21 @@ def _hold_fire(view: View, nuke: str | None, place: str | None) -> str:
     return f"NUKES SAFE AT {place}" if place else "NUKES SAFE"
 
 
+def _all_with(view: View, cargo: Sequence[Lot | str], origin: str, to: str) -> str:
+    nobles = ", ".join(item for item in cargo if isinstance(item, str))
+    meant = "\n".join(f"MOVE {who} FROM {origin} TO {to}" for who in ("ALL", nobles) if who)
+    raise OrderError("ALL stands alone, and takes no nobles. They need a line of their own.", meant)
+
+
+def _all_but(view: View, cargo: Sequence[Lot | str], origin: str, to: str) -> str:
+    staying = Counter({item.pick.kind: item.count for item in cargo if isinstance(item, Lot)})
+    units = (unit for force in view.own_forces if force.at == origin for unit in force.units or ())
+    going = Counter(unit.kind for unit in units if not view.tables.is_fixed(unit)) - staying
+    who = ", ".join(str(Lot(count, Pick(kind))) for kind, count in going.items()) if staying else "ALL"
+    raise OrderError("ALL takes no exceptions. List what goes.", who and f"MOVE {who} FROM {origin} TO {to}")
+
+
+_FORCES = Supply("origin", supplies.forces)
 PARAPHRASES = (
     paraphrase("HOLD FIRE [WITH <nuke>] [AT <place>]", _hold_fire),
     paraphrase("PUT <noble> IN CHARGE|COMMAND OF <army>", lambda view, noble, army: f"LEAD {noble} {army}"),
@@ -75,8 +96,6 @@ PARAPHRASES = (
         "NUKE <world>",
         "Move a nuke there, and say how it fires: NUKES FREE AT {world}  or, if no army holds it,  BOMBARD {world}",
     ),
-    misconception(
-        "MOVE ALL BUT <cargo:n unit | noble>... [FROM <origin:place>] TO <to:place>",
-        "ALL takes no exceptions. List what goes: MOVE <units> FROM <place> TO {to}",
-    ),
+    paraphrase("MOVE ALL BUT <cargo:n unit | noble>... FROM <origin:place> TO <to:place>", _all_but, _FORCES),
+    paraphrase("MOVE ALL WITH <cargo:n unit | noble>... FROM <origin:place> TO <to:place>", _all_with, _FORCES),
 )

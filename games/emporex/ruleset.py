@@ -93,7 +93,7 @@ class Emporex(Ruleset[State, View, Action]):
         return state.over or Wait(f"Turn {state.turn + 1}", seats, out)
 
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
-        return grammar_under(view.options.house_rules, bool(view.options.teams)).parse(view, lines)
+        return grammar_under(view.options.house_rules, bool(view.options.teams)).parse(view, lines, self)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         turn = Turn(state, sheets, dice)

@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.forms import Form, OrderError, Parsed, Problem, Supply
 from engine.grammar import Grammar
+from engine.guessing.position import Rules
 from engine.lines import Line
 from engine.names import Names
 from engine.slots import Choice, Counted, Name, Number, OneOf, Reading, Slot, Words
@@ -180,9 +181,9 @@ GRAMMAR: Grammar[Action] = Grammar(
 )
 
 
-def parse_sheet(view: View, lines: Sequence[Line]) -> Parsed[Action]:
+def parse_sheet(view: View, lines: Sequence[Line], rules: Rules | None = None) -> Parsed[Action]:
     """The lines one by one, and then each MOVE ALL, whose pace depends on which units the others take."""
-    parsed = GRAMMAR.parse(view, lines)
+    parsed = GRAMMAR.parse(view, lines, rules)
     moves = [(order, order.action) for order in parsed.orders if isinstance(order.action, Move)]
     gone: dict[str, list[str]] = {}
     for _, move in moves:

@@ -13,7 +13,8 @@ from engine.board import Move
 from engine.choices import Caveat
 from engine.dice import Dice
 from engine.events import Event
-from engine.forms import Order
+from engine.forms import Order, Parsed
+from engine.lines import Line
 from engine.ruleset import STEADY, STRONG, GameOver, Ruleset, Seating, Sheet, Wait
 from engine.search import search
 from games.warp_empires.actions import Action
@@ -54,7 +55,6 @@ class WarpEmpires(Ruleset[State, View, Action]):
 
     view = staticmethod(view_of)
     validate = staticmethod(validate)
-    parse = staticmethod(parse_sheet)
     bot = staticmethod(steady)
     forecast = staticmethod(forecast)
     choices = staticmethod(choices)
@@ -112,6 +112,9 @@ class WarpEmpires(Ruleset[State, View, Action]):
         if state.mover:
             return Wait(f"Round {state.turn}, {state.mover}", (state.mover,), out)
         return Wait(f"Turn {state.turn}", tuple(state.living), out)
+
+    def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
+        return parse_sheet(view, lines, self)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         return state, resolve(state, sheets, dice)
