@@ -158,12 +158,6 @@ _TAKES_BACK = re.compile(
 _HANGS_ON = re.compile(r"(?i)(?:but |and )?(?:only )?(?:if|unless|provided|as long as|in case|except|without)\b[^,:]*")
 # After a verb, these make another of it: "keep up", "play along".
 PARTICLES = _set("up down out off away along around over")
-# What people tell others to do, where a game has no such verb.
-IMPERATIVES = _set(
-    "add aim allocate assign back block blow bribe cancel defend destroy drop equip fire fortify fund garrison guard "
-    "hide hold invest keep kill land launch leave load lose nuke only place protect pull put redeploy remove save sell "
-    "set shoot slip spend split spy station steal stop support take unload use withdraw"
-)
 # Never the start of a name, however a game's names begin.
 FUNCTION_WORDS = (
     DEFINITE | INDEFINITE | SEPARATORS | FILLERS | AUXILIARIES | {word.lower() for word in PREPOSITIONS}
@@ -193,15 +187,3 @@ def present_forms(verb: str) -> set[str]:
     """ "move", "moves" and "moving". The past is left out on purpose."""
     third = verb[:-1] + "ies" if re.search(r"[^aeiou]y$", verb) else verb + ("es" if verb[-1] in "hosx" else "s")
     return {verb, third, verb.removesuffix("e") + "ing", verb + verb[-1] + "ing"}
-
-
-_WISH = re.compile(
-    r"(?i)(?:(?:i|we)(?: want| need| would like|'d like) |have |get )(?P<things>.+?) "
-    r"(?:(?P<bought>built|bought|hired|recruited|trained)|moved|sent)\b(?P<rest>.*)"
-)
-
-
-def as_a_command(text: str) -> str:
-    """From "I want 2 ships built at Mox" it makes "build 2 ships at Mox". Empty if it is no such wish."""
-    wish = _WISH.fullmatch(text)
-    return f"{'build' if wish['bought'] else 'move'} {wish['things']}{wish['rest']}" if wish else ""

@@ -1,7 +1,7 @@
 """An order's declaration, and what reading a line gives."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -20,7 +20,8 @@ class OrderError(Exception):
         self.message, self.fix = message, fix
 
     def at(self, line: Line) -> "Problem":
-        return Problem(line.number, line.text, self.message, self.fix, refused="" if self.fix else self.order)
+        refused = "" if self.fix else self.order
+        return Problem(line.number, line.text, self.message, self.fix, refused=refused, is_understood=True)
 
 
 class Redundant(OrderError):
@@ -44,6 +45,9 @@ class Problem(Struct, frozen=True):
     fix: str = ""  # the order, or a line for each order, that was most likely meant; never filed unasked
     misspelt: bool = False  # a word is close to one that would have been understood
     refused: str = ""  # the order that it spells, if it is well formed and only this position forbids it
+    is_understood: bool = False  # every word was, so the message is no mere likelihood
+    kind: Literal["", "guessed", "conditional", "unread"] = ""  # the host has its own wording for these
+    usages: tuple[str, ...] = ()  # of the forms that an unread line's verb has
 
 
 class Parsed(Struct, Generic[A]):

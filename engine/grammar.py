@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from engine.forms import Form, Order, OrderError, Parsed, Problem, Redundant
 from engine.guessing.guesser import Guesser
-from engine.guessing.offering import with_a_guess
+from engine.guessing.offering import offered
 from engine.guessing.position import IS_ASKING, Rules
 from engine.lines import Line, read_line
 from engine.paths import Field, Keyword, Path
@@ -23,6 +23,7 @@ from engine.slots import Fault, Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
+MOST_GUESSED = 150  # lines of one sheet or mail
 _FORETELLS = ("will", "shall", "should", "must", "is")
 _RUNS_ON = "This is more than one order. Give each a line of its own."
 
@@ -86,10 +87,11 @@ class Grammar(Generic[A]):
         """`rules` is the ruleset, whose choices and forecast make for better guesses."""
         parsed: Parsed[A] = Parsed()
         guesser = cache(lambda: Guesser(self.reader(view), rules))
+        guessed = 0
         for line in lines:
             result = self.read_all(view, line)
-            if not isinstance(result, list) and self._may_guess(line):
-                result = with_a_guess(guesser(), line, result)
+            if not isinstance(result, list) and guessed < MOST_GUESSED and self._needs_a_guess(line, result):
+                result, guessed = offered(guesser().guess(line.text), line, result), guessed + 1
             if isinstance(result, list):
                 parsed.orders += result
             elif isinstance(result, Problem):
@@ -100,7 +102,9 @@ class Grammar(Generic[A]):
                 parsed.problems += self._orders_in_comment(view, line)
         return parsed
 
-    def _may_guess(self, line: Line) -> bool:
+    def _needs_a_guess(self, line: Line, fault: Problem | None) -> bool:
+        if fault and (fault.refused or fault.fix):
+            return False
         return self.free and line.may_guess and 0 < len(line.text) <= LONGEST_ORDER and not IS_ASKING.get()
 
     def _orders_in_comment(self, view: Any, line: Line) -> list[Problem]:
@@ -139,7 +143,7 @@ class Grammar(Generic[A]):
                 return [replace(order, line=line.number) for order in orders]
         except OrderError as error:
             return error.at(line)
-        return [strict] if isinstance(strict, Order) else diagnose(reader, line, strict)
+        return [strict] if isinstance(strict, Order) else strict and diagnose(reader, line, strict)
 
     def _is_about_a_rival(self, view: Any, line: Line) -> bool:
         """As "Kadesh attacks Mox" is, even to a writer who has Kadesh Fanatics to attack with."""

@@ -13,8 +13,8 @@ from engine.dice import Dice
 from engine.events import Event
 from engine.forms import Order, Parsed
 from engine.grammar import Grammar
-from engine.results import Result
 from engine.lines import Line, stored_lines
+from engine.results import Result
 
 State = TypeVar("State", bound=Struct)
 View = TypeVar("View", bound=Struct)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from engine.dice import Dice
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from engine.ruleset import AnyRuleset, Sheet, Wait
 
 Side = TypeVar("Side")
@@ -68,7 +68,7 @@ class _Sample:
         view, is_own = self.ruleset.view(state, seat), seat == self.seat
         policy = plan.then if is_own else self.reply
         text = plan.text if is_own and not turn else policy(view, self.dice.aside(f"{seat} {turn}"))
-        sheet = Sheet(seat, self.ruleset.parse(view, read_lines(text)).orders, "bot")
+        sheet = Sheet(seat, self.ruleset.parse(view, stored_lines([text])).orders, "bot")
         if not turn and not is_own:
             self._first_replies[seat] = sheet
         return sheet

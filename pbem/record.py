@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from engine.dice import Dice, commitment
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from engine.results import File, Result
 from engine.ruleset import AnyRuleset, GameOver, Origin, Sheet
 from pbem.errors import PbemError, describe
@@ -95,7 +95,7 @@ def read_record(path: Path) -> Record:
 
 def _as_played(ruleset: AnyRuleset, state: Any, sheet: Written) -> Sheet[Any]:
     """Events quote their orders, so each keeps the spelling that it had then."""
-    orders = ruleset.parse(ruleset.view(state, sheet.seat), read_lines("\n".join(sheet.orders))).orders
+    orders = ruleset.parse(ruleset.view(state, sheet.seat), stored_lines(sheet.orders)).orders
     if len(orders) == len(sheet.orders):
         orders = [msgspec.structs.replace(order, text=text) for order, text in zip(orders, sheet.orders, strict=True)]
     return Sheet(sheet.seat, orders, sheet.origin)

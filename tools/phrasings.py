@@ -1,7 +1,7 @@
 """Measure the reader on lines that it has not seen.
 
-    python -m tools.phrasings brief emporex nova Lortran bots 6    all that a writer needs for one position
-    python -m tools.phrasings measure FILE                         what becomes of each line, and the counts
+python -m tools.phrasings brief emporex nova Lortran bots 6    all that a writer needs for one position
+python -m tools.phrasings measure FILE                         what becomes of each line, and the counts
 """
 
 import sys

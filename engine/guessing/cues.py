@@ -42,22 +42,38 @@ def _topics(frame: Frame) -> set[str]:
 
 class Cues:
     def __init__(self, lexicon: Lexicon) -> None:
-        shapes = {(id(frame.form), *(part[:2] + part[3:] for part in frame.parts if part.kind != "title")): frame for frame in reversed(lexicon.frames)}
+        shapes = {
+            (id(frame.form), *(part[:2] + part[3:] for part in frame.parts if part.kind != "title")): frame
+            for frame in reversed(lexicon.frames)
+        }
         self.frames = list(shapes.values())[::-1]
         fields = defaultdict(list)
         for frame in self.frames:
             fields[id(frame.form), frame.verb.keyword].append({part.name for part in frame.parts})
-        self.optional = {(*key, name) for key, each in fields.items() for name in set.union(*each) - set.intersection(*each)}
+        self.optional = {
+            (*key, name) for key, each in fields.items() for name in set.union(*each) - set.intersection(*each)
+        }
         self._keywords: dict[str, dict[str, float]] = defaultdict(dict)  # a word, what it may stand for, and how surely
-        keywords = {(part.kind, part.keyword, *part.spellings): part for frame in self.frames for part in frame.parts if part.kind in ("verb", "word")}
+        keywords = {
+            (part.kind, part.keyword, *part.spellings): part
+            for frame in self.frames
+            for part in frame.parts
+            if part.kind in ("verb", "word")
+        }
         for part in keywords.values():
             for word, strength in _of_keyword(part):
                 meanings = self._keywords[word]
                 meanings[part.keyword] = max(strength, meanings.get(part.keyword, 0))
         self.listed = listed = {frame.verb.keyword for frame in self.frames if frame.form.is_listed}
-        self.verbs = {word for word, meanings in self._keywords.items() if any(strength >= PLAIN and keyword in listed for keyword, strength in meanings.items())}
+        self.verbs = {
+            word
+            for word, meanings in self._keywords.items()
+            if any(strength >= PLAIN and keyword in listed for keyword, strength in meanings.items())
+        }
         self.known = self._keywords.keys()
-        self._spellings = Spellings(word for word, meanings in self._keywords.items() if " " not in word and max(meanings.values()) >= NEAR)
+        self._spellings = Spellings(
+            word for word, meanings in self._keywords.items() if " " not in word and max(meanings.values()) >= NEAR
+        )
         topics = {id(frame.form): _topics(frame) - self.verbs for frame in self.frames}
         shared = Counter(word for some in topics.values() for word in some)
         self._topics: dict[str, dict[int, float]] = defaultdict(dict)
@@ -94,7 +110,9 @@ def _counts_a_thing(line: list[Word], at: int) -> bool:
     """As in "all of my ships" and "the ships all go", where it does not mean everything."""
     after = next((word for word in line[at + 1 :] if word.small not in words.DETERMINERS), line[at])
     things = (word.thing for word in (after, *line[max(at - 1, 0) : at]) if word is not line[at])
-    return line[at].small in ("all", "every") and any(it and not it.role and it.sureness >= FIRM and not it.name.isupper() for it in things)
+    return line[at].small in ("all", "every") and any(
+        it and not it.role and it.sureness >= FIRM and not it.name.isupper() for it in things
+    )
 
 
 def _settings(frames: Iterable[Frame], synonyms: Mapping[str, str]) -> dict[str, list[str]]:

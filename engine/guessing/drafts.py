@@ -1,6 +1,6 @@
 """Each way to put a clause's things into a form's fields, with a score for the words that speak for it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from engine import english
@@ -93,7 +93,14 @@ class Slots:
             takes = self.takes(slot, name)
             is_counted = takes == "counted" or part.counted
             if takes and not (is_amount and is_counted and thing.count is None):
-                found.append(Value(thing, name, is_counted, NAMED * (1.7 * sureness - 0.7) + COUNT * bool(is_counted and thing.count)))
+                found.append(
+                    Value(
+                        thing,
+                        name,
+                        is_counted,
+                        NAMED * (1.7 * sureness - 0.7) + COUNT * bool(is_counted and thing.count),
+                    )
+                )
         if is_amount and thing.count is not None and not found:
             has_its_noun = any(self.knows(slot, name) for name in thing.names)
             found.append(Value(thing, "", True, NUMBER + HINT * has_its_noun))
@@ -124,7 +131,9 @@ class Drafter:
         is_said = frame.verb.keyword in self.clause.cues
         if missing >= 2 or not (is_said or frame.form.is_listed or frame.is_move):
             return 0
-        gains = (max((values[0].gain + LABEL for values in each if values), default=0) for each in zip(*fields, strict=True))
+        gains = (
+            max((values[0].gain + LABEL for values in each if values), default=0) for each in zip(*fields, strict=True)
+        )
         return sum(gains) + self._evidence(frame, (), None)[0] - missing
 
     def drafts(self, frame: Frame) -> Iterator[Draft]:
@@ -169,12 +178,24 @@ class Drafter:
         if not others:
             return gain
         last = others[-1].thing
-        if not value.name or any(other.name == value.name for other in others) or weight != self.line[last.start].weight:
+        if (
+            not value.name
+            or any(other.name == value.name for other in others)
+            or weight != self.line[last.start].weight
+        ):
             return 0
-        between = [other for other in self.clause.things if last.end <= other.start < thing.start and other.sureness >= FIRM]
+        between = [
+            other for other in self.clause.things if last.end <= other.start < thing.start and other.sureness >= FIRM
+        ]
         if self.slots.is_list(part.slot, (*others, value)):
-            return gain - (not thing.is_joined and thing.role != "WITH") - 1.2 * (bool(between) and thing.role != "WITH")
-        makes_orders = all(len(values) == 1 or isinstance(frame.parts[other].slot, Several) for other, values in draft.fields.items() if other != index)
+            return (
+                gain - (not thing.is_joined and thing.role != "WITH") - 1.2 * (bool(between) and thing.role != "WITH")
+            )
+        makes_orders = all(
+            len(values) == 1 or isinstance(frame.parts[other].slot, Several)
+            for other, values in draft.fields.items()
+            if other != index
+        )
         return gain - 0.7 if makes_orders and thing.is_joined and not between and not value.name.isupper() else 0
 
     def _fit(self, draft: Draft, part: Part, thing: Thing) -> float:
@@ -185,7 +206,9 @@ class Drafter:
         if label not in _FITS and any(before[at:] in part.spellings for at in range(3)):
             return LABEL
         if label == "VIA" and role == "TO":  # "York-Kent-Frisia"
-            following = next((other for other in self.clause.things if other.start >= thing.end and other.sureness >= FIRM), None)
+            following = next(
+                (other for other in self.clause.things if other.start >= thing.end and other.sureness >= FIRM), None
+            )
             return 0.5 if following and following.role == "TO" and following.start - thing.end < 4 else -9
         if label == "BUT" and not role:
             return LABEL if any(word.small in words.STAYING for word in self.line[thing.end : thing.end + 3]) else -9
@@ -195,7 +218,9 @@ class Drafter:
             return 0 if label in ("AND", ",") else _CONFLICT
         return _FITS[label].get(role, _CONFLICT)
 
-    def _evidence(self, frame: Frame, used: Sequence[Thing], denies: bool | None) -> tuple[float, tuple[int, ...], float]:
+    def _evidence(
+        self, frame: Frame, used: Sequence[Thing], denies: bool | None
+    ) -> tuple[float, tuple[int, ...], float]:
         """From its verb, its other keywords and its help, where those words are not the names in its fields."""
         taken: list[int] = []
 
@@ -204,7 +229,9 @@ class Drafter:
                 (cue.strength * word.weight, cue.at)
                 for meaning in meanings
                 for cue in self.clause.cues.get(meaning, ())
-                if (word := self.line[cue.at]).thing not in used and cue.at not in taken and (denies is not False or not word.is_denied)
+                if (word := self.line[cue.at]).thing not in used
+                and cue.at not in taken
+                and (denies is not False or not word.is_denied)
             )
             strength, at = max(found, default=(0, 0))
             taken.extend([at] * bool(strength))
@@ -212,14 +239,18 @@ class Drafter:
 
         verb, is_listed = frame.verb.keyword, frame.form.is_listed
         score = said = best(verb)
-        for part in (part for part in frame.parts if part.kind == "word" and part.keyword.lower() not in english.INDEFINITE):
+        for part in (
+            part for part in frame.parts if part.kind == "word" and part.keyword.lower() not in english.INDEFINITE
+        ):
             strength = best(part.keyword)
             may_lack = is_listed and not any(other.keyword == "BUT" for other in frame.parts)
             score += min(strength, PLAIN) if strength else -9 if not may_lack else -1 if part.keyword == "ALL" else -2
         if frame.form.supply and denies is not None and (strength := best("ALL")) > PLAIN:
             score -= 0 if any(part.keyword == "ALL" for part in frame.parts) else strength
         hints = best(verb, id(frame.form)), best(verb, id(frame.form))
-        score += sum(min(hint, TOPIC) * share for hint, share in zip(hints, (0.6, 0.4) if said else (1, 0.6), strict=True))
+        score += sum(
+            min(hint, TOPIC) * share for hint, share in zip(hints, (0.6, 0.4) if said else (1, 0.6), strict=True)
+        )
         score += self._nouns(frame, used, taken)
         if said < NEAR and denies is not None:
             others = (cue for meaning, cues in self.clause.cues.items() if meaning in self.cues.listed for cue in cues)
@@ -242,9 +273,15 @@ class Drafter:
 
     def _nouns(self, frame: Frame, used: Sequence[Thing], taken: list[int]) -> float:
         """A slot for an amount may take other words around it, as in "6 FB to the Church"."""
-        amounts = [part.slot for part in frame.parts if part.slot and not isinstance(part.slot, Name) and self.slots.takes(part.slot, "")]
+        amounts = [
+            part.slot
+            for part in frame.parts
+            if part.slot and not isinstance(part.slot, Name) and self.slots.takes(part.slot, "")
+        ]
         for thing in self.clause.things if amounts else ():
-            if thing not in used and any(self.slots.knows(slot, name) for slot in amounts for name in thing.names if thing.names[name] >= FIRM):
+            if thing not in used and any(
+                self.slots.knows(slot, name) for slot in amounts for name in thing.names if thing.names[name] >= FIRM
+            ):
                 taken.append(thing.start)
                 return PLAIN if thing.count is None else 0
         return 0

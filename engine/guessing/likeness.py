@@ -31,7 +31,12 @@ def _likeness(typed: str, known: str) -> float:
     slips = OSA.distance(typed, known, score_cutoff=3)
     if slips == 1 and max(length, len(known)) > 3:
         return 0.7 if length > 4 else 0.6
-    is_akin = shared > 5 or (shared > 3 and shared >= len(known) - 1) or 0 < shared and slips <= min(length, len(known), 9) // 3
+    is_akin = (
+        shared > 5
+        or (shared > 3 and shared >= len(known) - 1)
+        or (shared > 0
+        and slips <= min(length, len(known), 9) // 3)
+    )
     return 0.6 if is_akin and length > 3 else 0
 
 

@@ -12,7 +12,18 @@ _STOPS = (".", "!", "?")
 _TURNS = ("so", "but", "therefore", "anyway")  # what follows them is the writer's own again
 _BREAKS = {",", ":", "while", "though", "although", "which", "then", *_TURNS, *words.REASONS, *words.CONDITIONS}
 _WRITER = ("i", "we", "i've", "we've", "i'd", "we'd")
-_WISHES = {"time", "be", "get", "have", "want", "need", "like", "is", "are", "as"}  # before "built", they make it no past
+_WISHES = {
+    "time",
+    "be",
+    "get",
+    "have",
+    "want",
+    "need",
+    "like",
+    "is",
+    "are",
+    "as",
+}  # before "built", they make it no past
 _RESOLVES = {"decided", "agreed", "opted", "need", "proceed", "got"}
 _TIMES = {"turn", "round", "time", "game", "week", "year", "court", "campaign", "phase"}
 _FORETELLS = {"will", "is", "has", "must", "should", "would", "can", "could", "might", "going", "gonna", "just", "to"}
@@ -63,7 +74,7 @@ class _Judge:
         for number, clause in enumerate(clauses):
             rest = [word for later in clauses[number:] for word in later]
             small = [word.small for word in clause if word.small[0].isalnum()]
-            is_asked = rest[-1].small == "?" and (number == len(clauses) - 1 or small[:1] and small[0] in words.ASKING)
+            is_asked = rest[-1].small == "?" and (number == len(clauses) - 1 or (small[:1] and small[0] in words.ASKING))
             if not _is_a_request(small) and (is_asked or _asks(small)):
                 self._silence(rest)
             elif self._is_anothers(clause):
@@ -80,7 +91,12 @@ class _Judge:
     def _is_anothers(self, clause: list[Word]) -> bool:
         small = [word.small for word in clause]
         for at, (word, following) in enumerate(pairwise([*small, ""])):
-            is_reported = word in words.HEARSAY and "as" not in small[:at] and not self._scope(clause, at)[0] is clause[at] or (word in words.HEARSAY and not at)
+            is_reported = (
+                (word in words.HEARSAY
+                and "as" not in small[:at]
+                and self._scope(clause, at)[0] is not clause[at])
+                or (word in words.HEARSAY and not at)
+            )
             if is_reported or (word, following) in (("wants", "me"), ("you", "should"), ("you", "must")):
                 return True
             is_subject = self._is_rival(clause[at]) and not clause[at].thing.role and not self._has_verb(clause[:at])
@@ -102,9 +118,17 @@ class _Judge:
             if word.thing and word.thing.sureness >= 1 and word.is_capital and at:
                 continue  # a planet called Hope
             if word.small in ("last", "previous") and after in _TIMES and {"as", "like"}.isdisjoint(small):
-                self._silence(governed if at < 3 else self._scope(clause, at) if "to" in small[3:at] and self._named(clause) > 2 else clause)
+                self._silence(
+                    governed
+                    if at < 3
+                    else self._scope(clause, at)
+                    if "to" in small[3:at] and self._named(clause) > 2
+                    else clause
+                )
             elif _is_past(clause, at):
-                self._silence(clause if at and clause[at - 1].thing and word.small not in words.PAST else self._scope(clause, at))
+                self._silence(
+                    clause if at and clause[at - 1].thing and word.small not in words.PAST else self._scope(clause, at)
+                )
             elif word.small in words.NEGATIONS and after not in ("", ","):
                 scope = self._scope(clause, at)
                 self.mood.is_plainly_not_meant |= bool(self._named(scope))
@@ -116,7 +140,11 @@ class _Judge:
             elif word.small in words.STATING and after != "to" and not after.endswith(("ing", "ed")):
                 _weigh(self._scope(clause, at), ASIDE)
         is_social = not words.SMALL_TALK.isdisjoint(small) or ("see", "you") in pairwise(small)
-        if is_social and self._named([word for word in clause if not self._is_rival(word)]) < 2 and not self._has_verb([w for w in clause if not w.thing]):
+        if (
+            is_social
+            and self._named([word for word in clause if not self._is_rival(word)]) < 2
+            and not self._has_verb([w for w in clause if not w.thing])
+        ):
             _weigh(clause, ASIDE / 2)
 
 
@@ -146,7 +174,9 @@ def _is_past(clause: list[Word], at: int) -> bool:
         return False
     if any(subject in (*_WRITER, "he", "she", "they", "you") for subject in earlier[-3:]):
         return _WISHES.isdisjoint(earlier) or earlier[-1] == "have"
-    is_all_said = not any(later.thing and later.thing.sureness >= FIRM for later in clause[at + 1 :]) and "by" not in (w.small for w in clause[at:])
+    is_all_said = not any(later.thing and later.thing.sureness >= FIRM for later in clause[at + 1 :]) and "by" not in (
+        w.small for w in clause[at:]
+    )
     subject = clause[at - 1].thing
     return bool(subject and not word.thing and not subject.count and is_all_said and _WISHES.isdisjoint(earlier))
 
@@ -154,7 +184,11 @@ def _is_past(clause: list[Word], at: int) -> bool:
 def _doubts(before: str, word: str, after: str) -> bool:
     return (
         word in words.DOUBTS
-        or (word in ("next", "later", "future", "another", "few", "couple") and after.removesuffix("s") in _TIMES and before != "for")
+        or (
+            word in ("next", "later", "future", "another", "few", "couple")
+            and after.removesuffix("s") in _TIMES
+            and before != "for"
+        )
         or (word, after) in (("one", "day"), ("wish", "i"), ("could", "have"), ("should", "have"))
         or (word in ("could", "may") and before in _WRITER)
         or (word == "would" and (before == "it" or after not in ("like", "love", "be", "you", "prefer")))

@@ -1,18 +1,32 @@
 """A guess as the problem that offers it."""
 
-from msgspec.structs import replace
-
 from engine.forms import Problem
-from engine.guessing.guesser import Guesser
+from engine.guessing.guesser import Guess
 from engine.lines import Line
+from engine.reading.diagnosis import conditional
 
 
-def with_a_guess(guesser: Guesser, line: Line, problem: Problem | None) -> Problem | None:
-    if problem and problem.refused:
-        return problem
-    guess = guesser.guess(line.text)
+def offered(guess: Guess, line: Line, fault: Problem | None) -> Problem | None:
+    """`fault` is what the reader made of the line. Its remedy is kept only where it cannot contradict the guess."""
     if guess.orders:
-        return Problem(line.number, line.text, "guess", "\n".join(order.text for order in guess.orders))
-    if guess.refusal or guess.is_doubtful or guess.named:
-        return Problem(line.number, line.text, "x")
-    return problem and replace(problem, fix="")
+        fix = "\n".join(order.text for order in guess.orders)
+        if fault and (fault.is_understood or (fault.misspelt and _agrees(fault, fix))):
+            return Problem(line.number, line.text, fault.message, fix, fault.misspelt)
+        return Problem(line.number, line.text, "Not understood word for word.", fix, kind="guessed")
+    if fault and (fault.is_understood or fault.misspelt):
+        return fault
+    if guess.is_doubtful:
+        return conditional(line)
+    if guess.refusal:
+        return Problem(line.number, line.text, guess.refusal)
+    if fault or not guess.named:
+        return fault
+    if guess.hint:
+        return Problem(line.number, line.text, guess.hint)
+    usages = tuple(dict.fromkeys(frame.usage for frame in guess.frames))[:3]
+    return Problem(line.number, line.text, "No order was found in it.", kind="unread", usages=usages)
+
+
+def _agrees(fault: Problem, fix: str) -> bool:
+    """Whether the word that it ends by suggesting is in the guess."""
+    return fault.message.rstrip("?.").rpartition(" ")[2] in fix.replace(",", " ").split()

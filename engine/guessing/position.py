@@ -71,11 +71,17 @@ class Position:
         """`elsewhere` has the things of the line's other clauses. The score never rises."""
         frame, fields, score = draft.frame, dict(draft.fields), draft.score
         supply = frame.form.supply
-        source = next((at for at, part in enumerate(frame.parts) if supply and part.slot and part.name == supply.place), None)
+        source = next(
+            (at for at, part in enumerate(frame.parts) if supply and part.slot and part.name == supply.place), None
+        )
         goods = [value for at, values in fields.items() if _is_goods(frame.parts[at]) for value in values]
         for at, part in enumerate(frame.parts):
             if part.slot and at not in fields:
-                name = self._source(draft, part, goods, elsewhere) if at == source else self._implied(draft, part, elsewhere)
+                name = (
+                    self._source(draft, part, goods, elsewhere)
+                    if at == source
+                    else self._implied(draft, part, elsewhere)
+                )
                 if name is None:
                     return None
                 fields[at] = (Value(Thing(0, 0, {}), name, False, 0),)
@@ -95,7 +101,11 @@ class Position:
     def _offered(self, draft: Draft, part: Part, names: Sequence[str]) -> list[str]:
         """Those that some choice has in this field, beside the draft's other names."""
         frame = draft.frame
-        given = [f"{frame.parts[at].keyword} {values[0].name}" for at, values in draft.fields.items() if not values[0].is_counted and isinstance(frame.parts[at].slot, Name)]
+        given = [
+            f"{frame.parts[at].keyword} {values[0].name}"
+            for at, values in draft.fields.items()
+            if not values[0].is_counted and isinstance(frame.parts[at].slot, Name)
+        ]
         texts = [f" {choice.text} " for choice in self.choices if frame.verb.keyword in choice.text]
         alike = "".join(text for text in texts if all(f" {words.strip()} " in text for words in given))
         return [name for name in names if f"{part.keyword} {name} " in alike]
@@ -110,7 +120,9 @@ class Position:
         places = [place for place in places if place in said] or places
         places = (places[1:] and self._offered(draft, part, places)) or places
         home = self.reader.nicknames.get("home") if draft.frame.is_purchase else None
-        return max(places, key=lambda place: (place == home, sum(n or 0 for n in holdings[place].values())), default=None)
+        return max(
+            places, key=lambda place: (place == home, sum(n or 0 for n in holdings[place].values())), default=None
+        )
 
     def _implied(self, draft: Draft, part: Part, elsewhere: Sequence[Thing]) -> str | None:
         """The one name that another clause has for this field, or else the only one that is possible."""
@@ -132,7 +144,10 @@ class Position:
         parts = []
         for at, part in enumerate(frame.parts):
             values = sorted(fields.get(at, ()), key=lambda value: not value.is_counted)
-            items = (f"{_count(frame, value, line, held)} {value.name}" if value.is_counted else value.name for value in values)
+            items = (
+                f"{_count(frame, value, line, held)} {value.name}" if value.is_counted else value.name
+                for value in values
+            )
             parts += [part.keyword, ", ".join(items)]
         return [" ".join(" ".join(parts).split())]
 

@@ -29,7 +29,9 @@ _REWRITTEN = [
     )
 ]
 _LATIN = "a-zà-öø-ɏ"
-_TOKEN = re.compile(rf"\d\d?,\d\d?\b|\d+(?:st|nd|rd|th)\b|\d+|[{_LATIN}]+(?:'[a-z]+)?|[^\W\d_{_LATIN}]+|\S", re.IGNORECASE)
+_TOKEN = re.compile(
+    rf"\d\d?,\d\d?\b|\d+(?:st|nd|rd|th)\b|\d+|[{_LATIN}]+(?:'[a-z]+)?|[^\W\d_{_LATIN}]+|\S", re.IGNORECASE
+)
 _INSIDE_A_NAME = ("-", "of", "the", "and")
 _LOOKS_BACK = 4
 FIRM = 0.8  # below this, a match may be an accident
@@ -207,12 +209,18 @@ def _counted(line: list[Word], things: list[Thing]) -> list[Thing]:
             kept[-1].count = thing.count
         elif after and after.names and (is_near or gap in (["×"], ["de"], ["nos", "."])):
             after.count = thing.count
-        elif behind in ([], [":"], [","]) and kept[-1].count is None and not (behind and _small(line, thing.end).isalpha()):
+        elif (
+            behind in ([], [":"], [","])
+            and kept[-1].count is None
+            and not (behind and _small(line, thing.end).isalpha())
+        ):
             kept[-1].count = thing.count
         else:
             kept.append(thing)
     for thing in kept:
-        if thing.count is None and words.ARTICLES & {word.small for word in line[max(thing.start - 2, 0) : thing.start]}:
+        if thing.count is None and words.ARTICLES & {
+            word.small for word in line[max(thing.start - 2, 0) : thing.start]
+        }:
             thing.count = 1
     return kept
 
@@ -225,7 +233,9 @@ def _give_roles(line: list[Word], things: list[Thing]) -> None:
         if gap[-3:-2] == ["to"] and gap[-1] in english.DEFINITE:  # "to see the king"
             gap = gap[-2:]
         gap = [word for word in gap if word not in words.DETERMINERS]
-        gap = [word for word in gap if not word.isdecimal() and word not in words.NUMBERS and word not in words.ARTICLES]
+        gap = [
+            word for word in gap if not word.isdecimal() and word not in words.NUMBERS and word not in words.ARTICLES
+        ]
         for word in reversed(gap[-_LOOKS_BACK + 1 :]):
             if word in words.ROLES or word in ("-", "too") or not word.isalpha() or word in words.JOINERS:
                 thing.role = words.ROLES.get(word, "TO" if word in ("-", "too") and before else "")

@@ -41,10 +41,14 @@ NUMBERS = english.NUMBER_WORDS | {
     for word in words.split()
 }
 ARTICLES = _set("a an another")
-DETERMINERS = english.DEFINITE | _set("his her their its this that of more new extra der die das den le la les el los las")
+DETERMINERS = english.DEFINITE | _set(
+    "his her their its this that of more new extra der die das den le la les el los las"
+)
 JOINERS = _set(", and & + / then plus also und et y e i ed och")
 NO_COUNT_AFTER = _set("turn round t step order line option opt # no")
-NO_COUNT_BEFORE = _set("turn turns round rounds day days week weeks hour hours minutes time times hexes steps way % pm am")
+NO_COUNT_BEFORE = _set(
+    "turn turns round rounds day days week weeks hour hours minutes time times hexes steps way % pm am"
+)
 
 # Looser ways to say a keyword that a game may have. The forms' own help gives more.
 NEAR = {
@@ -96,7 +100,9 @@ DOUBTS = _set(
     "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
     "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking vielleicht quizas"
 )
-HEARSAY = _set("says said told tells reckons suggests suggested claims thinks asked asks wrote written heard rumor rumour")
+HEARSAY = _set(
+    "says said told tells reckons suggests suggested claims thinks asked asks wrote written heard rumor rumour"
+)
 PAST = _set("was were had did been yesterday ago")
 QUESTIONS = _set("how what why where who which warum wie pourquoi")
 ASKING = _set("is are do does did can could should shall would will am has")  # before "I", they ask
@@ -113,7 +119,20 @@ SMALL_TALK = _set(
 COMMON = (
     english.FUNCTION_WORDS
     | {word for phrase in english.LEAD_INS for word in phrase}
-    | {"house", *english.TITLES, *ROLES, *NUMBERS, *DETERMINERS, *JOINERS, *NO_COUNT_BEFORE, *NEGATIONS, *CONDITIONS, *DOUBTS, *HEARSAY, *PAST}
+    | {
+        "house",
+        *english.TITLES,
+        *ROLES,
+        *NUMBERS,
+        *DETERMINERS,
+        *JOINERS,
+        *NO_COUNT_BEFORE,
+        *NEGATIONS,
+        *CONDITIONS,
+        *DOUBTS,
+        *HEARSAY,
+        *PAST,
+    }
     | {*QUESTIONS, *ASKING, *PRONOUNS, *STATING, *STAYING, *REASONS, *SMALL_TALK, *VAGUE, *IRREGULAR}
     | _set("some any them him than come work done good best game here home more most much very far last part mine man")
 )

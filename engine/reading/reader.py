@@ -213,15 +213,6 @@ class Reader:
                 return found
         return None
 
-    def with_any_verb(self, words: Words) -> Clause | None:
-        """For a line that has none."""
-        frames = [frame for frame in self.lexicon.frames if frame.is_move or frame.is_purchase]
-        found = (
-            self._best([(frame, _with_verb(frame)) for frame in frames], bare, None)
-            for bare in self._without_courtesy(words)
-        )
-        return next(filter(None, found), None)
-
     def _elliptical(self, words: Words, before: Clause) -> Clause | None:
         """ "... and 1 to Pyreen" has the verb, and perhaps the thing and the place, of the clause before it."""
         first = before.frame.first_field
@@ -327,7 +318,7 @@ def _is_courtesy(words: Words) -> bool:
     return not small or tuple(small.split()) in english.SIGN_OFFS
 
 
-def _with_verb(frame: Frame, verb: str = "") -> Fit:
+def _with_verb(frame: Frame, verb: str) -> Fit:
     return Fit(filled={frame.parts.index(frame.verb): ()}, verb=verb or frame.verb.keyword)
 
 

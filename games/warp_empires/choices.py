@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.choices import Item, OrderChoice
 from engine.forms import Order
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from games.warp_empires.actions import BATTLE_CARDS, Action
 from games.warp_empires.bot.advice import advice
 from games.warp_empires.bot.outlook import Outlook
@@ -71,7 +71,7 @@ def _room_for_the_draw(view: View, orders: Sequence[Order[Action]], advised: lis
         card = module.cards[name]
         return card.battle, card.reaction, card.amount or module.mean_force
 
-    hand = forecast(view, [*orders, *parse_sheet(view, read_lines("\n".join(advised))).orders]).hand
+    hand = forecast(view, [*orders, *parse_sheet(view, stored_lines(advised)).orders]).hand
     weakest = Counter(sorted(hand, key=worth, reverse=True)[room:])
     return [OrderChoice(group=DISCARD, subject=card, text=f"DISCARD {n} {card}") for card, n in weakest.items()]
 

@@ -11,7 +11,7 @@ from sqlmodel import col, select
 
 from engine.events import Event, seen_by
 from engine.forms import Problem
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from engine.results import Told
 from engine.ruleset import GameOver, Mailing, Wait
 from pbem.errors import PbemError
@@ -78,7 +78,7 @@ def _later_sheets(hosted: HostedGame, seat: Seat, turn: int, view: Any) -> list[
     """What the seat has sent ahead. The sheet for the turn that opens now is tried on the new position."""
     found = []
     for number, lines in sheets.waiting_sheets(seat, turn):
-        problems = hosted.ruleset.parse(view, read_lines("\n".join(lines))).problems if number == turn + 1 else []
+        problems = hosted.ruleset.parse(view, stored_lines(lines)).problems if number == turn + 1 else []
         faults = {problem.line: problem.message for problem in problems}
         found.append({"turn": number, "lines": [(line, faults.get(at, "")) for at, line in enumerate(lines, 1)]})
     return found

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from engine.forms import Parsed
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from engine.results import File
 from pbem.errors import PbemError
 from pbem.hosting import blobs
@@ -19,7 +19,7 @@ MOST_LINES_AS_WRITTEN = 50_000
 
 
 def parse_sheet(hosted: HostedGame, seat: Seat, lines: list[str]) -> Parsed[Any]:
-    return hosted.ruleset.parse(hosted.view(seat), read_lines("\n".join(lines)))
+    return hosted.ruleset.parse(hosted.view(seat), stored_lines(lines))
 
 
 def lines_in_force(hosted: HostedGame, seat: Seat) -> list[str]:

@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from engine.english import hangs_on_the_line_above, is_not_meant
 from engine.forms import Order, Parsed, Problem
-from engine.grammar import LONGEST_ORDER
+from engine.grammar import LONGEST_ORDER, MOST_GUESSED
 from engine.lines import Line, fold, read_line
 from engine.names import Names
 from pbem.errors import PbemError
@@ -70,12 +70,22 @@ class Classifier:
         self.view = hosted.view(seat) if hosted.game.step_id and seat.role == "player" else None
         self.prose = self.ruleset.prose and self.view is not None
         self._parsed: dict[str, Parsed[Any]] = {}
-        self._faults = 0
+        self._explained: dict[str, Parsed[Any]] = {}
+        self._faults = self._guesses = 0
 
     def parse(self, text: str) -> Parsed[Any]:
         if text not in self._parsed:
-            self._parsed[text] = self._parse(read_line(text))
+            self._parsed[text] = self._parse(read_line(text, may_guess=False))
         return self._parsed[text]
+
+    def explain(self, text: str) -> Parsed[Any]:
+        """The same, with a guess for a line that gives no order."""
+        parsed = self.parse(text)
+        has_room = self._guesses < MOST_DIAGNOSED and len(self._explained) < MOST_GUESSED
+        if text not in self._explained and has_room and (parsed.problems or parsed.chat) and not self.prose:
+            self._explained[text] = self.parse_lines([read_line(text)])
+            self._guesses += bool(self._explained[text].problems)
+        return self._explained.get(text, parsed)
 
     def is_strict(self, text: str) -> bool:
         """Whether it is an order in its form's own word order, which no line of our mail is."""
@@ -163,13 +173,14 @@ class Classifier:
 
     def hangs_on_an_order(self, text: str) -> bool:
         """Whether it is no line of its own, but finishes the order above it or takes that back."""
-        if not text or len(text) > LONGEST_ORDER or self.reads(text) in (Reads.ORDER, Reads.COMMAND):
+        if not text or len(text) > LONGEST_ORDER or self.gives(text) in (Reads.ORDER, Reads.COMMAND):
             return False
         reader, words = self.ruleset.grammar.reader(self.view), text.lower().replace(",", "").split()
         adds_to_it = text.startswith(("and ", "with ", "plus ")) and all(map(reader.knows, words))
         return hangs_on_the_line_above(text) or (adds_to_it and any(map(reader.is_name, words)))
 
-    def reads(self, text: str) -> Reads:
+    def gives(self, text: str) -> Reads:
+        """It does not tell a faulty order from chat, which would take a guess."""
         if self.is_order(text):
             return Reads.ORDER
         line = read_line(text)
@@ -178,7 +189,13 @@ class Classifier:
             return Reads.ORDER
         if self.command(line):
             return Reads.COMMAND
-        return Reads.FAULTY if query or (not self.is_prose(text) and self.parse(text).problems) else Reads.CHAT
+        return Reads.FAULTY if query else Reads.CHAT
+
+    def reads(self, text: str) -> Reads:
+        gives = self.gives(text)
+        return (
+            Reads.FAULTY if gives is Reads.CHAT and not self.is_prose(text) and self.explain(text).problems else gives
+        )
 
     def is_meant(self, text: str) -> bool:
         """Whether a faulty line is more than a sentence that happens to start with a verb."""

@@ -14,11 +14,11 @@ from pbem.hosting.orders.reading.wraps import MOST_BREAKS, Reads, continues_an_o
 from pbem.hosting.turns.reporting import find_report
 from pbem.mail.headings import is_bare_attribution
 from pbem.mail.replies import Piece, Reply, Sent, Source
-from pbem.mail_commands import split_verb
 from pbem.reports.guard import Guard
 from pbem.store.schema import Seat
 
 MOST_LOOKED_AT = 600
+_UNREAD = (Reads.FAULTY, Reads.CHAT)
 _QUOTES = (Source.INSIDE, Source.QUOTED, Source.ECHO, Source.CITED)
 
 
@@ -93,12 +93,10 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
         return [other.text for other in pieces[at : at + 1 + MOST_BREAKS] if other.origin is pieces[at].origin]
 
     def is_pasted(at: int) -> bool:
-        """The words around the order form come along with it, and some start with a verb."""
+        """The words around the order form come along with it, and many name the game's things."""
         text = pieces[at].text
-        may_be = len(lines) < MOST_LOOKED_AT and (
-            judge.reads(text) is Reads.FAULTY or (judge.reads(text) is Reads.CHAT and bool(split_verb(text)))
-        )
-        is_ours = may_be and (reply.sent.wrote(text) or report.wrote(text))
+        may_be = len(lines) < MOST_LOOKED_AT and bool(read_line(text).text) and not judge.is_order(text)
+        is_ours = may_be and (reply.sent.wrote(text) or report.wrote(text)) and judge.gives(text) in _UNREAD
         return is_ours and not continues_an_order(lines, run_from(at), judge.reads)
 
     def is_a_line_of_ours(text: str) -> bool:
@@ -130,7 +128,7 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
         typed = reply.typed(piece) if quoted else True
         if typed is False:
             continue
-        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run_from(at), 0, judge.reads)[0]
+        text = piece.text if judge.reads(piece.text) is Reads.CHAT else rejoin(run_from(at), 0, judge.gives)[0]
         reads = judge.reads(text)
         in_our_mail = bool(typed) and piece.origin is Source.INSIDE
         if (reads is Reads.ORDER and in_our_mail) or (

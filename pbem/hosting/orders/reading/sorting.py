@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.forms import Order, Parsed
-from engine.lines import Line, read_line, read_lines
+from engine.lines import Line, read_line, read_lines, stored_lines
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading import as_written, drop_and_change
@@ -14,7 +14,15 @@ from pbem.hosting.orders.reading.messages import Message, read_message, slip_of
 from pbem.hosting.orders.reading.own_lines import gather
 from pbem.hosting.orders.reading.request import MOST_LINES, Context, Request
 from pbem.hosting.orders.reading.unsigned import unsigned
-from pbem.hosting.orders.reading.wraps import Reads, ends_a_sentence, rejoin, rejoin_command, rejoin_text, was_full
+from pbem.hosting.orders.reading.wraps import (
+    Reads,
+    ends_a_sentence,
+    rejoin,
+    rejoin_command,
+    rejoin_sentence,
+    rejoin_text,
+    was_full,
+)
 from pbem.hosting.orders.receipts import Fault
 from pbem.hosting.turns import sheets
 from pbem.mail import signatures
@@ -80,7 +88,7 @@ class _Sorter:
         request = self.request
         for fault, at, order in self._refused[:MOST_DIAGNOSED][::-1]:
             others = [*(self.numbered if request.adds else ()), *request.orders][: sheets.MOST_ORDERS]
-            if order in [one.text for one in self.judge.parse_lines(read_lines("\n".join([*others, order]))).orders]:
+            if order in [one.text for one in self.judge.parse_lines(stored_lines([*others, order])).orders]:
                 request.errors.remove(fault)
                 request.orders.insert(at, order)
 
@@ -166,7 +174,11 @@ class _Sorter:
             self.request.commented = True
             self.request.chat.append(f"; {line.comment}")
         elif judge.reads(text) is not Reads.CHAT:
-            text, taken = rejoin(self.lines, at, judge.reads)
+            text, taken = rejoin(self.lines, at, judge.gives)
+        if self.wrapped and taken == 1 and not line.comment and judge.gives(text) is Reads.CHAT:
+            whole, length = rejoin_sentence(self.lines, at, judge.gives)
+            if length > 1 and judge.explain(whole).problems:
+                text, taken = whole, length
         if taken > 1 and self._infers_an_order(at, taken, text):
             return taken
         line = read_line(text)
@@ -184,8 +196,8 @@ class _Sorter:
                 self._command(at, Command("ADD", (), read_line("ADD")))
             following = next(filter(str.strip, self.lines[at + taken : at + taken + 3]), "")
             is_a_condition = not judge.is_order(text) and (self._is_a_condition(line) or judge.governs(text, following))
-            self._keep(Parsed(chat=[line]) if is_a_condition and judge.is_order(following) else judge.parse(text))
-            self._in_sentence = bool(line.comment or judge.parse(text).chat)
+            self._keep(Parsed(chat=[line]) if is_a_condition and judge.is_order(following) else judge.explain(text))
+            self._in_sentence = bool(line.comment or judge.explain(text).chat)
             is_gap = not text.strip() and not self.lines[at - 1].rstrip().endswith(":")
             self._condition = line.text if is_a_condition else "" if is_gap else self._condition
         return taken

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import takewhile
 
+from engine.english import FUNCTION_WORDS
 from engine.lines import read_line
 
 NARROWEST = 64  # no client wraps at fewer columns
@@ -58,6 +59,21 @@ def rejoin_text(lines: Sequence[str], at: int) -> tuple[str, int]:
     while end < len(lines) and lines[end].strip()[:1] not in ("", "/") and was_full(lines[end - 1], lines[end]):
         end += 1
     return " ".join([lines[at], *map(str.strip, lines[at + 1 : end])]), end - at
+
+
+def rejoin_sentence(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tuple[str, int]:
+    """A line that gives no order, with what overflowed from it, so that a guess is made from all of it."""
+    end = at + 1
+    while end < min(len(lines), at + MOST_BREAKS) and _overflows(lines[end - 1].rstrip(), lines[end].strip(), reads):
+        end += 1
+    return " ".join(map(str.strip, lines[at:end])), end - at
+
+
+def _overflows(line: str, following: str, reads: Callable[[str], Reads]) -> bool:
+    if not following[:1].isalnum() or line[-1] in ".!?:" or not was_full(line, following):
+        return False
+    is_cut_short = line.endswith(",") or line.split()[-1] in FUNCTION_WORDS or len(following.split()) < 3
+    return (following[0].islower() or is_cut_short) and reads(following) is Reads.CHAT
 
 
 def rejoin_command(lines: Sequence[str], at: int) -> tuple[str, int]:
