@@ -30,8 +30,11 @@ def _of_keyword(part: Part) -> Iterator[tuple[str, float]]:
             yield from ((singular(word), HINT) for word in phrase if word not in words.COMMON)
         else:
             is_vague = not words.VAGUE.isdisjoint(stems(phrase[0])) and phrase[0].upper() != part.keyword
+            yield singular(phrase[0]), HINT if is_a_synonym else PLAIN
             yield phrase[0], HINT if is_vague else SYNONYM if is_a_synonym else OWN
     yield from ((word, NEAR) for word in words.NEAR.get(part.keyword, "").split())
+    if part.keyword == "CANCEL":
+        yield from ((word, TOPIC) for word in ("standing", "order", "instruction"))
 
 
 def _topics(frame: Frame) -> set[str]:
@@ -53,7 +56,7 @@ class Cues:
         self.optional = {
             (*key, name) for key, each in fields.items() for name in set.union(*each) - set.intersection(*each)
         }
-        self._keywords: dict[str, dict[str, float]] = defaultdict(dict)  # a word, what it may stand for, and how surely
+        self.keywords: dict[str, dict[str, float]] = defaultdict(dict)  # a word, what it may stand for, and how surely
         keywords = {
             (part.kind, part.keyword, *part.spellings): part
             for frame in self.frames
@@ -62,17 +65,18 @@ class Cues:
         }
         for part in keywords.values():
             for word, strength in _of_keyword(part):
-                meanings = self._keywords[word]
+                meanings = self.keywords[word]
                 meanings[part.keyword] = max(strength, meanings.get(part.keyword, 0))
         self.listed = listed = {frame.verb.keyword for frame in self.frames if frame.form.is_listed}
         self.verbs = {
             word
-            for word, meanings in self._keywords.items()
+            for word, meanings in self.keywords.items()
             if any(strength >= PLAIN and keyword in listed for keyword, strength in meanings.items())
         }
-        self.known = self._keywords.keys()
         self._spellings = Spellings(
-            word for word, meanings in self._keywords.items() if " " not in word and max(meanings.values()) >= NEAR
+            word
+            for word, meanings in self.keywords.items()
+            if " " not in word and not word.endswith("ing") and max(meanings.values()) >= NEAR
         )
         topics = {id(frame.form): _topics(frame) - self.verbs for frame in self.frames}
         shared = Counter(word for some in topics.values() for word in some)
@@ -87,11 +91,11 @@ class Cues:
         forms, thing = stems(word.small), word.thing
         rest = [other.small for other in line[at + 1 : at + 4] if other.small not in words.REFERRING]
         tails = ["", *(" " + " ".join(rest[:length]) for length in range(1, len(rest) + 1))]
-        known = [(form + tail, 1.0) for form in forms for tail in tails if form + tail in self._keywords]
+        known = [(form + tail, 1.0) for form in forms for tail in tails if form + tail in self.keywords]
         if not (known or word.small in words.COMMON or (thing and thing.sureness > FIRM) or len(word.small) < 2):
-            known = list(self._spellings.near(word.small).items())
+            known = list(self._spellings.near(word.small.removesuffix("ing") or word.small).items())
         for spelling, likeness in known if not thing or thing.end - thing.start == 1 or thing.name.isupper() else ():
-            for keyword, strength in self._keywords[spelling].items():
+            for keyword, strength in self.keywords[spelling].items():
                 found[keyword] = max(strength * likeness, found.get(keyword, 0))
         return found | {form: strength for stem in forms for form, strength in self._topics.get(stem, {}).items()}
 
@@ -111,7 +115,7 @@ def _counts_a_thing(line: list[Word], at: int) -> bool:
     after = next((word for word in line[at + 1 :] if word.small not in words.DETERMINERS), line[at])
     things = (word.thing for word in (after, *line[max(at - 1, 0) : at]) if word is not line[at])
     return line[at].small in ("all", "every") and any(
-        it and not it.role and it.sureness >= FIRM and not it.name.isupper() for it in things
+        it and not it.role and (not it.names or (it.sureness >= FIRM and not it.name.isupper())) for it in things
     )
 
 

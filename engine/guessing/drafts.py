@@ -1,6 +1,6 @@
 """Each way to put a clause's things into a form's fields, with a score for the words that speak for it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from engine import english
@@ -53,6 +53,7 @@ class Clause(NamedTuple):
     things: list[Thing]
     cues: Mapping[str | int, list[Cue]]
     verb: str = ""  # of the order before it in the line
+    is_conditional: bool = False
 
 
 class Slots:
@@ -244,6 +245,7 @@ class Drafter:
         ):
             strength = best(part.keyword)
             may_lack = is_listed and not any(other.keyword == "BUT" for other in frame.parts)
+            may_lack &= part.keyword != "ALL" or denies is None or said >= NEAR or len(used) > 1
             score += min(strength, PLAIN) if strength else -9 if not may_lack else -1 if part.keyword == "ALL" else -2
         if frame.form.supply and denies is not None and (strength := best("ALL")) > PLAIN:
             score -= 0 if any(part.keyword == "ALL" for part in frame.parts) else strength
@@ -252,20 +254,34 @@ class Drafter:
             min(hint, TOPIC) * share for hint, share in zip(hints, (0.6, 0.4) if said else (1, 0.6), strict=True)
         )
         score += self._nouns(frame, used, taken)
-        if said < NEAR and denies is not None:
-            others = (cue for meaning, cues in self.clause.cues.items() if meaning in self.cues.listed for cue in cues)
-            rival = max((cue.strength for cue in others if self._speaks(cue, used, taken)), default=0)
+        is_expected = verb == self.clause.verb or len(self.cues.listed) == 1
+        score += HINT * self.clause.is_conditional
+        if denies is None:
+            score += NEAR * is_expected
+        elif said < NEAR:
+            rival = self._strongest(self.cues.listed, used, taken)
             if rival >= NEAR:
                 score -= rival if rival == OWN else rival / 2
-            elif verb == self.clause.verb:
+            elif is_expected:
                 score, said = score + NEAR - said, NEAR
-            needs_its_verb = denies or verb in words.DRASTIC or not (is_listed or frame.is_move)
-            if needs_its_verb and said + hints[0] * (verb in words.DRASTIC) < HINT:
-                score -= 9
-            elif said + hints[0] < 1 and verb not in words.GO_UNSAID:
-                score -= 1.8
-        score += NEAR * (denies is None and verb == self.clause.verb)
+            score -= self._cost_unsaid(frame, said, hints[0], denies)
+        elif self._strongest(["CANCEL"], used, taken) == OWN:
+            score -= 9  # "cancel the move to Eden"
         return score - 0.5 * (not is_listed), tuple(taken), said
+
+    def _cost_unsaid(self, frame: Frame, said: float, hint: float, denies: bool) -> float:
+        verb = frame.verb.keyword
+        needs_its_verb = denies or verb in words.DRASTIC or not (frame.form.is_listed or frame.is_move)
+        if needs_its_verb and said + hint * (verb in words.DRASTIC and verb != "CANCEL") < (
+            NEAR if verb == "CANCEL" else HINT
+        ):
+            return 9
+        return 1.8 if said + hint < 1 and verb not in words.GO_UNSAID else 0
+
+    def _strongest(self, verbs: Iterable[str], used: Sequence[Thing], taken: Sequence[int]) -> float:
+        """Of the words for these verbs that a draft leaves unexplained."""
+        cues = (cue for verb in verbs for cue in self.clause.cues.get(verb, ()))
+        return max((cue.strength for cue in cues if self._speaks(cue, used, taken)), default=0)
 
     def _speaks(self, cue: Cue, used: Sequence[Thing], taken: Sequence[int]) -> bool:
         word = self.line[cue.at]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.forms import Order
 from engine.guessing import mood, words
-from engine.guessing.cues import PLAIN, Cue, cues_of
+from engine.guessing.cues import NEAR, PLAIN, Cue, cues_of
 from engine.guessing.drafts import Clause, Draft, Drafter, Slots
 from engine.guessing.position import Candidate, Position, Rules
 from engine.guessing.spotting import FIRM, Spotter, Thing, Word, cut
@@ -17,8 +17,10 @@ from engine.reading.reader import Reader
 
 MOST_WORDS, _MOST_THINGS, _MOST_PIECES, _MOST_SETTLED = 120, 24, 8, 40
 _ORDER = 2.2  # what the evidence for each order must come to
+_FURTHER = 1.0  # and more for each after the first
 _CLOSE = 0.7  # the forecast decides between orders that are no further apart
-_LEFT_OUT, _STRANGE = 0.5, 0.12  # against the whole guess, for each thing and each word that it has no use for
+# Against the whole guess, for each thing, verb and other word that it has no use for.
+_LEFT_OUT, _IDLE_VERB, _STRANGE = 0.5, 0.8, 0.12
 _CUTS = {*words.JOINERS, ".", "!", "?", "so", "but", "while", "whilst", "meanwhile", "then"} - {"i"}
 
 
@@ -36,6 +38,7 @@ class _Line(NamedTuple):
     things: list[Thing]
     cues: dict[str | int, list[Cue]]
     frames: list[Frame]
+    is_conditional: bool = False
 
 
 class Guesser:
@@ -51,141 +54,109 @@ class Guesser:
         aliases |= {
             nickname: [known[name.lower()]] for nickname, name in reader.nicknames.items() if name.lower() in known
         }
-        self.spotter = Spotter(reader.vocabulary, aliases, self.cues.known)
+        self.spotter = Spotter(reader.vocabulary, aliases, self.cues.keywords)
         self.seats = {*reader.mentions.rivals, known.get(reader.seat, "")}
 
     def guess(self, text: str) -> Guess:
         line = cut(text)[:MOST_WORDS]
         things, cues = self.spotter.things(line)[:_MOST_THINGS], self.cues.find(line)
-        verbs = {id(line[cue.at]) for verb in self.cues.listed for cue in cues.get(verb, ()) if cue.strength >= PLAIN}
-        if not (things or verbs) or (not verbs and _is_a_signature(line)):
+        said = [
+            (verb, line[cue.at]) for verb in self.cues.listed for cue in cues.get(verb, ()) if cue.strength >= PLAIN
+        ]
+        for _, word in said:
+            word.is_verb = True
+        if not (things or said) or _is_a_signature(line):
             return Guess()
-        found = mood.judge(line, verbs, self.reader.mentions.rivals)
+        found = mood.judge(line, self.reader.mentions.rivals)
         for thing in things:
-            is_writer = (
-                thing.name.lower() == self.reader.seat
-                and not thing.role
-                and not any(id(word) in verbs for word in line[: thing.start])
-            )
-            line[thing.start].weight = min(line[thing.start].weight, mood.ASIDE if is_writer else 1)
+            if thing.name.lower() == self.reader.seat and not thing.role and not _has_verb(line[: thing.start]):
+                line[thing.start].weight = min(line[thing.start].weight, mood.ASIDE)  # it may be only the writer
         whole = _Line(line, [thing for thing in things if line[thing.start].weight], cues, self.cues.frames)
-        said = {
-            verb
-            for verb in self.cues.listed
-            for cue in cues.get(verb, ())
-            if id(line[cue.at]) in verbs and cue.strength >= PLAIN
-        }
-        named = [] if found.is_plainly_not_meant else self._named(whole, bool(said))
-        chosen = self._orders(
-            whole._replace(frames=list(filter(_may_wait, whole.frames))) if found.is_conditional else whole,
-            verbs,
-            bool(named),
-        )
-        if (found.is_doubtful and chosen) or (found.is_conditional and not chosen):
-            return Guess(is_doubtful=bool(chosen or self._orders(whole, verbs, False)))
-        if refusal := next((one.refusal for one in chosen if one.refusal), None):
-            if not any(one.orders for one in chosen):
-                return Guess(refusal=refusal.args[0])
-        if chosen:
-            return Guess([order for one in chosen for order in one.orders])
-        frames = [frame for frame in self.cues.frames if frame.verb.keyword in said and frame.form.is_listed]
+        verbs = {verb for verb, word in said if word.weight and not word.is_denied}
+        named = self._named(whole, bool(verbs))
+        waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
+        chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
+        if found.is_doubtful or (found.is_conditional and not chosen):
+            return Guess(is_doubtful=bool(chosen or self._orders(whole, False)))
+        if orders := [order for one in chosen for order in one.orders]:
+            return Guess(orders)
+        if refusal := next((one.refusal for one in chosen if one.refusal and (named or verbs)), None):
+            return Guess(refusal=refusal.message)
+        frames = [frame for frame in self.cues.frames if frame.verb.keyword in verbs and frame.form.is_listed]
         hints = (self.reader.lexicon.hints.get(word.small) for word in line if word.weight)
         return Guess(named=named, frames=frames, hint=next(filter(None, hints), ""))
 
     def _named(self, whole: _Line, has_verb: bool) -> list[str]:
-        """Not for a signature, a greeting to a seat, or a remark on one thing."""
+        """Not for a greeting to a seat, or a remark on one thing."""
         line = whole.words
         firm = [
             thing
             for thing in whole.things
             if thing.sureness >= FIRM
+            and not line[thing.start].is_denied
             and (thing.name not in self.seats or thing.role)
             and not thing.name.islower()
             and (thing.count or not thing.name.isupper())
             and (thing.sureness >= 1 or thing.count or has_verb)
         ]
-        weights = [line[thing.start].weight for thing in firm]
-        return [thing.name for thing in firm] if sum(weights) >= 1 else []
+        return [thing.name for thing in firm] if sum(line[thing.start].weight for thing in firm) >= 1 else []
 
-    def _orders(self, whole: _Line, verbs: set[int], is_an_error: bool) -> list[Candidate]:
-        """The best way to part the line into orders and the rest."""
-        line = whole.words
-        one = self._best(whole, 0, len(line), None)
-        best: tuple[float, list[Candidate]] = (one.score - _ORDER, [one]) if one else (0, [])
-        if (
-            self._left_out(whole, best[1])
-            or any(
-                id(word) in verbs and at not in one.draft.cues for at, word in enumerate(line) if one and not word.thing
+    def _orders(self, whole: _Line, is_an_error: bool) -> list[Candidate]:
+        """As one order, or as several. A line that would be an error anyway needs less evidence."""
+        line, one = whole.words, self._best(whole, 0, len(whole.words), None)
+        score, best = (one.score - _ORDER, [one]) if one else (0, [])
+        has_a_list = one and any(values[1:] for values in one.draft.fields.values()) and len(one.draft.fields) > 1
+        if has_a_list or _left_out(whole, best) or self._idle_verbs(whole, best):
+            ways = (score, best), self._in_pieces(whole)
+            score, best = max(
+                ways, key=lambda way: way[0] - _IDLE_VERB * self._idle_verbs(whole, way[1]) * bool(way[1])
             )
-            or (one and any(values[1:] for values in one.draft.fields.values()) and len(one.draft.fields) > 1)
-        ):
-            cuts = self._cuts(whole, verbs)
-            sofar: list[tuple[float, list[Candidate]]] = [(0, [])]
-            for end in cuts[1:]:
-                ways = [sofar[-1]]
-                for (score, before), start in zip(sofar, cuts, strict=False):
-                    if (
-                        (start, end) != (0, len(line))
-                        and (last := self._best(whole, start, end, before[-1] if before else None))
-                        and not (before and _repeats(last, before[-1]))
-                    ):
-                        ways.append((score + last.score - _ORDER - 1.6 * bool(before), [*before, last]))
-                sofar.append(max(ways, key=lambda way: way[0]))
-            best = max(best, sofar[-1], key=lambda way: way[0])
-        used = {at for one in best[1] for at in one.draft.cues}
-        strange = sum(
-            word.small.isalpha() and word.small not in words.COMMON and not word.thing and at not in used
-            for at, word in enumerate(line)
-        )
-        return (
-            best[1]
-            if is_an_error
-            or best[0] > 1 + _LEFT_OUT * min(self._left_out(whole, best[1]), 3) + _STRANGE * min(strange, 8)
-            else []
-        )
+        used = {at for one in best for at in one.draft.cues}
+        strange = sum(_is_strange(word) and at not in used for at, word in enumerate(line))
+        enough = 1 + _LEFT_OUT * min(_left_out(whole, best), 3) + _STRANGE * min(strange, 8)
+        return best if is_an_error or score > enough else []
 
-    def _left_out(self, whole: _Line, chosen: list[Candidate]) -> int:
-        used = {value.thing.start for one in chosen for value in one.draft.values} | {
-            at for one in chosen for at in one.draft.cues
-        }
-        return sum(
-            thing.start not in used
-            and ((thing.sureness >= FIRM and not thing.name.islower()) or thing.count is not None)
-            and not whole.words[thing.start].is_denied
-            for thing in whole.things
-        )
+    def _in_pieces(self, whole: _Line) -> tuple[float, list[Candidate]]:
+        """The best way to part the line into orders and the rest."""
+        cuts = _cuts(whole.words)
+        sofar: list[tuple[float, list[Candidate]]] = [(0, [])]
+        for end in cuts[1:]:
+            ways = [sofar[-1]]
+            for (score, before), start in zip(sofar, cuts, strict=False):
+                is_part = end - start < len(whole.words)
+                last = self._best(whole, start, end, before[-1] if before else None) if is_part else None
+                if last and not (before and _repeats(last, before[-1])):
+                    ways.append((score + last.score - _ORDER - _FURTHER * bool(before), [*before, last]))
+            sofar.append(max(ways, key=lambda way: way[0]))
+        return sofar[-1]
 
-    def _cuts(self, whole: _Line, verbs: set[int]) -> list[int]:
-        """Where an order may end: before a joining word or a verb, with something named since the last cut."""
-        line, cuts = whole.words, [0]
-        for at, word in enumerate(line):
-            is_inside = word.thing and word.thing.start < at
-            has_matter = any(other.thing or id(other) in verbs for other in line[cuts[-1] : at])
-            if (word.small in _CUTS or id(word) in verbs) and has_matter and not is_inside:
-                cuts.append(at)
-        return [*cuts[:_MOST_PIECES], len(line)]
+    def _idle_verbs(self, whole: _Line, chosen: list[Candidate]) -> int:
+        cues = {cue.at for verb in self.cues.listed for cue in whole.cues.get(verb, ()) if cue.strength >= NEAR}
+        idle = (whole.words[at] for at in cues.difference(*(one.draft.cues for one in chosen)))
+        return sum(word.weight == 1 and not word.thing for word in idle)
 
     def _best(self, whole: _Line, start: int, end: int, before: Candidate | None) -> Candidate | None:
         """Best first. A form's drafts are made, and a draft is settled, only while it could still win."""
+        line = whole.words
         things = [thing for thing in whole.things if start <= thing.start < end]
-        refers = not words.REFERRING.isdisjoint(word.small for word in whole.words[start:end])
+        refers = not words.REFERRING.isdisjoint(word.small for word in line[start:end])
         elsewhere = [
             word.thing
-            for at, word in enumerate(whole.words)
+            for at, word in enumerate(line)
             if word.thing and (refers or (word.weight and not start <= at < end))
         ]
         cues = {
             key: some
             for key, found in whole.cues.items()
-            if (some := [it for it in found if start <= it.at < end and whole.words[it.at].weight])
+            if (some := [it for it in found if start <= it.at < end and line[it.at].weight])
         }
         if before:
-            things = _carried(whole.words[start:end], things, before.draft)
-        drafter = Drafter(
-            Clause(whole.words, things, cues, before.draft.frame.verb.keyword if before else ""), self.slots, self.cues
-        )
+            things = _carried(line[start:end], things, before.draft)
+        verb = before.draft.frame.verb.keyword if before else ""
+        drafter = Drafter(Clause(line, things, cues, verb, whole.is_conditional), self.slots, self.cues)
         queue: list[tuple[float, int, Frame | Draft]] = []
-        serial, settled, tried = count(), [], 0
+        settled: list[Candidate] = []
+        serial, tried = count(len(whole.frames)), 0
         for rank, frame in enumerate(whole.frames):
             if (most := drafter.at_most(frame)) > _ORDER:
                 heappush(queue, (-most, rank, frame))
@@ -193,11 +164,11 @@ class Guesser:
             _, rank, next_best = heappop(queue)
             if isinstance(next_best, Draft):
                 tried += 1
-                settled += filter(None, [self.position.settle(next_best, whole.words, elsewhere)])
+                settled += filter(None, [self.position.settle(next_best, line, slice(start, end), elsewhere)])
                 continue
             for draft in drafter.drafts(next_best):
                 draft = draft._replace(score=draft.score - rank * 1e-4)
-                heappush(queue, (-draft.score, 1000 + next(serial), draft))
+                heappush(queue, (-draft.score, next(serial), draft))
         settled.sort(key=lambda it: -it.score)
         close = [it for it in settled if it.score > max(_ORDER, settled[0].score - _CLOSE)]
         if len({tuple(order.text for order in it.orders) for it in close}) > 1:
@@ -205,16 +176,44 @@ class Guesser:
         return next(iter(close), None)
 
 
-def _is_a_signature(line: list[Word]) -> bool:
-    """As "Lady Mara of Lortran" is, and "Templars York Kent" is not."""
-    others = [word for word in line if word.small.isalpha() and not word.thing]
-    return (
-        bool(others)
-        and all(word.is_capital or word.small in ("of", "the", "and") for word in others)
-        and not any(word.small in words.ROLES for word in others)
-        and any(word.small != "and" for word in others)
-        and all(word.is_capital for word in line if word.thing and word.thing.names and word.small not in ("of", "the"))
+def _has_verb(some: list[Word]) -> bool:
+    return any(word.is_verb for word in some)
+
+
+def _is_strange(word: Word) -> bool:
+    return word.small.isalpha() and word.small not in words.COMMON and not word.thing
+
+
+def _left_out(whole: _Line, chosen: list[Candidate]) -> int:
+    used = {value.thing.start for one in chosen for value in one.draft.values}
+    used.update(*(one.draft.cues for one in chosen))
+    return sum(
+        (thing.sureness >= FIRM and not thing.name.islower()) or thing.count is not None
+        for thing in whole.things
+        if thing.start not in used and not whole.words[thing.start].is_denied
     )
+
+
+def _cuts(line: list[Word]) -> list[int]:
+    """Where an order may end: before a joining word or a verb, with something named since the last cut."""
+    cuts = [0]
+    for at, word in enumerate(line):
+        is_inside = word.thing and word.thing.start < at
+        has_matter = any(other.thing or other.is_verb for other in line[cuts[-1] : at])
+        if (word.small in _CUTS or word.is_verb) and has_matter and not is_inside:
+            cuts.append(at)
+    return [*cuts[:_MOST_PIECES], len(line)]
+
+
+def _is_a_signature(line: list[Word]) -> bool:
+    """As "Lady Mara of Lortran" and "Trade Marketing Manager" are, and "Templars York Kent" is not."""
+    spoken = [word for word in line if word.small[0].isalnum() and word.small not in ("of", "the", "and")]
+    others = [word for word in spoken if not word.thing and not word.is_verb]
+    if not all(word.is_capital and word.small not in words.ROLES for word in spoken):
+        return False
+    if _has_verb(line):
+        return len(others) > 1 and not any(it.thing and it.thing.sureness >= 1 and not it.is_verb for it in line)
+    return bool(others) or any(word.small in ("of", "the") and not word.thing for word in line)
 
 
 def _repeats(later: Candidate, earlier: Candidate) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 from engine.guessing.words import IRREGULAR
 from engine.names import singular
@@ -31,13 +31,16 @@ def _likeness(typed: str, known: str) -> float:
     slips = OSA.distance(typed, known, score_cutoff=3)
     if slips == 1 and max(length, len(known)) > 3:
         return 0.7 if length > 4 else 0.6
-    is_akin = (
-        shared > 5
-        or (shared > 3 and shared >= len(known) - 1)
-        or (shared > 0
-        and slips <= min(length, len(known), 9) // 3)
-    )
+    if slips == 1 and shared and length == len(known) == 3:
+        return 0.5
+    has_its_stem = shared > 5 or (shared > 3 and shared >= len(known) - 1)
+    is_akin = has_its_stem or (shared > 0 and slips <= min(length, len(known), 9) // 3)
     return 0.6 if is_akin and length > 3 else 0
+
+
+def resembles(typed: str, expected: str) -> bool:
+    """Enough for the next word of a name that has begun."""
+    return len(typed) > 3 and JaroWinkler.similarity(typed, expected) > 0.8
 
 
 class Spellings:

@@ -5,34 +5,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.guessing import words
-from engine.guessing.spotting import FIRM, Word
+from engine.guessing.spotting import FIRM, Thing, Word
 
 ASIDE = 0.6  # the weight of a reason, or of a statement
 _STOPS = (".", "!", "?")
-_TURNS = ("so", "but", "therefore", "anyway")  # what follows them is the writer's own again
+_RESULTS = ("so", "therefore", "hence")  # what stands before them is only a reason
+_TURNS = (*_RESULTS, "but", "anyway")  # what follows them is the writer's own again
 _BREAKS = {",", ":", "while", "though", "although", "which", "then", *_TURNS, *words.REASONS, *words.CONDITIONS}
-_WRITER = ("i", "we", "i've", "we've", "i'd", "we'd")
-_WISHES = {
-    "time",
-    "be",
-    "get",
-    "have",
-    "want",
-    "need",
-    "like",
-    "is",
-    "are",
-    "as",
-}  # before "built", they make it no past
+_WRITER = {"i", "we", "i've", "we've", "i'd", "we'd"}
+_AFRESH = {*_WRITER, "i'll", "we'll", "i'm", "we're", "let", "please", "time"}
+_WISHES = {"time", "be", "get", "have", "want", "need", "like", "is", "are", "as"}  # "I want it built" is no past
 _RESOLVES = {"decided", "agreed", "opted", "need", "proceed", "got"}
 _TIMES = {"turn", "round", "time", "game", "week", "year", "court", "campaign", "phase"}
 _FORETELLS = {"will", "is", "has", "must", "should", "would", "can", "could", "might", "going", "gonna", "just", "to"}
 _HARMLESS = {"possible", "can", "please", "afford", "ok", "okay", "allowed", "needed", "necessary", "would", "may"}
+_ADVICE = {("wants", "me"), ("you", "should"), ("you", "must"), ("according", "to")}
 
 
 @dataclass
 class Mood:
-    is_plainly_not_meant: bool = False  # some of it is a question, a denial, the past or another's words
     is_doubtful: bool = False
     is_conditional: bool = False
 
@@ -47,157 +38,215 @@ def _weigh(some: list[Word], weight: float) -> None:
         word.weight = min(word.weight, weight)
 
 
-class _Judge:
-    def __init__(self, verbs: Collection[int], rivals: Collection[str]) -> None:
-        self.verbs, self.rivals, self.mood = verbs, rivals, Mood()
+def _spoken(some: list[Word]) -> list[str]:
+    return [word.small for word in some if word.small[0].isalnum()]
 
-    def _named(self, some: list[Word]) -> int:
-        return len({word.thing for word in some if word.thing and word.thing.sureness >= FIRM})
+
+def _things(some: list[Word]) -> set[Thing]:
+    return {word.thing for word in some if word.thing and word.thing.sureness >= FIRM}
+
+
+def _named(some: list[Word]) -> int:
+    return sum(not thing.is_a_keyword for thing in _things(some))
+
+
+def _has_verb(some: list[Word]) -> bool:
+    return any(word.is_verb for word in some)
+
+
+def _is_whole(some: list[Word]) -> bool:
+    """Whether it has enough for an order."""
+    return len(_things(some)) + any(word.is_verb and not word.thing for word in some) > 1
+
+
+def _scope(clause: list[Word], at: int) -> list[Word]:
+    """An order that is whole before the word stands: "buy the Templars they were good"."""
+    return clause[at:] if _is_whole(clause[:at]) else clause
+
+
+class _Judge:
+    def __init__(self, rivals: Collection[str]) -> None:
+        self.rivals, self.mood = rivals, Mood()
 
     def _is_rival(self, word: Word) -> bool:
         return bool(word.thing and word.thing.sureness >= 1 and word.thing.name in self.rivals)
-
-    def _has_verb(self, some: list[Word]) -> bool:
-        return any(id(word) in self.verbs for word in some)
-
-    def _scope(self, clause: list[Word], at: int) -> list[Word]:
-        """An order that is whole before the word stands: "buy the Templars they were good"."""
-        before = clause[:at]
-        return clause[at:] if self._named(before) + self._has_verb(before) > 1 else clause
-
-    def _silence(self, some: list[Word]) -> None:
-        self.mood.is_plainly_not_meant |= bool(self._named(some)) or self._has_verb(some)
-        _weigh(some, 0)
 
     def sentence(self, sentence: list[Word]) -> None:
         clauses = list(_parted(sentence, before=_BREAKS))
         for number, clause in enumerate(clauses):
             rest = [word for later in clauses[number:] for word in later]
-            small = [word.small for word in clause if word.small[0].isalnum()]
-            is_asked = rest[-1].small == "?" and (number == len(clauses) - 1 or (small[:1] and small[0] in words.ASKING))
-            if not _is_a_request(small) and (is_asked or _asks(small)):
-                self._silence(rest)
-            elif self._is_anothers(clause):
-                self._silence(next(_parted(rest, before=_TURNS)))
-            elif small and _supposes(small, is_first=not number):
-                is_harmless = not self._named(clause) and (number or not _HARMLESS.isdisjoint(small))
-                self.mood.is_conditional |= not is_harmless
-                _weigh(clause if clause is not clauses[-1] or number else [], ASIDE)
+            governed, small = next(_parted(rest, before=_TURNS)), _spoken(clause)
+            is_reason = clause[0].small in words.REASONS or any(word.small in _RESULTS for word in rest[1:])
+            is_asked = rest[-1].small == "?" and (clause is clauses[-1] or not words.ASKING.isdisjoint(small[:1]))
+            supposes = _supposes(small, is_first=not number and clause is not clauses[-1]) and not is_asked
+            if not (supposes or _is_a_request(_spoken(sentence)) or _is_a_request(small)) and (
+                is_asked or _asks(small)
+            ):
+                _weigh(rest if is_asked or not number else governed, 0)
+            elif _is_hearsay(clause):
+                _weigh(governed, 0)
+            elif supposes:
+                self._condition(clause, is_first=not number, is_all=len(clauses) == 1)
+            elif self._is_a_rivals_doing(clause):
+                _weigh(self._until_afresh(clauses[number:]), 0)
             else:
-                self._clause(clause, next(_parted(rest, before=_TURNS)))
-            if small and _supposes(small, is_first=not number) and any(map(self._is_rival, clause)):
-                self.mood.is_doubtful = True
+                self._clause(clause, governed, is_reason)
 
-    def _is_anothers(self, clause: list[Word]) -> bool:
-        small = [word.small for word in clause]
-        for at, (word, following) in enumerate(pairwise([*small, ""])):
-            is_reported = (
-                (word in words.HEARSAY
-                and "as" not in small[:at]
-                and self._scope(clause, at)[0] is not clause[at])
-                or (word in words.HEARSAY and not at)
-            )
-            if is_reported or (word, following) in (("wants", "me"), ("you", "should"), ("you", "must")):
+    def _condition(self, clause: list[Word], is_first: bool, is_all: bool) -> None:
+        is_harmless = not _named(clause) and (not is_first or not _HARMLESS.isdisjoint(_spoken(clause)))
+        self.mood.is_conditional |= not is_harmless
+        self.mood.is_doubtful |= any(map(self._is_rival, clause)) or clause[0].small == "whether"
+        _weigh([] if is_all else clause, ASIDE)
+
+    def _until_afresh(self, clauses: list[list[Word]]) -> list[Word]:
+        """The first, and those that go on from it."""
+        found = list(clauses[0])
+        for clause in clauses[1:]:
+            first = next((word for word in clause if word.small[0].isalnum()), clause[0])
+            is_command = first.is_verb and not first.small.endswith(("s", "ed", "ing"))
+            if first.small in (*_TURNS, *_AFRESH) or is_command or (first.thing and not self._is_rival(first)):
+                break
+            found += clause
+        return found
+
+    def _is_a_rivals_doing(self, clause: list[Word]) -> bool:
+        for at, (word, following) in enumerate(pairwise(clause)):
+            is_subject = self._is_rival(word) and word.thing and not word.thing.role and not word.is_owner
+            if (
+                not is_subject
+                or _has_verb(clause[:at])
+                or _things(clause[:at]) - {word.thing}
+                or following.small == "to"
+            ):
+                continue
+            doing = next((other for other in clause[at + 1 :] if other.small not in _FORETELLS), following)
+            is_told = following.small in _FORETELLS or following.small.endswith("s")
+            is_reported = "that" in _spoken(clause[at + 2 : at + 3])
+            goes_on = following.small == "is" and doing.small.endswith("ing")
+            if following.small == "has" or _is_a_past_form(following) or is_reported or goes_on:
                 return True
-            is_subject = self._is_rival(clause[at]) and not clause[at].thing.role and not self._has_verb(clause[:at])
-            if is_subject and not self._named(clause[: at - 1] if at else []) and following != "to":
-                doing = next((word for word in clause[at + 1 :] if word.small not in _FORETELLS), None)
-                is_told = following in _FORETELLS or following.endswith("s")
-                is_past = following.endswith("ed") or following in words.IRREGULAR
-                if following == "has" or is_past or (doing and is_told and id(doing) in self.verbs):
-                    return True
-        return "your" in small and self._named(clause) > 0 and not self._has_verb(clause[: small.index("your")][2:])
-
-    def _clause(self, clause: list[Word], rest: list[Word]) -> None:
+            if is_told and doing.is_verb:
+                return True
         small = [word.small for word in clause]
-        governed = clause if self._named(clause) else rest  # as "Last turn," does
-        if not words.STAYING.isdisjoint(small) or not words.REASONS.isdisjoint(small[:1]):
+        theirs = clause[small.index("your") :] if "your" in small else []
+        return _named(theirs[:4]) > 0 and not _has_verb(clause[2 : len(clause) - len(theirs)])
+
+    def _clause(self, clause: list[Word], rest: list[Word], is_reason: bool) -> None:
+        small = [word.small for word in clause]
+        governed = clause if _named(clause) or is_reason else rest  # as "Last turn," does
+        if not words.STAYING.isdisjoint(small) or small[0] in words.REASONS:
             _weigh(clause, ASIDE)
         for at, word in enumerate(clause):
             before, after = small[at - 1] if at else "", small[at + 1] if at + 1 < len(small) else ""
+            is_trailing = "to" in small[3:at] and _named(clause) > 2 and _is_whole(clause[:at])
             if word.thing and word.thing.sureness >= 1 and word.is_capital and at:
                 continue  # a planet called Hope
             if word.small in ("last", "previous") and after in _TIMES and {"as", "like"}.isdisjoint(small):
-                self._silence(
-                    governed
-                    if at < 3
-                    else self._scope(clause, at)
-                    if "to" in small[3:at] and self._named(clause) > 2
-                    else clause
-                )
+                _weigh(governed if at < 3 else clause[at:] if is_trailing else clause, 0)
             elif _is_past(clause, at):
-                self._silence(
-                    clause if at and clause[at - 1].thing and word.small not in words.PAST else self._scope(clause, at)
+                _weigh(
+                    clause if at and clause[at - 1].thing and word.small not in words.PAST else _scope(clause, at), 0
                 )
             elif word.small in words.NEGATIONS and after not in ("", ","):
-                scope = self._scope(clause, at)
-                self.mood.is_plainly_not_meant |= bool(self._named(scope))
-                for denied in scope:
+                self.mood.is_doubtful |= after in words.DECIDING
+                for denied in _scope(clause, at):
                     denied.is_denied = True
-            elif _doubts(before, word.small, after):
-                is_trailing = self._scope(clause, at) is not clause and "to" in small[3:at] and self._named(clause) > 2
-                self.mood.is_doubtful |= not is_trailing and bool(self._named(governed))
-            elif word.small in words.STATING and after != "to" and not after.endswith(("ing", "ed")):
-                _weigh(self._scope(clause, at), ASIDE)
+            elif _doubts(before, word.small, after) or _is_undecided(clause, at):
+                if is_reason:
+                    _weigh(clause, 0)
+                else:
+                    self.mood.is_doubtful |= not is_trailing and bool(_things(governed) or _has_verb(governed))
+            elif word.small in words.STATING and after not in ("to", "now") and not after.endswith(("ing", "ed")):
+                _weigh(_scope(clause, at), ASIDE)
         is_social = not words.SMALL_TALK.isdisjoint(small) or ("see", "you") in pairwise(small)
-        if (
-            is_social
-            and self._named([word for word in clause if not self._is_rival(word)]) < 2
-            and not self._has_verb([w for w in clause if not w.thing])
-        ):
+        is_about_the_game = _named([word for word in clause if not self._is_rival(word)]) > 1
+        if is_social and not is_about_the_game and not _has_verb([word for word in clause if not word.thing]):
             _weigh(clause, ASIDE / 2)
 
 
-def _is_a_request(small: list[str]) -> bool:
-    opening = " ".join(word for word in small[:4] if word not in ("please", "and", "so"))
-    return opening.startswith(("can you", "could you", "would you", "can we", "could we", "how about")) or (
-        opening.startswith(("can i", "could i", "may i")) and not {"have", "get", "please"}.isdisjoint(small)
+def _is_hearsay(clause: list[Word]) -> bool:
+    small = [word.small for word in clause]
+    is_cited = small[0] == "per" and any(word.is_owner for word in clause)
+    return is_cited or any(
+        pair in _ADVICE or (pair[0] in words.HEARSAY and "as" not in small[:at] and not _is_whole(clause[:at]))
+        for at, pair in enumerate(pairwise([*small, ""]))
     )
+
+
+def _is_a_request(small: list[str]) -> bool:
+    first, second, *rest = *(word for word in small if word not in ("and", "so")), "", ""
+    first, second = (second, rest[0]) if first == "please" and rest else (first, second)
+    if first not in ("can", "could", "would", "will", "may", "might"):
+        return (first, second) == ("how", "about")
+    if second == "i":
+        return not {"have", "get", "please", "pls", "ask"}.isdisjoint(small)
+    return second in ("you", "u", "we") and {"tell", "explain", "know", "think", "confirm", "check"}.isdisjoint(rest)
 
 
 def _asks(small: list[str]) -> bool:
     first, second, *_ = *small, "", ""
-    return (first in words.QUESTIONS - {"which", "where", "who"}) or (
-        first in words.ASKING and second in words.PRONOUNS and first != "do"
+    return first in words.QUESTIONS or (
+        first in words.ASKING and first != "do" and (second in words.PRONOUNS or second in ("my", "possible"))
     )
 
 
 def _supposes(small: list[str], is_first: bool) -> bool:
-    return small[0] in words.CONDITIONS or (is_first and small[0] == "should") or small[:2] == ["in", "case"]
+    return bool(small) and (small[0] in words.CONDITIONS or (is_first and small[0] == "should"))
+
+
+def _is_a_past_form(word: Word) -> bool:
+    return (word.small.endswith("ed") or word.small in words.IRREGULAR) and word.small not in _RESOLVES
 
 
 def _is_past(clause: list[Word], at: int) -> bool:
     word, earlier = clause[at], [word.small for word in clause[:at]]
     if word.small in words.PAST:
         return True
-    if word.small in _RESOLVES or not (word.small.endswith("ed") or word.small in words.IRREGULAR) or not at:
+    if not _is_a_past_form(word) or word.thing:
         return False
+    if not at:
+        return word.is_verb
     if any(subject in (*_WRITER, "he", "she", "they", "you") for subject in earlier[-3:]):
         return _WISHES.isdisjoint(earlier) or earlier[-1] == "have"
-    is_all_said = not any(later.thing and later.thing.sureness >= FIRM for later in clause[at + 1 :]) and "by" not in (
-        w.small for w in clause[at:]
-    )
+    is_all_said = not _things(clause[at + 1 :]) and "by" not in _spoken(clause[at:])
     subject = clause[at - 1].thing
-    return bool(subject and not word.thing and not subject.count and is_all_said and _WISHES.isdisjoint(earlier))
+    return bool(subject and not subject.count and is_all_said and _WISHES.isdisjoint(earlier))
 
 
 def _doubts(before: str, word: str, after: str) -> bool:
+    is_ahead = word in ("next", "later", "future", "another", "few", "couple") and after.removesuffix("s") in _TIMES
     return (
-        word in words.DOUBTS
-        or (
-            word in ("next", "later", "future", "another", "few", "couple")
-            and after.removesuffix("s") in _TIMES
-            and before != "for"
-        )
-        or (word, after) in (("one", "day"), ("wish", "i"), ("could", "have"), ("should", "have"))
+        (word in words.DOUBTS and after != "i")
+        or (is_ahead and before != "for")
+        or (word, after) in (("one", "day"), ("some", "day"), ("wish", "i"), ("could", "have"), ("should", "have"))
         or (word in ("could", "may") and before in _WRITER)
-        or (word == "would" and (before == "it" or after not in ("like", "love", "be", "you", "prefer")))
+        or (word == "would" and (before == "it" or after not in ("like", "love", "you", "prefer", "rather", "very")))
     )
 
 
-def judge(line: list[Word], verbs: Collection[int], rivals: Collection[str]) -> Mood:
-    """Sets each word's weight, and whether it is denied. `verbs` has the id of each word that is plainly an order's."""
-    judging = _Judge(verbs, rivals)
+def _is_undecided(clause: list[Word], at: int) -> bool:
+    """As "Paris or Frisia" is, and "Paris or else Frisia" and "4 or less" are not."""
+    return clause[at].small == "or" and at > 0 and _named(clause[at - 1 : at]) + _named(clause[at + 1 : at + 2]) == 2
+
+
+def _follow_pronouns(line: list[Word]) -> None:
+    """In "I have no use for Famine, bin it", the card is meant after all. In "Famine: never use it", it is denied."""
+    start = 0
+    for clause in _parted(line, after=_STOPS, before=_BREAKS):
+        pronoun = next((word for word in clause if word.small in words.REFERRING and word.weight == 1), None)
+        if pronoun and not _named(clause) and any(word.is_verb for word in clause):
+            for thing in _things(line[:start]):
+                word = line[thing.start]
+                if word.is_denied or not word.weight:
+                    word.weight, thing.role, thing.count = ASIDE, "", None
+                word.is_denied = pronoun.is_denied
+        start += len(clause)
+
+
+def judge(line: list[Word], rivals: Collection[str]) -> Mood:
+    """Sets each word's weight, and whether it is denied."""
+    judging = _Judge(rivals)
     for sentence in _parted(line, after=_STOPS):
         judging.sentence(sentence)
+    _follow_pronouns(line)
     return judging.mood

@@ -20,7 +20,7 @@ from engine.slots import Name, Several
 Held = Mapping[str, int | None]
 # A ruleset's `choices` may itself parse faulty lines, and a guess at those would ask for the choices again.
 IS_ASKING = ContextVar("is_asking", default=False)
-_NOT_THERE, _NOT_HELD, _TOO_FEW = 3.0, 2.0, 0.3
+_NOT_THERE, _NOT_HELD, _OVERLOOKED, _TOO_FEW = 3.0, 2.0, 2.0, 0.3
 
 
 class Rules(Protocol):
@@ -67,8 +67,8 @@ class Position:
             self._holdings[supply.holdings] = supply.holdings(self.view)
         return self._holdings[supply.holdings] if supply else {}
 
-    def settle(self, draft: Draft, line: list[Word], elsewhere: Sequence[Thing]) -> Candidate | None:
-        """`elsewhere` has the things of the line's other clauses. The score never rises."""
+    def settle(self, draft: Draft, line: list[Word], span: slice, elsewhere: Sequence[Thing]) -> Candidate | None:
+        """`span` is its clause, and `elsewhere` has the things of the others. The score never rises."""
         frame, fields, score = draft.frame, dict(draft.fields), draft.score
         supply = frame.form.supply
         source = next(
@@ -84,6 +84,7 @@ class Position:
                 )
                 if name is None:
                     return None
+                score -= _OVERLOOKED * self._overlooks(draft, part, line[span], name)
                 fields[at] = (Value(Thing(0, 0, {}), name, False, 0),)
         lines = []
         for each in self._shares(frame, fields):
@@ -97,6 +98,16 @@ class Position:
             offered = self.reader.spelt(refusal.fix) if len(lines) == 1 else []
             return Candidate(score, draft, offered) if offered else Candidate(score - cost, draft, [], refusal)
         return Candidate(score, draft, [order for some in read for order in some]) if all(read) else None
+
+    def _overlooks(self, draft: Draft, part: Part, clause: list[Word], name: str) -> bool:
+        """Whether the draft passes over a name that would do for the field, only to make one up."""
+        used = {value.thing for value in draft.values}
+        spare = (word.thing for word in clause if word.thing and word.weight == 1 and not word.is_denied)
+        return any(
+            thing not in used and thing.sureness >= 1 and thing.name != name and self.slots.takes(part.slot, thing.name)
+            for thing in spare
+            if part.slot
+        )
 
     def _offered(self, draft: Draft, part: Part, names: Sequence[str]) -> list[str]:
         """Those that some choice has in this field, beside the draft's other names."""
@@ -141,11 +152,11 @@ class Position:
         return [fields]
 
     def _spelt(self, frame: Frame, fields: Mapping[int, tuple[Value, ...]], line: list[Word], held: Held) -> list[str]:
-        parts = []
+        parts, used = [], [value.thing for values in fields.values() for value in values]
         for at, part in enumerate(frame.parts):
             values = sorted(fields.get(at, ()), key=lambda value: not value.is_counted)
             items = (
-                f"{_count(frame, value, line, held)} {value.name}" if value.is_counted else value.name
+                f"{_count(value, used, line, held)} {value.name}" if value.is_counted else value.name
                 for value in values
             )
             parts += [part.keyword, ", ".join(items)]
@@ -163,12 +174,15 @@ def _shortfall(goods: Sequence[Value], held: Held | None) -> float:
     return _NOT_HELD * sum(value.name not in held for value in goods) + _TOO_FEW * sum(is_short)
 
 
-def _count(frame: Frame, value: Value, line: list[Word], held: Held) -> int:
+def _count(value: Value, used: Sequence[Thing], line: list[Word], held: Held) -> int:
     thing = value.thing
     if thing.count is not None:
         return thing.count
     typed, before = line[thing.end - 1].small, [word.small for word in line[max(thing.start - 3, 0) : thing.start]]
     is_many = is_plural(typed) or typed in english.COLLECTIVES or len(typed) < 4 or "all" in before
+    spare = (word.thing for word in line[thing.end :] if word.thing and not word.thing.names and not word.thing.role)
+    if is_many and (number := next(spare, None)) and number.count and number not in used:
+        return number.count  # "the pilgrims can fly, so all three go"
     if is_many and before[-1:] in (["to"], ["too"]):
         return 2  # as dictation spells it
     return (is_many and held.get(value.name)) or 1

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from engine import english
 from engine.guessing import words
-from engine.guessing.likeness import Spellings
+from engine.guessing.likeness import Spellings, resembles
 from engine.names import Names, plain_words, singular
 
 _REWRITTEN = [
@@ -21,14 +21,25 @@ _REWRITTEN = [
         (r"\bw/o\b|\b(?:apart|aside) from\b|\bexcept for\b|\bother than\b|\bbut not\b", " except "),
         (r"\bw/|\bw\b", " with "),
         (r"\bout of\b", "from"),
+        (r"\b(?:accompanied|escorted|led|commanded) by\b", "with"),
+        (r"\bfollowed by\b|\bafter that\b", " , "),
+        (r"\b(?:just )?in case\b(?! of)", "because"),
+        (r"\bin (?:the )?(?:event|case) (?:of|that)\b|\bas long as\b", "if"),
+        (r"\ball the best\b", "regards"),
+        (
+            r"\bbe (?:so )?(?:kind|good) (?:as|enough) to\b|\b(?:see|wonder(?:ing)?) if (?:you|he|she|they) c\w+|"
+            r"(?:\b(?:i|it) (?:would|should)|\bi'd) (?:be (?:\w+ ){1,2}?|appreciate (?:it )?)if\b|\bhad (?:better|best)\b",
+            "please",
+        ),
         (r"\bby way of\b", "via"),
         (r"\b(?:don'?t|do not) forget\b|\bno matter\b|\b(?:may|might) as well\b|\bfull stop\b|\bperiod$", " "),
         (r"\bcomma\b|\s-+\s|[()\[\]|…]|\.{2,}", " , "),
         (r"\b(?:no|oops|er|wait),? (?:wait|sorry|no|actually)\b|\b(?:i mean|make that|correction|or rather)\b", " ~ "),
-        (r"\b\w+n't\b|\b(?:do|wo|ca|is|did|should)nt\b|\bcannot\b|\bhold off\b|\b(?:instead of|rather than)\b", "not"),
+        (r"\b\w+n't\b|\b(?:do|wo|ca|is|did|should)nt\b|\bcannot\b|\b(?:instead of|rather than)\b", "not"),
+        (r"\bhold off\b|\b(?:stop|cease|quit)(?= \w+ing\b)|\b(?:refuse|decline) to\b", "not"),
     )
 ]
-_LATIN = "a-zà-öø-ɏ"
+_LATIN = "a-zß-öø-ɏ"
 _TOKEN = re.compile(
     rf"\d\d?,\d\d?\b|\d+(?:st|nd|rd|th)\b|\d+|[{_LATIN}]+(?:'[a-z]+)?|[^\W\d_{_LATIN}]+|\S", re.IGNORECASE
 )
@@ -42,6 +53,7 @@ class Word:
     small: str
     is_capital: bool = False
     is_owner: bool = False  # it had "'s"
+    is_verb: bool = False  # plainly that of an order
     weight: float = 1  # as evidence: less in an aside, and none where it is not meant
     is_denied: bool = False
     thing: "Thing | None" = None
@@ -64,6 +76,11 @@ class Thing:
     def name(self) -> str:
         return max(self.names, key=self.names.__getitem__, default="")
 
+    @property
+    def is_a_keyword(self) -> bool:
+        """As SAFE and "card" are, though some slot takes them."""
+        return all(name.isupper() or name.islower() for name, sureness in self.names.items() if sureness >= FIRM)
+
 
 def cut(text: str) -> list[Word]:
     for pattern, replacement in _REWRITTEN:
@@ -83,10 +100,12 @@ class _Index:
     def __init__(self, names: Names) -> None:
         self.hits: dict[str, list[_Hit]] = defaultdict(list)
         self.initials: dict[str, list[_Hit]] = defaultdict(list)
+        self.following: dict[_Hit, str] = {}
         for spelling, name in names.spellings.items():
             parts = [singular(word) for word in plain_words(spelling) if word not in _INSIDE_A_NAME]
             for at, part in enumerate(parts):
                 self.hits[part].append((name, at, len(parts)))
+                self.following[name, at - 1, len(parts)] = part
             if parts[1:]:
                 self.hits["".join(parts)].append((name, 0, 1))
                 self.initials["".join(part[0] for part in parts)].append((name, 0, 1))
@@ -97,9 +116,11 @@ _index_of = lru_cache(maxsize=512)(_Index)
 
 
 class Spotter:
-    """`aliases` are whole phrases for a name, such as "home". `verbs` are never taken for a slip."""
+    """`aliases` are whole phrases for a name, such as "home". `verbs`, each with its keywords, are no slips."""
 
-    def __init__(self, vocabulary: Sequence[Names], aliases: Mapping[str, Sequence[str]], verbs: Collection[str]):
+    def __init__(
+        self, vocabulary: Sequence[Names], aliases: Mapping[str, Sequence[str]], verbs: Mapping[str, Collection[str]]
+    ) -> None:
         self._indexes, self._aliases, self._verbs = list(map(_index_of, vocabulary)), aliases, verbs
 
     def _exactly(self, small: str) -> dict[_Hit, float]:
@@ -111,7 +132,8 @@ class Spotter:
         if small in words.COMMON or not small.isalpha():
             return found
         if found or small in self._verbs:
-            return found
+            longer = (it.lower() for it in self._verbs.get(small, ()) if it.lower().startswith(small[:4]))  # "mercs"
+            return found or {hit: 0.9 for keyword in longer for hit in self._exactly(keyword)}
         benefit = 0.1 * word.is_capital
         for index in self._indexes:
             for known, likeness in index.spellings.near(small).items():
@@ -119,6 +141,15 @@ class Spotter:
             for hit in index.initials.get(small, ()) or index.initials.get(small.removesuffix("s"), ()):
                 found[hit] = 0.8 + benefit
         return found
+
+    def _going_on(self, hit: _Hit, word: Word, hits: dict[_Hit, float]) -> dict[_Hit, float]:
+        """How the word may go on with a name that has begun. It need be less like it than on its own."""
+        name, place, size = hit
+        if found := {it: hits[it] for it in hits if it[0] == name and it[2] == size and it[1] > place}:
+            return found
+        expected = (index.following.get(hit) for index in self._indexes)
+        is_like = word.small not in words.COMMON and any(it and resembles(singular(word.small), it) for it in expected)
+        return {(name, place + 1, size): 0.7} if is_like else {}
 
     def _at(self, line: list[Word], hits: list[dict[_Hit, float]], start: int) -> Thing | None:
         """The longest run of words from here that are all of one name."""
@@ -130,9 +161,8 @@ class Spotter:
                 continue
             runs = {
                 hit: [*sofar, likeness]
-                for (name, place, size), sofar in runs.items()
-                for hit, likeness in hits[at].items()
-                if hit[0] == name and hit[2] == size and hit[1] > place
+                for last, sofar in runs.items()
+                for hit, likeness in self._going_on(last, line[at], hits[at]).items()
             }
             if not runs or (line[at - 1].small in ("and", "the") and len(next(iter(runs.values()))) < 3):
                 break
@@ -140,7 +170,9 @@ class Spotter:
         for (name, place, size), each in found.items():
             share = 1 if len(each) == size else 0.9 if place == size - 1 else 0.8
             is_hidden = share < 0.9 and any(hit[2] == 1 and sofar == [1] for hit, sofar in found.items())
-            if share == 1 or each[1:] or not (first in words.COMMON or first.isdecimal() or is_hidden):
+            if first in words.DOUBTS and not start and not each[1:]:
+                share = 0.7  # "Hope you are well" has its capital anyway
+            if size == 1 or each[1:] or not (first in words.COMMON or first.isdecimal() or is_hidden):
                 names[name] = max(names.get(name, 0), share * max(each) + 0.12 * (len(each) - 1))
         for length in (3, 2, 1):
             run = [word.small for word in line[start : start + length]]

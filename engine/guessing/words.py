@@ -58,12 +58,12 @@ NEAR = {
     "BUILD": "gimme add forge levy sign baue bauen kaufe achete compro compra costruisci",
     "ATTACK": "storm crush smash raid war descend greife angriff ataco attaque",
     "PLAY": "unleash invoke trigger commit spiele joue juego",
-    "DISCARD": "bin burn chuck junk trash shed away rid",
+    "DISCARD": "drop bin burn chuck junk trash shed away rid",
     "CUTS": "drop shed",
     "SHOW": "see visible",
     "DISBAND": "sack retire decommission scuttle discharge rid delete remove",
     "ABANDON": "relinquish cede quit renounce",
-    "CANCEL": "forget clear reset revoke rescind undo default scrap remove",
+    "CANCEL": "lift forget clear reset revoke rescind undo default scrap remove",
     "DIPLOMACY": "talk persuade charm envoy ambassador convince",
     "INTRIGUE": "poach lure flip",
     "ASSASSINATE": "dead death slay poison knife stab bump eliminate assassin",
@@ -97,14 +97,16 @@ IRREGULAR = _by_word(
 NEGATIONS = _set("not no never nor neither nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
 CONDITIONS = _set("if iff unless when whether provided assuming suppose once wenn falls si se если")
 DOUBTS = _set(
-    "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
-    "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking vielleicht quizas"
+    "either nearly almost maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
+    "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking vielleicht quizas "
+    "tbd idk undecided"
 )
+DECIDING = _set("decide decided sure certain know")  # denied, they are a doubt
 HEARSAY = _set(
     "says said told tells reckons suggests suggested claims thinks asked asks wrote written heard rumor rumour"
 )
-PAST = _set("was were had did been yesterday ago")
-QUESTIONS = _set("how what why where who which warum wie pourquoi")
+PAST = _set("was were had did been yesterday ago regret")
+QUESTIONS = _set("how what why warum wie pourquoi")
 ASKING = _set("is are do does did can could should shall would will am has")  # before "I", they ask
 PRONOUNS = _set("i we you he she they it that this there anyone anybody someone somebody")
 REFERRING = _set("it they them he him she her there")
@@ -134,5 +136,6 @@ COMMON = (
         *PAST,
     }
     | {*QUESTIONS, *ASKING, *PRONOUNS, *STATING, *STAYING, *REASONS, *SMALL_TALK, *VAGUE, *IRREGULAR}
+    | {*IRREGULAR.values(), "where", "who", "which"}
     | _set("some any them him than come work done good best game here home more most much very far last part mine man")
 )
