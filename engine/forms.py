@@ -21,7 +21,7 @@ class OrderError(Exception):
 
     def at(self, line: Line) -> "Problem":
         refused = "" if self.fix else self.order
-        return Problem(line.number, line.text, self.message, self.fix, refused=refused, is_understood=True)
+        return Problem(line.number, line.text, self.message, self.fix, refused=refused, is_sure=True)
 
 
 class Redundant(OrderError):
@@ -45,8 +45,8 @@ class Problem(Struct, frozen=True):
     fix: str = ""  # the order, or a line for each order, that was most likely meant; never filed unasked
     misspelt: bool = False  # a word is close to one that would have been understood
     refused: str = ""  # the order that it spells, if it is well formed and only this position forbids it
-    is_understood: bool = False  # every word was, so the message is no mere likelihood
-    kind: Literal["", "guessed", "conditional", "unread"] = ""  # the host has its own wording for these
+    is_sure: bool = False  # the message names the fault, and is no mere likelihood
+    kind: Literal["", "guessed", "conditional", "commented", "unread"] = ""  # the host has its own wording for these
     usages: tuple[str, ...] = ()  # of the forms that an unread line's verb has
 
 

@@ -1,8 +1,9 @@
 """A game's order forms, and the parser, help and reference that come from them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.forms import Form, Order, OrderError, Parsed, Problem, Redundant
-from engine.guessing.guesser import Guesser
+from engine.guessing.guesser import Guess, Guesser
 from engine.guessing.offering import offered
 from engine.guessing.position import IS_ASKING, Rules
 from engine.lines import Line, read_line
@@ -86,12 +87,17 @@ class Grammar(Generic[A]):
     def parse(self, view: Any, lines: Iterable[Line], rules: Rules | None = None) -> Parsed[A]:
         """`rules` is the ruleset, whose choices and forecast make for better guesses."""
         parsed: Parsed[A] = Parsed()
-        guesser = cache(lambda: Guesser(self.reader(view), rules))
-        guessed = 0
+        guesser, guessed = cache(lambda: Guesser(self.reader(view), rules)), count()
+
+        def guess(line: Line) -> Guess | None:
+            is_wanted = self.free and line.may_guess and 0 < len(line.text) <= LONGEST_ORDER and not IS_ASKING.get()
+            return guesser().guess(line.text) if is_wanted and next(guessed) < MOST_GUESSED else None
+
         for line in lines:
             result = self.read_all(view, line)
-            if not isinstance(result, list) and guessed < MOST_GUESSED and self._needs_a_guess(line, result):
-                result, guessed = offered(guesser().guess(line.text), line, result), guessed + 1
+            is_settled = isinstance(result, list) or (result and (result.refused or result.fix))
+            if not isinstance(result, list) and not is_settled and (found := guess(line)):
+                result = offered(found, line, result)
             if isinstance(result, list):
                 parsed.orders += result
             elif isinstance(result, Problem):
@@ -99,23 +105,18 @@ class Grammar(Generic[A]):
             elif line.text:
                 parsed.chat.append(line)
             if line.text and line.comment:
-                parsed.problems += self._orders_in_comment(view, line)
+                parsed.problems += self._orders_in_comment(view, line, guess)
         return parsed
 
-    def _needs_a_guess(self, line: Line, fault: Problem | None) -> bool:
-        if fault and (fault.refused or fault.fix):
-            return False
-        return self.free and line.may_guess and 0 < len(line.text) <= LONGEST_ORDER and not IS_ASKING.get()
-
-    def _orders_in_comment(self, view: Any, line: Line) -> list[Problem]:
-        message = "This stands after a comment mark, so it was not filed. Give each order a line of its own."
-        parts = [read_line(part) for part in line.comment.split(";", 20)]
-        found = ((part, self.read_all(view, part)) for part in parts)
-        return [
-            Problem(line.number, part.text, message, "\n".join(order.text for order in orders))
-            for part, orders in found
-            if isinstance(orders, list)
-        ]
+    def _orders_in_comment(self, view: Any, line: Line, guess: Callable[[Line], Guess | None]) -> Iterator[Problem]:
+        for text in line.comment.split(";", 20):
+            part = read_line(text, line.number, line.may_guess)
+            orders: Sequence[Order[A]] | Problem | None = self.read_all(view, part)
+            if not isinstance(orders, list):
+                orders = found.orders if (found := guess(part)) and found.is_plain else []
+            if orders:
+                fix = "\n".join(order.text for order in orders)
+                yield Problem(line.number, part.text, "This stands after a comment mark.", fix, kind="commented")
 
     def read(self, view: Any, line: Line) -> Order[A] | Problem | None:
         """An order, a fault with its remedy, or None for chat."""
@@ -215,7 +216,7 @@ class Grammar(Generic[A]):
             return error.at(line)
         entries = [entry for entry in entries if entry.form.is_listed] or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
-        return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
+        return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt, is_sure=fault.sureness > 2)
 
     def accepts(self, view: Any, line: Line) -> bool:
         """Whether the line is an order in its form's own order. It is quicker than reading it, as it words no fault."""

@@ -84,6 +84,7 @@ class Cues:
         for form, some in topics.items():
             for word in some:
                 self._topics[word][form] = TOPIC / shared[word] ** 0.5
+        self.nouns = {part.name for frame in self.frames for part in frame.parts}
         self.settings = _settings(self.frames, lexicon.synonyms)
 
     def _meanings(self, line: list[Word], at: int) -> dict[str | int, float]:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from engine import english
 from engine.guessing import words
 from engine.guessing.cues import HINT, NEAR, OWN, PLAIN, TOPIC, Cue, Cues
+from engine.guessing.likeness import stems
 from engine.guessing.spotting import FIRM, Thing, Word
 from engine.reading.frames import Frame, Part
 from engine.slots import Name, Several, Slot, words_of
@@ -159,6 +160,8 @@ class Drafter:
             missing = sum(self._cost_of_lacking(frame, part) for index, part, _ in fields if index not in draft.fields)
             if missing < 2 and (denies or True not in denied):
                 gain, cues, said = self._evidence(frame, [value.thing for value in values if value.name], denies)
+                if said < HINT and frame.verb.keyword not in words.GO_UNSAID:  # a long list is then no evidence
+                    gain -= PLAIN * max(len(values) - len(draft.fields), len(values) - 2, 0)
                 yield Draft(draft.score + gain - missing - 3 * (len(denied) > 1), frame, draft.fields, cues, said)
 
     def _cost_of_lacking(self, frame: Frame, part: Part) -> float:
@@ -206,6 +209,8 @@ class Drafter:
         before = tuple(word.small for word in self.line[max(thing.start - 3, 0) : thing.start])
         if label not in _FITS and any(before[at:] in part.spellings for at in range(3)):
             return LABEL
+        if label == "TO" and not role and before and not words.AIMED.isdisjoint(stems(before[-1])):
+            return 0.5  # "retake Fah"
         if label == "VIA" and role == "TO":  # "York-Kent-Frisia"
             following = next(
                 (other for other in self.clause.things if other.start >= thing.end and other.sureness >= FIRM), None
@@ -255,12 +260,15 @@ class Drafter:
         )
         score += self._nouns(frame, used, taken)
         is_expected = verb == self.clause.verb or len(self.cues.listed) == 1
-        score += HINT * self.clause.is_conditional
+        if self.clause.is_conditional:
+            score += HINT if said + hints[0] else -9
         if denies is None:
             score += NEAR * is_expected
         elif said < NEAR:
             rival = self._strongest(self.cues.listed, used, taken)
-            if rival >= NEAR:
+            if (rival == OWN and self._opens_with_another(frame)) or (rival == OWN and self.clause.is_conditional):
+                score -= 9
+            elif rival >= NEAR:
                 score -= rival if rival == OWN else rival / 2
             elif is_expected:
                 score, said = score + NEAR - said, NEAR
@@ -272,11 +280,14 @@ class Drafter:
     def _cost_unsaid(self, frame: Frame, said: float, hint: float, denies: bool) -> float:
         verb = frame.verb.keyword
         needs_its_verb = denies or verb in words.DRASTIC or not (frame.form.is_listed or frame.is_move)
-        if needs_its_verb and said + hint * (verb in words.DRASTIC and verb != "CANCEL") < (
-            NEAR if verb == "CANCEL" else HINT
-        ):
+        if needs_its_verb and said < (NEAR if verb in words.DRASTIC else HINT):
             return 9
         return 1.8 if said + hint < 1 and verb not in words.GO_UNSAID else 0
+
+    def _opens_with_another(self, frame: Frame) -> bool:
+        """As a faulty MOVE does, which is then no BUILD."""
+        verbs = self.cues.listed - {part.keyword for part in frame.parts}
+        return any(cue == (0, OWN) and not self.line[0].thing for verb in verbs for cue in self.clause.cues.get(verb, ()))
 
     def _strongest(self, verbs: Iterable[str], used: Sequence[Thing], taken: Sequence[int]) -> float:
         """Of the words for these verbs that a draft leaves unexplained."""

@@ -26,6 +26,8 @@ _CUTS = {*words.JOINERS, ".", "!", "?", "so", "but", "while", "whilst", "meanwhi
 
 class Guess(NamedTuple):
     orders: Sequence[Order[Any]] = ()
+    swaps_a_name: bool = False  # they pass over a name in a terse line, and have another that is not in it
+    is_plain: bool = False  # each has its verb, and nothing is passed over
     refusal: str = ""  # why the likeliest order is not allowed
     is_doubtful: bool = False  # there is an order in it, but under a condition or a doubt
     named: Sequence[str] = ()  # the game's things in it, if it should not pass for chat
@@ -54,7 +56,7 @@ class Guesser:
         aliases |= {
             nickname: [known[name.lower()]] for nickname, name in reader.nicknames.items() if name.lower() in known
         }
-        self.spotter = Spotter(reader.vocabulary, aliases, self.cues.keywords)
+        self.spotter = Spotter(reader.vocabulary, aliases, self.cues.keywords, self.cues.nouns)
         self.seats = {*reader.mentions.rivals, known.get(reader.seat, "")}
 
     def guess(self, text: str) -> Guess:
@@ -79,7 +81,10 @@ class Guesser:
         if found.is_doubtful or (found.is_conditional and not chosen):
             return Guess(is_doubtful=bool(chosen or self._orders(whole, False)))
         if orders := [order for one in chosen for order in one.orders]:
-            return Guess(orders)
+            strange = [word for word in line[1:] if _is_strange(word)]
+            passes_over = all(word.is_capital for word in strange) and (strange or _left_out(whole, chosen))
+            is_plain = all(one.draft.said >= NEAR for one in chosen) and not _left_out(whole, chosen)
+            return Guess(orders, bool(passes_over) and any(one.is_filled_in for one in chosen), is_plain)
         if refusal := next((one.refusal for one in chosen if one.refusal and (named or verbs)), None):
             return Guess(refusal=refusal.message)
         frames = [frame for frame in self.cues.frames if frame.verb.keyword in verbs and frame.form.is_listed]
@@ -200,7 +205,7 @@ def _cuts(line: list[Word]) -> list[int]:
     for at, word in enumerate(line):
         is_inside = word.thing and word.thing.start < at
         has_matter = any(other.thing or other.is_verb for other in line[cuts[-1] : at])
-        if (word.small in _CUTS or word.is_verb) and has_matter and not is_inside:
+        if (word.small in _CUTS or word.is_verb) and has_matter and not is_inside and line[at - 1].small not in words.DETERMINERS:
             cuts.append(at)
     return [*cuts[:_MOST_PIECES], len(line)]
 
@@ -213,7 +218,8 @@ def _is_a_signature(line: list[Word]) -> bool:
         return False
     if _has_verb(line):
         return len(others) > 1 and not any(it.thing and it.thing.sureness >= 1 and not it.is_verb for it in line)
-    return bool(others) or any(word.small in ("of", "the") and not word.thing for word in line)
+    is_a_name = len(line) == 1
+    return bool(others) or is_a_name or any(word.small in ("of", "the") and not word.thing for word in line)
 
 
 def _repeats(later: Candidate, earlier: Candidate) -> bool:

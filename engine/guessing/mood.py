@@ -56,7 +56,8 @@ def _has_verb(some: list[Word]) -> bool:
 
 def _is_whole(some: list[Word]) -> bool:
     """Whether it has enough for an order."""
-    return len(_things(some)) + any(word.is_verb and not word.thing for word in some) > 1
+    numbers = {word.thing for word in some if word.thing and not word.thing.names}
+    return len(_things(some) | numbers) + any(word.is_verb and not word.thing for word in some) > 1
 
 
 def _scope(clause: list[Word], at: int) -> list[Word]:
@@ -83,10 +84,12 @@ class _Judge:
                 is_asked or _asks(small)
             ):
                 _weigh(rest if is_asked or not number else governed, 0)
-            elif _is_hearsay(clause):
+            elif self._is_hearsay(clause):
                 _weigh(governed, 0)
             elif supposes:
                 self._condition(clause, is_first=not number, is_all=len(clauses) == 1)
+            elif self._is_addressed(clauses, number):
+                _weigh(clause, ASIDE / 2)
             elif self._is_a_rivals_doing(clause):
                 _weigh(self._until_afresh(clauses[number:]), 0)
             else:
@@ -109,7 +112,23 @@ class _Judge:
             found += clause
         return found
 
+    def _is_addressed(self, clauses: list[list[Word]], number: int) -> bool:
+        """As the rival is in "Bring it on, Gurati", and not in a list of them."""
+        clause = [word for word in clauses[number] if word.small not in _STOPS]
+        is_alone = len(clause) == 2 and clause[0].small == "," and self._is_rival(clause[1])
+        return is_alone and number > 0 and not clauses[number - 1][-1].thing
+
+    def _is_hearsay(self, clause: list[Word]) -> bool:
+        small = [word.small for word in clause]
+        for at, pair in enumerate(pairwise([*small, ""])):
+            is_told = pair[0] in words.HEARSAY and "as" not in small[:at]
+            if pair in _ADVICE or (is_told and (not _is_whole(clause[:at]) or self._is_rival(clause[at - 1]))):
+                return True
+        return small[0] == "per" and any(word.is_owner for word in clause)
+
     def _is_a_rivals_doing(self, clause: list[Word]) -> bool:
+        if self._is_rival(clause[0]) and clause[0].is_owner and not words.STATING.isdisjoint(_spoken(clause)):
+            return True
         for at, (word, following) in enumerate(pairwise(clause)):
             is_subject = self._is_rival(word) and word.thing and not word.thing.role and not word.is_owner
             if (
@@ -152,7 +171,9 @@ class _Judge:
                 for denied in _scope(clause, at):
                     denied.is_denied = True
             elif _doubts(before, word.small, after) or _is_undecided(clause, at):
-                if is_reason:
+                if before == "and" and _is_whole(clause[:at]):
+                    _weigh(clause[at:], 0)
+                elif is_reason:
                     _weigh(clause, 0)
                 else:
                     self.mood.is_doubtful |= not is_trailing and bool(_things(governed) or _has_verb(governed))
@@ -162,15 +183,6 @@ class _Judge:
         is_about_the_game = _named([word for word in clause if not self._is_rival(word)]) > 1
         if is_social and not is_about_the_game and not _has_verb([word for word in clause if not word.thing]):
             _weigh(clause, ASIDE / 2)
-
-
-def _is_hearsay(clause: list[Word]) -> bool:
-    small = [word.small for word in clause]
-    is_cited = small[0] == "per" and any(word.is_owner for word in clause)
-    return is_cited or any(
-        pair in _ADVICE or (pair[0] in words.HEARSAY and "as" not in small[:at] and not _is_whole(clause[:at]))
-        for at, pair in enumerate(pairwise([*small, ""]))
-    )
 
 
 def _is_a_request(small: list[str]) -> bool:
@@ -235,11 +247,13 @@ def _follow_pronouns(line: list[Word]) -> None:
     for clause in _parted(line, after=_STOPS, before=_BREAKS):
         pronoun = next((word for word in clause if word.small in words.REFERRING and word.weight == 1), None)
         if pronoun and not _named(clause) and any(word.is_verb for word in clause):
-            for thing in _things(line[:start]):
-                word = line[thing.start]
+            for word in line[:start]:
+                thing = word.thing if _named([word]) else None
                 if word.is_denied or not word.weight:
-                    word.weight, thing.role, thing.count = ASIDE, "", None
-                word.is_denied = pronoun.is_denied
+                    word.weight = ASIDE if thing else 0
+                    if thing:
+                        thing.role, thing.count = "", None
+                word.is_denied = bool(thing) and pronoun.is_denied
         start += len(clause)
 
 

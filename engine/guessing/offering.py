@@ -1,5 +1,7 @@
 """A guess as the problem that offers it."""
 
+from msgspec.structs import replace
+
 from engine.forms import Problem
 from engine.guessing.guesser import Guess
 from engine.lines import Line
@@ -8,12 +10,12 @@ from engine.reading.diagnosis import conditional
 
 def offered(guess: Guess, line: Line, fault: Problem | None) -> Problem | None:
     """`fault` is what the reader made of the line. Its remedy is kept only where it cannot contradict the guess."""
-    if guess.orders:
+    if guess.orders and not (fault and guess.swaps_a_name):
         fix = "\n".join(order.text for order in guess.orders)
-        if fault and (fault.is_understood or (fault.misspelt and _agrees(fault, fix))):
-            return Problem(line.number, line.text, fault.message, fix, fault.misspelt)
+        if fault and (_agrees(fault, fix) if fault.misspelt else fault.is_sure):
+            return replace(fault, fix=fix)
         return Problem(line.number, line.text, "Not understood word for word.", fix, kind="guessed")
-    if fault and (fault.is_understood or fault.misspelt):
+    if fault and (fault.is_sure or fault.misspelt):
         return fault
     if guess.is_doubtful:
         return conditional(line)

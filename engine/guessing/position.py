@@ -11,7 +11,7 @@ from engine.choices import Caveat, OrderChoice
 from engine.forms import Order, OrderError
 from engine.guessing.cues import NEAR, OWN
 from engine.guessing.drafts import Draft, Slots, Value
-from engine.guessing.spotting import Thing, Word
+from engine.guessing.spotting import FIRM, Thing, Word
 from engine.names import is_plural
 from engine.reading.frames import Frame, Part
 from engine.reading.reader import Reader
@@ -34,6 +34,7 @@ class Candidate(NamedTuple):
     draft: Draft
     orders: list[Order[Any]]
     refusal: OrderError | None = None  # it is well formed, and this position forbids it
+    is_filled_in: bool = False  # it has a name that the line does not
 
 
 @contextmanager
@@ -97,14 +98,15 @@ class Position:
             cost = 1 if draft.said >= OWN else 3 if draft.said >= NEAR else 4.5
             offered = self.reader.spelt(refusal.fix) if len(lines) == 1 else []
             return Candidate(score, draft, offered) if offered else Candidate(score - cost, draft, [], refusal)
-        return Candidate(score, draft, [order for some in read for order in some]) if all(read) else None
+        orders = [order for some in read for order in some]
+        return Candidate(score, draft, orders, is_filled_in=len(fields) > len(draft.fields)) if all(read) else None
 
     def _overlooks(self, draft: Draft, part: Part, clause: list[Word], name: str) -> bool:
         """Whether the draft passes over a name that would do for the field, only to make one up."""
         used = {value.thing for value in draft.values}
         spare = (word.thing for word in clause if word.thing and word.weight == 1 and not word.is_denied)
         return any(
-            thing not in used and thing.sureness >= 1 and thing.name != name and self.slots.takes(part.slot, thing.name)
+            thing not in used and thing.sureness >= FIRM and thing.name != name and self.slots.takes(part.slot, thing.name)
             for thing in spare
             if part.slot
         )

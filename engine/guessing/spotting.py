@@ -119,8 +119,9 @@ class Spotter:
     """`aliases` are whole phrases for a name, such as "home". `verbs`, each with its keywords, are no slips."""
 
     def __init__(
-        self, vocabulary: Sequence[Names], aliases: Mapping[str, Sequence[str]], verbs: Mapping[str, Collection[str]]
+        self, vocabulary: Sequence[Names], aliases: Mapping[str, Sequence[str]], verbs: Mapping[str, Collection[str]], nouns: Collection[str]
     ) -> None:
+        self._nouns = nouns  # of the fields, as "tech" is, and so never the short name of one
         self._indexes, self._aliases, self._verbs = list(map(_index_of, vocabulary)), aliases, verbs
 
     def _exactly(self, small: str) -> dict[_Hit, float]:
@@ -137,7 +138,7 @@ class Spotter:
         benefit = 0.1 * word.is_capital
         for index in self._indexes:
             for known, likeness in index.spellings.near(small).items():
-                found |= {hit: max(likeness + benefit, found.get(hit, 0)) for hit in index.hits[known]}
+                found |= {hit: max(round(likeness + benefit, 2), found.get(hit, 0)) for hit in index.hits[known]}
             for hit in index.initials.get(small, ()) or index.initials.get(small.removesuffix("s"), ()):
                 found[hit] = 0.8 + benefit
         return found
@@ -172,7 +173,7 @@ class Spotter:
             is_hidden = share < 0.9 and any(hit[2] == 1 and sofar == [1] for hit, sofar in found.items())
             if first in words.DOUBTS and not start and not each[1:]:
                 share = 0.7  # "Hope you are well" has its capital anyway
-            if size == 1 or each[1:] or not (first in words.COMMON or first.isdecimal() or is_hidden):
+            if size == 1 or each[1:] or not (first in words.COMMON or first in self._nouns or first.isdecimal() or is_hidden):
                 names[name] = max(names.get(name, 0), share * max(each) + 0.12 * (len(each) - 1))
         for length in (3, 2, 1):
             run = [word.small for word in line[start : start + length]]
@@ -272,6 +273,8 @@ def _give_roles(line: list[Word], things: list[Thing]) -> None:
             if word in words.ROLES or word in ("-", "too") or not word.isalpha() or word in words.JOINERS:
                 thing.role = words.ROLES.get(word, "TO" if word in ("-", "too") and before else "")
                 break
+        if thing.role == "BUT" and thing.start < 2:
+            thing.role = ""  # "save Famine"
         thing.is_joined = bool(before and gap and words.JOINERS.issuperset(gap))
         if before and thing.is_joined and not thing.role:
             thing.role = before.role

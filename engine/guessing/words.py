@@ -87,6 +87,7 @@ SETTINGS = {
 }
 DENIALS = ("NEVER", "UNPAID", "SAFE", "NOTHING")  # the settings that "do not" may ask for
 VAGUE = _set("get take make go put use have order head hit back hand name place ship return pull push start keep add")
+AIMED = {word for (word,) in english.phrases(english.AIMED)}
 GO_UNSAID = _set("MOVE BUILD BUY PLAY ATTACK LEARN DIPLOMACY INTRIGUE")  # the verbs that people leave out
 DRASTIC = _set("DISBAND ABANDON DISCARD CANCEL BOMBARD")  # never offered unless the line says so
 IRREGULAR = _by_word(

@@ -70,7 +70,7 @@ def rejoin_sentence(lines: Sequence[str], at: int, reads: Callable[[str], Reads]
 
 
 def _overflows(line: str, following: str, reads: Callable[[str], Reads]) -> bool:
-    if not following[:1].isalnum() or line[-1] in ".!?:" or not was_full(line, following):
+    if not (line and following[:1].isalnum()) or line[-1] in ".!?:" or not was_full(line, following):
         return False
     is_cut_short = line.endswith(",") or line.split()[-1] in FUNCTION_WORDS or len(following.split()) < 3
     return (following[0].islower() or is_cut_short) and reads(following) is Reads.CHAT
