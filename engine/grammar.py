@@ -216,7 +216,9 @@ class Grammar(Generic[A]):
             return error.at(line)
         entries = [entry for entry in entries if entry.form.is_listed] or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
-        return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt, is_sure=fault.sureness > 2)
+        return fault and Problem(
+            line.number, line.text, fault.message, misspelt=fault.misspelt, is_sure=fault.sureness > 2
+        )
 
     def accepts(self, view: Any, line: Line) -> bool:
         """Whether the line is an order in its form's own order. It is quicker than reading it, as it words no fault."""

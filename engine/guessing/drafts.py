@@ -162,6 +162,7 @@ class Drafter:
                 gain, cues, said = self._evidence(frame, [value.thing for value in values if value.name], denies)
                 if said < HINT and frame.verb.keyword not in words.GO_UNSAID:  # a long list is then no evidence
                     gain -= PLAIN * max(len(values) - len(draft.fields), len(values) - 2, 0)
+                    gain -= NAMED * all(self.line[value.thing.start].weight < 1 for value in values)
                 yield Draft(draft.score + gain - missing - 3 * (len(denied) > 1), frame, draft.fields, cues, said)
 
     def _cost_of_lacking(self, frame: Frame, part: Part) -> float:
@@ -192,9 +193,8 @@ class Drafter:
             other for other in self.clause.things if last.end <= other.start < thing.start and other.sureness >= FIRM
         ]
         if self.slots.is_list(part.slot, (*others, value)):
-            return (
-                gain - (not thing.is_joined and thing.role != "WITH") - 1.2 * (bool(between) and thing.role != "WITH")
-            )
+            apart = (not thing.is_joined) + 1.2 * bool(between) + 1.5 * (thing.role == "FOR" != last.role)
+            return gain - apart * (thing.role != "WITH")
         makes_orders = all(
             len(values) == 1 or isinstance(frame.parts[other].slot, Several)
             for other, values in draft.fields.items()
@@ -209,6 +209,8 @@ class Drafter:
         before = tuple(word.small for word in self.line[max(thing.start - 3, 0) : thing.start])
         if label not in _FITS and any(before[at:] in part.spellings for at in range(3)):
             return LABEL
+        if label in ("FROM", "TO") and not role and self.line[thing.end - 1].is_owner:
+            return LABEL if label == "FROM" else -1
         if label == "TO" and not role and before and not words.AIMED.isdisjoint(stems(before[-1])):
             return 0.5  # "retake Fah"
         if label == "VIA" and role == "TO":  # "York-Kent-Frisia"
@@ -260,13 +262,12 @@ class Drafter:
         )
         score += self._nouns(frame, used, taken)
         is_expected = verb == self.clause.verb or len(self.cues.listed) == 1
-        if self.clause.is_conditional:
-            score += HINT if said + hints[0] else -9
+        score += HINT * bool(self.clause.is_conditional and said + hints[0])
         if denies is None:
             score += NEAR * is_expected
         elif said < NEAR:
             rival = self._strongest(self.cues.listed, used, taken)
-            if (rival == OWN and self._opens_with_another(frame)) or (rival == OWN and self.clause.is_conditional):
+            if (rival == OWN and self._opens_with_another(frame)) or (rival >= PLAIN and self.clause.is_conditional):
                 score -= 9
             elif rival >= NEAR:
                 score -= rival if rival == OWN else rival / 2
@@ -287,7 +288,9 @@ class Drafter:
     def _opens_with_another(self, frame: Frame) -> bool:
         """As a faulty MOVE does, which is then no BUILD."""
         verbs = self.cues.listed - {part.keyword for part in frame.parts}
-        return any(cue == (0, OWN) and not self.line[0].thing for verb in verbs for cue in self.clause.cues.get(verb, ()))
+        return any(
+            cue == (0, OWN) and not self.line[0].thing for verb in verbs for cue in self.clause.cues.get(verb, ())
+        )
 
     def _strongest(self, verbs: Iterable[str], used: Sequence[Thing], taken: Sequence[int]) -> float:
         """Of the words for these verbs that a draft leaves unexplained."""

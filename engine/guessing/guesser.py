@@ -17,6 +17,7 @@ from engine.reading.reader import Reader
 
 MOST_WORDS, _MOST_THINGS, _MOST_PIECES, _MOST_SETTLED = 120, 24, 8, 40
 _ORDER = 2.2  # what the evidence for each order must come to
+_ANYWAY = 1.8  # or this, in a line that would be an error anyway
 _FURTHER = 1.0  # and more for each after the first
 _CLOSE = 0.7  # the forecast decides between orders that are no further apart
 # Against the whole guess, for each thing, verb and other word that it has no use for.
@@ -71,11 +72,16 @@ class Guesser:
             return Guess()
         found = mood.judge(line, self.reader.mentions.rivals)
         for thing in things:
-            if thing.name.lower() == self.reader.seat and not thing.role and not _has_verb(line[: thing.start]):
+            if (
+                thing.names
+                and thing.name.lower() == self.reader.seat
+                and not (thing.role or _has_verb(line[: thing.start]))
+            ):
                 line[thing.start].weight = min(line[thing.start].weight, mood.ASIDE)  # it may be only the writer
         whole = _Line(line, [thing for thing in things if line[thing.start].weight], cues, self.cues.frames)
         verbs = {verb for verb, word in said if word.weight and not word.is_denied}
-        named = self._named(whole, bool(verbs))
+        wanting = words.WANTING | self.cues.nouns
+        named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
         chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
         if found.is_doubtful or (found.is_conditional and not chosen):
@@ -91,7 +97,7 @@ class Guesser:
         hints = (self.reader.lexicon.hints.get(word.small) for word in line if word.weight)
         return Guess(named=named, frames=frames, hint=next(filter(None, hints), ""))
 
-    def _named(self, whole: _Line, has_verb: bool) -> list[str]:
+    def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:
         """Not for a greeting to a seat, or a remark on one thing."""
         line = whole.words
         firm = [
@@ -100,16 +106,15 @@ class Guesser:
             if thing.sureness >= FIRM
             and not line[thing.start].is_denied
             and (thing.name not in self.seats or thing.role)
-            and not thing.name.islower()
-            and (thing.count or not thing.name.isupper())
-            and (thing.sureness >= 1 or thing.count or has_verb)
+            and (thing.count or not (thing.name.isupper() or thing.name.islower()))
+            and (thing.sureness >= 1 or thing.count or is_asked_for)
         ]
         return [thing.name for thing in firm] if sum(line[thing.start].weight for thing in firm) >= 1 else []
 
     def _orders(self, whole: _Line, is_an_error: bool) -> list[Candidate]:
-        """As one order, or as several. A line that would be an error anyway needs less evidence."""
-        line, one = whole.words, self._best(whole, 0, len(whole.words), None)
-        score, best = (one.score - _ORDER, [one]) if one else (0, [])
+        """As one order, or as several."""
+        line, one = whole.words, self._best(whole, 0, len(whole.words), None, _ANYWAY if is_an_error else _ORDER)
+        score, best = (max(one.score - _ORDER, 0.01), [one]) if one else (0, [])
         has_a_list = one and any(values[1:] for values in one.draft.fields.values()) and len(one.draft.fields) > 1
         if has_a_list or _left_out(whole, best) or self._idle_verbs(whole, best):
             ways = (score, best), self._in_pieces(whole)
@@ -140,7 +145,9 @@ class Guesser:
         idle = (whole.words[at] for at in cues.difference(*(one.draft.cues for one in chosen)))
         return sum(word.weight == 1 and not word.thing for word in idle)
 
-    def _best(self, whole: _Line, start: int, end: int, before: Candidate | None) -> Candidate | None:
+    def _best(
+        self, whole: _Line, start: int, end: int, before: Candidate | None, least: float = _ORDER
+    ) -> Candidate | None:
         """Best first. A form's drafts are made, and a draft is settled, only while it could still win."""
         line = whole.words
         things = [thing for thing in whole.things if start <= thing.start < end]
@@ -163,9 +170,9 @@ class Guesser:
         settled: list[Candidate] = []
         serial, tried = count(len(whole.frames)), 0
         for rank, frame in enumerate(whole.frames):
-            if (most := drafter.at_most(frame)) > _ORDER:
+            if (most := drafter.at_most(frame)) > least:
                 heappush(queue, (-most, rank, frame))
-        while queue and tried < _MOST_SETTLED and -queue[0][0] > max([_ORDER, *(it.score - _CLOSE for it in settled)]):
+        while queue and tried < _MOST_SETTLED and -queue[0][0] > max([least, *(it.score - _CLOSE for it in settled)]):
             _, rank, next_best = heappop(queue)
             if isinstance(next_best, Draft):
                 tried += 1
@@ -175,7 +182,7 @@ class Guesser:
                 draft = draft._replace(score=draft.score - rank * 1e-4)
                 heappush(queue, (-draft.score, next(serial), draft))
         settled.sort(key=lambda it: -it.score)
-        close = [it for it in settled if it.score > max(_ORDER, settled[0].score - _CLOSE)]
+        close = [it for it in settled if it.score > max(least, settled[0].score - _CLOSE)]
         if len({tuple(order.text for order in it.orders) for it in close}) > 1:
             return next((it for it in close[:4] if it.orders and not self.position.would_fail(it.orders)), close[0])
         return next(iter(close), None)
@@ -205,7 +212,12 @@ def _cuts(line: list[Word]) -> list[int]:
     for at, word in enumerate(line):
         is_inside = word.thing and word.thing.start < at
         has_matter = any(other.thing or other.is_verb for other in line[cuts[-1] : at])
-        if (word.small in _CUTS or word.is_verb) and has_matter and not is_inside and line[at - 1].small not in words.DETERMINERS:
+        if (
+            (word.small in _CUTS or word.is_verb)
+            and has_matter
+            and not is_inside
+            and line[at - 1].small not in words.DETERMINERS
+        ):
             cuts.append(at)
     return [*cuts[:_MOST_PIECES], len(line)]
 
@@ -224,6 +236,11 @@ def _is_a_signature(line: list[Word]) -> bool:
 
 def _repeats(later: Candidate, earlier: Candidate) -> bool:
     """As "send 3 fleets" does after "Midian is ripe": it is the same order, and took its name from there."""
+    if not any(value.name for value in later.draft.values) and not later.draft.cues:
+        return True  # a number alone is no second order
+    frame = later.draft.frame
+    if frame.form.is_standing and frame.verb == earlier.draft.frame.verb and len(later.draft.fields) == 1:
+        return True  # it would take the place of the first
     return any(order.text.startswith(other.text) for order in later.orders for other in earlier.orders)
 
 

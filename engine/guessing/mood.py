@@ -80,16 +80,19 @@ class _Judge:
             is_reason = clause[0].small in words.REASONS or any(word.small in _RESULTS for word in rest[1:])
             is_asked = rest[-1].small == "?" and (clause is clauses[-1] or not words.ASKING.isdisjoint(small[:1]))
             supposes = _supposes(small, is_first=not number and clause is not clauses[-1]) and not is_asked
-            if not (supposes or _is_a_request(_spoken(sentence)) or _is_a_request(small)) and (
-                is_asked or _asks(small)
-            ):
-                _weigh(rest if is_asked or not number else governed, 0)
+            is_requested = _is_a_request(_spoken(sentence)) or _is_a_request(small)
+            if is_asked and not is_requested:
+                _weigh(rest, 0)
+            elif _asks(small) and not (supposes or is_requested):
+                _weigh(governed if small[3:] else clause, 0)  # "why not, ..." asks nothing
             elif self._is_hearsay(clause):
                 _weigh(governed, 0)
             elif supposes:
                 self._condition(clause, is_first=not number, is_all=len(clauses) == 1)
             elif self._is_addressed(clauses, number):
                 _weigh(clause, ASIDE / 2)
+                after = _spoken(rest[len(clause) :])
+                self.mood.is_doubtful |= after[:1] == ["and"] or not {"you", "your"}.isdisjoint(after)  # a threat
             elif self._is_a_rivals_doing(clause):
                 _weigh(self._until_afresh(clauses[number:]), 0)
             else:
@@ -115,8 +118,11 @@ class _Judge:
     def _is_addressed(self, clauses: list[list[Word]], number: int) -> bool:
         """As the rival is in "Bring it on, Gurati", and not in a list of them."""
         clause = [word for word in clauses[number] if word.small not in _STOPS]
+        if not number:
+            following = " ".join(word.small for later in clauses[1:2] for word in later[:2])
+            return len(clause) == 1 and self._is_rival(clause[0]) and following in (", i", ", i'll", ", you")
         is_alone = len(clause) == 2 and clause[0].small == "," and self._is_rival(clause[1])
-        return is_alone and number > 0 and not clauses[number - 1][-1].thing
+        return is_alone and not clauses[number - 1][-1].thing
 
     def _is_hearsay(self, clause: list[Word]) -> bool:
         small = [word.small for word in clause]
@@ -153,7 +159,7 @@ class _Judge:
     def _clause(self, clause: list[Word], rest: list[Word], is_reason: bool) -> None:
         small = [word.small for word in clause]
         governed = clause if _named(clause) or is_reason else rest  # as "Last turn," does
-        if not words.STAYING.isdisjoint(small) or small[0] in words.REASONS:
+        if not words.STAYING.isdisjoint(small) or small[0] in words.REASONS or (is_reason and not _has_verb(clause)):
             _weigh(clause, ASIDE)
         for at, word in enumerate(clause):
             before, after = small[at - 1] if at else "", small[at + 1] if at + 1 < len(small) else ""
@@ -177,7 +183,7 @@ class _Judge:
                     _weigh(clause, 0)
                 else:
                     self.mood.is_doubtful |= not is_trailing and bool(_things(governed) or _has_verb(governed))
-            elif word.small in words.STATING and after not in ("to", "now") and not after.endswith(("ing", "ed")):
+            elif _states(clause, at):
                 _weigh(_scope(clause, at), ASIDE)
         is_social = not words.SMALL_TALK.isdisjoint(small) or ("see", "you") in pairwise(small)
         is_about_the_game = _named([word for word in clause if not self._is_rival(word)]) > 1
@@ -236,6 +242,16 @@ def _doubts(before: str, word: str, after: str) -> bool:
     )
 
 
+def _states(clause: list[Word], at: int) -> bool:
+    """As "Mox is empty" does. "Mara is to govern" and "Mara is governing" give orders."""
+    before, after = _spoken(clause[:at])[-1:], "".join(_spoken(clause[at + 1 : at + 2]))
+    is_stating = clause[at].small in words.STATING or (
+        clause[at].small == "have" and before in (["i"], ["we"]) and at < 3
+    )
+    leads_to_a_verb = any(one.small == "to" and other.is_verb for one, other in pairwise(clause[at : at + 5]))
+    return is_stating and after not in ("to", "now") and not after.endswith(("ing", "ed")) and not leads_to_a_verb
+
+
 def _is_undecided(clause: list[Word], at: int) -> bool:
     """As "Paris or Frisia" is, and "Paris or else Frisia" and "4 or less" are not."""
     return clause[at].small == "or" and at > 0 and _named(clause[at - 1 : at]) + _named(clause[at + 1 : at + 2]) == 2
@@ -246,7 +262,7 @@ def _follow_pronouns(line: list[Word]) -> None:
     start = 0
     for clause in _parted(line, after=_STOPS, before=_BREAKS):
         pronoun = next((word for word in clause if word.small in words.REFERRING and word.weight == 1), None)
-        if pronoun and not _named(clause) and any(word.is_verb for word in clause):
+        if pronoun and (clause[0].small in _RESULTS or ((_has_verb(clause) or len(clause) < 4) and not _named(clause))):
             for word in line[:start]:
                 thing = word.thing if _named([word]) else None
                 if word.is_denied or not word.weight:

@@ -106,7 +106,10 @@ class Position:
         used = {value.thing for value in draft.values}
         spare = (word.thing for word in clause if word.thing and word.weight == 1 and not word.is_denied)
         return any(
-            thing not in used and thing.sureness >= FIRM and thing.name != name and self.slots.takes(part.slot, thing.name)
+            thing not in used
+            and thing.sureness >= FIRM
+            and thing.name != name
+            and self.slots.takes(part.slot, thing.name)
             for thing in spare
             if part.slot
         )

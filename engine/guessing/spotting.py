@@ -23,7 +23,8 @@ _REWRITTEN = [
         (r"\bout of\b", "from"),
         (r"\b(?:accompanied|escorted|led|commanded) by\b", "with"),
         (r"\bfollowed by\b|\bafter that\b", " , "),
-        (r"\b(?:just )?in case\b(?! of)", "because"),
+        (r"\b(?:just )?in case\b(?! of)|\bso (?:that|as to)\b|\bso (?=(?:i|we) (?:can|could)\b)", "because "),
+        (r"_|(?<=[a-z])=", " "),
         (r"\bin (?:the )?(?:event|case) (?:of|that)\b|\bas long as\b", "if"),
         (r"\ball the best\b", "regards"),
         (
@@ -33,10 +34,14 @@ _REWRITTEN = [
         ),
         (r"\bby way of\b", "via"),
         (r"\b(?:don'?t|do not) forget\b|\bno matter\b|\b(?:may|might) as well\b|\bfull stop\b|\bperiod$", " "),
+        (r"(?<=\w) - (?=(?-i:[A-Z])\w+(?: - |$))", "-"),
         (r"\bcomma\b|\s-+\s|[()\[\]|…]|\.{2,}", " , "),
         (r"\b(?:no|oops|er|wait),? (?:wait|sorry|no|actually)\b|\b(?:i mean|make that|correction|or rather)\b", " ~ "),
         (r"\b\w+n't\b|\b(?:do|wo|ca|is|did|should)nt\b|\bcannot\b|\b(?:instead of|rather than)\b", "not"),
-        (r"\bhold off\b|\b(?:stop|cease|quit)(?= \w+ing\b)|\b(?:refuse|decline) to\b", "not"),
+        (
+            r"\bhold off\b|\byeah,? right\b|\bas if\b|\b(?:stop|cease|quit)(?= \w+ing\b)|\b(?:refuse|decline) to\b",
+            "not",
+        ),
     )
 ]
 _LATIN = "a-zß-öø-ɏ"
@@ -119,9 +124,13 @@ class Spotter:
     """`aliases` are whole phrases for a name, such as "home". `verbs`, each with its keywords, are no slips."""
 
     def __init__(
-        self, vocabulary: Sequence[Names], aliases: Mapping[str, Sequence[str]], verbs: Mapping[str, Collection[str]], nouns: Collection[str]
+        self,
+        vocabulary: Sequence[Names],
+        aliases: Mapping[str, Sequence[str]],
+        verbs: Mapping[str, Collection[str]],
+        nouns: Collection[str],
     ) -> None:
-        self._nouns = nouns  # of the fields, as "tech" is, and so never the short name of one
+        self._nouns = nouns  # of the fields, which are no short names in "tech: Wetware"
         self._indexes, self._aliases, self._verbs = list(map(_index_of, vocabulary)), aliases, verbs
 
     def _exactly(self, small: str) -> dict[_Hit, float]:
@@ -168,12 +177,13 @@ class Spotter:
             if not runs or (line[at - 1].small in ("and", "the") and len(next(iter(runs.values()))) < 3):
                 break
             found, end = runs, at + 1
+        is_a_label = first in self._nouns and any(hits[start + 1 : start + 2 + (_small(line, start + 1) == ":")])
         for (name, place, size), each in found.items():
             share = 1 if len(each) == size else 0.9 if place == size - 1 else 0.8
             is_hidden = share < 0.9 and any(hit[2] == 1 and sofar == [1] for hit, sofar in found.items())
             if first in words.DOUBTS and not start and not each[1:]:
                 share = 0.7  # "Hope you are well" has its capital anyway
-            if size == 1 or each[1:] or not (first in words.COMMON or first in self._nouns or first.isdecimal() or is_hidden):
+            if size == 1 or each[1:] or not (first in words.COMMON or is_a_label or first.isdecimal() or is_hidden):
                 names[name] = max(names.get(name, 0), share * max(each) + 0.12 * (len(each) - 1))
         for length in (3, 2, 1):
             run = [word.small for word in line[start : start + length]]

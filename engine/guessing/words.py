@@ -88,11 +88,11 @@ SETTINGS = {
 DENIALS = ("NEVER", "UNPAID", "SAFE", "NOTHING")  # the settings that "do not" may ask for
 VAGUE = _set("get take make go put use have order head hit back hand name place ship return pull push start keep add")
 AIMED = {word for (word,) in english.phrases(english.AIMED)}
-GO_UNSAID = _set("MOVE BUILD BUY PLAY ATTACK LEARN DIPLOMACY INTRIGUE")  # the verbs that people leave out
+GO_UNSAID = _set("MOVE BUILD BUY PLAY ATTACK LEARN GIVE DIPLOMACY INTRIGUE")  # the verbs that people leave out
 DRASTIC = _set("DISBAND ABANDON DISCARD CANCEL BOMBARD")  # never offered unless the line says so
 IRREGULAR = _by_word(
-    send="sent", build="built", buy="bought", go="went gone", take="took taken", give="gave given", pay="paid",
-    lose="lost", fly="flew", make="made", say="said", tell="told", get="got", lead="led", show="shown", see="saw seen",
+    send="sent", build="built", buy="bought", go="gone", take="taken", give="given", pay="paid",
+    lose="lost", make="made", say="said", tell="told", get="got", lead="led", show="shown", see="saw seen",
 )  # fmt: skip
 
 NEGATIONS = _set("not no never nor neither nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
@@ -100,17 +100,18 @@ CONDITIONS = _set("if iff unless when whether provided assuming suppose once wen
 DOUBTS = _set(
     "either nearly almost maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
     "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking vielleicht quizas "
-    "tbd idk undecided"
+    "tbd idk undecided rejected"
 )
 DECIDING = _set("decide decided sure certain know")  # denied, they are a doubt
 HEARSAY = _set(
     "says said told tells reckons suggests suggested claims thinks asked asks wrote written heard rumor rumour"
 )
-PAST = _set("was were had did been yesterday ago regret")
+PAST = _set("was were had did been yesterday ago regret took went gave flew came")
 QUESTIONS = _set("how what why warum wie pourquoi")
 ASKING = _set("is are do does did can could should shall would will am has")  # before "I", they ask
 PRONOUNS = _set("i we you he she they it that this there anyone anybody someone somebody")
-REFERRING = _set("it they them he him she her there")
+REFERRING = _set("it they them he him his she her there")
+WANTING = _set("please pls plz want i'll we'll i'd gimme")
 STATING = _set("is are has looks seems sounds costs needs")
 STAYING = _set("stay stays staying remain remains behind bleibt reste")
 REASONS = _set("because cause cos coz cuz bc since before weil car parce porque")
