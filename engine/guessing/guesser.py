@@ -87,8 +87,10 @@ class Guesser:
         if found.is_doubtful or (found.is_conditional and not chosen):
             return Guess(is_doubtful=bool(chosen or self._orders(whole, False)))
         if orders := [order for one in chosen for order in one.orders]:
-            strange = [word for word in line[1:] if _is_strange(word)]
-            passes_over = all(word.is_capital for word in strange) and (strange or _left_out(whole, chosen))
+            used = {value.thing for one in chosen for value in one.draft.values}
+            is_terse = all(word.is_capital for word in line[1:] if _is_strange(word))
+            spare = (word for word in line[1:] if word.thing not in used)
+            passes_over = is_terse and (_left_out(whole, chosen) or any(map(_may_be_a_name, spare)))
             is_plain = all(one.draft.said >= NEAR for one in chosen) and not _left_out(whole, chosen)
             return Guess(orders, bool(passes_over) and any(one.is_filled_in for one in chosen), is_plain)
         if refusal := next((one.refusal for one in chosen if one.refusal and (named or verbs)), None):
@@ -182,6 +184,7 @@ class Guesser:
                 draft = draft._replace(score=draft.score - rank * 1e-4)
                 heappush(queue, (-draft.score, next(serial), draft))
         settled.sort(key=lambda it: -it.score)
+        settled = [it for it in settled if it.score > _ORDER or it.draft.cues or it.draft.frame.is_purchase]
         close = [it for it in settled if it.score > max(least, settled[0].score - _CLOSE)]
         if len({tuple(order.text for order in it.orders) for it in close}) > 1:
             return next((it for it in close[:4] if it.orders and not self.position.would_fail(it.orders)), close[0])
@@ -194,6 +197,10 @@ def _has_verb(some: list[Word]) -> bool:
 
 def _is_strange(word: Word) -> bool:
     return word.small.isalpha() and word.small not in words.COMMON and not word.thing
+
+
+def _may_be_a_name(word: Word) -> bool:
+    return word.is_capital and not word.is_verb and word.small not in words.COMMON
 
 
 def _left_out(whole: _Line, chosen: list[Candidate]) -> int:

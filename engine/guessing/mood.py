@@ -122,7 +122,7 @@ class _Judge:
             following = " ".join(word.small for later in clauses[1:2] for word in later[:2])
             return len(clause) == 1 and self._is_rival(clause[0]) and following in (", i", ", i'll", ", you")
         is_alone = len(clause) == 2 and clause[0].small == "," and self._is_rival(clause[1])
-        return is_alone and not clauses[number - 1][-1].thing
+        return is_alone and not clauses[number - 1][-1].thing and not any(map(self._is_rival, clauses[number - 1]))
 
     def _is_hearsay(self, clause: list[Word]) -> bool:
         small = [word.small for word in clause]

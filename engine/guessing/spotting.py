@@ -14,7 +14,7 @@ from engine.names import Names, plain_words, singular
 _REWRITTEN = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"<[-=]*>|↔", " for "),
+        (r"<[-=]*>|↔", " swap for "),
         (r"<[-=]+|←", " from "),
         (r"[-=]*>+|[→⇒⟶]", " to "),
         (r"@|\bover on\b", " at "),

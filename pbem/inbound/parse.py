@@ -8,6 +8,7 @@ from pbem import passwords
 from pbem.errors import PbemError
 from pbem.hosting import blobs
 from pbem.hosting.hosted_game import GM, HostedGame
+from pbem.hosting.orders.faults import worded
 from pbem.hosting.orders.kept_posts import mended
 from pbem.hosting.orders.queries import MOST_QUERIES
 from pbem.hosting.orders.reading.classify import Classifier, is_chat, is_emphatic
@@ -46,7 +47,7 @@ def parse(work: Work, letter: Letter, writer: Writer, body: Body) -> tuple[Write
     if writer.credential is Credential.REPLY and request.post and not body.answers_known_mail:
         return replace(writer, doubt="unknown"), request
     if writer.credential is Credential.OTHER_ADDRESS:
-        request = _from_elsewhere(writer, body, request)
+        request = _from_elsewhere(work, writer, body, request)
         if not (request.asks_anything or body.limit):
             return _STRANGER, _of_a_stranger(work, letter, writer, body)
     return writer, request
@@ -82,12 +83,9 @@ def for_seat(hosted: HostedGame, seat: Seat, writer: Writer, body: Body, letter:
     if hosted.ruleset.is_moderated:
         request.attach(blobs.uploads(letter.attachments()), as_orders=seat.role == "player")
     if len(body.places_of("SIGNON")) > 1:
-        why = "A mail can sign on once. Nothing under the second was read; send it by itself."
-        request.errors.insert(0, Fault("SIGNON", why))
+        request.errors.insert(0, Fault("SIGNON", worded(hosted.templates, "second_sign_on")))
     for command in request.commands[MOST_COMMANDS : MOST_COMMANDS + 1]:
-        request.errors.append(
-            Fault(str(command), f"A mail may have {MOST_COMMANDS} commands. From here none was done.")
-        )
+        request.errors.append(Fault(str(command), worded(hosted.templates, "too_many_commands", most=MOST_COMMANDS)))
     commands, request.commands = request.commands[:MOST_COMMANDS], []
     for command in commands:
         try:
@@ -136,10 +134,10 @@ def _of_several_seats(
     return _STRANGER, _of_a_stranger(work, letter, writer, body)
 
 
-def _from_elsewhere(writer: Writer, body: Body, read: Request) -> Request:
+def _from_elsewhere(work: Work, writer: Writer, body: Body, read: Request) -> Request:
     """Most often it is the player's other address, so the seat's owner is asked."""
     if writer.claim and writer.claim.purpose is Purpose.PRESS and body.own_text.strip():
-        cause = "It did not come from your registered address, or failed DMARC, so it was not passed on."
+        cause = worded(work.templates(), "reply_from_elsewhere")
         return Request(errors=[Fault("your reply to press", cause)])
     return Request(
         read.orders,
@@ -161,7 +159,7 @@ def _of_a_press_reply(work: Work, writer: Writer, body: Body, read: Request) -> 
     if sender and sender.role == "gm":
         sender = hosted.seat(GM, gm=True)
     if sender is None:
-        cause = "That message was anonymous, so a reply cannot reach its writer. BROADCAST writes to everyone."
+        cause = worded(hosted.templates, "reply_to_anonymous")
         return writer, Request(errors=[Fault("your reply", cause)])
     lines, strays = gather_prose(body.pieces, body.reply)
     judge, end = Classifier(hosted, own), next((at for at, line in enumerate(lines) if closes(line)), None)
@@ -199,7 +197,7 @@ def _of_a_stranger(work: Work, letter: Letter, writer: Writer, body: Body) -> Re
         commands = [in_subject]
     request = Request(commands=list({(c.verb, c.arguments): c for c in commands}.values())[:MOST_QUERIES])
     if any(map(_tries_to_sign_on, typed)):
-        remedy = f"Write it in the body, on a line of its own and with no semicolon, as {COMMANDS['SIGNON'].usage}."
+        remedy = worded(work.templates(), "faulty_sign_on", usage=COMMANDS["SIGNON"].usage)
         request.errors.append(Fault("SIGNON", remedy))
     elif any(command.is_public for command in commands):
         return request
@@ -208,5 +206,5 @@ def _of_a_stranger(work: Work, letter: Letter, writer: Writer, body: Body) -> Re
     elif commands:
         return request
     elif verb := next(filter(None, map(_tries_to_enrol, typed)), None):
-        request.errors.append(Fault(verb, f"Write it as {COMMANDS[verb].usage}. LIST shows what there is to choose."))
+        request.errors.append(Fault(verb, worded(work.templates(), "faulty_enrolment", usage=COMMANDS[verb].usage)))
     return request

@@ -71,7 +71,7 @@ def test_lines_that_mean_the_same_are_spelt_the_same(typed, spelt):
 def test_a_faulty_line_gets_its_remedy(typed, remedy):
     parsed = parse(typed)
     assert parsed.orders == []
-    assert remedy in parsed.problems[0].message
+    assert remedy in f"{parsed.problems[0].message} {parsed.problems[0].fix}"
 
 
 def test_an_order_in_a_trailing_comment_is_an_error():

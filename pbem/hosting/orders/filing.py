@@ -9,6 +9,7 @@ from pbem.errors import PbemError
 from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import forecasts, receipt_mail
+from pbem.hosting.orders.faults import worded
 from pbem.hosting.orders.next_sheet import plans, revise
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.reading.sorting import read_text
@@ -31,9 +32,8 @@ def read(hosted: HostedGame, seat: Seat, text: str) -> Request:
     """Text that did not come by mail, read as a mail's would be. It is the costly part, and needs no write lock."""
     request = read_text(hosted, seat, text)
     others = [str(c) for c in request.commands if not c.has(Trait.SHEET) and c.verb not in _HARMLESS]
-    request.errors += [Fault(line, "Only orders can be submitted; send this command by mail.") for line in others]
-    asking = "Only orders can be submitted; ask this question by mail, or under “Ask a question” on the web."
-    request.errors += [Fault(query.text, asking) for query in request.queries]
+    request.errors += [Fault(line, worded(hosted.templates, "command_not_by_mail")) for line in others]
+    request.errors += [Fault(query.text, worded(hosted.templates, "query_not_by_mail")) for query in request.queries]
     return replace(request, commands=[c for c in request.commands if c.has(Trait.SHEET)], queries=[])
 
 

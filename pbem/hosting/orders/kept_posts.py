@@ -3,6 +3,7 @@
 from rapidfuzz import fuzz
 
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.faults import worded
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.reading.sorting import read_text
 from pbem.hosting.orders.receipts import Fault, Receipt
@@ -66,7 +67,7 @@ def mended(hosted: HostedGame, seat: Seat, held: Held | None, reply: Request) ->
     else:
         return reply
     if not replacements:
-        remedy = "Nothing was posted, and your post is still kept. Reply with each faulty line, whole and put right."
+        remedy = worded(hosted.templates, "post_still_kept")
         return Request(errors=[Fault(" ".join(typed) or "CONFIRM", remedy)], reply_starts=reply.reply_starts)
     request = read_text(hosted, seat, "\n".join(replacements.get(at, text) for at, text in enumerate(lines)))
     request.mends, request.reply_starts = True, reply.reply_starts

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders.faults import worded
 from pbem.hosting.orders.reading.drop_and_change import require_plannable
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.orders.receipts import MOST_ECHOED, Note, Receipt
@@ -27,9 +28,8 @@ def revise(hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt) -
     amendments = [command for command in request.commands if command.verb in ("DROP", "CHANGE")]
     lines = [*request.orders, *map(str, amendments)]
     if wholesale and (lines or len(wholesale) > 1):
-        beside = "orders" if lines else "another of UNDO, CLEAR and PASS"
         for verb in wholesale:
-            receipt.refuse(verb, f"This cannot stand beside {beside}, so it was not done. Send it alone.")
+            receipt.refuse(verb, worded(hosted.templates, "not_alone", beside_orders=bool(lines)))
         wholesale = []
     if not (lines or wholesale):
         return None
@@ -56,7 +56,7 @@ def _wholesale(hosted: HostedGame, seat: Seat, verb: str, receipt: Receipt) -> R
     return Revision([] if verb == "PASS" else None)
 
 
-def _amended(before: list[str], amendments: list[Command], receipt: Receipt) -> list[str]:
+def _amended(hosted: HostedGame, before: list[str], amendments: list[Command], receipt: Receipt) -> list[str]:
     """A line is looked for at its number, and by its text if the sheet has changed since that receipt."""
     replaced: dict[int, tuple[str, ...]] = {}
     for command in amendments:
@@ -65,7 +65,7 @@ def _amended(before: list[str], amendments: list[Command], receipt: Receipt) -> 
         if places:
             replaced[int(number) - 1 if int(number) - 1 in places else places[-1]] = tuple(new)
         else:
-            receipt.refuse(str(command), f'Your sheet does not have "{old}" now. ORDERS shows it with its numbers.')
+            receipt.refuse(str(command), worded(hosted.templates, "not_on_the_sheet", order=old))
     if replaced:
         receipt.say("amended", dropped=[before[at] for at in sorted(replaced)])
     return [line for at, old in enumerate(before) for line in replaced.get(at, (old,))]
@@ -75,7 +75,7 @@ def _with_orders(
     hosted: HostedGame, seat: Seat, request: Request, amendments: list[Command], receipt: Receipt
 ) -> Revision | None:
     before, sheet = sheets.lines_in_force(hosted, seat), hosted.sheet(seat)
-    lines = _amended(before, amendments, receipt) + request.orders if request.adds else request.orders
+    lines = _amended(hosted, before, amendments, receipt) + request.orders if request.adds else request.orders
     sheets.require_room(hosted, lines)
     if lines == before and not request.orders:
         return None
@@ -98,7 +98,7 @@ def plans(hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt) ->
         turn, orders = str(int(turn)), [line for line in lines if line not in ("ADD", "PASS", "CLEAR")]
         try:
             hosted.require(*OPEN)
-            require_plannable(int(turn), hosted.game.turn + 1)
+            require_plannable(hosted, int(turn), hosted.game.turn + 1)
             if orders or "PASS" in lines:
                 sheet = later.get(turn, []) + orders if "ADD" in lines else orders
                 sheets.require_room(hosted, sheet)
@@ -106,7 +106,7 @@ def plans(hosted: HostedGame, seat: Seat, request: Request, receipt: Receipt) ->
             elif "CLEAR" in lines:
                 later.pop(turn, None)
             else:
-                raise PbemError("No order stands under it. Write that turn's orders there, or PASS or CLEAR.")
+                raise PbemError(worded(hosted.templates, "plan_is_empty"))
         except PbemError as error:
             receipt.refuse(str(command), error)
         else:

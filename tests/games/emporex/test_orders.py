@@ -101,7 +101,7 @@ def test_every_example_is_an_order(form):
 )
 def test_a_faulty_line_gets_its_remedy(typed, remedy):
     (problem,) = parse(typed).problems
-    assert remedy in problem.message
+    assert remedy in f"{problem.message} {problem.fix}"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from msgspec.structs import replace
 from sqlmodel import select
 
 from engine.english import hangs_on_the_line_above, is_not_meant
@@ -12,6 +13,7 @@ from engine.lines import Line, fold, read_line
 from engine.names import Names
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import faults
 from pbem.hosting.orders.reading.wraps import Reads
 from pbem.hosting.sending.press import ANONYMOUS
 from pbem.hosting.service import Work
@@ -73,6 +75,9 @@ class Classifier:
         self._explained: dict[str, Parsed[Any]] = {}
         self._faults = self._guesses = 0
 
+    def why(self, name: str, /, **facts: Any) -> str:
+        return faults.worded(self.hosted.templates, name, **facts)
+
     def parse(self, text: str) -> Parsed[Any]:
         if text not in self._parsed:
             self._parsed[text] = self._parse(read_line(text, may_guess=False))
@@ -82,7 +87,8 @@ class Classifier:
         """The same, with a guess for a line that gives no order."""
         parsed = self.parse(text)
         has_room = self._guesses < MOST_DIAGNOSED and len(self._explained) < MOST_GUESSED
-        if text not in self._explained and has_room and (parsed.problems or parsed.chat) and not self.prose:
+        may_hold_more = parsed.problems or parsed.chat or (parsed.orders and ";" in text)
+        if text not in self._explained and has_room and may_hold_more and not self.prose:
             self._explained[text] = self.parse_lines([read_line(text)])
             self._guesses += bool(self._explained[text].problems)
         return self._explained.get(text, parsed)
@@ -106,11 +112,14 @@ class Classifier:
             return parsed
         if line.text.partition(" ")[0].lower() not in grammar.verbs:
             return Parsed(chat=[line])
-        message = f"This is no order. Only the first {MOST_DIAGNOSED} faulty lines of a mail are explained."
-        return Parsed(problems=[Problem(line.number, line.text, message)])
+        return Parsed(problems=[Problem(line.number, line.text, self.why("unexplained", most=MOST_DIAGNOSED))])
 
     def parse_lines(self, lines: list[Line]) -> Parsed[Any]:
-        return Parsed(chat=lines) if self.view is None else self.ruleset.parse(self.view, lines)
+        if self.view is None:
+            return Parsed(chat=lines)
+        parsed = self.ruleset.parse(self.view, lines)
+        parsed.problems = [replace(it, message=faults.message_of(self.hosted.templates, it)) for it in parsed.problems]
+        return parsed
 
     def is_prose(self, text: str) -> bool:
         return self.prose and not text.lstrip().startswith("/")

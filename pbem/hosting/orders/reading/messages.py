@@ -47,15 +47,14 @@ def opens(judge: Classifier, text: str) -> Message | None:
             fault, plain = str(error), plain or press.is_near_a_seat(judge.hosted, names) or len(names.split()) == 1
             plain = plain and (is_emphatic(line) or line.text.lower().startswith("press to"))
     elif verb == "ANNOUNCE" and judge.seat.role != "gm":
-        fault = "Only the GM may announce. BROADCAST writes to everyone."
+        fault = judge.why("only_the_gm_announces")
     elif not names or _ANONYMOUS.fullmatch(names):
         plain = True
     else:
-        forms = "BROADCAST or BROADCAST ANONYMOUS" if verb == "BROADCAST" else verb
-        fault = f"Write {forms} on a line of its own, with the message under it."
+        fault = judge.why("heading_not_alone", verb=verb)
     if not plain:
         return None
-    fault = "In this game a command starts with a slash, as in /press to." if judge.is_prose(text) else fault
+    fault = judge.why("press_needs_a_slash") if judge.is_prose(text) else fault
     heading = read_line(f"{verb} {'TO ' * (verb == 'PRESS')}{names}")
     first_words = fold(text).partition(names)[2] if names else fold(text)
     return Message(Command(verb, (names,), heading, first_words.partition(":")[2].strip() if inline else ""), fault)
@@ -68,8 +67,7 @@ def _misspelt(judge: Classifier, text: str) -> Message | None:
         return None
     if judge.reads(text) in (Reads.ORDER, Reads.COMMAND):
         return None
-    remedy = "Nothing under it was sent or filed. Start a message with PRESS TO and a seat, or with BROADCAST."
-    return Message(Command("PRESS", ("",), line), remedy)
+    return Message(Command("PRESS", ("",), line), judge.why("misspelt_heading"))
 
 
 def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | None:
@@ -87,8 +85,9 @@ def read_message(judge: Classifier, lines: Sequence[str], at: int) -> Message | 
     if message.fault or not closed:
         run_on = [found[1] for text in body if (found := _INNER_CLOSER.search(text))]
         message.withheld = [text.strip() for text in (*run_on, *lines[at + 1 : end]) if _gives_away(judge, text)]
-    if not (message.fault or closed):
-        message.fault = _fault_of_open(message)
+    may_be_signed = command.verb == "BROADCAST" and command.arguments[0] and "\n\n" in message.command.body.strip()
+    if not (message.fault or closed) and (message.withheld or may_be_signed):
+        message.fault = judge.why("no_endpress", orders_follow=bool(message.withheld))
     return message
 
 
@@ -96,15 +95,6 @@ def slip_of(judge: Classifier, command: Command, orders: Sequence[str]) -> str:
     """Why a message is not sent. `orders` are those of the same mail."""
     readers = press.recipients_named(judge.hosted, command.arguments[0]) if command.verb == "PRESS" else []
     return slip_in(judge, command.body, [seat.name for seat in readers], orders)
-
-
-def _fault_of_open(message: Message) -> str:
-    command, remedy = message.command, "so nothing was sent. Send it again with ENDPRESS on a line of its own."
-    if message.withheld:
-        return f"There is no ENDPRESS, and orders follow, {remedy}"
-    if command.verb == "BROADCAST" and command.arguments[0] and "\n\n" in command.body.strip():
-        return f"There is no ENDPRESS, and your signature might give you away, {remedy}"
-    return ""
 
 
 def _gives_away(judge: Classifier, text: str) -> bool:

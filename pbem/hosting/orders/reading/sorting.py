@@ -120,8 +120,7 @@ class _Sorter:
             request.commands.append(command._replace(body="\n".join(body)))
             request.notes += signed
         elif signed and command.verb == "BROADCAST" and command.arguments[0]:
-            fault = "It ends with what looks like your name, so nothing was sent. Leave that out."
-            request.errors.append(Fault(command.line.text, fault, self._number, in_press=True))
+            request.errors.append(Fault(command.line.text, self.judge.why("signed"), self._number, in_press=True))
         else:
             request.commands.append(command)
 
@@ -138,7 +137,7 @@ class _Sorter:
                 return self._for_turn(at, command)
             elif self._later is not None:
                 if command.verb not in ("ADD", "PASS", "CLEAR"):
-                    raise PbemError("Under FOR TURN, write that turn's whole sheet, or PASS or CLEAR.")
+                    raise PbemError(self.judge.why("plan_is_amended"))
                 self._plan(command.verb)
             elif command.verb in ("DROP", "CHANGE"):
                 commands += drop_and_change.resolved(self.judge, command, self.numbered)
@@ -152,7 +151,7 @@ class _Sorter:
         turn, open_turn = int(command.arguments[0]), self.judge.hosted.game.turn
         self._later = None
         try:
-            drop_and_change.require_plannable(turn, open_turn)
+            drop_and_change.require_plannable(self.judge.hosted, turn, open_turn)
         except PbemError as error:
             self._refuse(command.line.text, str(error))
             commands = (self.judge.command(read_line(text)) for text in self.lines[at + 1 :])
@@ -186,10 +185,10 @@ class _Sorter:
         if heading := self._turn_heading(line):
             return self._for_turn(at, heading)
         if self._condition and judge.is_order(text):
-            doubt = f'It stands under "{self._condition[:60]}", which may be a condition. No order can have one.'
+            doubt = judge.why("under_a_condition", above=self._condition[:60])
             self._guess(line.text, doubt, judge.parse(text).orders)
         elif judge.is_order(text) and judge.hangs_on_an_order(below):
-            self._refuse(line.text, f'The line under it, "{below[:60]}", changes it. Write only what is to be done.')
+            self._refuse(line.text, judge.why("changed_below", below=below[:60]))
             return taken + 1
         elif not self._query(line):
             if _ALSO.match(line.text) and judge.is_order(text) and self.numbered and not self.request.orders:
@@ -210,13 +209,11 @@ class _Sorter:
         if self._condition or not alone or len(together) <= len(alone) or (goes_on and judge.names_in(tail)):
             return False
         if [order.text for order in together[: len(alone)]] != [order.text for order in alone]:
-            self._guess(read_line(joined).text, "It is not clear whether these two lines belong together.", together)
+            self._guess(read_line(joined).text, judge.why("may_belong_together"), together)
             return True
         self._keep(judge.parse(first))
         self._number += 1
-        self._guess(
-            tail.strip(), "This is no order by itself, and may go on from the line above.", together[len(alone) :]
-        )
+        self._guess(tail.strip(), judge.why("may_go_on"), together[len(alone) :])
         return True
 
     def _guess(self, text: str, doubt: str, orders: Sequence[Order[Any]]) -> None:
@@ -242,10 +239,10 @@ class _Sorter:
         inner = [verb for verb in _INNER_COMMAND.findall(text.strip()) if verb.lower() in verbs]
         bare = read_command(read_line(text)) if self.judge.is_prose(text) else None
         if bare and bare.verb in ("CONFIRM", "STRIKE") and (bare.arguments or text.isupper()):
-            self._refuse(text, f"This looks like a command. Write it with a slash, as /{bare.line.text.lower()}.")
+            self._refuse(text, self.judge.why("needs_a_slash", command=bare.line.text.lower()))
             return taken
         if inner and self.judge.is_prose(text):
-            self._refuse(text, f"Put /{inner[0]} at the start of a line of its own, or drop its slash.")
+            self._refuse(text, self.judge.why("slash_inside", verb=inner[0]))
         if not self._query(read_line(text)):
             self._post.append(text)
         return taken
@@ -304,9 +301,9 @@ class _Sorter:
             return True
         amends = verb in ("DROP", "CHANGE", "FOR TURN") and (order[:1].isdigit() or judge.reads(order) is Reads.FAULTY)
         if Trait.NOT_ENGLISH in syntax.traits or amends or (is_emphatic(line) and not line.text.endswith("?")):
-            remedy = f"Write it on a line of its own, as {syntax.usage} ({syntax.help})."
+            remedy = judge.why("faulty_command", usage=syntax.usage, help=syntax.help)
             for_gm = syntax.who == "gm" and judge.seat.role != "gm"
-            self._refuse_command(verb, line, "Only the GM may do that." if for_gm else remedy)
+            self._refuse_command(verb, line, judge.why("only_the_gm") if for_gm else remedy)
             return True
         return False
 
@@ -326,7 +323,7 @@ def _as_written(judge: Classifier, pieces: Sequence[Piece], reply: Reply, contex
         request = _Sorter(judge, commands, False, context).sort()
         for command in [command for command in request.commands if command.verb in ("DROP", "CHANGE", "FOR TURN")]:
             request.commands.remove(command)
-            request.errors.append(Fault(str(command), "These orders are kept as written. Send them again, whole."))
+            request.errors.append(Fault(str(command), judge.why("kept_as_written")))
         request.orders, request.post, request.notes = orders, [], request.notes + (notes if orders else [])
         request.notes += as_written.missing_slash(orders)
         return request
@@ -360,7 +357,7 @@ def read_request(
     request = _Sorter(judge, lines, wrapped, context or Context()).sort()
     for text in strays:
         if judge.prose and text.startswith("/"):  # it may be what was to keep the rest secret
-            request.errors.append(Fault(text, "This stands inside the quote. Type it at the top of your reply."))
+            request.errors.append(Fault(text, judge.why("inside_the_quote")))
         else:
             request.strays.append(text)
     may_be_an_order = judge.view and not judge.prose and judge.is_good(read_line(subject))
