@@ -17,9 +17,9 @@ from pbem.reports.rulebook import rulebook
 from pbem.rulesets import load_ruleset
 
 TASK = """\
-Above are the rules of a game that is played by email, and one player's latest report. Write lines that this player might
-type in reply, in many voices: terse, chatty, on a phone, dictated, in character, in a second language, in another language.
-Each order must be clear to a game master at a glance, and possible in this position. Use every kind of order.
+Above are the rules of a game that is played by email, and one player's latest report. Write lines that this player
+might type in reply, in many voices: terse, chatty, on a phone, dictated, in character, in a second language, in another
+language. Each order must be clear to a game master at a glance, and possible in this position. Use every kind of order.
 
 Start with the line "@ {position}". Then give one row for each line: what is typed, a tab, and what it means.
 

@@ -32,7 +32,7 @@ def _of_keyword(part: Part) -> Iterator[tuple[str, float]]:
             is_vague = not words.VAGUE.isdisjoint(stems(phrase[0])) and phrase[0].upper() != part.keyword
             yield singular(phrase[0]), HINT if is_a_synonym else PLAIN
             yield phrase[0], HINT if is_vague else SYNONYM if is_a_synonym else OWN
-    yield from ((word, NEAR) for word in words.NEAR.get(part.keyword, "").split())
+    yield from ((word, HINT if word in words.VAGUE else NEAR) for word in words.NEAR.get(part.keyword, "").split())
     if part.keyword == "CANCEL":
         yield from ((word, TOPIC) for word in ("standing", "order", "instruction"))
 
@@ -127,7 +127,7 @@ def _settings(frames: Iterable[Frame], synonyms: Mapping[str, str]) -> dict[str,
     for keyword in sorted({*(keyword for slot in choices for keyword in slot.keywords), *words.SETTINGS}):
         for phrase in english.phrases(f"{synonyms.get(keyword, '')}, {words.SETTINGS.get(keyword, '')}"):
             found[" ".join(phrase)].append(keyword)
-    return found | dict.fromkeys(words.NEGATIONS, list(words.DENIALS))
+    return found | {word: list(words.DENIALS) for word in words.NEGATIONS}
 
 
 cues_of = lru_cache(maxsize=64)(Cues)

@@ -16,7 +16,7 @@ _WIDEST = 10  # of the drafts that are kept for one form
 _MOST_NAMES = 5  # that one thing is tried as
 # How well a preposition does for a field's label, where it is not that label. Any other is a conflict.
 _FITS = {
-    "TO": {"AT": 0.1, "AGAINST": 1, "FOR": 0.7, "": -0.2},
+    "TO": {"AT": 0.1, "AGAINST": 1, "FOR": 0.7, "": -0.2, "FROM": -9},
     "FROM": {"AT": 0.9, "BUT": 0.5, "": -0.1},
     "AT": {"FOR": 0.5, "FROM": -0.3, "TO": -1, "": -0.5},
     "ON": {"AT": 1, "AGAINST": 1, "TO": 0.5, "FOR": 0, "FROM": 0, "WITH": 0, "": -0.3},

@@ -84,6 +84,7 @@ class Guesser:
         named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
         chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
+        chosen = [one for one in chosen if not self._is_ruled_out(one.draft, line[0])]
         if found.is_doubtful or (found.is_conditional and not chosen):
             return Guess(is_doubtful=bool(chosen or self._orders(whole, False)))
         if orders := [order for one in chosen for order in one.orders]:
@@ -98,6 +99,11 @@ class Guesser:
         frames = [frame for frame in self.cues.frames if frame.verb.keyword in verbs and frame.form.is_listed]
         hints = (self.reader.lexicon.hints.get(word.small) for word in line if word.weight)
         return Guess(named=named, frames=frames, hint=next(filter(None, hints), ""))
+
+    def _is_ruled_out(self, draft: Draft, first: Word) -> bool:
+        """By the grammar's hint for the line's first word, which names other orders than this."""
+        verbs = set(filter(str.isupper, self.reader.lexicon.hints.get(first.small, "").split()))
+        return bool(verbs) and draft.said < NEAR and draft.frame.verb.keyword not in verbs
 
     def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:
         """Not for a greeting to a seat, or a remark on one thing."""

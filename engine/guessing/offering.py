@@ -14,7 +14,7 @@ def offered(guess: Guess, line: Line, fault: Problem | None) -> Problem | None:
         fix = "\n".join(order.text for order in guess.orders)
         if fault and (_agrees(fault, fix) if fault.misspelt else fault.is_sure):
             return replace(fault, fix=fix)
-        return Problem(line.number, line.text, "Not understood word for word.", fix, kind="guessed")
+        return Problem(line.number, line.text, f"It may mean: {fix}", fix, kind="guessed")
     if fault and (fault.is_sure or fault.misspelt):
         return fault
     if guess.is_doubtful:

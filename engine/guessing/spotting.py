@@ -29,7 +29,8 @@ _REWRITTEN = [
         (r"\ball the best\b", "regards"),
         (
             r"\bbe (?:so )?(?:kind|good) (?:as|enough) to\b|\b(?:see|wonder(?:ing)?) if (?:you|he|she|they) c\w+|"
-            r"(?:\b(?:i|it) (?:would|should)|\bi'd) (?:be (?:\w+ ){1,2}?|appreciate (?:it )?)if\b|\bhad (?:better|best)\b",
+            r"(?:\b(?:i|it) (?:would|should)|\bi'd) (?:be (?:\w+ ){1,2}?|appreciate (?:it )?)if\b|"
+            r"\bhad (?:better|best)\b",
             "please",
         ),
         (r"\bby way of\b", "via"),

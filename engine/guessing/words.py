@@ -72,7 +72,9 @@ NEAR = {
     "INCOME": "economy money revenue cash",
     "GOVERN": "administer manage",
     "REST": "idle nothing sit relax break",
-    "LOSSES": "casualty fodder die hits",
+    "LOSSES": "casualty fodder die hits lose sacrifice",
+    "TARGET": "kill victim",
+    "ACCEPT": "take collect",
     "VOTE": "ballot stimme",
     "TRADE": "deal change",
 }
@@ -98,9 +100,9 @@ IRREGULAR = _by_word(
 NEGATIONS = _set("not no never nor neither nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
 CONDITIONS = _set("if iff unless when whether provided assuming suppose once wenn falls si se если")
 DOUBTS = _set(
-    "either nearly almost maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
-    "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking vielleicht quizas "
-    "tbd idk undecided rejected"
+    "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
+    "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking either nearly almost "
+    "tbd idk undecided rejected vielleicht quizas"
 )
 DECIDING = _set("decide decided sure certain know")  # denied, they are a doubt
 HEARSAY = _set(

@@ -20,7 +20,6 @@ SYNONYMS = {
     "BID": "my bid is, our bid is, my bid will be",
     "BUILD": "found, add, commission, place, put, put up, set up, erect, establish",
     "BUY": "draw, take, pay for",
-    "COLLECT": "take",
     "DECLARE": "stage, launch, mount, attempt, start",
     "DISCARD": "get rid of",
     "DISMISS": "stop paying, stop hiring, stop using, refuse to pay",
@@ -168,9 +167,5 @@ PARAPHRASES = [
     misconception(
         "SPEND <sum> ON <works> [AT <planet>]",
         "Say how many to build, not what to spend: BUILD <n cities> AT <planet>, or BUILD <n fleets>",
-    ),
-    misconception(
-        "COLLECT <sum> OFF|FROM <house>",
-        "Money changes hands only if {house} gives it. To take such a gift, write: ACCEPT {sum} FB FROM {house}",
     ),
 ]

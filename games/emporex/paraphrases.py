@@ -43,7 +43,6 @@ _HINTS = {
     "assassinate diplomacy intrigue sabotage income govern focus": (
         "Say who acts: NOBLE <noble> <action>  or  ALLY <ally> <action>"
     ),
-    "lose sacrifice": "To say who dies first, write: LOSSES <unit>, <unit>",
     "pay": "For wages, write: MERCENARIES PAID  or  MERCENARIES UNPAID",
     "trade give": "Houses cannot hand each other units or worlds, and only team-mates can GIVE Solats.",
 }

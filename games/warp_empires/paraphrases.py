@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.forms import Form, OrderError, Supply
 from engine.names import either
-from engine.paraphrases import misconception, paraphrase
+from engine.paraphrases import paraphrase
 from games.warp_empires.chits import without
 from games.warp_empires.spelling import Groups, buy_order, flat, play_order, unit_list
 from games.warp_empires.view import View
@@ -43,18 +43,13 @@ SYNONYMS = {
 
 _TO_STAY = "Units that do not move defend by themselves. To plan cards, write: USE BATTLE CARDS AT <place> ALWAYS"
 _TO_LEAVE = "Units that stay need no order. To leave some out of a move, write: MOVE ALL BUT <n unit> TO <place>"
-_TO_KILL = "TARGET <unit> names your first pick from a beaten enemy, and LOSSES <unit> which of your own die first."
 HINTS = (
     dict.fromkeys(("defend", "fortify", "garrison", "guard", "protect"), _TO_STAY)
     | dict.fromkeys(("leave", "stay"), _TO_LEAVE)
     | dict.fromkeys(("assassinate", "spy", "scout"), "That takes a card. Write it as: PLAY <card> ON <place>")
-    | dict.fromkeys(("lose", "sacrifice"), "To say who dies first in battle, write: LOSSES <unit>, ...")
-    | {"attack": "Write it as: MOVE ALL FROM <place> TO <place>. Entering an enemy's territory is an attack."}
-    | {"spend": "Write BUY <unit> AT <place> for your offer, or EXTRA <gold> GOLD for the extra recruits."}
     | {"disband": "Units leave only in battle, by a card or for want of upkeep. CUTS says which go first."}
     | {"hide": "Rivals see only the top unit of a stack. To choose it, write: SHOW <unit>"}
     | {"save": "KEEP <card> holds it when your hand overfills, and USE <card> NEVER keeps it out of battles."}
-    | {"kill": _TO_KILL}
 )
 
 
@@ -126,7 +121,6 @@ def paraphrases(stacks: Supply, offer: Supply) -> list[Form]:
             stacks,
         ),
         paraphrase("MOVE TROOPS FROM <start:place> TO <end:place>", _move_the_troops, stacks),
-        misconception("LEAVE <units:n unit>... [BEHIND] AT <start:place>", _TO_LEAVE, stacks),
         paraphrase("BUY ALL BUT <units:n unit>... AT <place>", _buy_the_rest, offer),
         paraphrase("BUY <units:n unit>... OFFERED AT <place>", _buy, offer),
         paraphrase("HIT <target> WITH <card>", _send_a_card),

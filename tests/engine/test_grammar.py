@@ -59,8 +59,8 @@ def test_lines_that_mean_the_same_are_spelt_the_same(typed, spelt):
         ("build 2 troops", "BUILD [<n>] <unit> AT <world>"),
         ("build troops at mox?", "drop the question mark"),
         ("move 2 merc mara to mox", 'comma after "2 merc"'),
-        ("move merc, to mox", "cut short"),
-        ("nukes fre", "SAFE or FREE"),
+        ("move merc, to mox", "MOVE 1 Mercenaries TO Mox"),
+        ("nukes fre", "NUKES FREE"),
         ("biuld troops at mox", "Did you mean BUILD?"),
         ("attack mox", "Move there."),
         ("mara sleep", "[NOBLE] <noble> REST"),
@@ -71,7 +71,7 @@ def test_lines_that_mean_the_same_are_spelt_the_same(typed, spelt):
 def test_a_faulty_line_gets_its_remedy(typed, remedy):
     parsed = parse(typed)
     assert parsed.orders == []
-    assert remedy in f"{parsed.problems[0].message} {parsed.problems[0].fix}"
+    assert remedy in parsed.problems[0].message
 
 
 def test_an_order_in_a_trailing_comment_is_an_error():

@@ -88,7 +88,7 @@ def test_the_names_of_byzantium(name):
         ("Campaign", "TARGET Hawkwood", "other than your own"),
         ("Campaign", "NEGATE NOTHING, Peace", "NOTHING alone"),
         ("Campaign", "DONATE 3", "this is Campaign 1"),
-        ("Campaign", "invade Delphi twice", "ATTACK <planet>"),
+        ("Campaign", "invade Delphi twice", "ATTACK Delphi"),
         ("Campaign", "attack Hazat at Cadiz", "Cadiz is not held by Hazat"),
         ("Campaign", "ATTACK Delfi", "Did you mean Delphi?"),
         ("Court", "BUY 2 CARDS", "one extra card a turn, not 2"),

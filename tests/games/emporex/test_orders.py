@@ -75,10 +75,10 @@ def test_every_example_is_an_order(form):
         ("MOVE 2 Miners FROM Mox TO Mox", "starts and ends"),
         ("MOVE 2 Miners Mara FROM Mox TO Eden", "Put a comma"),
         ("MOVE all Miners FROM Mox TO Eden", "give a number"),
-        ("LOSSES 2 Miners", "without a number"),
+        ("LOSSES 2 Miners", "LOSSES Miners"),
         ("attack Mox", "MOVE"),
-        ("diplomacy Mox", "Say who acts"),
-        ("Mora INCOME", "Did you mean Mara?"),
+        ("diplomacy Mox", "WORLD Pyreen DIPLOMACY Mox"),
+        ("Mora INCOME", "NOBLE Mara INCOME"),
         ("Isolde INCOME", "no noble of yours"),
         ("Mara DIPLOMACY", "DIPLOMACY <world>"),
         ("Mara INCOME AT Mox", "where the noble is"),
@@ -101,7 +101,7 @@ def test_every_example_is_an_order(form):
 )
 def test_a_faulty_line_gets_its_remedy(typed, remedy):
     (problem,) = parse(typed).problems
-    assert remedy in f"{problem.message} {problem.fix}"
+    assert remedy in problem.message
 
 
 @pytest.mark.parametrize(
