@@ -24,7 +24,7 @@ from engine.slots import Fault, Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
-MOST_GUESSED = 150  # lines of one sheet or mail
+MOST_GUESSED = 60  # lines of one sheet
 _FORETELLS = ("will", "shall", "should", "must", "is")
 _RUNS_ON = "This is more than one order. Give each a line of its own."
 

@@ -62,10 +62,12 @@ class Slots:
 
     def __init__(self, view: Any) -> None:
         self.view = view
+        self.effort = 0  # what is left for the line in hand
         self._known: dict[Slot, frozenset[str] | None] = {}
         self._takes: dict[tuple[Slot, str], Takes] = {}
 
     def reads(self, slot: Slot, text: str) -> bool:
+        self.effort -= len(text)
         return slot.read(words_of(text), self.view) is not None
 
     def knows(self, slot: Slot, name: str) -> bool:
@@ -110,7 +112,7 @@ class Slots:
 
     def is_list(self, slot: Slot, values: Sequence[Value]) -> bool:
         spelt = ", ".join(f"{'1 ' * value.is_counted}{value.name}" for value in values)
-        return isinstance(slot, Several) or (not isinstance(slot, Name) and self.reads(slot, spelt))
+        return isinstance(slot, Several) or (not isinstance(slot, Name) and len(values) < 5 and self.reads(slot, spelt))
 
 
 class Drafter:
@@ -127,12 +129,17 @@ class Drafter:
 
     def at_most(self, frame: Frame) -> float:
         """No draft of it scores more. It is 0 if there can be none."""
-        fields = [self._options(part) for part in frame.parts if part.slot]
-        empty = [part for part in frame.parts if part.slot and not any(self._options(part))]
-        missing = sum(self._cost_of_lacking(frame, part) for part in empty)
-        is_said = frame.verb.keyword in self.clause.cues
-        if missing >= 2 or not (is_said or frame.form.is_listed or frame.is_move):
+        if not (frame.verb.keyword in self.clause.cues or frame.form.is_listed or frame.is_move):
             return 0
+        fields, missing = [], 0.0
+        for part in frame.parts:
+            if not part.slot:
+                continue
+            if any(options := self._options(part)):
+                fields.append(options)
+            elif (missing := missing + self._cost_of_lacking(frame, part)) >= 2:
+                return 0
+        self.slots.effort -= len(self.clause.things)
         gains = (
             max((values[0].gain + LABEL for values in each if values), default=0) for each in zip(*fields, strict=True)
         )
@@ -143,8 +150,9 @@ class Drafter:
         may_deny = any(value.name in words.DENIALS for _, _, options in fields for some in options for value in some)
         beam = [Draft(0, frame, {})]
         for at, thing in enumerate(self.clause.things):
-            if self.line[thing.start].is_denied and not may_deny:
+            if (self.line[thing.start].is_denied and not may_deny) or self.slots.effort < 0:
                 continue
+            self.slots.effort -= len(beam) * sum(len(options[at]) for _, _, options in fields)
             beam += [
                 Draft(draft.score + gain, frame, {**draft.fields, index: (*draft.fields.get(index, ()), value)})
                 for draft in beam
@@ -153,6 +161,7 @@ class Drafter:
                 if (gain := self._gain(draft, index, part, value)) > 0
             ]
             beam = sorted(beam, key=lambda draft: -draft.score)[: _WIDEST * len(fields) or 1]
+        self.slots.effort -= 3 * len(beam)
         for draft in beam:
             values = draft.values
             denies = any(value.name in words.DENIALS for value in values)

@@ -15,7 +15,8 @@ from engine.guessing.spotting import FIRM, Spotter, Thing, Word, cut
 from engine.reading.frames import Frame
 from engine.reading.reader import Reader
 
-MOST_WORDS, _MOST_THINGS, _MOST_PIECES, _MOST_SETTLED = 120, 24, 8, 40
+MOST_WORDS, _MOST_THINGS, _MOST_PIECES, _MOST_SETTLED = 80, 16, 8, 40
+_EFFORT = 6000  # steps of search for a line: a count and not a time, so that a guess is the same on every machine
 _ORDER = 2.2  # what the evidence for each order must come to
 _ANYWAY = 1.8  # or this, in a line that would be an error anyway
 _FURTHER = 1.0  # and more for each after the first
@@ -61,7 +62,7 @@ class Guesser:
         self.seats = {*reader.mentions.rivals, known.get(reader.seat, "")}
 
     def guess(self, text: str) -> Guess:
-        line = cut(text)[:MOST_WORDS]
+        line, self.slots.effort = cut(text)[:MOST_WORDS], _EFFORT
         things, cues = self.spotter.things(line)[:_MOST_THINGS], self.cues.find(line)
         said = [
             (verb, line[cue.at]) for verb in self.cues.listed for cue in cues.get(verb, ()) if cue.strength >= PLAIN
@@ -157,6 +158,8 @@ class Guesser:
         self, whole: _Line, start: int, end: int, before: Candidate | None, least: float = _ORDER
     ) -> Candidate | None:
         """Best first. A form's drafts are made, and a draft is settled, only while it could still win."""
+        if self.slots.effort < 0:
+            return None
         line = whole.words
         things = [thing for thing in whole.things if start <= thing.start < end]
         refers = not words.REFERRING.isdisjoint(word.small for word in line[start:end])
@@ -183,16 +186,18 @@ class Guesser:
         while queue and tried < _MOST_SETTLED and -queue[0][0] > max([least, *(it.score - _CLOSE for it in settled)]):
             _, rank, next_best = heappop(queue)
             if isinstance(next_best, Draft):
-                tried += 1
+                tried += 1 if self.slots.effort > 0 else _MOST_SETTLED // 4
+                self.slots.effort -= 20 * len(next_best.values)
                 settled += filter(None, [self.position.settle(next_best, line, slice(start, end), elsewhere)])
                 continue
-            for draft in drafter.drafts(next_best):
+            for draft in drafter.drafts(next_best) if self.slots.effort > 0 else ():
                 draft = draft._replace(score=draft.score - rank * 1e-4)
                 heappush(queue, (-draft.score, next(serial), draft))
         settled.sort(key=lambda it: -it.score)
         settled = [it for it in settled if it.score > _ORDER or it.draft.cues or it.draft.frame.is_purchase]
         close = [it for it in settled if it.score > max(least, settled[0].score - _CLOSE)]
-        if len({tuple(order.text for order in it.orders) for it in close}) > 1:
+        if len({tuple(order.text for order in it.orders) for it in close}) > 1 and self.slots.effort > 0:
+            self.slots.effort -= _EFFORT // 10
             return next((it for it in close[:4] if it.orders and not self.position.would_fail(it.orders)), close[0])
         return next(iter(close), None)
 

@@ -33,6 +33,46 @@ def test_confirm_takes_every_guess_or_those_numbered(nova, typed, added):
     assert (nova.orders(), nova.seat()["guesses"]) == ([BUILD, *added], 0)
 
 
+def test_an_order_in_a_players_own_words_is_counted_guessed_and_confirmed(nova):
+    retake = "Retake Mox with everything on Lortran including Mara and Corvin"
+    typed = f"Hi all, hope the weekend was good\n{BUILD}\n{retake}\nFire nukes at any ships that come\nCheers, Ann"
+    receipt = nova.write(typed)
+    assert receipt["Subject"] == "[nova] Turn 1: 1 order in, 2 errors"
+    assert "2 lines were not filed" in words_of(receipt)[:200]
+    assert nova.orders() == [BUILD]
+    answer(nova, receipt, "CONFIRM")
+    assert nova.orders() == [BUILD, "MOVE ALL FROM Lortran TO Mox", "MOVE Mara, Corvin FROM Lortran TO Mox", NUKES]
+
+
+def test_a_line_that_names_things_and_has_no_guess_is_still_an_error(nova):
+    (error,) = check(nova, "Isolde: sort out the finances")["errors"]
+    assert (error["fix"], "HELP" in error["message"]) == (None, True)
+
+
+def test_an_order_after_a_semicolon_is_a_guess_and_a_remark_there_is_not(nova):
+    receipt = check(nova, f"{NUKES}; Corvin shall sail for Mox with two house troops\n{BUILD} ; for Mox, later")
+    assert [error["fix"] for error in receipt["errors"]] == ["MOVE 2 House Troops, Corvin FROM Lortran TO Mox"]
+
+
+def test_a_wrapped_sentence_is_guessed_whole(nova):
+    typed = "Since nobody else seems to want the place, two of my House Troops sail\nfor Mox."
+    assert "guess 1: MOVE 2 House Troops FROM Lortran TO Mox" in words_of(nova.write(typed))
+
+
+@pytest.mark.slow
+def test_a_mail_of_lines_that_are_costly_to_guess_still_has_its_orders_filed(nova):
+    line = "Mara and 2 House Troops from Lortran to Mox with Corvin, then ships at Eden and Isolde or Pyreen with {} "
+    nova.write("\n".join([BUILD, *(line.format(number) * 8 for number in range(150)), DAMPER]))
+    assert nova.orders() == [BUILD, DAMPER]
+
+
+def test_the_words_of_an_error_can_be_overridden(nova):
+    (nova.folder / "own/mail").mkdir(parents=True)
+    (nova.folder / "own/mail/faults.j2").write_text("{% macro guessed() %}Come again?{% endmacro %}")
+    nova.configure(f'templates = "{nova.folder}/own"')
+    assert check(nova, "2 house troops to Mox pls")["errors"][0]["message"] == "Come again?"
+
+
 def test_a_wrong_number_does_nothing_and_the_rest_can_be_taken_later(nova):
     receipt = nova.write(SLIPS)
     assert "no guess 4" in words_of(answer(nova, receipt, "CONFIRM 1, 4"))

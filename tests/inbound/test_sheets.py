@@ -126,8 +126,9 @@ def test_an_order_in_the_subject_or_after_other_words_is_named_as_not_filed(nova
     mail = reply(nova.latest(), f"NUKES SHIP\nGladly {BUILD}")
     mail.replace_header("Subject", f"Re: {DAMPER}")
     receipt = nova.exchange(mail).one(LORTRAN)
-    assert receipt["Subject"] == "[nova] Turn 1: 1 order in, 2 lines not filed"
-    assert f"skipped: Gladly {BUILD} skipped: {DAMPER}" in words_of(receipt)
+    assert receipt["Subject"] == "[nova] Turn 1: 1 order in, 1 error, 1 line not filed"
+    assert f"guess 1: {BUILD}" in words_of(receipt)
+    assert f"skipped: {DAMPER}" in words_of(receipt)
 
 
 def test_two_orders_on_one_line_are_filed_if_something_parts_them(nova):

@@ -14,7 +14,7 @@ def test_exactly_the_orders_meant_are_filed(nova, client):
     report = nova.latest()
     receipt = nova.exchange(client(envelope(report), text_of(report), html_of(report))).one(LORTRAN)
     assert nova.orders() == ORDERS
-    assert receipt["Subject"] == "[nova] Turn 1: 3 orders in"
+    assert receipt["Subject"] == "[nova] Turn 1: 3 orders in", text_of(receipt)
 
 
 def test_a_form_line_uncommented_inside_the_quote_is_filed(nova):
@@ -70,7 +70,7 @@ def test_our_own_mail_sent_back_bare_and_rewrapped_does_nothing(nova, width):
     for ours in nova.all.to(LORTRAN):
         body = wrap("\n".join(text_of(ours).splitlines()[2:-1]), width)
         receipt = nova.exchange(plain(envelope(ours), body)).one(LORTRAN)
-        assert receipt["Subject"] == "[nova] Turn 1: nothing filed"
+        assert receipt["Subject"] == "[nova] Turn 1: nothing filed", text_of(receipt)
     assert nova.orders() == ORDERS
 
 

@@ -1,6 +1,7 @@
 """What one line is, for one seat: an order, a command, a query, a fault or chat."""
 
 import re
+import time
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from sqlmodel import select
 
 from engine.english import hangs_on_the_line_above, is_not_meant
 from engine.forms import Order, Parsed, Problem
-from engine.grammar import LONGEST_ORDER, MOST_GUESSED
+from engine.grammar import LONGEST_ORDER
 from engine.lines import Line, fold, read_line
 from engine.names import Names
 from pbem.errors import PbemError
@@ -23,6 +24,7 @@ from pbem.rulesets import ruleset_names
 from pbem.store.schema import Game, Seat
 
 MOST_DIAGNOSED = 60
+_GUESSING_SECONDS = 1.5  # of CPU, out of the budget for a mail. A line takes a hundredth of it
 _WORD = re.compile(r"[a-z0-9à-ÿ]+|[^\W\d_a-zà-ÿ]+")  # a name may stand in a script that has no spaces
 
 
@@ -74,6 +76,7 @@ class Classifier:
         self._parsed: dict[str, Parsed[Any]] = {}
         self._explained: dict[str, Parsed[Any]] = {}
         self._faults = self._guesses = 0
+        self._spent = 0.0
 
     def why(self, name: str, /, **facts: Any) -> str:
         return faults.worded(self.hosted.templates, name, **facts)
@@ -86,10 +89,12 @@ class Classifier:
     def explain(self, text: str) -> Parsed[Any]:
         """The same, with a guess for a line that gives no order."""
         parsed = self.parse(text)
-        has_room = self._guesses < MOST_DIAGNOSED and len(self._explained) < MOST_GUESSED
+        has_room = self._guesses < MOST_DIAGNOSED and self._spent < _GUESSING_SECONDS
         may_hold_more = parsed.problems or parsed.chat or (parsed.orders and ";" in text)
         if text not in self._explained and has_room and may_hold_more and not self.prose:
+            began = time.thread_time()
             self._explained[text] = self.parse_lines([read_line(text)])
+            self._spent += time.thread_time() - began
             self._guesses += bool(self._explained[text].problems)
         return self._explained.get(text, parsed)
 
