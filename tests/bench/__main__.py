@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import re
 import statistics
 import subprocess
@@ -34,7 +35,7 @@ from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
 from tests.support.web import Client, WebWorld, wait_for_port
-from tests.support.world import LORTRAN, SERVICE, World
+from tests.support.world import LORTRAN, SERVICE, World, text_of
 
 MANY = 1000
 
@@ -61,12 +62,12 @@ def new_world():
         yield world
 
 
-def replies(world, how_many):
+def replies(world, how_many, reworded=str):
     """Sets up games that have just run turn 15. Gives the bots' answers to their reports, over and over."""
     for game_id in stage.new_games(world.service, how_many, "r"):
         running.run_turn(world.service, game_id, TURN)
     reports = [mail for mail in world.exchange().kind("report") if "orders wanted" in mail["Subject"]]
-    return stage.order_mails([(mail, bot_orders(EMPOREX, mail)) for mail in reports])
+    return stage.order_mails([(mail, reworded(bot_orders(EMPOREX, mail))) for mail in reports])
 
 
 def resolve():
@@ -216,6 +217,26 @@ def mail():
     report("One order mail, in a stream of 1,000", ours, "ms", "the floor", 3.5, (before + after) / 2)
 
 
+def guessing():
+    """In CPU time, with that of the workers, so that it can be measured on a busy machine."""
+
+    def cpu():
+        times = os.times()
+        return times.user + times.system + times.children_user + times.children_system
+
+    def lap(world, mails):
+        began = cpu()
+        stream(world, list(islice(mails, 100)))
+        return (cpu() - began) / 100
+
+    with new_world() as plain, new_world() as wordy:
+        mails = {plain: replies(plain, 20), wordy: replies(wordy, 20, stage.a_tenth_in_other_words())}
+        _, *laps = [[lap(world, mails[world]) for world in mails] for _ in range(4)]
+        assert any("guess 1:" in text_of(mail) for mail in wordy.collect())
+    strict, ours = (statistics.median(times) for times in zip(*laps, strict=True))
+    report("The stream, a tenth of its lines guessed (CPU)", ours, "ms", "with none", 1.2, strict)
+
+
 def latency():
     with new_world() as world, closing(Dovecot()) as dovecot, closing(Smtp()) as smtp:
         mails, waits = list(islice(replies(world, 5), 60)), []
@@ -357,6 +378,7 @@ def start_up():
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     calm_garbage_collection()  # as the daemon does; the yardsticks gain by it too
-    for measure in (resolve, turn, storage, house_rules, mail, latency, load, web, thousand, history, status, start_up):
+    of_games = (resolve, turn, storage, house_rules)
+    for measure in (*of_games, mail, guessing, latency, load, web, thousand, history, status, start_up):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             measure()

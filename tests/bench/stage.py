@@ -80,6 +80,15 @@ def _order_mail(report, orders, number):
     return rich(envelope(report), markup, text).as_bytes()
 
 
+def a_tenth_in_other_words():
+    """Gives a function that wraps every tenth line, of all the sheets that it gets, in words that need a guess."""
+    ways = cycle(["Right then, {} and hang the cost", "{} because nobody else will", "Kindly do the needful: {}"])
+    numbers = count(1)
+    return lambda sheet: "\n".join(
+        line if next(numbers) % 10 else next(ways).format(line.lower()) for line in sheet.splitlines()
+    )
+
+
 def costly_mails(report):
     """Stacked accents and empty lines from a stranger, and faulty orders and large queries from a player."""
     side = "{} Psychic Veterans, 12 Prisoners, 12 {}, 13 House Troops"
