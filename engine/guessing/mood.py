@@ -56,8 +56,8 @@ def _has_verb(some: list[Word]) -> bool:
 
 def _is_whole(some: list[Word]) -> bool:
     """Whether it has enough for an order."""
-    numbers = {word.thing for word in some if word.thing and not word.thing.names}
-    return len(_things(some) | numbers) + any(word.is_verb and not word.thing for word in some) > 1
+    has_verb = any(word.is_verb and not word.thing for word in some)
+    return len(_things(some)) > 1 or (has_verb and any(word.thing for word in some))
 
 
 def _scope(clause: list[Word], at: int) -> list[Word]:

@@ -14,6 +14,7 @@ from engine.names import Names, plain_words, singular
 _REWRITTEN = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
+        (r"\b[0-9a-f]{12,}\b|\bhttps?://\S+|@\w+(?:\.\w+)+", " "),
         (r"<[-=]*>|↔", " swap for "),
         (r"<[-=]+|←", " from "),
         (r"[-=]*>+|[→⇒⟶]", " to "),

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import re
 import statistics
 import subprocess
@@ -218,16 +217,12 @@ def mail():
 
 
 def guessing():
-    """In CPU time, with that of the workers, so that it can be measured on a busy machine."""
-
-    def cpu():
-        times = os.times()
-        return times.user + times.system + times.children_user + times.children_system
+    """In one process and in CPU time, so that it can be measured on a busy machine."""
 
     def lap(world, mails):
-        began = cpu()
-        stream(world, list(islice(mails, 100)))
-        return (cpu() - began) / 100
+        began = time.process_time()
+        stream(world, list(islice(mails, 80)))
+        return (time.process_time() - began) / 80
 
     with new_world() as plain, new_world() as wordy:
         mails = {plain: replies(plain, 20), wordy: replies(wordy, 20, stage.a_tenth_in_other_words())}

@@ -196,7 +196,7 @@ class _Sorter:
             following = next(filter(str.strip, self.lines[at + taken : at + taken + 3]), "")
             is_a_condition = not judge.is_order(text) and (self._is_a_condition(line) or judge.governs(text, following))
             self._keep(Parsed(chat=[line]) if is_a_condition and judge.is_order(following) else judge.explain(text))
-            self._in_sentence = bool(line.comment or judge.explain(text).chat)
+            self._in_sentence = bool(line.comment or judge.parse(text).chat)
             is_gap = not text.strip() and not self.lines[at - 1].rstrip().endswith(":")
             self._condition = line.text if is_a_condition else "" if is_gap else self._condition
         return taken
