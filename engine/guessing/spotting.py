@@ -165,7 +165,8 @@ class Spotter:
 
     def _at(self, line: list[Word], hits: list[dict[_Hit, float]], start: int) -> Thing | None:
         """The longest run of words from here that are all of one name."""
-        first, names, end = line[start].small, {}, start + 1
+        first, end = line[start].small, start + 1
+        names: dict[str, float] = {}
         runs = {hit: [likeness] for hit, likeness in hits[start].items()}
         found = runs
         for at in range(start + 1, len(line)):

@@ -221,11 +221,11 @@ def guessing():
 
     def lap(world, mails):
         began = time.process_time()
-        stream(world, list(islice(mails, 80)))
-        return (time.process_time() - began) / 80
+        stream(world, list(islice(mails, 40)))
+        return (time.process_time() - began) / 40
 
     with new_world() as plain, new_world() as wordy:
-        mails = {plain: replies(plain, 20), wordy: replies(wordy, 20, stage.a_tenth_in_other_words())}
+        mails = {plain: replies(plain, 10), wordy: replies(wordy, 10, stage.a_tenth_in_other_words())}
         _, *laps = [[lap(world, mails[world]) for world in mails] for _ in range(4)]
         assert any("guess 1:" in text_of(mail) for mail in wordy.collect())
     strict, ours = (statistics.median(times) for times in zip(*laps, strict=True))

@@ -66,6 +66,11 @@ def test_a_mail_of_lines_that_are_costly_to_guess_still_has_its_orders_filed(nov
     assert nova.orders() == [BUILD, DAMPER]
 
 
+def test_open_press_may_name_the_games_things(nova):
+    sent = nova.exchange(reply(nova.latest(), "PRESS TO Gurati\nLet us talk about Mox and Eden, friend"))
+    assert "Mox and Eden" in text_of(sent.one(GURATI))
+
+
 def test_the_words_of_an_error_can_be_overridden(nova):
     (nova.folder / "own/mail").mkdir(parents=True)
     (nova.folder / "own/mail/faults.j2").write_text("{% macro guessed() %}Come again?{% endmacro %}")

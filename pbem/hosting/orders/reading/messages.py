@@ -101,4 +101,6 @@ def _gives_away(judge: Classifier, text: str) -> bool:
     reads = judge.reads(text)
     if reads is not Reads.FAULTY:
         return reads is not Reads.CHAT or judge.ends_in_order(text)
+    if all(problem.kind == "unread" for problem in judge.explain(text).problems) and not judge.query(read_line(text)):
+        return False  # press is full of the game's names
     return read_line(text).text.partition(" ")[0].lower() not in judge.ruleset.grammar.hints
