@@ -88,7 +88,8 @@ class Cues:
         self.settings = _settings(self.frames, lexicon.synonyms)
 
     def _meanings(self, line: list[Word], at: int) -> dict[str | int, float]:
-        word, found = line[at], {}
+        word = line[at]
+        found: dict[str | int, float] = {}
         forms, thing = stems(word.small), word.thing
         rest = [other.small for other in line[at + 1 : at + 4] if other.small not in words.REFERRING]
         tails = ["", *(" " + " ".join(rest[:length]) for length in range(1, len(rest) + 1))]
