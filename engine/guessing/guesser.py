@@ -1,9 +1,10 @@
 """The best orders for a line, or else whether it should be an error all the same."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, groupby
 from typing import Any, NamedTuple
 
 from engine.forms import Order
@@ -19,6 +20,7 @@ MOST_WORDS, _MOST_THINGS, _MOST_PIECES, _MOST_SETTLED = 80, 16, 8, 40
 _EFFORT = 6000  # steps of search for a line: a count and not a time, so that a guess is the same on every machine
 _ORDER = 2.2  # what the evidence for each order must come to
 _ANYWAY = 1.8  # or this, in a line that would be an error anyway
+_SURE = 6.0  # with this, and every name used, the forms whose verbs are not in the line go untried
 _FURTHER = 1.0  # and more for each after the first
 _CLOSE = 0.7  # the forecast decides between orders that are no further apart
 # Against the whole guess, for each thing, verb and other word that it has no use for.
@@ -124,8 +126,7 @@ class Guesser:
         """As one order, or as several."""
         line, one = whole.words, self._best(whole, 0, len(whole.words), None, _ANYWAY if is_an_error else _ORDER)
         score, best = (max(one.score - _ORDER, 0.01), [one]) if one else (0, [])
-        has_a_list = one and any(values[1:] for values in one.draft.fields.values()) and len(one.draft.fields) > 1
-        if has_a_list or _left_out(whole, best) or self._idle_verbs(whole, best):
+        if (one and _may_be_several(one)) or _left_out(whole, best) or self._idle_verbs(whole, best):
             ways = (score, best), self._in_pieces(whole)
             score, best = max(
                 ways, key=lambda way: way[0] - _IDLE_VERB * self._idle_verbs(whole, way[1]) * bool(way[1])
@@ -157,7 +158,7 @@ class Guesser:
     def _best(
         self, whole: _Line, start: int, end: int, before: Candidate | None, least: float = _ORDER
     ) -> Candidate | None:
-        """Best first. A form's drafts are made, and a draft is settled, only while it could still win."""
+        """The likeliest order in a run of the line's words."""
         if self.slots.effort < 0:
             return None
         line = whole.words
@@ -177,29 +178,49 @@ class Guesser:
             things = _carried(line[start:end], things, before.draft)
         verb = before.draft.frame.verb.keyword if before else ""
         drafter = Drafter(Clause(line, things, cues, verb, whole.is_conditional), self.slots, self.cues)
-        queue: list[tuple[float, int, Frame | Draft]] = []
+        spoken = {verb for verb, some in cues.items() if any(it.strength >= NEAR for it in some)}
         settled: list[Candidate] = []
-        serial, tried = count(len(whole.frames)), 0
-        for rank, frame in enumerate(whole.frames):
-            if (most := drafter.at_most(frame)) > least:
-                heappush(queue, (-most, rank, frame))
-        while queue and tried < _MOST_SETTLED and -queue[0][0] > max([least, *(it.score - _CLOSE for it in settled)]):
-            _, rank, next_best = heappop(queue)
-            if isinstance(next_best, Draft):
-                tried += 1 if self.slots.effort > 0 else _MOST_SETTLED // 4
-                self.slots.effort -= 20 * len(next_best.values)
-                settled += filter(None, [self.position.settle(next_best, line, slice(start, end), elsewhere)])
-                continue
-            for draft in drafter.drafts(next_best) if self.slots.effort > 0 else ():
-                draft = draft._replace(score=draft.score - rank * 1e-4)
-                heappush(queue, (-draft.score, next(serial), draft))
-        settled.sort(key=lambda it: -it.score)
+        for is_said in (True, False):
+            frames = [frame for frame in whole.frames if (frame.verb.keyword in spoken) == is_said]
+            settle = partial(self.position.settle, line=line, span=slice(start, end), elsewhere=elsewhere)
+            self._search(drafter, frames, settle, settled, least)
+            settled.sort(key=lambda it: -it.score)
+            if (
+                settled
+                and settled[0].orders
+                and settled[0].score > _SURE
+                and not _left_out(whole._replace(things=things), settled[:1])
+            ):
+                break
         settled = [it for it in settled if it.score > _ORDER or it.draft.cues or it.draft.frame.is_purchase]
         close = [it for it in settled if it.score > max(least, settled[0].score - _CLOSE)]
         if len({tuple(order.text for order in it.orders) for it in close}) > 1 and self.slots.effort > 0:
             self.slots.effort -= _EFFORT // 10
             return next((it for it in close[:4] if it.orders and not self.position.would_fail(it.orders)), close[0])
         return next(iter(close), None)
+
+    def _search(
+        self,
+        drafter: Drafter,
+        frames: list[Frame],
+        settle: Callable[[Draft], Candidate | None],
+        settled: list[Candidate],
+        least: float,
+    ) -> None:
+        """Best first. A form's drafts are made, and a draft is settled, only while it could still win."""
+        bounds = ((-drafter.at_most(frame), rank, frame) for rank, frame in enumerate(frames))
+        queue: list[tuple[float, int, Frame | Draft]] = sorted(bound for bound in bounds if -bound[0] > least)
+        serial, tried = count(len(frames)), 0
+        while queue and tried < _MOST_SETTLED and -queue[0][0] > max([least, *(it.score - _CLOSE for it in settled)]):
+            _, rank, next_best = heappop(queue)
+            if isinstance(next_best, Draft):
+                tried += 1 if self.slots.effort > 0 else _MOST_SETTLED // 4
+                self.slots.effort -= 20 * len(next_best.values)
+                settled += filter(None, [settle(next_best)])
+            elif self.slots.effort > 0:
+                for draft in drafter.drafts(next_best):
+                    draft = draft._replace(score=draft.score - rank * 1e-4)
+                    heappush(queue, (-draft.score, next(serial), draft))
 
 
 def _has_verb(some: list[Word]) -> bool:
@@ -212,6 +233,12 @@ def _is_strange(word: Word) -> bool:
 
 def _may_be_a_name(word: Word) -> bool:
     return word.is_capital and not word.is_verb and word.small not in words.COMMON
+
+
+def _may_be_several(one: Candidate) -> bool:
+    """Whether one of its lists is broken up by another field, as in "King to Paris, Captain to Kent"."""
+    places = sorted((value.thing.start, at) for at, values in one.draft.fields.items() for value in values)
+    return bool(one.orders[1:]) or len(list(groupby(at for _, at in places))) > len(one.draft.fields)
 
 
 def _left_out(whole: _Line, chosen: list[Candidate]) -> int:

@@ -42,6 +42,8 @@ def rejoin(lines: Sequence[str], at: int, reads: Callable[[str], Reads]) -> tupl
             goes_on = following.lstrip().startswith(",") or word.upper() in ("AT", "TO", "WITH", "AGAINST", "AND")
             if goes_on or reads(f"{before} {word}") is Reads.ORDER:
                 best, taken, parses = text, count, False
+        elif reads(following) is Reads.ORDER:
+            break
     return best, taken
 
 
