@@ -109,7 +109,7 @@ def test_any_words_give_only_guesses_that_would_be_filed(data, seat):
 
 
 @pytest.mark.slow
-def test_the_lines_that_it_was_developed_on_meet_the_targets():
+def test_most_of_the_lines_that_it_was_developed_on_are_guessed_right():
     found = Counter(phrasings.verdict(row)[:2] for row in phrasings.rows(Path(__file__).with_name("guesses.tsv")))
     total = Counter(kind for kind, _ in found.elements())
     assert not any(outcome in ("misread", "nagged", "not strict") for _, outcome in found)
