@@ -87,6 +87,10 @@ class Sent:
         return f" {' '.join(_tokens(' '.join(line.text for line in html_lines(self._bodies[1]))))} "
 
     @cached_property
+    def _raw(self) -> str:
+        return " ".join(self._bodies).lower()
+
+    @cached_property
     def lines(self) -> frozenset[str]:
         """Most quoted lines come back unchanged, and are known by this alone."""
         return frozenset(line.strip() for line in self._bodies[0].split("\n"))
@@ -94,6 +98,8 @@ class Sent:
     def wrote(self, text: str) -> bool:
         """Whether the words are ours, and no echo of an order, a fault or a line of the form."""
         words = _tokens(text)
+        if not all(word in self._raw for word in words if word.isascii() and word.isalpha()):
+            return False  # without the cost of reading the HTML
         return len(words) > 1 and self.has(words) and not any(self.has([mark, *words]) for mark in ":;|")
 
     def has(self, words: Sequence[str], thorough: bool = True) -> bool:
