@@ -1,7 +1,7 @@
 """An order's declaration, and what reading a line gives."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -11,9 +11,17 @@ A = TypeVar("A")
 
 
 class OrderError(Exception):
-    """Raised by a form's `check` to refuse a line, with the cause and the remedy."""
+    """Raised by a form's `check` to refuse a line, with the cause and the remedy, and perhaps the orders to offer."""
 
     order = ""  # the canonical spelling of what was refused; the grammar sets it
+
+    def __init__(self, message: str, fix: str = "") -> None:
+        super().__init__(message)
+        self.message, self.fix = message, fix
+
+    def at(self, line: Line) -> "Problem":
+        refused = "" if self.fix else self.order
+        return Problem(line.number, line.text, self.message, self.fix, refused=refused, is_sure=True)
 
 
 class Redundant(OrderError):
@@ -37,6 +45,9 @@ class Problem(Struct, frozen=True):
     fix: str = ""  # the order, or a line for each order, that was most likely meant; never filed unasked
     misspelt: bool = False  # a word is close to one that would have been understood
     refused: str = ""  # the order that it spells, if it is well formed and only this position forbids it
+    is_sure: bool = False  # the message names the fault, and is no mere likelihood
+    kind: Literal["", "guessed", "conditional", "commented", "unread"] = ""  # the host has its own wording for these
+    usages: tuple[str, ...] = ()  # of the forms that an unread line's verb has
 
 
 class Parsed(Struct, Generic[A]):
@@ -63,6 +74,11 @@ class Form(Struct, frozen=True):
     check: Callable[[Any, Any], None] | None = None  # (action, view); raises OrderError
     supply: Supply | None = None
     cue: str = ""  # where the verb is everyday English: a line without this word is no faulty try at the form
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it waits for its occasion, so that "if I am beaten" may be part of it."""
+        return self.help.startswith("Standing")
 
     @property
     def is_listed(self) -> bool:

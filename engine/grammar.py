@@ -1,8 +1,9 @@
 """A game's order forms, and the parser, help and reference that come from them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.forms import Form, Order, OrderError, Parsed, Problem, Redundant
+from engine.guessing.guesser import Guess, Guesser
+from engine.guessing.offering import offered
+from engine.guessing.position import IS_ASKING, Rules
 from engine.lines import Line, read_line
 from engine.paths import Field, Keyword, Path
 from engine.patterns import Pattern
@@ -20,6 +24,7 @@ from engine.slots import Fault, Name, Slot, Words, words_of
 
 A = TypeVar("A")
 LONGEST_ORDER = 1000
+MOST_GUESSED = 60  # lines of one sheet
 _FORETELLS = ("will", "shall", "should", "must", "is")
 _RUNS_ON = "This is more than one order. Give each a line of its own."
 
@@ -85,30 +90,39 @@ class Grammar(Generic[A]):
         self._verbless = self._by_verb.pop("", [])
         self.verbs = tuple(self._by_verb)
 
-    def parse(self, view: Any, lines: Iterable[Line]) -> Parsed[A]:
+    def parse(self, view: Any, lines: Iterable[Line], rules: Rules | None = None) -> Parsed[A]:
+        """`rules` is the ruleset, whose choices and forecast make for better guesses."""
         parsed: Parsed[A] = Parsed()
+        guesser, guessed = cache(lambda: Guesser(self.reader(view), rules)), count()
+
+        def guess(line: Line) -> Guess | None:
+            is_wanted = self.free and line.may_guess and 0 < len(line.text) <= LONGEST_ORDER and not IS_ASKING.get()
+            return guesser().guess(line.text) if is_wanted and next(guessed) < MOST_GUESSED else None
+
         for line in lines:
-            if order := self.read_back(view, line):
-                parsed.orders.append(order)
-            elif isinstance(result := self._search(view, line), list):
+            result = self.read_all(view, line)
+            is_settled = isinstance(result, list) or (result and (result.refused or result.fix))
+            if not isinstance(result, list) and not is_settled and (found := guess(line)):
+                result = offered(found, line, result)
+            if isinstance(result, list):
                 parsed.orders += result
             elif isinstance(result, Problem):
                 parsed.problems.append(result)
             elif line.text:
                 parsed.chat.append(line)
             if line.text and line.comment:
-                parsed.problems += self._orders_in_comment(view, line)
+                parsed.problems += self._orders_in_comment(view, line, guess)
         return parsed
 
-    def _orders_in_comment(self, view: Any, line: Line) -> list[Problem]:
-        message = "This stands after a comment mark, so it was not filed. Give each order a line of its own."
-        parts = [read_line(part) for part in line.comment.split(";", 20)]
-        found = ((part, self.read_all(view, part)) for part in parts)
-        return [
-            Problem(line.number, part.text, message, "\n".join(order.text for order in orders))
-            for part, orders in found
-            if isinstance(orders, list)
-        ]
+    def _orders_in_comment(self, view: Any, line: Line, guess: Callable[[Line], Guess | None]) -> Iterator[Problem]:
+        for text in line.comment.split(";", 20):
+            part = read_line(text, line.number, line.may_guess)
+            orders: Sequence[Order[A]] | Problem | None = self.read_all(view, part)
+            if not isinstance(orders, list):
+                orders = found.orders if (found := guess(part)) and found.is_plain else []
+            if orders:
+                fix = "\n".join(order.text for order in orders)
+                yield Problem(line.number, part.text, "This stands after a comment mark.", fix, kind="commented")
 
     def read(self, view: Any, line: Line) -> Order[A] | Problem | None:
         """An order, a fault with its remedy, or None for chat."""
@@ -135,17 +149,8 @@ class Grammar(Generic[A]):
             if orders := reader.read(line.text):
                 return [replace(order, line=line.number) for order in orders]
         except OrderError as error:
-            return Problem(line.number, line.text, str(error), refused=error.order)
-        if isinstance(strict, Order):
-            return [strict]
-        problem = diagnose(reader, line, strict)
-        return None if problem and not problem.fix and self._lacks_its_cue(line) else problem
-
-    def _lacks_its_cue(self, line: Line) -> bool:
-        """As "End turn" does, where the only order that starts so is END TRUCE."""
-        small = [word.lower() for word in words_of(line.text)]
-        listed = [entry for entry in self._by_verb.get(small[0], ()) if entry.form.is_listed] if small else []
-        return bool(listed) and not _meant(listed, small) and not any(map(is_number, small))
+            return error.at(line)
+        return [strict] if isinstance(strict, Order) else strict and diagnose(reader, line, strict)
 
     def _is_about_a_rival(self, view: Any, line: Line) -> bool:
         """As "Kadesh attacks Mox" is, even to a writer who has Kadesh Fanatics to attack with."""
@@ -214,10 +219,12 @@ class Grammar(Generic[A]):
             if order := self._in_order(view, line):
                 return order
         except OrderError as error:
-            return Problem(line.number, line.text, str(error), refused=error.order)
+            return error.at(line)
         entries = _meant(entries, small) or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
-        return fault and Problem(line.number, line.text, fault.message, misspelt=fault.misspelt)
+        return fault and Problem(
+            line.number, line.text, fault.message, misspelt=fault.misspelt, is_sure=fault.sureness > 2
+        )
 
     def accepts(self, view: Any, line: Line) -> bool:
         """Whether the line is an order in its form's own order. It is quicker than reading it, as it words no fault."""

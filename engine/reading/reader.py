@@ -151,6 +151,13 @@ class Reader:
             return self.read_words(tokens(REMARK.sub(" ", text).strip()))
         return []
 
+    def spelt(self, fix: str) -> list[Order[Any]]:
+        """The orders of some lines in strict spelling, if every one of them is allowed."""
+        with suppress(OrderError):
+            each = [self.strict(line) for line in fix.splitlines()]
+            return [order for orders in each for order in orders] if all(each) else []
+        return []
+
     def accepts(self, text: str) -> bool:
         with suppress(OrderError):
             return bool(self.read(text))
@@ -205,15 +212,6 @@ class Reader:
             if found or (before and (found := self._elliptical(bare, before))):
                 return found
         return None
-
-    def with_any_verb(self, words: Words) -> Clause | None:
-        """For a line that has none."""
-        frames = [frame for frame in self.lexicon.frames if frame.is_move or frame.is_purchase]
-        found = (
-            self._best([(frame, _with_verb(frame)) for frame in frames], bare, None)
-            for bare in self._without_courtesy(words)
-        )
-        return next(filter(None, found), None)
 
     def _elliptical(self, words: Words, before: Clause) -> Clause | None:
         """ "... and 1 to Pyreen" has the verb, and perhaps the thing and the place, of the clause before it."""
@@ -320,7 +318,7 @@ def _is_courtesy(words: Words) -> bool:
     return not small or tuple(small.split()) in english.SIGN_OFFS
 
 
-def _with_verb(frame: Frame, verb: str = "") -> Fit:
+def _with_verb(frame: Frame, verb: str) -> Fit:
     return Fit(filled={frame.parts.index(frame.verb): ()}, verb=verb or frame.verb.keyword)
 
 

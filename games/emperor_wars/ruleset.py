@@ -92,7 +92,7 @@ class EmperorWars(Ruleset[State, View, Action]):
         return Wait(f"{realm.round} {realm.turn}", tuple(realm.living), out)
 
     def parse(self, view: View, lines: Sequence[Line]) -> Parsed[Action]:
-        return grammar_of(view.tables).parse(view, lines)
+        return grammar_of(view.tables).parse(view, lines, self)
 
     def resolve(self, state: State, sheets: Sequence[Sheet[Action]], dice: Dice) -> tuple[State, list[Event]]:
         return state, resolve_with_truces(self, state, sheets, lambda own: phases.resolve(state, own, dice))

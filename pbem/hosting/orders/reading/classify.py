@@ -1,8 +1,10 @@
 """What one line is, for one seat: an order, a command, a query, a fault or chat."""
 
 import re
+import time
 from typing import Any
 
+from msgspec.structs import replace
 from sqlmodel import select
 
 from engine.english import hangs_on_the_line_above, is_not_meant
@@ -12,6 +14,7 @@ from engine.lines import Line, fold, read_line
 from engine.names import Names
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import faults
 from pbem.hosting.orders.reading.wraps import Reads
 from pbem.hosting.sending.press import ANONYMOUS
 from pbem.hosting.service import Work
@@ -21,6 +24,7 @@ from pbem.rulesets import ruleset_names
 from pbem.store.schema import Game, Seat
 
 MOST_DIAGNOSED = 60
+_GUESSING_SECONDS = 1.5  # of CPU, out of the budget for a mail. A line takes a hundredth of it
 _WORD = re.compile(r"[a-z0-9à-ÿ]+|[^\W\d_a-zà-ÿ]+")  # a name may stand in a script that has no spaces
 
 
@@ -70,12 +74,29 @@ class Classifier:
         self.view = hosted.view(seat) if hosted.game.step_id and seat.role == "player" else None
         self.prose = self.ruleset.prose and self.view is not None
         self._parsed: dict[str, Parsed[Any]] = {}
-        self._faults = 0
+        self._explained: dict[str, Parsed[Any]] = {}
+        self._faults = self._guesses = 0
+        self._spent = 0.0
+
+    def why(self, name: str, /, **facts: Any) -> str:
+        return faults.worded(self.hosted.templates, name, **facts)
 
     def parse(self, text: str) -> Parsed[Any]:
         if text not in self._parsed:
-            self._parsed[text] = self._parse(read_line(text))
+            self._parsed[text] = self._parse(read_line(text, may_guess=False))
         return self._parsed[text]
+
+    def explain(self, text: str) -> Parsed[Any]:
+        """The same, with a guess for a line that gives no order."""
+        parsed = self.parse(text)
+        has_room = self._guesses < MOST_DIAGNOSED and self._spent < _GUESSING_SECONDS
+        may_hold_more = parsed.problems or parsed.chat or (parsed.orders and ";" in text)
+        if text not in self._explained and has_room and may_hold_more and not self.prose:
+            began = time.thread_time()
+            self._explained[text] = self.parse_lines([read_line(text)])
+            self._spent += time.thread_time() - began
+            self._guesses += bool(self._explained[text].problems)
+        return self._explained.get(text, parsed)
 
     def is_strict(self, text: str) -> bool:
         """Whether it is an order in its form's own word order, which no line of our mail is."""
@@ -96,11 +117,14 @@ class Classifier:
             return parsed
         if line.text.partition(" ")[0].lower() not in grammar.verbs:
             return Parsed(chat=[line])
-        message = f"This is no order. Only the first {MOST_DIAGNOSED} faulty lines of a mail are explained."
-        return Parsed(problems=[Problem(line.number, line.text, message)])
+        return Parsed(problems=[Problem(line.number, line.text, self.why("unexplained", most=MOST_DIAGNOSED))])
 
     def parse_lines(self, lines: list[Line]) -> Parsed[Any]:
-        return Parsed(chat=lines) if self.view is None else self.ruleset.parse(self.view, lines)
+        if self.view is None:
+            return Parsed(chat=lines)
+        parsed = self.ruleset.parse(self.view, lines)
+        parsed.problems = [replace(it, message=faults.message_of(self.hosted.templates, it)) for it in parsed.problems]
+        return parsed
 
     def is_prose(self, text: str) -> bool:
         return self.prose and not text.lstrip().startswith("/")
@@ -163,13 +187,14 @@ class Classifier:
 
     def hangs_on_an_order(self, text: str) -> bool:
         """Whether it is no line of its own, but finishes the order above it or takes that back."""
-        if not text or len(text) > LONGEST_ORDER or self.reads(text) in (Reads.ORDER, Reads.COMMAND):
+        if not text or len(text) > LONGEST_ORDER or self.gives(text) in (Reads.ORDER, Reads.COMMAND):
             return False
         reader, words = self.ruleset.grammar.reader(self.view), text.lower().replace(",", "").split()
         adds_to_it = text.startswith(("and ", "with ", "plus ")) and all(map(reader.knows, words))
         return hangs_on_the_line_above(text) or (adds_to_it and any(map(reader.is_name, words)))
 
-    def reads(self, text: str) -> Reads:
+    def gives(self, text: str) -> Reads:
+        """It does not tell a faulty order from chat, which would take a guess."""
         if self.is_order(text):
             return Reads.ORDER
         line = read_line(text)
@@ -178,7 +203,13 @@ class Classifier:
             return Reads.ORDER
         if self.command(line):
             return Reads.COMMAND
-        return Reads.FAULTY if query or (not self.is_prose(text) and self.parse(text).problems) else Reads.CHAT
+        return Reads.FAULTY if query else Reads.CHAT
+
+    def reads(self, text: str) -> Reads:
+        gives = self.gives(text)
+        return (
+            Reads.FAULTY if gives is Reads.CHAT and not self.is_prose(text) and self.explain(text).problems else gives
+        )
 
     def is_meant(self, text: str) -> bool:
         """Whether a faulty line is more than a sentence that happens to start with a verb."""
