@@ -103,6 +103,10 @@ class Grammar(Generic[A]):
             result = self.read_all(view, line)
             is_settled = isinstance(result, list) or (result and (result.refused or result.fix))
             if not isinstance(result, list) and not is_settled and (found := guess(line)):
+                if line.comment and not found.orders:  # its semicolon may be only punctuation
+                    whole = replace(line, text=f"{line.text}, {line.comment.replace(';', ',')}", comment="")
+                    if (again := guess(whole)) and again.orders:
+                        line, found, result = whole, again, None
                 result = offered(found, line, result)
             if isinstance(result, list):
                 parsed.orders += result

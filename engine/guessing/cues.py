@@ -115,7 +115,8 @@ class Cues:
 def _counts_a_thing(line: list[Word], at: int) -> bool:
     """As in "all of my ships" and "the ships all go", where it does not mean everything."""
     after = next((word for word in line[at + 1 :] if word.small not in words.DETERMINERS), line[at])
-    things = (word.thing for word in (after, *line[max(at - 1, 0) : at]) if word is not line[at])
+    before = [word for word in line[max(at - 2, 0) : at] if word.small not in words.ASKING]
+    things = (word.thing for word in (after, *before[-1:]) if word is not line[at])
     return line[at].small in ("all", "every") and any(
         it and not it.role and (not it.names or (it.sureness >= FIRM and not it.name.isupper())) for it in things
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import heappop, heappush
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 from typing import Any, NamedTuple
 
 from engine.forms import Order
@@ -31,7 +31,7 @@ _CUTS = {*words.JOINERS, ".", "!", "?", "so", "but", "while", "whilst", "meanwhi
 class Guess(NamedTuple):
     orders: Sequence[Order[Any]] = ()
     swaps_a_name: bool = False  # they pass over a name in a terse line, and have another that is not in it
-    is_plain: bool = False  # each has its verb, and nothing is passed over
+    is_plain: bool = False  # each has its verb or needs none, and nothing is passed over
     refusal: str = ""  # why the likeliest order is not allowed
     is_doubtful: bool = False  # there is an order in it, but under a condition or a doubt
     named: Sequence[str] = ()  # the game's things in it, if it should not pass for chat
@@ -95,7 +95,7 @@ class Guesser:
             is_terse = all(word.is_capital for word in line[1:] if _is_strange(word))
             spare = (word for word in line[1:] if word.thing not in used)
             passes_over = is_terse and (_left_out(whole, chosen) or any(map(_may_be_a_name, spare)))
-            is_plain = all(one.draft.said >= NEAR for one in chosen) and not _left_out(whole, chosen)
+            is_plain = (is_terse or all(one.draft.said >= NEAR for one in chosen)) and not _left_out(whole, chosen)
             return Guess(orders, bool(passes_over) and any(one.is_filled_in for one in chosen), is_plain)
         if refusal := next((one.refusal for one in chosen if one.refusal and (named or verbs)), None):
             return Guess(refusal=refusal.message)
@@ -116,7 +116,7 @@ class Guesser:
             for thing in whole.things
             if thing.sureness >= FIRM
             and not line[thing.start].is_denied
-            and (thing.name not in self.seats or thing.role)
+            and (thing.name not in self.seats or thing.role or thing.is_joined)
             and (thing.count or not (thing.name.isupper() or thing.name.islower()))
             and (thing.sureness >= 1 or thing.count or is_asked_for)
         ]
@@ -294,7 +294,8 @@ def _carried(said: list[Word], things: list[Thing], before: Draft) -> list[Thing
     counted = [value for value in before.values if value.is_counted and value.name]
     if not counted:
         return things
-    if {"them", "it"} & {word.small for word in said} and not any(thing.count for thing in things):
+    objects = {word.small for earlier, word in pairwise(said) if earlier.small != "with"}
+    if {"them", "it"} & objects and not any(thing.count for thing in things):
         return [*(replace(value.thing, role="") for value in counted), *things]
     return [thing if thing.names else replace(thing, names={counted[-1].name: FIRM}) for thing in things]
 

@@ -16,7 +16,7 @@ _WRITER = {"i", "we", "i've", "we've", "i'd", "we'd"}
 _AFRESH = {*_WRITER, "i'll", "we'll", "i'm", "we're", "let", "please", "time"}
 _WISHES = {"time", "be", "get", "have", "want", "need", "like", "is", "are", "as"}  # "I want it built" is no past
 _RESOLVES = {"decided", "agreed", "opted", "need", "proceed", "got"}
-_TIMES = {"turn", "round", "time", "game", "week", "year", "court", "campaign", "phase"}
+_TIMES = {"turn", "round", "time", "game", "week", "year", "court", "campaign", "phase", "date", "stage"}
 _FORETELLS = {"will", "is", "has", "must", "should", "would", "can", "could", "might", "going", "gonna", "just", "to"}
 _HARMLESS = {"possible", "can", "please", "afford", "ok", "okay", "allowed", "needed", "necessary", "would", "may"}
 _ADVICE = {("wants", "me"), ("you", "should"), ("you", "must"), ("according", "to")}
@@ -127,7 +127,8 @@ class _Judge:
     def _is_hearsay(self, clause: list[Word]) -> bool:
         small = [word.small for word in clause]
         for at, pair in enumerate(pairwise([*small, ""])):
-            is_told = pair[0] in words.HEARSAY and "as" not in small[:at]
+            speaker = clause[at - 1].thing if 0 < at < len(clause) else None
+            is_told = pair[0] in words.HEARSAY and "as" not in small[:at] and not (speaker and speaker.count)
             if pair in _ADVICE or (is_told and (not _is_whole(clause[:at]) or self._is_rival(clause[at - 1]))):
                 return True
         return small[0] == "per" and any(word.is_owner for word in clause)
@@ -163,7 +164,9 @@ class _Judge:
             _weigh(clause, ASIDE)
         for at, word in enumerate(clause):
             before, after = small[at - 1] if at else "", small[at + 1] if at + 1 < len(small) else ""
-            is_trailing = "to" in small[3:at] and _named(clause) > 2 and _is_whole(clause[:at])
+            is_trailing = (
+                not small[0].endswith("ing") and "to" in small[3:at] and _named(clause) > 2 and _is_whole(clause[:at])
+            )
             if word.thing and word.thing.sureness >= 1 and word.is_capital and at:
                 continue  # a planet called Hope
             if word.small in ("last", "previous") and after in _TIMES and {"as", "like"}.isdisjoint(small):
@@ -173,7 +176,7 @@ class _Judge:
                     clause if at and clause[at - 1].thing and word.small not in words.PAST else _scope(clause, at), 0
                 )
             elif word.small in words.NEGATIONS and after not in ("", ","):
-                self.mood.is_doubtful |= after in words.DECIDING
+                self.mood.is_doubtful |= after in words.DECIDING and bool(_things(rest) or _has_verb(rest))
                 for denied in _scope(clause, at):
                     denied.is_denied = True
             elif _doubts(before, word.small, after) or _is_undecided(clause, at):
@@ -203,8 +206,9 @@ def _is_a_request(small: list[str]) -> bool:
 
 def _asks(small: list[str]) -> bool:
     first, second, *_ = *small, "", ""
+    first = next((word for word in ("what", "should", "could", "would") if sorted(word) == sorted(first)), first)
     return first in words.QUESTIONS or (
-        first in words.ASKING and first != "do" and (second in words.PRONOUNS or second in ("my", "possible"))
+        first in words.ASKING and (second in _WRITER or first != "do") and second in (*words.PRONOUNS, "my", "possible")
     )
 
 

@@ -15,7 +15,10 @@ _REWRITTEN = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         (r"\b[0-9a-f]{12,}\b|\bhttps?://\S+|@\w+(?:\.\w+)+", " "),
-        (r"<[-=]*>|↔", " swap for "),
+        (rf"\b(?:{'|'.join(english.NUMBER_WORDS)}) \((\d+)\)", r"\1"),
+        (r"\b(to|from|at|on|with)(?=(?-i:[A-Z][a-z]))", r"\1 "),
+        (r"^(?:word|rumou?r) (?:is|has it)\b", "heard"),
+        (r"<[-=]*>|↔|\bin (?:exchange for|return for|consideration of)\b", " swap for "),
         (r"<[-=]+|←", " from "),
         (r"[-=]*>+|[→⇒⟶]", " to "),
         (r"@|\bover on\b", " at "),
@@ -35,7 +38,10 @@ _REWRITTEN = [
             "please",
         ),
         (r"\bby way of\b", "via"),
-        (r"\b(?:don'?t|do not) forget\b|\bno matter\b|\b(?:may|might) as well\b|\bfull stop\b|\bperiod$", " "),
+        (
+            r"\b(?:don'?t|do not) forget\b|\b(?:nearly|almost) forgot\b|\bno matter\b|\b(?:may|might) as well\b|\bfull stop\b|\bperiod$",
+            " ",
+        ),
         (r"(?<=\w) - (?=(?-i:[A-Z])\w+(?: - |$))", "-"),
         (r"\bcomma\b|\s-+\s|[()\[\]|…]|\.{2,}", " , "),
         (r"\b(?:no|oops|er|wait),? (?:wait|sorry|no|actually)\b|\b(?:i mean|make that|correction|or rather)\b", " ~ "),
@@ -90,13 +96,14 @@ class Thing:
 
 
 def cut(text: str) -> list[Word]:
+    is_shouted = text.isupper() and text.count(" ") > 2  # its capitals then mark no names
     for pattern, replacement in _REWRITTEN:
         text = pattern.sub(replacement, text)
     found = []
     for token in _TOKEN.findall(text):
         bare = token.removesuffix("'s").removesuffix("'S")
         small = bare.lower() if bare.isascii() else "".join(plain_words(bare)) or bare
-        found.append(Word(small, token[0].isupper(), bare != token))
+        found.append(Word(small, token[0].isupper() and not is_shouted, bare != token))
     return found
 
 

@@ -97,7 +97,7 @@ IRREGULAR = _by_word(
     lose="lost", make="made", say="said", tell="told", get="got", lead="led", show="shown", see="saw seen",
 )  # fmt: skip
 
-NEGATIONS = _set("not no never nor neither nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
+NEGATIONS = _set("not no never nor neither deny nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
 CONDITIONS = _set("if iff unless when whether provided assuming suppose once wenn falls si se если")
 DOUBTS = _set(
     "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
@@ -106,7 +106,7 @@ DOUBTS = _set(
 )
 DECIDING = _set("decide decided sure certain know")  # denied, they are a doubt
 HEARSAY = _set(
-    "says said told tells reckons suggests suggested claims thinks asked asks wrote written heard rumor rumour"
+    "says said told tells reckons suggests suggested claims thinks asked asks wrote written reports heard rumor rumour"
 )
 PAST = _set("was were had did been yesterday ago regret took went gave flew came")
 QUESTIONS = _set("how what why warum wie pourquoi")
