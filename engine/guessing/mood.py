@@ -164,9 +164,8 @@ class _Judge:
             _weigh(clause, ASIDE)
         for at, word in enumerate(clause):
             before, after = small[at - 1] if at else "", small[at + 1] if at + 1 < len(small) else ""
-            is_trailing = (
-                not small[0].endswith("ing") and "to" in small[3:at] and _named(clause) > 2 and _is_whole(clause[:at])
-            )
+            is_trailing = "to" in small[3:at] and _named(clause) > 2 and _is_whole(clause[:at])
+            is_trailing &= not small[0].endswith("ing")  # "Moving them to Fah would" is one thought
             if word.thing and word.thing.sureness >= 1 and word.is_capital and at:
                 continue  # a planet called Hope
             if word.small in ("last", "previous") and after in _TIMES and {"as", "like"}.isdisjoint(small):

@@ -39,7 +39,11 @@ _REWRITTEN = [
         ),
         (r"\bby way of\b", "via"),
         (
-            r"\b(?:don'?t|do not) forget\b|\b(?:nearly|almost) forgot\b|\bno matter\b|\b(?:may|might) as well\b|\bfull stop\b|\bperiod$",
+            r"\b(?:don'?t|do not) forget\b|\b(?:nearly|almost) forgot\b|\bno matter\b",
+            " ",
+        ),
+        (
+            r"\b(?:may|might) as well\b|\bfull stop\b|\bperiod$",
             " ",
         ),
         (r"(?<=\w) - (?=(?-i:[A-Z])\w+(?: - |$))", "-"),

@@ -220,7 +220,7 @@ def grammar_under(house_rules: str, teams: bool) -> Grammar[Action]:
     forms = [form for form in _forms(tables) if needs.get(form.pattern.split()[0], True)]
     return _Orders(
         [*forms, *[_give(tables)] * teams, *truce_forms(lambda view: view.rivals, tables.sample.rival), *PARAPHRASES],
-        slots_under(house_rules) | truce_slots(Name("House", lambda view: view.houses)),
+        slots_under(house_rules) | truce_slots(Name("rival House", lambda view: view.houses)),
         HINTS,
         synonyms=SYNONYMS,
         nicknames=supplies.nicknames,
