@@ -1,5 +1,6 @@
 """The orders that a seat could give, as data: for the order form, the web's pickers, and bots."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,17 @@ class Item(Struct, frozen=True):
     name: str
     most: int = 1
     counted: bool = True  # it is spelt "2 Miners"; otherwise by its name alone
+    picked: int = 0  # how many of it the choice's own `text` takes
+
+
+class Meter(Struct, frozen=True):
+    """A sum that a picker keeps as the player picks, such as a price or the room on a ship."""
+
+    name: str
+    has: int | None = None  # before this order, if there is a limit
+    items: Mapping[str, int] = {}  # what one of each item adds
+    each: int = 0  # what one more of the number adds
+    totals: tuple[int, ...] = ()  # in place of `each`: the sum for 1, for 2, and so on
 
 
 class OrderChoice(Struct, frozen=True, kw_only=True):
@@ -26,6 +38,17 @@ class OrderChoice(Struct, frozen=True, kw_only=True):
     items: tuple[Item, ...] = ()
     in_return: tuple[Item, ...] = ()  # for a second "{}", as in a trade
     numbers: tuple[int, int] | None = None  # the least and the most
+    number: int | None = None  # the one that `text` stands for, unless that is the least
+    meters: tuple[Meter, ...] = ()
+
+
+class Purse(Struct, frozen=True):
+    """Something that a seat has to spend this turn."""
+
+    name: str  # in the plural, such as "Solats"
+    has: int
+    left: int  # after the sheet
+    costs: Mapping[int, int] = {}  # by the orders' own `line`
 
 
 class Caveat(Struct, frozen=True):

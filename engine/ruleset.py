@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from engine.board import Board, Move
-from engine.choices import Caveat, OrderChoice
+from engine.choices import Caveat, OrderChoice, Purse
 from engine.dice import Dice
 from engine.events import Event
 from engine.forms import Order, Parsed
@@ -130,6 +130,10 @@ class Ruleset(ABC, Generic[State, View, Action]):
 
     def caveats(self, view: View, orders: Sequence[Order[Action]], forecast: Any) -> Sequence[Caveat]:
         """The lines that the forecast shows must fail, or may not be meant. The receipt marks each."""
+        return ()
+
+    def purses(self, view: View, orders: Sequence[Order[Action]], forecast: Any) -> Sequence[Purse]:
+        """What the seat has to spend, and what each line takes of it, for the web."""
         return ()
 
     def choices(self, view: View, orders: Sequence[Order[Action]]) -> Sequence[OrderChoice]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from engine.choices import Caveat
 from engine.dice import Dice, seed_from
 from engine.events import Event, seen_by
 from engine.forms import Order, Parsed
@@ -10,9 +11,17 @@ from engine.lines import read_lines
 from engine.ruleset import AnyRuleset, GameOver, RuleError, Sheet, Wait
 
 
+class Rival(NamedTuple):
+    parsed: Parsed[Any]
+    before: Any  # its view of the guessed state
+    caveats: Sequence[Caveat]  # what its own receipt would have said
+    after: Any
+    events: Sequence[Event]
+
+
 class Trial(NamedTuple):
     guessed: Any  # the state that it was played on
-    rivals: dict[str, Parsed[Any]]  # the orders that each gave
+    rivals: dict[str, Rival]  # those that gave orders
     view: Any
     events: Sequence[Event]
     status: Wait | GameOver
@@ -31,7 +40,13 @@ def play_trial(
         if rival != seat and rival in rivals:
             theirs, text = ruleset.view(guessed, rival), rivals[rival]
             text = ruleset.bot(theirs, dice.aside(f"bot {rival}")) if text is None else text
-            given[rival] = ruleset.parse(theirs, read_lines(text))
-    sheets = [Sheet(seat, orders), *(Sheet(rival, parsed.orders) for rival, parsed in given.items())]
+            parsed = ruleset.parse(theirs, read_lines(text))
+            given[rival] = (
+                parsed,
+                theirs,
+                ruleset.caveats(theirs, parsed.orders, ruleset.forecast(theirs, parsed.orders)),
+            )
+    sheets = [Sheet(seat, orders), *(Sheet(rival, parsed.orders) for rival, (parsed, _, _) in given.items())]
     state, events = ruleset.resolve(ruleset.load(ruleset.dump(guessed)), sheets, dice)
-    return Trial(guessed, given, ruleset.view(state, seat), seen_by(events, seat), ruleset.waiting(state))
+    played = {name: Rival(*one, ruleset.view(state, name), seen_by(events, name)) for name, one in given.items()}
+    return Trial(guessed, played, ruleset.view(state, seat), seen_by(events, seat), ruleset.waiting(state))

@@ -30,6 +30,10 @@ def _zones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones() if "/" in name or name in ("UTC", "GMT")}
 
 
+def zone_names() -> list[str]:
+    return sorted(_zones().values())
+
+
 def parse_zone(text: str) -> str:
     if text.upper() == "UTC":
         return "UTC"
@@ -56,6 +60,13 @@ def spell_duration(seconds: int) -> str:
     units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
     name, length = next(unit for unit in units if seconds % unit[1] == 0 and (seconds or unit[1] == 1))
     return f"{seconds // length} {name}{'' if seconds == length else 's'}"
+
+
+def spell_roughly(span: timedelta) -> str:
+    """In its two largest units, rounded down."""
+    hours, minutes = divmod(max(0, int(span.total_seconds())) // 60, 60)
+    parts = [(hours // 24, "d"), (hours % 24, "h")] if hours >= 24 else [(hours, "h"), (minutes, "min")]
+    return " ".join(f"{number} {unit}" for number, unit in parts if number) or "under a minute"
 
 
 def _clock(hour: str, minute: str | None, second: str | None, half: str | None) -> time:

@@ -4,9 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from engine.choices import Item, OrderChoice
+from engine.choices import Item, Meter, OrderChoice, Purse
 from engine.forms import Order
-from games.emperor_wars.actions import Action, Attack, Bid, BuyCard, Coup, Discard, Goods, Learn, Play, Purge
+from games.emperor_wars.actions import (
+    Action,
+    Attack,
+    Bid,
+    BuildCities,
+    BuildFleets,
+    BuyCard,
+    BuyInfluence,
+    Coup,
+    Discard,
+    Goods,
+    Learn,
+    Play,
+    Purge,
+    Research,
+)
 from games.emperor_wars.board import label_of
 from games.emperor_wars.bot.cards import makes_peace
 from games.emperor_wars.bot.court import GIFT_VERBS
@@ -40,14 +55,44 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     return _advised(found, [line for line in advice if is_followed and line not in given])
 
 
+def purses(view: View, orders: Sequence[Order[Action]], foreseen: Forecast | None) -> list[Purse]:
+    if foreseen is None:
+        return []
+    entries, costs = [entry for entry in foreseen.accounts.entries if entry.amount < 0], {}
+    failing = {trouble.line for trouble in foreseen.troubles if not trouble.partly}
+    for order in (order for order in orders if order.line not in failing):
+        if paid := next((it for it in entries if (it.item, it.subject) == _entry_of(order.action)), None):
+            entries.remove(paid)
+            costs[order.line] = -paid.amount
+    left = foreseen.accounts.closing
+    return [Purse("FB", left + sum(costs.values()), left, costs)]
+
+
+def _entry_of(action: Action) -> tuple[str, str] | None:
+    """The item and the subject under which the accounts have its price."""
+    match action:
+        case BuildCities():
+            return "cities", action.planet
+        case Learn():
+            return "research", action.tech
+        case BuyInfluence():
+            return action.faction, ""
+    items: dict[type, str] = {Bid: "bid", Research: "research", BuildFleets: "fleets", BuyCard: "card"}
+    return (items[type(action)], "") if type(action) in items else None
+
+
 def _advised(found: list[OrderChoice], advice: list[str]) -> list[OrderChoice]:
     """The advice comes first and in its own order, since attacks are ranked."""
     suggested = []
     for line in advice:
         fitting = [choice for choice in found if choice.text == line] or [c for c in found if _fills(c, line)]
-        if fitting:
+        if fitting and fitting[0].text == line:
             found.remove(fitting[0])
-            suggested.append(replace(fitting[0], text=line, suggested=True))
+            suggested.append(replace(fitting[0], suggested=True))
+        elif fitting:  # a picker opens at the choice's own text, so that one stays
+            suggested.append(
+                replace(fitting[0], text=line, suggested=True, blank="", numbers=None, items=(), in_return=())
+            )
     return suggested + found
 
 
@@ -66,6 +111,10 @@ class _Menu:
 
     def _has(self, *kinds: type) -> bool:
         return any(isinstance(action, kinds) for action in self.sheet)
+
+    def _amount(self, group: str, blank: str, least: int, most: int, note: str, price: int = 1) -> OrderChoice:
+        choice = OrderChoice(group=group, text=blank.format(least), note=note, blank=blank, numbers=(least, most))
+        return replace(choice, meters=(Meter("FB", self.cash, each=price),))
 
     def _unnamed(self) -> list[str]:
         """The cards that no line has a use for yet. One that would go at the hand limit is kept if it is given one."""
@@ -90,17 +139,17 @@ class _Menu:
             planet = self.realm.planets[name]
             if most := sum(planet.price(count) <= self.cash for count in range(1, planet.room + 1)):
                 text, blank, note = f"BUILD 1 CITY AT {name}", f"BUILD {{}} CITIES AT {name}", f"{planet.price()} FB"
-                yield OrderChoice(
-                    group="Cities", subject=name, text=text, note=note, at=name, blank=blank, numbers=(1, most)
-                )
+                price = Meter("FB", self.cash, totals=tuple(map(planet.price, range(1, most + 1))))
+                cities = OrderChoice(group="Cities", subject=name, text=text, note=note, at=name, blank=blank)
+                yield replace(cities, numbers=(1, most), meters=(price,))
         lacking = max(self.tables.prices.tech - own.research, 0)
         for card in self.view.learnable if lacking <= self.cash and not self._has(Learn) else ():
             if card in self._unnamed():
                 yield OrderChoice(group="Technology", subject=card, text=f"LEARN {card}", note=f"{lacking} FB")
         if self.cash:
-            yield _amount("Technology", "RESEARCH {} POINTS", 1, min(self.cash, _MOST_PAID), "1 FB a point")
+            yield self._amount("Technology", "RESEARCH {} POINTS", 1, min(self.cash, _MOST_PAID), "1 FB a point")
         if most := min(self.cash // own.fleet_price, _MOST_BUILT):
-            fleets = _amount("Fleets", "BUILD {} FLEETS", 1, most, f"{own.fleet_price} FB each")
+            fleets = self._amount("Fleets", "BUILD {} FLEETS", 1, most, f"{own.fleet_price} FB each", own.fleet_price)
             yield replace(fleets, text="BUILD 1 FLEET", at=label_of(self.house))
 
     def bid(self) -> Iterator[OrderChoice]:
@@ -109,7 +158,7 @@ class _Menu:
         least = max(free - powers[self.house].bid_bonus, 0) + 1
         most = min(self.cash, self.view.realm.budget(self.house), _MOST_PAID)
         if least <= most and not self._has(Bid):
-            yield _amount("Intrigue", "BID {} FB", least, most, "only the winner pays")
+            yield self._amount("Intrigue", "BID {} FB", least, most, "only the winner pays")
 
     def war(self) -> Iterator[OrderChoice]:
         if makes_peace(self.view, [action for action in self.sheet if isinstance(action, Play)]):
@@ -123,7 +172,7 @@ class _Menu:
             if has_room and name not in aimed:
                 blank, numbers = f"ATTACK {name} WITH {{}} FLEETS", (1, min(target.fleets, _MOST_BUILT))
                 attack = OrderChoice(group="War", subject=name, text=f"ATTACK {name}", note=note)
-                yield replace(attack, at=label_of(self.house), to=name, blank=blank, numbers=numbers)
+                yield replace(attack, at=label_of(self.house), to=name, blank=blank, numbers=numbers, number=numbers[1])
             plot = Play(TREACHERY, name)
             if TREACHERY in self._unnamed() and plot not in self.sheet and (has_room or name in aimed):
                 yield OrderChoice(group="War", subject=name, text=plot.spelling, note="with an attack there", at=name)
@@ -136,7 +185,9 @@ class _Menu:
     def favors(self) -> Iterator[OrderChoice]:
         for faction in FACTIONS if self.cash and not self._has(Coup) else ():
             if not bar_to_influence(self.realm, self.house, faction):
-                gift = _amount("Favor", f"{GIFT_VERBS[faction]} {{}} FB", 1, min(self.cash, _MOST_PAID), "1 FB a point")
+                gift = self._amount(
+                    "Favor", f"{GIFT_VERBS[faction]} {{}} FB", 1, min(self.cash, _MOST_PAID), "1 FB a point"
+                )
                 yield replace(gift, subject=faction.title())
 
     def coup_and_card(self) -> Iterator[OrderChoice]:
@@ -178,13 +229,10 @@ class _Menu:
         lots += [Goods(techs=(name,)) for name in self.realm.houses[giver].techs]
         lots = [lot for lot in lots if not any(bar_to_transfer(realm, giver, taker, lot) for realm in realms)]
         lots += [Goods(cards=(card,)) for card in self.hand if giver == self.house]
-        return (*items, *(Item(spelt(lot), counted=False) for lot in lots))
+        items += [Item(spelt(lot), counted=False) for lot in lots]
+        return tuple(replace(item, picked=int(item is items[0])) for item in items)
 
 
 def _first(item: Item) -> str:
     """One of it, in canonical spelling."""
     return f"1 {item.name.removesuffix('S')}" if item.counted else item.name
-
-
-def _amount(group: str, blank: str, least: int, most: int, note: str) -> OrderChoice:
-    return OrderChoice(group=group, text=blank.format(least), note=note, blank=blank, numbers=(least, most))

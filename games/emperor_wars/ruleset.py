@@ -17,7 +17,7 @@ from games.emperor_wars.board import arrows, board
 from games.emperor_wars.bot import bot
 from games.emperor_wars.bot.strong import offers, strategy
 from games.emperor_wars.caveats import caveats
-from games.emperor_wars.choices import choices
+from games.emperor_wars.choices import choices, purses
 from games.emperor_wars.forecast import Forecast, forecast
 from games.emperor_wars.house_rules import tables_under
 from games.emperor_wars.imagine import imagine
@@ -54,6 +54,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     bot = staticmethod(bot)
     forecast = staticmethod(forecast)
     choices = staticmethod(choices)
+    purses = staticmethod(purses)
     arrows = staticmethod(arrows)
     imagine = staticmethod(imagine)
     board = staticmethod(board)

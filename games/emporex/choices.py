@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from engine.choices import Item, OrderChoice
+from engine.choices import Item, Meter, OrderChoice, Purse
 from engine.forms import Order
 from games.emporex.actions import Abandon, Action, Bombard, Lot, Start
 from games.emporex.economy import income_limit, offers
-from games.emporex.events import Filed
+from games.emporex.events import Bought, Filed
+from games.emporex.forecast import Forecast
 from games.emporex.outlook import Actor
+from games.emporex.phases.movement import all_that_can_go
 from games.emporex.rehearsal import Rehearsal
 from games.emporex.setup import default_start
 from games.emporex.suggestions import suggestions
@@ -32,9 +34,15 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     return good + list(by_text.values())
 
 
-def _so_many(group: str, blank: str, most: int, at: str, note: str = "") -> OrderChoice:
-    numbers = 1, min(most, LARGEST_COUNT)
-    return OrderChoice(group=group, subject=at, text=blank.format(1), note=note, at=at, blank=blank, numbers=numbers)
+def purses(view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> list[Purse]:
+    costs = {orders[it.line - 1].line: it.cost for it in forecast.events if isinstance(it, Bought)}
+    slots = sum(market.slots for market in view.outlook.markets)
+    return [Purse("Solats", forecast.budget, forecast.left, costs), Purse("slots", slots, forecast.spare_slots)]
+
+
+def _so_many(group: str, blank: str, most: int, at: str, note: str = "", *meters: Meter) -> OrderChoice:
+    choice = OrderChoice(group=group, subject=at, text=blank.format(1), note=note, at=at, blank=blank, meters=meters)
+    return replace(choice, numbers=(1, min(most, LARGEST_COUNT)))
 
 
 class _Menu:
@@ -56,7 +64,13 @@ class _Menu:
             for kind, offer in offers(self.state, self.seat, world).items():
                 most = min(1 if offer.only_one else free, free, self._affordable(offer.price))
                 if most:
-                    yield _so_many("Build", f"BUILD {{}} {kind} AT {world}", most, world, f"costs {offer.price}")
+                    meters = self._price(offer.price), Meter(f"Slots at {world}", free, each=1)
+                    yield _so_many(
+                        "Build", f"BUILD {{}} {kind} AT {world}", most, world, f"costs {offer.price}", *meters
+                    )
+
+    def _price(self, each: int) -> Meter:
+        return Meter("Solats", self.house.treasury, each=each)
 
     def _affordable(self, price: int) -> int:
         return self.house.treasury // price if price else LARGEST_COUNT
@@ -66,7 +80,8 @@ class _Menu:
             armies = self.tables.armies(self.rehearsal.unmoved.get(world, Force()))
             for kind, count in Counter(unit.kind for unit in armies if not unit.upgraded).items():
                 if (cost := self.tables.units[kind].cost) and (most := min(count, self._affordable(cost))):
-                    yield _so_many("Upgrade", f"UPGRADE {{}} {kind} AT {world}", most, world, f"costs {cost}")
+                    blank = f"UPGRADE {{}} {kind} AT {world}"
+                    yield _so_many("Upgrade", blank, most, world, f"costs {cost}", self._price(cost))
 
     def _items(self, force: Force, ships: bool = True) -> tuple[Item, ...]:
         left_out = () if ships else self.tables.capacities
@@ -81,23 +96,31 @@ class _Menu:
                 stops = self.outlook.stops(origin)
                 if not self.tables.ships(force):
                     items = tuple(it for it in items if it.name not in self.tables.cargo_kinds)
+                going = all_that_can_go(force, origin not in self.state.worlds, self.tables)
+                items = tuple(replace(it, picked=going.count(it.name) + (it.name in going.nobles)) for it in items)
                 for stop in (*stops.open, *stops.held, *stops.own, *stops.space):
                     note = f"{stop.foreign_units} of {stop.holder} there" if stop.foreign_units else ""
-                    yield self._move(origin, stop.name, "ALL", items, note)
+                    yield self._move(origin, stop.name, "ALL", items, note, force.count(SHIP))
                 continue
             # With no ship of its own left, what stays can still take spare room on a route that is ordered.
             for convoy in self.turn.convoys:
                 room = self.tables.room(convoy.force)
                 aboard = tuple(replace(it, most=min(it.most, room)) if it.counted else it for it in items)
                 if convoy.origin == origin and (aboard := tuple(item for item in aboard if item.most)):
-                    yield self._move(origin, convoy.to, _one(aboard[0]), aboard, "in spare room")
+                    yield self._move(origin, convoy.to, _one(aboard[0]), _first_picked(aboard), "in spare room", 0)
 
-    @staticmethod
-    def _move(origin: str, to: str, what: str, items: tuple[Item, ...], note: str) -> OrderChoice:
-        blank = f"MOVE {{}} FROM {origin} TO {to}"
-        return OrderChoice(
-            group="Move", subject=origin, text=blank.format(what), note=note, at=origin, to=to, blank=blank, items=items
+    def _move(self, origin: str, to: str, what: str, items: tuple[Item, ...], note: str, ships: int) -> OrderChoice:
+        """Ships that a line leaves out go along if its armies need them, so the room is that of all."""
+        blank, tables = f"MOVE {{}} FROM {origin} TO {to}", self.tables
+        spare = sum(tables.room(it.force) for it in self.turn.convoys if (it.origin, it.to) == (origin, to))
+        cargo = {it.name: 1 for it in items if it.name in tables.cargo_kinds}
+        dice = {it.name: tables.units[it.name].dice for it in items if it.name in tables.army_kinds}
+        meters = (
+            Meter("Room on the ships", ships * tables.numbers.ship_capacity + spare, cargo),
+            Meter("Dice", items=dice),
         )
+        move = OrderChoice(group="Move", subject=origin, text=blank.format(what), note=note, at=origin, to=to)
+        return replace(move, blank=blank, items=items, meters=tuple(meter for meter in meters if meter.items))
 
     def actions(self) -> Iterator[OrderChoice]:
         """Each is at the world that it aims at, or else where its noble is."""
@@ -137,6 +160,7 @@ class _Menu:
         for text in texts:
             yield OrderChoice(group="Nobles", subject=actor.name, text=f"{who} {text}", at=place)
         items = self._items(self.rehearsal.unmoved.get(place, Force()), ships=False) if self.house.gateways else ()
+        items = _first_picked(items)
         for world in self.worlds if items and place in self.worlds else ():
             if world != place and self.state.turn > self.state.awakening_until:
                 blank = f"{who} FOCUS {{}} TO {world}"
@@ -149,7 +173,8 @@ class _Menu:
         for mate in self.view.mates:
             if self.house.treasury and mate in self.view.queue:
                 blank, numbers = f"GIVE {{}} TO {mate}", (1, min(999, self.house.treasury))
-                yield OrderChoice(group="Give", subject=mate, text=blank.format(1), blank=blank, numbers=numbers)
+                gift = OrderChoice(group="Give", subject=mate, text=blank.format(1), blank=blank, numbers=numbers)
+                yield replace(gift, meters=(self._price(1),))
 
     def standing_orders(self) -> Iterator[OrderChoice]:
         forces, standing = self.state.forces[self.seat], self.house.standing
@@ -175,7 +200,7 @@ class _Menu:
                 yield OrderChoice(group="Standing orders", subject=subject, text=text, at=at)
         for verb, listed in (("LOSSES", [kind for kind in kinds if kind in self.tables.army_kinds]), ("CUTS", kinds)):
             if listed[1:]:
-                text, items = f"{verb} {listed[0]}", tuple(Item(kind, counted=False) for kind in listed)
+                text, items = f"{verb} {listed[0]}", _first_picked(tuple(Item(kind, counted=False) for kind in listed))
                 yield OrderChoice(
                     group="Standing orders", subject=verb.title(), text=text, blank=f"{verb} {{}}", items=items
                 )
@@ -196,6 +221,10 @@ class _Menu:
         for world in self.worlds:
             for fate in ("NEUTRAL", "DISBAND") if world not in abandoned else ():
                 yield OrderChoice(group="Abandon", subject=world, text=f"ABANDON {world} {fate}", at=world)
+
+
+def _first_picked(items: tuple[Item, ...]) -> tuple[Item, ...]:
+    return tuple(replace(item, picked=int(item is items[0])) for item in items)
 
 
 def _one(item: Item) -> str:

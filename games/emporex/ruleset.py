@@ -19,7 +19,7 @@ from games.emporex.actions import Action
 from games.emporex.board import arrows, board_of
 from games.emporex.bot import bot_orders
 from games.emporex.bot.strong import STRATEGY
-from games.emporex.choices import choices
+from games.emporex.choices import choices, purses
 from games.emporex.forecast import Forecast, caveats, forecast
 from games.emporex.guesses import imagine
 from games.emporex.house_rules import tables_under
@@ -70,6 +70,7 @@ class Emporex(Ruleset[State, View, Action]):
     bot = staticmethod(bot_orders)
     forecast = staticmethod(forecast)
     choices = staticmethod(choices)
+    purses = staticmethod(purses)
     board = staticmethod(board_of)
 
     def for_game(self, options: EmporexOptions) -> "Emporex":

@@ -153,6 +153,8 @@ _AUDIENCES = [
     ),
     Form("IC", do.InCharacter, "the prose that follows is in character again", "ic"),
 ]
+NARRATING = "Narrating"
+GROUPS = {"Talk": _AUDIENCES, "Rolls": _ROLLS, "Your character": _SHEETS, NARRATING: _NARRATING}
 WHISPER_VERBS = ("w", "tell", "msg", "pm", "dm", "private")  # offered as a correction, and never assumed
 _HINTS = {
     word: hint

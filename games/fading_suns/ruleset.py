@@ -12,6 +12,7 @@ from engine.lines import Line
 from engine.ruleset import Mailing, RuleError, Ruleset, Seating, Sheet, Wait
 from games.fading_suns import seats as seating
 from games.fading_suns.actions import Action
+from games.fading_suns.choices import choices
 from games.fading_suns.corrections import with_corrections
 from games.fading_suns.events import Opened, Refused
 from games.fading_suns.house_rules import checked_tables
@@ -46,6 +47,8 @@ class FadingSuns(Ruleset[Campaign, TableView, Action]):
     prose = True
     opens_at_end = False
     sample_play: tuple[tuple[str, str], ...] = SAMPLE_PLAY
+
+    choices = staticmethod(choices)
 
     def for_game(self, options: TableOptions) -> "FadingSuns":
         return _under(options.house_rules) if options.house_rules else self

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from engine.choices import Item, OrderChoice
+from engine.choices import Item, Meter, OrderChoice, Purse
 from engine.forms import Order
 from engine.lines import read_lines
 from games.warp_empires.actions import BATTLE_CARDS, Action
@@ -13,7 +13,8 @@ from games.warp_empires.bot.advice import advice
 from games.warp_empires.bot.outlook import Outlook
 from games.warp_empires.bot.planner import Planner, Style
 from games.warp_empires.chits import without
-from games.warp_empires.forecast import forecast
+from games.warp_empires.events import OrderDone
+from games.warp_empires.forecast import Forecast, forecast
 from games.warp_empires.means import Means, means
 from games.warp_empires.module import Module
 from games.warp_empires.orders import parse_sheet
@@ -36,6 +37,16 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
         *(it for it in _standing_orders(view, left) if it.text not in given and it.text not in view.own.standing),
     ]
     return _with_advice(view, orders, left, found)
+
+
+def purses(view: View, orders: Sequence[Order[Action]], foreseen: Forecast) -> list[Purse]:
+    done = {order.line: it for order, it in zip(orders, foreseen.outcomes, strict=True) if isinstance(it, OrderDone)}
+    prices = {line: it.gold for line, it in done.items() if it.gold}
+    moves = {line: 1 for line, it in done.items() if it.path}
+    return [
+        Purse("gold", foreseen.closing + foreseen.recruits, foreseen.closing, prices),
+        Purse("moves", view.moves, view.moves - len(moves)),
+    ]
 
 
 def _with_advice(
@@ -77,7 +88,7 @@ def _room_for_the_draw(view: View, orders: Sequence[Order[Action]], advised: lis
 
 
 def _items(module: Module, units: Sequence[str]) -> tuple[Item, ...]:
-    return tuple(Item(unit, count) for unit, count in module.tally(units).items())
+    return tuple(Item(unit, count, picked=count) for unit, count in module.tally(units).items())
 
 
 def _about(view: View, place: str) -> str:
@@ -105,6 +116,7 @@ def _moves(view: View, left: Means) -> Iterator[OrderChoice]:
                     to=end,
                     blank=f"MOVE {{}} {way}",
                     items=items,
+                    meters=(Meter("Force", items={item.name: module.forces[item.name] for item in items}),),
                 )
 
 
@@ -115,10 +127,9 @@ def _purchases(view: View, left: Means) -> Iterator[OrderChoice]:
         blank = f"BUY {{}} AT {place}"
         for unit, count in module.tally(left.offer).items():
             if (price := module.forces[unit]) <= left.gold:
-                text, items = blank.format(f"1 {unit}"), (Item(unit, min(count, left.gold // price)),)
-                yield OrderChoice(
-                    group=BUY, subject=place, text=text, note=f"{price} gold", at=place, blank=blank, items=items
-                )
+                text, items = blank.format(f"1 {unit}"), (Item(unit, min(count, left.gold // price), picked=1),)
+                buying = OrderChoice(group=BUY, subject=place, text=text, note=f"{price} gold", at=place, blank=blank)
+                yield replace(buying, items=items, meters=(Meter("Gold", left.gold, {unit: price}),))
         if len(left.offer) > 1 and cost <= left.gold:
             yield OrderChoice(group=BUY, subject=place, text=blank.format("ALL"), note=f"{cost} gold", at=place)
 
@@ -151,7 +162,7 @@ def _plays(view: View, left: Means) -> Iterator[OrderChoice]:
 def _ranking(verb: str, names: Sequence[str], note: str, at: str = "") -> Iterator[OrderChoice]:
     blank = f"{verb} {{}}" + (f" AT {at}" if at else "")
     if names:
-        items = tuple(Item(name, counted=False) for name in dict.fromkeys(names))
+        items = tuple(Item(name, counted=False, picked=int(name == names[0])) for name in dict.fromkeys(names))
         subject, text = verb.split()[0], blank.format(names[0])
         yield OrderChoice(group=STANDING, subject=subject, text=text, note=note, at=at, blank=blank, items=items)
 
@@ -173,9 +184,8 @@ def _standing_orders(view: View, left: Means) -> Iterator[OrderChoice]:
         yield from _ranking("SHOW", units if len(set(units)) > 1 else (), "the unit that rivals see", place)
     for place in view.musters:
         blank, note = f"EXTRA {{}} GOLD AT {place}", "for extra recruits, after buying a whole offer"
-        text = blank.format(min(left.gold, 999))
-        yield OrderChoice(
-            group=STANDING, subject="EXTRA", text=text, note=note, at=place, blank=blank, numbers=(0, 999)
-        )
+        gold = min(left.gold, 999)
+        extra = OrderChoice(group=STANDING, subject="EXTRA", text=blank.format(gold), note=note, at=place, blank=blank)
+        yield replace(extra, numbers=(0, 999), number=gold)
     for verb in dict.fromkeys(order.subject[0] for order in view.own.standing.values()) if view.own else ():
         yield OrderChoice(group=STANDING, subject="CANCEL", text=f"CANCEL {verb}")

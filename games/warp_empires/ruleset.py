@@ -20,7 +20,7 @@ from games.warp_empires.actions import Action
 from games.warp_empires.board import arrow, board
 from games.warp_empires.bot.strong import steady, strategy
 from games.warp_empires.caveats import caveats
-from games.warp_empires.choices import choices
+from games.warp_empires.choices import choices, purses
 from games.warp_empires.events import OrderDone
 from games.warp_empires.examples import stand_ins, with_examples
 from games.warp_empires.forecast import Forecast, forecast
@@ -58,6 +58,7 @@ class WarpEmpires(Ruleset[State, View, Action]):
     bot = staticmethod(steady)
     forecast = staticmethod(forecast)
     choices = staticmethod(choices)
+    purses = staticmethod(purses)
     imagine = staticmethod(imagine)
     board = staticmethod(board)
 

@@ -141,9 +141,13 @@ class View(Struct, frozen=True, kw_only=True, dict=True):
     def menace(self, place: str, force: int) -> str | None:
         """The strongest rival stack in range of this Force, if it could win with a good card."""
         strongest = max(self.threats(place), key=self.estimate, default=None)
+        return strongest if strongest and self.estimate(strongest) + self.best_card > force else None
+
+    @property
+    def best_card(self) -> int:
+        """The most that one card adds in a battle."""
         cards = self.module.cards
-        bonus = max((cards[name].amount for name in self.module.cards_that("battle_force", "battle_unit")), default=0)
-        return strongest if strongest and self.estimate(strongest) + bonus > force else None
+        return max((cards[name].amount for name in self.module.cards_that("battle_force", "battle_unit")), default=0)
 
     def threats(self, place: str) -> list[str]:
         """The rival stacks that fast units could bring here this turn, the likeliest strongest first."""

@@ -18,10 +18,8 @@ Scenario = Annotated[Path | None, Option(metavar="FILE", help="Start from a posi
 def read_options(
     ruleset: str, given: Many, house_rules: Path | None = None, scenario: Path | None = None
 ) -> dict[str, str]:
-    """Each file is tried as it is added, so that a refusal names the one at fault."""
-    from engine.ruleset import RuleError
-    from engine.toml_files import check_new_file
     from pbem.errors import PbemError
+    from pbem.hosting.club.options import GivenFile, with_files
     from pbem.rulesets import load_ruleset
     from pbem.textfiles import read_text
 
@@ -31,15 +29,6 @@ def read_options(
         if path and key not in rules.file_options:
             raise PbemError(f"{rules.title} takes no {noun}; leave the flag out.")
         typed |= {key: str(path)} if path else {}
-    options = {key: value for key, value in typed.items() if key not in rules.file_options}
-    rules.options(options)
-    for key in filter(typed.__contains__, rules.file_options):
-        options[key] = read_text(Path(typed[key]).expanduser())
-        try:
-            if not options[key].strip():
-                raise RuleError("It is empty; put something in it, or leave it out.")
-            check_new_file(options[key])
-            rules.for_game(rules.options(options)).seating(rules.options(options))
-        except RuleError as error:
-            raise PbemError(f"{typed[key]}: {error}") from None
-    return options
+    named = filter(typed.__contains__, rules.file_options)
+    files = {key: GivenFile(typed[key], read_text(Path(typed[key]).expanduser())) for key in named}
+    return with_files(rules, {key: value for key, value in typed.items() if key not in files}, files)

@@ -49,8 +49,9 @@ class HostedGame:
     @staticmethod
     def no_such_game(work: Work, name: str) -> PbemError:
         near = Names(work.session.exec(select(Game.name).where(~col(Game.private))).all()).suggest(name)
-        remedy = f"did you mean {near[0]}?" if near else "LIST, by mail, shows the games."
-        return PbemError(f'There is no game "{name}"; {remedy}', "" if near else "So does `pbem game list`.")
+        if near:
+            return PbemError(f'There is no game "{name}"; did you mean {near[0]}?')
+        return PbemError(f'There is no game "{name}".', "So does `pbem game list`.", "LIST, by mail, shows the games.")
 
     @classmethod
     def of(cls, work: Work, game_id: int) -> "HostedGame":

@@ -18,13 +18,17 @@ from pbem.hosting import house_rules
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import players
 from pbem.hosting.statuses import Status
-from pbem.hosting.turns import history, steps
+from pbem.hosting.turns import history, steps, striking
+from pbem.publishing import rulebooks
+from pbem.publishing.frame import Viewer, frame_names
+from pbem.publishing.report_page import map_frame, report_html
 from pbem.record import SEAL_LENGTH
 from pbem.reports import markup
 from pbem.reports.chart import chart
-from pbem.reports.pages import ending_words, turn_names
+from pbem.reports.pages import HOST_ENDINGS, ending_words, turn_names
 from pbem.reports.svg import draw_svg
-from pbem.reports.web_html import as_web_html, report_body
+from pbem.reports.web_html import Terms, as_web_html
+from pbem.rulesets import load_ruleset
 from pbem.store.schema import Report, Step
 
 _TOLD = ("setup", "turn", "join", "leave")
@@ -97,16 +101,19 @@ def ending_of(hosted: HostedGame) -> str:
 
 
 def closing_note(hosted: HostedGame) -> str:
-    last = hosted.work.get(Step, hosted.game.step_id) if hosted.game.step_id and hosted.game.ending else None
-    note = str(last.given.get("note", "")) if last and last.kind == "end" else ""
-    return "" if note == hosted.game.ending else note
+    game, ended = hosted.game, select(Step.given).where(Step.id == hosted.game.step_id, Step.kind == "end")
+    given = hosted.work.session.exec(ended).first() if game.ending in HOST_ENDINGS else None
+    note = str((given or {}).get("note", ""))
+    return "" if note == game.ending else note
 
 
 class GamePages:
     """Nothing is rendered until a file is made, so one page can be served alone."""
 
-    def __init__(self, hosted: HostedGame) -> None:
-        self.hosted, self.game = hosted, hosted.game
+    def __init__(self, hosted: HostedGame, viewer: Viewer | None = None) -> None:
+        self.hosted, self.game, self.viewer = hosted, hosted.game, viewer
+        self.has_own_rules = hosted.ruleset is not load_ruleset(hosted.game.ruleset)
+        self.rulebook = "rules.html" if self.has_own_rules else f"../rules-{hosted.game.ruleset}.html"
         self.is_open = hosted.game.status == Status.ENDED and hosted.ruleset.opens_at_end
         every = select(Step).where(Step.game_id == self.game.id).options(defer(Step.state), defer(Step.events))  # type: ignore[arg-type]
         found = hosted.work.session.exec(every.order_by(col(Step.id))).all()
@@ -119,7 +126,15 @@ class GamePages:
                 self.turns[-1].shown = step
 
     def html(self, source: str, picture: str | None) -> Markup:
-        return as_web_html(self.hosted.templates, source, picture)
+        return as_web_html(
+            self.hosted.templates, source, map_frame(self.hosted, picture) if picture else None, self.terms
+        )
+
+    @cached_property
+    def terms(self) -> Terms:
+        board = next((turn.shown.board for turn in self.turns if turn.shown.board), None)
+        places = [site.name for site in msgspec.json.decode(board, type=Board).sites] if board else []
+        return rulebooks.terms(self.hosted.templates, self.hosted.ruleset, self.rulebook).besides(places)
 
     @cached_property
     def report_ids(self) -> dict[int, dict[str, int]]:
@@ -141,11 +156,14 @@ class GamePages:
 
     def _render(self, template: str, **names: Any) -> str:
         hosted = self.hosted
-        names |= {"game": self.game, "ruleset": hosted.ruleset, "root": "../", "seed_hash": commitment(hosted.seed)}
+        names |= {"game": self.game, "ruleset": hosted.ruleset, "seed_hash": commitment(hosted.seed)}
+        names |= frame_names(hosted.work.config, self.viewer, "../") | {"rulebook": self.rulebook}
         names |= {
             "ending": ending_of(hosted),
             "note": closing_note(hosted),
             "played_by": players.played_by(hosted) if self.game.status == Status.ENDED else {},
+            "address": hosted.work.config.service.address,
+            "takes_late_players": hosted.seating.late_joining,
             "differences": house_rules.differences(hosted),
         }
         return hosted.templates.render(f"archive/{template}.html.j2", **names)
@@ -155,7 +173,8 @@ class GamePages:
         hosted, ruleset, step = self.hosted, self.hosted.ruleset, self.turns[-1].shown
         state = ruleset.load(step.state, step.state_version)
         names = turn_names(None, step.turn, ruleset.view(state, None), [], [], ruleset.waiting(state))
-        return self.html(hosted.templates.part(ruleset, name, **names), None)
+        source = hosted.templates.part(ruleset, name, web=True, **names)
+        return self.html(striking.without_struck_words(hosted, source), None)
 
     def _story(self) -> str:
         scenes = [
@@ -198,14 +217,21 @@ class GamePages:
     def _report(self, place: int, seat: str) -> str:
         turn = self.turns[place]
         report = self._stored(turn, seat)
-        body = report_body(report.html, f"turn-{turn.number}-{seat}.svg" if report.has_map else None)
+        body = report_html(
+            self.hosted, report, f"turn-{turn.number}-{seat}.svg" if report.has_map else None, self.terms
+        )
         return self._render("report", turn=turn, seat=seat, body=body, **self._neighbours(place, seat))
 
     def _seats_map(self, turn: Turn, seat: str) -> str:
         board = history.board_of(self.hosted, self._stored(turn, seat))
         return draw_svg(board) if board else ""
 
+    def _rules(self) -> str:
+        return self._render("rules", book=rulebooks.rulebook(self.hosted.templates, self.hosted.ruleset))
+
     def files(self) -> Iterator[File]:
+        if self.has_own_rules:
+            yield File("rules.html", self._rules)
         if self.hosted.pace.is_story:
             yield File("index.html", self._story)
             return

@@ -1,72 +1,50 @@
 """The public site: as files in a folder, or one file at a time for the web."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 from sqlmodel import col, func, select
 
 from pbem.addresses import ANY_ADDRESS
+from pbem.config import Config
 from pbem.errors import PbemError
-from pbem.hosting.club import standings
+from pbem.hosting.club import directory
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.service import Service, Work
-from pbem.hosting.statuses import Status
-from pbem.publishing.game_pages import File, GamePages, closing_note, ending_of
+from pbem.publishing.club_pages import ClubPages
+from pbem.publishing.frame import Viewer
+from pbem.publishing.game_pages import GamePages
 from pbem.store.schema import Game, ReportJob
 
-GAMES_ON_A_PAGE = 30
 _MANIFEST = ".pbem-site.json"
-_PUBLIC = select(Game).where(col(Game.practice).is_(False), col(Game.private).is_(False))
+_LAYOUT = 2  # raised when pages that are already published must be written again
 
 
-def _front_files(work: Work) -> Iterator[File]:
-    names = {"name": work.config.service.name, "root": "", "web": work.config.web}
-
-    count = work.session.exec(select(func.count()).select_from(_PUBLIC.subquery())).one()
-    pages = ["index.html", *(f"index-{number + 1}.html" for number in range(1, -(-count // GAMES_ON_A_PAGE)))]
-
-    def index(page: int) -> str:
-        newest = _PUBLIC.order_by(col(Game.status) == Status.ENDED, col(Game.id).desc())
-        shown = work.session.exec(newest.offset(page * GAMES_ON_A_PAGE).limit(GAMES_ON_A_PAGE))
-        tables = [HostedGame(work, game) for game in shown]
-        endings = {hosted.game.name: (ending_of(hosted), closing_note(hosted)) for hosted in tables}
-        return work.templates().render(
-            "archive/index.html.j2", tables=tables, endings=endings, older=pages[page + 1 : page + 2], **names
-        )
-
-    def tables_of_standings() -> str:
-        leagues = {league: standings.standings(work, league) for league in (None, *standings.leagues(work))}
-        return work.templates().render("archive/standings.html.j2", leagues=leagues, **names)
-
-    yield from (File(name, partial(index, page)) for page, name in enumerate(pages))
-    yield File("standings.html", tables_of_standings)
-    for name in ("site.css", "site.js"):
-        yield File(name, files("templates").joinpath("archive", name).read_bytes)
+def as_published(config: Config, data: str | bytes) -> bytes:
+    """With no address but the club's own, and those that the GM has put on the front page."""
+    if isinstance(data, bytes):
+        return data
+    meant = {config.service.address, *(found[0] for found in ANY_ADDRESS.finditer(config.club.about))}
+    text = str(data)
+    return (
+        ANY_ADDRESS.sub(lambda it: it[0] if it[0] in meant else "(address withheld)", text) if "@" in text else text
+    ).encode()
 
 
-def _content(file: File) -> bytes:
-    data = file.make()
-    if isinstance(data, str):
-        return (ANY_ADDRESS.sub("(address withheld)", str(data)) if "@" in data else data).encode()
-    return data
-
-
-def public_file(work: Work, path: str) -> bytes | None:
-    folder, _, name = path.rpartition("/")
-    game = work.session.exec(_PUBLIC.where(Game.name == folder)).first() if folder and folder.isprintable() else None
-    offered = (
-        GamePages(HostedGame(work, game)).files() if game and game.step_id else () if folder else _front_files(work)
-    )
-    return next((_content(file) or None for file in offered if file.name == name), None)
+def game_file(work: Work, game: str, name: str, viewer: Viewer) -> bytes:
+    """Nothing, if there is no such file."""
+    row = directory.public_game(work, game)
+    if row and not row.hosted.game.step_id:
+        return as_published(work.config, ClubPages(work, viewer).lobby(row)) if name == "index.html" else b""
+    offered = GamePages(row.hosted, viewer).files() if row else ()
+    return next((as_published(work.config, file.make()) for file in offered if file.name == name), b"")
 
 
 def _stamp(game: Game) -> str:
     """Changes whenever the game's pages may have."""
-    return f"{game.id} {game.step_id} {game.status} {game.struck}"
+    return f"{_LAYOUT} {game.id} {game.step_id} {game.status} {game.struck}"
 
 
 def _write(path: Path, data: bytes) -> None:
@@ -77,11 +55,11 @@ def _write(path: Path, data: bytes) -> None:
         path.parent.chmod(path.parent.stat().st_mode | 0o055)
 
 
-def _write_all(folder: Path, prefix: str, offered: Iterator[File]) -> Iterator[str]:
-    for file in offered:
-        if data := _content(file):
-            yield prefix + file.name
-            _write(folder / (prefix + file.name), data)
+def _write_all(config: Config, folder: Path, offered: Iterable[tuple[str, str | bytes]]) -> Iterator[str]:
+    for name, data in offered:
+        if data:
+            yield name
+            _write(folder / name, as_published(config, data))
 
 
 def build_site(service: Service, folder: Path, only_changed: bool = False) -> int:
@@ -98,17 +76,20 @@ def build_site(service: Service, folder: Path, only_changed: bool = False) -> in
     try:
         with service.read() as work:
             due, unwritten = [], set(work.session.exec(select(ReportJob.game_id)))
-            for game in work.session.exec(_PUBLIC.where(col(Game.step_id).is_not(None))).all():
+            for game in work.session.exec(select(Game).where(*directory.PUBLIC, col(Game.step_id).is_not(None))).all():
                 if only_changed and earlier["stamps"].get(game.name) == _stamp(game):
                     stamps[game.name] = _stamp(game)
                 else:
                     due.append(game)
             written = {name for name in leftover if name.partition("/")[0] in stamps}
             for game in due:
-                written.update(_write_all(folder, f"{game.name}/", GamePages(HostedGame(work, game)).files()))
+                pages = (
+                    (f"{game.name}/{file.name}", file.make()) for file in GamePages(HostedGame(work, game)).files()
+                )
+                written.update(_write_all(work.config, folder, pages))
                 if game.id not in unwritten:
                     stamps[game.name] = _stamp(game)
-            written.update(_write_all(folder, "", _front_files(work)))
+            written.update(_write_all(work.config, folder, ClubPages(work).files()))
         for name in leftover - written:
             if ".." not in name:
                 (folder / name.lstrip("/")).unlink(missing_ok=True)

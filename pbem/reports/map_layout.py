@@ -178,7 +178,7 @@ def _sample(board: Board, key: Key, at: Point) -> list[Mark]:
     return marks.battle(at)
 
 
-def _below(board: Board, grid: Grid) -> tuple[list[Mark], int]:
+def below_the_map(board: Board, grid: Grid) -> tuple[list[Mark], int]:
     """The legend and the bars, and where they end."""
     below: list[Mark] = []
     x, y = 8, grid.height + _LINE // 2
@@ -204,6 +204,6 @@ def _below(board: Board, grid: Grid) -> tuple[list[Mark], int]:
 def lay_out(board: Board, part: Grid | None = None) -> Layout:
     grid = part or whole_grid(board)
     tints = tuple((site.at, look_of(board.owners, site.owner).colour) for site in board.sites if site.owner)
-    below, height = _below(board, grid)
+    below, height = below_the_map(board, grid)
     ground = _ground(board.cells, board.terrains, tints, grid, board.coordinates)
     return Layout(grid, height, ground, list(_things(board, grid)), below)

@@ -94,6 +94,13 @@ def battle(at: Point) -> list[Mark]:
     return [Shape(_BURST, at, 13, BLAST, 2), Shape(_BURST, at, 6, OWNER_COLOURS[4])]
 
 
+def flag(look: Look, at: Point) -> list[Mark]:
+    """Of a place's new owner."""
+    x, y = at
+    cloth = Shape(((0, -1), (1.1, -0.5), (0, 0)), at, 19, look.colour, 2)
+    return [Stroke(((x, y - 20), (x, y + 12)), INK, 7), cloth, Stroke(((x, y - 20), (x, y + 11)), WHITE, 3)]
+
+
 def arrow(points: list[Point], colour: str, short: float = 0) -> list[Mark]:
     """It ends `short` of its last point."""
     (x0, y0), (x1, y1) = points[-2:]

@@ -24,12 +24,18 @@ class Option(NamedTuple):
     name: str
     default: str
     description: str
+    choices: tuple[str, ...] = ()  # if it has only a few values
 
 
 def options_of(ruleset: AnyRuleset) -> list[Option]:
     described = msgspec.json.schema_components([ruleset.options_type])[1][ruleset.options_type.__name__]["properties"]
     defaults = msgspec.to_builtins(ruleset.options({}))
-    return [Option(name, _spell(defaults[name]), described.get(name, {}).get("description", "")) for name in defaults]
+    found = []
+    for name, default in defaults.items():
+        schema = described.get(name, {})
+        choices = (False, True) if isinstance(default, bool) else schema.get("enum", ())
+        found.append(Option(name, _spell(default), schema.get("description", ""), tuple(map(_spell, choices))))
+    return found
 
 
 def _spell(value: object) -> str:
@@ -37,12 +43,12 @@ def _spell(value: object) -> str:
 
 
 @lru_cache(maxsize=16)
-def _whole(templates: Templates, ruleset: AnyRuleset) -> str:
-    return str(templates.part(ruleset, "rules.j2", options=options_of(ruleset)))
+def _whole(templates: Templates, ruleset: AnyRuleset, web: bool) -> str:
+    return str(templates.part(ruleset, "rules.j2", options=options_of(ruleset), web=web))
 
 
-def rules_source(templates: Templates, ruleset: AnyRuleset, topic: str = "") -> str:
-    source = _whole(templates, ruleset)
+def rules_source(templates: Templates, ruleset: AnyRuleset, topic: str = "", web: bool = False) -> str:
+    source = _whole(templates, ruleset, web)
     if not topic:
         return source
     _, *pieces = _HEADING.split(source)

@@ -1,6 +1,7 @@
-"""The JSON Schema of a ruleset's own part of a report."""
+"""The types of a ruleset's own part of a report: as JSON Schema, and for reading stored events again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -16,12 +17,25 @@ def _descendants(kind: type[Event]) -> Iterator[type[Event]]:
         yield from _descendants(child)
 
 
-def report_schema(ruleset: AnyRuleset) -> dict[str, Any]:
-    """Its events are those declared in the package that holds its view."""
-    view = type(Playtest(ruleset).view(None))
+@cache
+def _event_kinds(view: type) -> dict[str, type[Event]]:
+    """A ruleset's events are those declared in the package that holds its view."""
     package = view.__module__.rpartition(".")[0] or view.__module__
-    events = [kind for kind in dict.fromkeys(_descendants(Event)) if f"{kind.__module__}.".startswith(f"{package}.")]
-    (of_view, *of_events), definitions = msgspec.json.schema_components([view, *events])
+    return {kind.__name__: kind for kind in _descendants(Event) if f"{kind.__module__}.".startswith(f"{package}.")}
+
+
+def typed_events(view: Any, stored: Iterable[dict[str, Any]]) -> list[Event] | None:
+    """None if the ruleset no longer has such events."""
+    kinds = _event_kinds(view.__class__)
+    try:
+        return [msgspec.convert(event, kinds[event["event"]], str_keys=True) for event in stored]
+    except (KeyError, TypeError, msgspec.ValidationError):
+        return None
+
+
+def report_schema(ruleset: AnyRuleset) -> dict[str, Any]:
+    view = type(Playtest(ruleset).view(None))
+    (of_view, *of_events), definitions = msgspec.json.schema_components([view, *_event_kinds(view).values()])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"The view and events in a report of {ruleset.title}",

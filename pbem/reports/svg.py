@@ -1,16 +1,23 @@
 """A board as an SVG, for the site and the web's table. It has no style or script, so any page may hold it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from html import escape
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from engine.board import Board, Move
-from pbem.reports import map_layout
+from engine.hexes import Hex, neighbours
+from pbem.reports import map_layout, map_marks
 from pbem.reports.canvas import INK, WHITE, Point, text_width
-from pbem.reports.map_marks import HEXAGON, Box, Label, Mark, Shape
+from pbem.reports.map_layout import Grid
+from pbem.reports.map_marks import HEXAGON, Box, Label, Mark, Shape, Stroke
 
 _FONT = "DejaVu Sans Condensed,Roboto,Helvetica,Arial,sans-serif"
+_FINGER = 43  # the radius of 44 pixels, at the smallest scale at which a map opens
+_LEGEND_WIDTH = 560
+_TALLER = 1.1  # than in a mail, so that a name has 12 pixels on a phone
 
 
 def _points(points: Iterable[Point]) -> str:
@@ -31,7 +38,7 @@ def _element(mark: Mark) -> str:
         # Its width is fixed, since the reader's font may be wider than the one that the layout measured.
         width = text_width(mark.text, mark.size) - 8
         place = f'x="{mark.at[0] + (0 if mark.align else 4):.0f}" y="{mark.at[1] + mark.size * 0.35:.0f}"'
-        size = f'font-size="{mark.size}" textLength="{max(width, 1)}" lengthAdjust="spacingAndGlyphs"'
+        size = f'font-size="{mark.size * (_TALLER if halo else 1):.1f}" textLength="{max(width, 1)}" lengthAdjust="spacingAndGlyphs"'
         return f'<text {place} {size} fill="{mark.pen}"{halo}{anchor}>{escape(mark.text)}</text>'
     if isinstance(mark, Box):
         x0, y0, x1, y1 = mark.corners
@@ -40,33 +47,99 @@ def _element(mark: Mark) -> str:
     return f'<polyline points="{_points(mark.points)}" fill="none" stroke="{mark.colour}" stroke-width="{mark.width}"/>'
 
 
-def _targets(board: Board, grid: map_layout.Grid) -> Iterable[str]:
-    """A button over each named place: over its whole region, if it has that to itself."""
-    region_at = {cell.at: cell.region for cell in board.cells}
-    for site in (site for site in board.sites if site.name):
-        region = region_at.get(site.at)
-        is_alone = region and sum(region_at.get(other.at) == region for other in board.sites if other.name) == 1
-        cells = [at for at, other in region_at.items() if other == region] if is_alone else [site.at]
-        shapes = "".join(f'<polygon points="{_corners(HEXAGON, grid.centre(at), grid.radius)}"/>' for at in cells)
-        name = escape(site.name)
-        yield f'<g class="place" data-place="{name}" role="button" tabindex="-1" aria-label="{name}">{shapes}</g>'
+def _drawn(marks: Iterable[Mark]) -> str:
+    return "".join(map(_element, marks))
 
 
-def draw_svg(board: Board, with_buttons: bool = False) -> Markup:
-    layout = map_layout.lay_out(board)
-    width, height = layout.grid.width, layout.height
-    head = (
+def _svg(width: int, height: int, inside: str, more: str = "") -> Markup:
+    return Markup(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
-        f'font-family="{_FONT}" text-anchor="middle" paint-order="stroke" stroke-linejoin="round">'
-        f'<rect width="{width}" height="{height}" fill="{INK}"/>'
+        f'font-family="{_FONT}" text-anchor="middle" paint-order="stroke" stroke-linejoin="round"{more}>'
+        f'<rect width="{width}" height="{height}" fill="{INK}"/>{inside}</svg>'
     )
-    drawn = "".join(map(_element, [*layout.ground, *layout.things, *layout.below]))
-    buttons = (
-        f'<g id="arrows"></g><g fill="transparent">{"".join(_targets(board, layout.grid))}</g>' if with_buttons else ""
-    )
-    return Markup(f"{head}{drawn}{buttons}</svg>")
+
+
+def draw_svg(board: Board) -> Markup:
+    layout = map_layout.lay_out(board)
+    return _svg(layout.grid.width, layout.height, _drawn([*layout.ground, *layout.things, *layout.below]))
+
+
+def draw_bare(board: Board) -> Markup:
+    """With no legend."""
+    layout = map_layout.lay_out(board)
+    return _svg(layout.grid.width, layout.grid.height, _drawn([*layout.ground, *layout.things]))
+
+
+def draw_legend(board: Board) -> Markup:
+    """With the bars, and as narrow as a phone, whatever the map's width."""
+    below, height = map_layout.below_the_map(board, Grid(0, 0, 0, _LEGEND_WIDTH, 0))
+    return _svg(_LEGEND_WIDTH, height, _drawn(below))
 
 
 def draw_arrows(board: Board, moves: Iterable[Move]) -> Markup:
-    """The moves of a sheet, to go into that SVG's group `arrows`."""
-    return Markup("".join(map(_element, map_layout.arrows(board, tuple(moves), map_layout.whole_grid(board), WHITE))))
+    """The moves of a sheet, to go into the table's group `arrows`."""
+    return Markup(_drawn(map_layout.arrows(board, tuple(moves), map_layout.whole_grid(board), WHITE)))
+
+
+def _target(name: str, at: Hex, cells: list[Hex], grid: Grid) -> str:
+    shapes = "".join(f'<polygon points="{_corners(HEXAGON, grid.centre(cell), grid.radius)}"/>' for cell in cells)
+    edges = "".join(
+        f"M{_corners((HEXAGON[side - 1], HEXAGON[side]), grid.centre(cell), grid.radius)}"
+        for cell in cells
+        for side, other in enumerate(neighbours(cell))
+        if other not in cells
+    )
+    x, y = grid.centre(at)
+    finger = f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{_FINGER}" fill="transparent"/>'
+    named = f'data-place="{escape(name)}" aria-label="{escape(name)}"'
+    return f'<g class="place" {named} role="button" tabindex="-1">{finger}{shapes}<path d="{edges}" fill="none"/></g>'
+
+
+def _targets(board: Board, grid: Grid) -> Iterable[str]:
+    """A button over each named place: over its whole region, if it has that to itself."""
+    region_at = {cell.at: cell.region for cell in board.cells}
+    sites = [site for site in board.sites if site.name]
+    sharing = Counter(region_at.get(site.at) for site in sites)
+    for site in sites:
+        region = region_at.get(site.at)
+        is_alone = region and sharing[region] == 1
+        cells = [at for at, other in region_at.items() if other == region] if is_alone else [site.at]
+        yield _target(site.name, site.at, cells, grid)
+
+
+def _news(kind: str, place: str, marks: list[Mark]) -> str:
+    wide = [mark._replace(colour="transparent", width=24) for mark in marks if kind == "move" and type(mark) is Stroke]
+    return f'<g class="news {kind}" data-news="{escape(place)}">{_drawn([*wide, *marks])}</g>'
+
+
+def draw_table(board: Board, changed: Collection[str]) -> Markup:
+    """For the web's table. Each place can be tapped, and so can each move, battle and change of hands."""
+    layout, sites = map_layout.lay_out(replace(board, moves=(), battles=())), {site.at: site for site in board.sites}
+    grid, name_at = layout.grid, {at: site.name for at, site in sites.items()}
+    moves = [
+        _news("move", name_at.get(move.path[-1], ""), list(map_layout.arrows(board, (move,), grid)))
+        for move in board.moves
+    ]
+    marks = []
+    for site in sites.values():
+        x, y = grid.centre(site.at)
+        if site.at in board.battles:
+            marks.append(_news("battle", site.name, map_marks.battle((max(x - 32, 14), max(y - 24, 14)))))
+        if site.name in changed:
+            flag = map_marks.flag(map_marks.look_of(board.owners, site.owner), (min(x + 28, grid.width - 22), y - 12))
+            marks.append(_news("change", site.name, flag))
+    layers = [
+        _drawn(layout.ground),
+        f'<g fill="transparent">{"".join(_targets(board, grid))}</g>',
+        *moves,
+        f'<g id="arrows" pointer-events="none"></g><g pointer-events="none">{_drawn(layout.things)}</g>',
+        *marks,
+    ]
+    return _svg(grid.width, grid.height, "".join(layers), ' role="group" aria-label="The map"')
+
+
+def centre_for(board: Board, seat: str) -> Point:
+    """Where a map that is larger than its frame opens, as shares of its width and height."""
+    grid, held = map_layout.whole_grid(board), [force for force in board.forces if force.owner == seat]
+    x, y = grid.centre(max(held, key=lambda force: force.size).at) if held else (grid.width / 2, grid.height / 2)
+    return round(x / grid.width, 3), round(y / grid.height, 3)

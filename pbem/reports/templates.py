@@ -20,7 +20,7 @@ from pbem.reports import markup, results
 from pbem.reports.guard import Guard
 from pbem.reports.html import for_html
 from pbem.rulesets import load_ruleset, ruleset_names
-from pbem.schedule import spell_duration
+from pbem.schedule import spell_duration, spell_roughly
 from pbem.textfiles import read_text
 
 
@@ -64,6 +64,7 @@ _FILTERS: dict[str, Any] = {
     "as_markdown": results.as_markdown,
     "as_written": results.as_written,
     "duration": spell_duration,
+    "roughly": spell_roughly,
     "signed": lambda number: f"{number:+}",
     "percent": lambda share: f"{share:.0%}",
 }
@@ -113,6 +114,7 @@ class Templates:
             bytecode_cache=_Bytecode(str(cache), f"{kind}-%s") if cache else None,
         )
         environment.filters.update(_FILTERS)
+        environment.globals["web"] = False  # for a ruleset's templates: whether they are read on a page
         return environment
 
     def _template(self, name: str) -> jinja2.Template:

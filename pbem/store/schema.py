@@ -40,6 +40,7 @@ class Game(Row, table=True):
     winners: list[str] | None = Field(default=None, sa_type=JSON)
     ending: str = ""
     struck: int = 0  # how many posts have been, so that a published site notices
+    struck_words: list[str] = Field(default_factory=list, sa_type=JSON)  # digests, so that sheets drop them too
 
     size: int
     by_invitation: bool = False
@@ -184,6 +185,7 @@ class Seat(Row, table=True):
     note: str = ""  # its player's own
     muted: list[str] = Field(default_factory=list, sa_type=JSON)  # the seats whose press it does not get
     stopped: bool = False  # it is out, and its player wants no more mail
+    read_turn: int = 0  # the last post of a story that it has been shown on the web
 
 
 class FiledSheet(Row, table=True):
@@ -197,6 +199,7 @@ class FiledSheet(Row, table=True):
     lines: list[str] | None = Field(sa_type=JSON)  # None: withdrawn
     files: list[Any] = Field(default_factory=list, sa_type=JSON)  # each an engine.results.File
     checked: str = ""  # what the game's program said of it
+    left_out: list[str] = Field(default_factory=list, sa_type=JSON)  # typed with it on the web, and not understood
     origin: str
     filed_at: datetime
     written_at: datetime | None = None  # by the clock of whoever mailed it
@@ -332,6 +335,7 @@ class Message(Row, table=True):
     sender: str | None  # None if it was anonymous
     to: list[str] | None = Field(sa_type=JSON)  # None if it went to all
     text: str
+    is_read: bool = False  # on the web
 
 
 class Login(Row, table=True):
@@ -340,8 +344,20 @@ class Login(Row, table=True):
     digest: str = Field(unique=True)  # of the link's token, and then of the cookie's
     address: str = Field(index=True)
     is_spent: bool = False
+    name: str = ""  # of someone who is signing up
+    wanted: str = ""  # the page that led to signing in
     until: datetime
     unlocked: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat, the password hash that it matched
+
+
+class SentForm(Row, table=True):
+    """A form of the web that has been acted on, so that a second copy gets the same answer and does nothing."""
+
+    key: str = Field(unique=True)
+    address: str
+    at: datetime = Field(index=True)
+    location: str
+    notice: str  # HTML
 
 
 class Held(Row, table=True):

@@ -16,7 +16,6 @@ from pbem.hosting.orders import drafts
 from pbem.hosting.people import password_checks, web_sessions
 from pbem.hosting.people.access import Asker
 from pbem.hosting.service import Work
-from pbem.mail.letter import LARGEST
 from pbem.passwords import has_matched
 from pbem.store.schema import Seat
 from pbem.textfiles import decode
@@ -50,10 +49,10 @@ class Seated:
         return Asker.at(*self.load(work), self.trust)
 
     def load(self, work: Work) -> tuple[HostedGame, Seat]:
-        hosted, seat = HostedGame.with_seat(work, self.seat_id)
-        if seat.salt != self.salt:
+        seat = work.get(Seat, self.seat_id)
+        if seat is None or seat.salt != self.salt:
             raise PbemError(_NOT_YOURS)
-        return hosted, seat
+        return HostedGame.of(work, seat.game_id), seat
 
     def load_open(self, work: Work) -> tuple[HostedGame, Seat]:
         """Only while it can give orders."""
@@ -174,11 +173,6 @@ def _gm(host: TheHost, cookie: SignedIn) -> None:
             raise HTTPException(403, "The desk is for the GM. Sign in with the GM's address.")
 
 
-async def _form(request: Request) -> dict[str, str]:
-    form = await request.form(max_files=0, max_fields=100, max_part_size=LARGEST)
-    return {name: str(value).replace("\r\n", "\n").replace("\0", "") for name, value in form.items()}
-
-
 async def _body(request: Request) -> bytes:
     return await request.body()
 
@@ -186,8 +180,6 @@ async def _body(request: Request) -> bytes:
 MySeat = Annotated[Seated, Depends(_open_seat)]
 ProgramSeat = Annotated[Seated, Depends(_seat_of_a_program)]
 GM_ONLY = Depends(_gm)
-# Name these after the seat, among a route's arguments.
-Form = Annotated[dict[str, str], Depends(_form)]
-Body = Annotated[bytes, Depends(_body)]
+Body = Annotated[bytes, Depends(_body)]  # name it after the seat, among a route's arguments
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]  # in an address

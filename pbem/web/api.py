@@ -9,11 +9,10 @@ from fastapi import APIRouter, HTTPException, Response
 from pbem.errors import PbemError
 from pbem.hosting.orders import drafts, filing
 from pbem.hosting.orders.reading.request import Request
-from pbem.hosting.orders.receipts import Receipt
 from pbem.hosting.service import Work
 from pbem.hosting.turns import reporting, sheets
 from pbem.web.access import Body, Number, ProgramSeat, Seated
-from pbem.web.host import Host, TheHost
+from pbem.web.host import TheHost
 
 T = TypeVar("T")
 router = APIRouter(prefix="/api/games/{game}/seats/{seat}")
@@ -47,13 +46,6 @@ def _read(work: Work, seated: Seated, text: str, basis: drafts.Basis) -> Iterato
     yield drafts.read(hosted, seat, text)
 
 
-def file_text(host: Host, seated: Seated, text: str, basis: drafts.Basis) -> Receipt:
-    """Read under the budget, and filed under the write lock."""
-    request = host.costly(seated.seat_id, _read, seated, text.replace("\0", ""), basis)
-    with host.service.write() as work:
-        return drafts.file(seated.asker(work), request, basis)
-
-
 @router.get("/report")
 def report(host: TheHost, seated: ProgramSeat, turn: Number | None = None) -> Response:
     with host.service.read() as work:
@@ -79,6 +71,10 @@ def sheet(host: TheHost, seated: ProgramSeat) -> dict[str, Any]:
 
 @router.put("/sheet")
 def file_sheet(host: TheHost, seated: ProgramSeat, body: Body) -> dict[str, Any]:
+    """Read under the budget, and filed under the write lock."""
     filing = _decoded(body, Filing)
-    receipt = file_text(host, seated, filing.text, drafts.Basis(filing.turn, filing.version))
+    basis = drafts.Basis(filing.turn, filing.version)
+    request = host.costly(seated.seat_id, _read, seated, filing.text.replace("\0", ""), basis)
+    with host.service.write() as work:
+        receipt = drafts.file(seated.asker(work), request, basis)
     return receipt.as_json() | {"filed": receipt.changed}

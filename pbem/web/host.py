@@ -1,14 +1,14 @@
-"""What every route is given: the service, the workers that do costly things under a budget, and pages."""
+"""What every route is given: the service, the workers that do costly things under a budget."""
 
 import threading
 from collections import Counter, defaultdict
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
-from fastapi.responses import HTMLResponse
 
 from pbem.hosting.service import Service
 from pbem.hosting.workers import Task, Workers
+from pbem.publishing.club_pages import Rankings
 
 T = TypeVar("T")
 PUBLIC = 0  # the queue that all readers of the archive share
@@ -24,6 +24,7 @@ class Host:
         self._waiting: Counter[int] = Counter()
         self._queues: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
         self.guessing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)  # by seat
+        self.rankings = Rankings()
 
     def costly(self, seat_id: int, task: Task[T], *arguments: Any) -> T:
         """A seat has one task under way at a time, so that no player can take all the workers."""
@@ -38,11 +39,6 @@ class Host:
         finally:
             with self._counting:
                 self._waiting[seat_id] -= 1
-
-    def page(self, template: str, status: int = 200, /, **names: Any) -> HTMLResponse:
-        self.service.follow_overrides()
-        names = {"club": self.service.config.service.name} | names
-        return HTMLResponse(self.service.templates().render(f"web/{template}.html.j2", **names), status)
 
 
 async def _host(request: Request) -> Host:

@@ -1,9 +1,10 @@
-"""Signing in and out, and the password of a game that asks for one."""
+"""Signing up, in and out, and the password of a game that asks for one."""
 
 import re
 from datetime import timedelta
+from functools import partial
 from typing import Annotated
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
@@ -11,15 +12,18 @@ from fastapi.responses import RedirectResponse
 from pbem import addresses
 from pbem.errors import PbemError
 from pbem.hosting.club import credentials
+from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import web_sessions
-from pbem.hosting.people.access import Asker
-from pbem.trust import Trust
-from pbem.web.access import Form, Seated, SignedIn, cookie_name, held_seat, password_is_right, require_own_origin
-from pbem.web.host import Host, TheHost
+from pbem.hosting.service import Work
+from pbem.store.schema import Login
+from pbem.web.access import Seated, SignedIn, cookie_name, held_seat, password_is_right, require_own_origin
+from pbem.web.host import Host
+from pbem.web.visit import Anyone, Done, Member, Visit, address_of
 
 router = APIRouter()
-_WANTED = "pbem-wanted"  # a cookie with the page that led to signing in
-_OWN_PAGE = re.compile(r"/play/[\w%/.~-]+|/gm/[\w%/.~-]*", re.ASCII)
+MY_GAMES = "/play/"
+_WANTED = "pbem-wanted"  # a cookie with the page that led to signing in, until a link is asked for
+_OWN_PAGE = re.compile(r"/(?:play|gm)/[\w%/.~-]{0,200}(?:\?[\w%=&.+*~-]{0,200})?", re.ASCII)
 
 
 def _set_cookie(host: Host, response: Response, name: str, value: str, lasts: timedelta) -> Response:
@@ -29,83 +33,114 @@ def _set_cookie(host: Host, response: Response, name: str, value: str, lasts: ti
 
 
 def send_to_sign_in(host: Host, request: Request) -> Response:
-    response, path = RedirectResponse("/signin", 303), quote(request.url.path)
-    return (
-        _set_cookie(host, response, _WANTED, path, web_sessions.LINK_LASTS) if _OWN_PAGE.fullmatch(path) else response
+    response = RedirectResponse("/signin", 303)
+    if request.headers.get("sec-fetch-mode", "navigate") != "navigate":  # a page that was left open is asking
+        return response
+    wanted = address_of(
+        quote(request.url.path), **{k: v for k, v in request.query_params.items() if k in ("game", "ruleset", "to")}
     )
+    return _set_cookie(host, response, _WANTED, quote(wanted, safe=""), web_sessions.LINK_LASTS)
+
+
+def _wanted(visit: Visit) -> str:
+    wanted = unquote(visit.request.cookies.get(_WANTED, ""))
+    return wanted if _OWN_PAGE.fullmatch(wanted) else ""
+
+
+def _form_page(visit: Visit, **names: object) -> Response:
+    is_new = "new" in visit.request.query_params or _wanted(visit).startswith(("/play/join", "/play/new"))
+    return visit.page("signin", "/signin", is_new=is_new, **names)  # type: ignore[arg-type]
 
 
 @router.get("/signin")
-def ask_for_address(host: TheHost) -> Response:
-    return host.page("signin")
+def ask_for_address(visit: Anyone) -> Response:
+    return RedirectResponse(MY_GAMES, 303) if visit.viewer.address else _form_page(visit)
 
 
 @router.post("/signin")
-def send_link(request: Request, host: TheHost, form: Form) -> Response:
-    require_own_origin(request, host, or_none=True)
-    typed = form.get("address", "")[:500]
-    try:
-        address = addresses.checked(typed)
-    except PbemError as error:
-        return host.page("signin", address=typed, trouble=str(error))
-    with host.service.read() as work:
-        is_known, is_withheld = web_sessions.known_address(work, address), web_sessions.are_withheld(work)
-    if is_known:
-        with host.service.write() as work:
-            web_sessions.send_link(work, address)
-    if is_withheld:
-        trouble = "So many links were asked for today that no new ones go out, except to the GM. Try again tomorrow."
-        return host.page("signin", trouble=f"{trouble} A reply to a game's mail with the word WEB still gets you one.")
-    return host.page("signin", is_sent=True)
+def send_link(visit: Anyone) -> Response:
+    def send(work: Work) -> Done:
+        address = addresses.checked(visit["address"][:500])
+        return Done(f"/signin/sent?link={web_sessions.ask_for_link(work, address, visit['name'], _wanted(visit)).name}")
+
+    require_own_origin(visit.request, visit.host, or_none=True)
+    answer = visit.act(send, lambda trouble, **_: _form_page(visit, trouble=trouble), "/signin")
+    if not (location := answer.headers.get("location")):
+        return answer
+    link = web_sessions.Link[location.rpartition("=")[2]]  # programs are promised a 200
+    return _set_cookie(visit.host, visit.page("signin", "/signin", link=link), _WANTED, "", timedelta())
 
 
-def _spent(host: Host) -> Response:
-    return host.page("signin", 410, trouble="That link has been used, or is over 30 minutes old. Ask for a new one.")
+def _spent(visit: Visit) -> Response:
+    if visit.viewer.address:
+        return RedirectResponse(MY_GAMES, 303)
+    return _form_page(visit, status=410, is_spent=True)
 
 
 @router.get("/signin/{token}")
-def show_button(token: str, host: TheHost) -> Response:
-    with host.service.read() as work:
-        return host.page("signin", has_link=True) if web_sessions.find(work, token, is_spent=False) else _spent(host)
+def show_button(token: str, visit: Anyone) -> Response:
+    with visit.host.service.read() as work:
+        login = web_sessions.find(work, token, is_spent=False)
+        return visit.page("signin", "", link_for=login.address) if login else _spent(visit)
+
+
+def _may_open(work: Work, login: Login) -> bool:
+    """Someone else at that browser may have wanted it."""
+    _, door, *place = unquote(login.wanted.partition("?")[0]).split("/")
+    if door == "gm" or not place[1:]:
+        return door == "play" or web_sessions.is_gm(work, login)
+    try:
+        hosted = HostedGame.named(work, place[0])
+        return web_sessions.holds(hosted, hosted.seat(place[1]), login)
+    except PbemError:
+        return False
 
 
 @router.post("/signin/{token}")
-def sign_in(token: str, request: Request, host: TheHost) -> Response:
-    require_own_origin(request, host, or_none=True)
+def sign_in(token: str, visit: Anyone) -> Response:
+    host = visit.host
+    require_own_origin(visit.request, host, or_none=True)
     with host.service.write() as work:
-        cookie = web_sessions.spend(work, token)
-    wanted = request.cookies.get(_WANTED, "")
-    response = RedirectResponse(wanted if _OWN_PAGE.fullmatch(wanted) else "/play/", 303)
-    return (
-        _set_cookie(host, response, cookie_name(host), cookie, web_sessions.SESSION_LASTS) if cookie else _spent(host)
-    )
+        if spent := web_sessions.spend(work, token, visit["once"]):
+            login, cookie = spent
+            response = RedirectResponse(login.wanted if login.wanted and _may_open(work, login) else MY_GAMES, 303)
+            if visit.viewer.address not in ("", login.address):  # the last person's drafts are kept there
+                response.headers["Clear-Site-Data"] = '"storage"'
+            return _set_cookie(host, response, cookie_name(host), cookie, web_sessions.SESSION_LASTS)
+    return _spent(visit)
+
+
+def _signed_out(host: Host, response: Response) -> Response:
+    response.headers["Clear-Site-Data"] = '"storage"'  # drafts are kept there
+    for name in (cookie_name(host), _WANTED):
+        _set_cookie(host, response, name, "", timedelta())
+    return response
 
 
 @router.post("/signout")
-def sign_out(host: TheHost, cookie: SignedIn) -> Response:
-    with host.service.write() as work:
+def sign_out(visit: Member, cookie: SignedIn) -> Response:
+    def leave(work: Work) -> Done:
         web_sessions.sign_out(work, cookie)
-    response = RedirectResponse("/signin", 303, {"Clear-Site-Data": '"storage"'})  # unfiled sheets are kept there
-    return _set_cookie(host, response, cookie_name(host), "", timedelta())
+        return Done("/signin")
+
+    return _signed_out(visit.host, visit.commit(leave))
 
 
 @router.post("/signout/everywhere")
-def sign_out_everywhere(host: TheHost, cookie: SignedIn) -> Response:
-    with host.service.write() as work:
-        if login := web_sessions.find(work, cookie):
-            credentials.sign_out_everywhere(Asker(work, Trust.MAILBOX, login.address))
-    return sign_out(host, cookie)
+def sign_out_everywhere(visit: Member) -> Response:
+    def leave(work: Work) -> Done:
+        credentials.sign_out_everywhere(visit.asker(work))
+        return Done("/signin")
+
+    return _signed_out(visit.host, visit.commit(leave))
 
 
 @router.post("/play/{game}/{seat}/password")
-def give_password(
-    host: TheHost, cookie: SignedIn, seated: Annotated[Seated, Depends(held_seat)], form: Form
-) -> Response:
-    if not password_is_right(host, seated, form.get("password", "").strip(), "a browser that is signed in"):
-        return host.page(
-            "password", 403, path=seated.path, trouble="That is not the password. It is in your welcome mail."
-        )
-    with host.service.write() as work:
+def give_password(seated: Annotated[Seated, Depends(held_seat)], visit: Member, cookie: SignedIn) -> Response:
+    page = partial(visit.page, "password", seated.path, path=seated.path)
+    if not password_is_right(visit.host, seated, visit["password"], "a browser that is signed in"):
+        return page(status=403, is_wrong=True)
+    with visit.host.service.write() as work:
         if login := web_sessions.find(work, cookie):
             web_sessions.unlock(seated.load(work)[1], login)
     return RedirectResponse(seated.path, 303)

@@ -24,6 +24,12 @@ def movement(turn: Turn) -> None:
     turn.state.tidy()
 
 
+def all_that_can_go(force: Force, in_space: bool, tables: Tables) -> Force:
+    """What MOVE ALL takes along a new route."""
+    taken = _Port(force, in_space, tables).everything("")
+    return Force() if isinstance(taken, Snag) else taken
+
+
 class _Port:
     """One House's departures from one system. Ships that no line lists are only counted until the end."""
 
@@ -47,7 +53,7 @@ class _Port:
 
     def load(self, move: Move) -> Snag | None:
         tables = self.tables
-        taken = gather(self.left, move.cargo, tables) if move.cargo else self._everything(move.to)
+        taken = gather(self.left, move.cargo, tables) if move.cargo else self.everything(move.to)
         if isinstance(taken, Snag):
             return taken
         route = taken
@@ -73,7 +79,7 @@ class _Port:
             return Snag("no room", need=-(-cargo // self.tables.capacities[SHIP]), have=ships.size)
         return Snag("no berth", need=1, have=ships.size)
 
-    def _everything(self, to: str) -> Force | Snag:
+    def everything(self, to: str) -> Force | Snag:
         ships = self._spare_ships(to)
         room = self.tables.room(self.routes.get(to, Force())) + self.tables.capacity(ships)
         units = [unit for unit in self.left.units if unit.kind in self.tables.self_movers]

@@ -60,7 +60,7 @@ def book(asker: Asker, start: str, end: str, game: str = "") -> Booked:
         place for place in places if place.hosted.game.schedule != "manual" and place.hosted.game.status != Status.ENDED
     ]
     if places and not timed:
-        raise PbemError("This game has no schedule to move. Tell the GM instead, with PRESS TO GM.")
+        raise PbemError("This game has no schedule to move. Tell the GM instead.", mail="Use PRESS TO GM.")
     too_long = {place.hosted.game.name: why for place in timed if (why := _too_long(place, (since, until)))}
     if timed and len(too_long) == len({place.hosted.game.name for place in timed}):
         raise PbemError(f"{next(iter(too_long.values()))} Ask the GM.")
@@ -81,8 +81,8 @@ def cancel(asker: Asker, game: str = "") -> None:
     booked = absences.coming(work, player_id)
     chosen = [absence for absence in booked if not is_one_game or absence.game_id == places[0].seat.game_id]
     if not chosen:
-        everywhere = " for this game alone. To cancel one for all your games, name no game and do not sign on"
-        raise PbemError(f"You have no absence booked{everywhere if booked else ''}.")
+        everywhere = "To cancel one for all your games, name no game and do not sign on." * bool(booked)
+        raise PbemError(f"You have no absence booked{' for this game alone' if booked else ''}.", mail=everywhere)
     for absence in chosen:
         absence.last = work.now - timedelta(seconds=1)
         if absence.first >= absence.last:

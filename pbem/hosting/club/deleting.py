@@ -15,7 +15,9 @@ from pbem.store.schema import Inbox, Outbox, Report, Seat, Step
 
 def require_deletable(hosted: HostedGame) -> None:
     if hosted.game.status not in (Status.FORMING, Status.ENDED):
-        raise PbemError(f"{hosted.game.name} is under way, so it is not deleted; `pbem game end` ends it first.")
+        raise PbemError(
+            f"{hosted.game.name} is under way, so it is not deleted; end it first.", "`pbem game end` does."
+        )
 
 
 def delete_game(hosted: HostedGame, notice: str = "cancelled") -> None:
@@ -26,7 +28,9 @@ def delete_game(hosted: HostedGame, notice: str = "cancelled") -> None:
         game.status == Status.ENDED
         and session.exec(select(Outbox.id).where(Outbox.game_id == game.id, Outbox.status == "queued")).first()
     ):
-        raise PbemError(f"{game.name}'s last mail has not gone out yet; run `pbem serve --once` first.")
+        raise PbemError(
+            f"{game.name}'s last mail has not gone out yet; wait for that.", "`pbem serve --once` sends it."
+        )
     session.exec(delete(Outbox).where(col(Outbox.game_id) == game.id))
     for seat in hosted.audience if game.status == Status.FORMING else ():
         tell_address(hosted, seat.address or "", notice)

@@ -30,6 +30,7 @@ MADE_A_DAY = 10
 INVITED_A_DAY = 20
 PRACTICE_GAMES_AT_ONCE = 3
 PRACTICE_GAMES_A_DAY = 100
+_LEAVING = "You can give up your seat with LEAVE GAME."
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def create(asker: Asker, wish: Wish, origin: str = "create") -> Place:
     """Its maker sits in it, and sees no more than any other seat."""
     work, player = asker.work, players.find(asker.work, asker.address)
     if not admission.is_let_in(work, player):
-        raise PbemError(admission.CLOSED)
+        raise admission.refusal()
     admission.require_room_for_a_game(work, player, opens_one=True)
     plan, invited = _plan(work, wish, asker.address), [seats.checked_address(work, typed) for typed in wish.invited]
     games.drafted(work, plan)
@@ -116,18 +117,19 @@ def _lobby(asker: Asker, need: Need = Need.PLAY, as_maker: bool = True) -> Place
     found = [place for place in asker.places(need) if place.hosted.game.status == Status.FORMING]
     if not found or (found[1:] and found[0].seat is not asker.seat):
         raise PbemError(
-            "Send this in reply to a mail about a game that has not started. To leave any other, send RESIGN."
+            "That is only for a game that has not started.",
+            mail="Send it in reply to a mail about one. To leave any other, send RESIGN.",
         )
     hosted, seat = found[0]
     if as_maker and hosted.game.maker_id != seat.player_id:
-        raise PbemError(f"Only whoever made {hosted.game.name} can do that. You can give up your seat with LEAVE GAME.")
+        raise PbemError(f"Only whoever made {hosted.game.name} can do that.", mail=_LEAVING)
     return found[0]
 
 
 def invite(asker: Asker, typed: str) -> None:
     hosted, _ = _lobby(asker)
     if hosted.game.origin == "play":
-        raise PbemError(f"{hosted.game.name} is open to all, so they can simply send JOIN {hosted.game.name}.")
+        raise PbemError(f"{hosted.game.name} is open to all.", mail=f"They can simply send JOIN {hosted.game.name}.")
     _invite(hosted, typed)
 
 
@@ -144,7 +146,7 @@ def cancel(asker: Asker) -> str:
     """Gives the game's name."""
     hosted, seat = _lobby(asker)
     if hosted.game.origin == "play" and len(_people(hosted)) > 1:
-        raise PbemError("Others are waiting to play this game. You can give up your seat with LEAVE GAME.")
+        raise PbemError("Others are waiting to play this game.", mail=_LEAVING)
     handover.reopen(hosted, seat)
     deleting.delete_game(hosted, "called_off")
     return hosted.game.name
@@ -204,14 +206,16 @@ def practise(asker: Asker, name: str, level: str = "") -> Place:
     """Against bots, with a turn for each sheet."""
     work, player = asker.work, players.find(asker.work, asker.address)
     if not work.config.service.practice:
-        raise PbemError("This service offers no practice games. LIST shows the games that can be joined.")
+        raise PbemError("This service offers no practice games.", mail="LIST shows the games that can be joined.")
     ruleset = load_ruleset(name)
     if not ruleset.has_bot:
         raise PbemError(f"{ruleset.title} has no bot to practise against.")
     if level and level.lower() not in ruleset.bot_levels:
         raise PbemError(f"{ruleset.title} has no {level.lower()} bot; leave that word out.")
     if player and sum(held.game.practice for held, _ in players.seats_held(work, player.id)) >= PRACTICE_GAMES_AT_ONCE:
-        raise PbemError(f"You have {PRACTICE_GAMES_AT_ONCE} practice games going. End one with RESIGN first.")
+        raise PbemError(
+            f"You have {PRACTICE_GAMES_AT_ONCE} practice games going. End one first.", mail="RESIGN does that."
+        )
     asker.require(Need.ENROL)
     if rate_limits.count(work, "practice games", rate_limits.DAY) > PRACTICE_GAMES_A_DAY:
         raise PbemError("Too many practice games have been started today. Try again tomorrow.")

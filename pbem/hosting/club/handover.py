@@ -33,7 +33,7 @@ def vacate(hosted: HostedGame, seat: Seat, successor: str | None) -> None:
     seat.misses, seat.wait, seat.draw, seat.for_takeover = 0, False, False, False
     seat.timezone, seat.format, seat.note, seat.muted, seat.stopped = None, "all", "", [], False
     seat.later_sheets, seat.sheet_faulty, seat.held_id, seat.guesses = {}, False, None, []
-    seat.graces_used, seat.in_grace, seat.offered_to, seat.offer_at = 0, False, [], None
+    seat.graces_used, seat.in_grace, seat.offered_to, seat.offer_at, seat.read_turn = 0, False, [], None, 0
     players.take_seat(hosted, seat, stand_in=bool(hosted.game.step_id))
 
 

@@ -38,7 +38,7 @@ def _open_to(asker: Asker, hosted: HostedGame, taking_over: str = "") -> None:
     player = players.find(asker.work, asker.address)
     hosted.require(*UNFINISHED)
     if cause := admission.why_not(hosted, player, taking_over):
-        raise PbemError(cause)
+        raise admission.refusal(cause)
     if hosted.game.origin != "gm":
         admission.require_room_for_a_game(asker.work, player, opens_one=False)
 
@@ -57,9 +57,9 @@ def play(asker: Asker, name: str) -> Place:
     """A seat in the oldest such game that is forming and open to them, or in a new one. Asking twice gives one seat."""
     work, ruleset, player = asker.work, load_ruleset(name), players.find(asker.work, asker.address)
     if not admission.is_let_in(work, player):
-        raise PbemError(admission.CLOSED)
+        raise admission.refusal()
     if not ruleset.has_bot:
-        raise PbemError(f"{ruleset.title} cannot fill its own seats. LIST shows the games that you can join.")
+        raise PbemError(f"{ruleset.title} cannot fill its own seats.", mail="LIST shows the games that you can join.")
     oldest = _PUBLIC.where(Game.ruleset == ruleset.name, Game.status == Status.FORMING).order_by(col(Game.id))
     lobbies = [HostedGame.of(work, game.id) for game in work.session.exec(oldest).all()]
     for hosted in lobbies:
@@ -84,7 +84,7 @@ def take_over(asker: Asker, game: str, name: str) -> Place:
     seat = hosted.seat(name)
     _open_to(asker, hosted, seat.name)
     if not seat.for_takeover:
-        raise PbemError("That seat is not open for takeover. LIST shows those that are.")
+        raise PbemError("That seat is not open for takeover.", mail="LIST shows those that are.")
     player = asker.player(Need.ENROL)
     handover.replace_player(hosted, seat, asker.address)
     standby.leave(asker.work, player.id)

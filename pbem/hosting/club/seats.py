@@ -65,7 +65,7 @@ def seat_name(hosted: HostedGame, wanted: str | None) -> str:
         return wanted if as_typed else wanted[0].upper() + wanted[1:]
     if wanted is None:
         if not free or seating.free_names:
-            raise PbemError(f"Give your seat a name of one word, as in JOIN {hosted.game.name} Felix.")
+            raise PbemError("Give your seat a name of one word.", mail=f"Write it as in JOIN {hosted.game.name} Felix.")
         return free[0]
     names = Names(seating.names)
     name = names.find(wanted)

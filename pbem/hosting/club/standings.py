@@ -1,6 +1,7 @@
 """Games, wins, rating and reliability. All is derived anew from the results, so a rollback corrects it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, case
@@ -13,6 +14,8 @@ from pbem.hosting.pace import story_rulesets
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
 from pbem.store.schema import Attendance, Game, Player, Seat, Step, Tenure
+
+_NAMES_AT_ONCE = 5000
 
 
 def _public(league: str | None) -> list[ColumnElement[bool]]:
@@ -59,8 +62,33 @@ def _results(work: Work, league: str | None) -> list[list[tuple[int | None, bool
     return list(results.values())
 
 
+def stamp(work: Work) -> tuple[Any, ...]:
+    """It changes whenever `ranked` may, and costs far less."""
+    games = select(func.count(), func.sum(Game.revision)).where(Game.status == Status.ENDED)
+    counted = select(Game.league, func.sum(Game.id)).where(*_public(None), col(Game.step_id).is_not(None))
+    turns = select(func.count(), func.sum(Attendance.player_id))
+    results = select(func.sum(Tenure.player_id)).join(Game).where(Game.status == Status.ENDED)
+    queries: list[Any] = [games, counted.group_by(col(Game.league)), turns, results]
+    return tuple(work.session.exec(query).all() for query in queries)
+
+
+def named(work: Work, rows: Sequence[tuple[int, dict[str, Any]]]) -> list[dict[str, Any]]:
+    names: dict[int, str] = {}
+    for start in range(0, len(rows), _NAMES_AT_ONCE):
+        ids = [player for player, _ in rows[start : start + _NAMES_AT_ONCE]]
+        names.update(work.session.exec(select(Player.id, Player.name).where(col(Player.id).in_(ids))).all())
+    return [{"player": names.get(player) or f"Player {player}"} | row for player, row in rows]
+
+
 def standings(work: Work, league: str | None = None) -> list[dict[str, Any]]:
-    """Best first, by OpenSkill's cautious rating. A bot counts as a newcomer, and a game with no winner not at all."""
+    return named(work, ranked(work, league))
+
+
+def ranked(work: Work, league: str | None = None) -> list[tuple[int, dict[str, Any]]]:
+    """Each player's id and row. Best first, by OpenSkill's cautious rating.
+
+    A bot counts as a newcomer, and a game with no winner not at all.
+    """
     from openskill.models import PlackettLuce
 
     if league and league.lower() not in leagues(work):
@@ -78,15 +106,13 @@ def standings(work: Work, league: str | None = None) -> list[dict[str, Any]]:
             rated = model.rate(teams, ranks=[float(not won) for _, won in sides])
             ratings |= {player: team[0] for (player, _), team in zip(sides, rated, strict=True) if player}
     reliable = reliabilities(work, *_public(league))
-    rows = [
-        {
-            "player": player.name or f"Player {player.id}",
-            "games": games[player.id],
-            "wins": wins[player.id],
-            "rating": round(ratings[player.id].ordinal(), 1) if player.id in ratings else 0.0,
-            "reliability": reliable.get(player.id),
+    rows: dict[int, dict[str, Any]] = {
+        player: {
+            "games": games[player],
+            "wins": wins[player],
+            "rating": round(ratings[player].ordinal(), 1) if player in ratings else 0.0,
+            "reliability": reliable.get(player),
         }
-        for player in work.session.exec(select(Player).order_by(col(Player.id)))
-        if player.id in games or player.id in reliable
-    ]
-    return sorted(rows, key=lambda row: (bool(row["games"]), row["rating"], row["wins"]), reverse=True)
+        for player in sorted(games.keys() | reliable.keys())
+    }
+    return sorted(rows.items(), key=lambda one: (bool(one[1]["games"]), one[1]["rating"], one[1]["wins"]), reverse=True)

@@ -78,7 +78,7 @@ def erase(work: Work, typed: str) -> list[str]:
     ]
     senders = [sender for sender in session.exec(select(Inbox.sender).distinct()) if is_theirs(sender)]
     if not (player or held or senders):
-        raise PbemError(f"Nothing is known of {address}; `pbem player list` shows the players.")
+        raise PbemError(f"Nothing is known of {address}.", "`pbem player list` shows the players.")
     spellings = {*theirs, *senders, *(seat.address or address for seat in held), *map(addresses.mailbox_of, theirs)}
     names = {player.name} - {""} if player else set()
     if player:
@@ -104,6 +104,9 @@ def erase(work: Work, typed: str) -> list[str]:
         for row in _every(work, kind):
             if is_theirs(row.address) or (kind is schema.Held and by_address.search(str(row.request))):
                 session.delete(row)
+    for sent in _every(work, schema.SentForm):
+        if is_theirs(sent.address) or anything.search(sent.notice):
+            session.delete(sent)
     for noted in [*session.exec(select(schema.Trouble)), *session.exec(select(schema.Tally))]:
         if anything.search(f"{noted.key} {getattr(noted, 'text', '')}"):
             session.delete(noted)

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import col, func, select
+from sqlmodel import col, func, or_, select
 
 from pbem.hosting.pace import story_rulesets
 from pbem.hosting.sending import allowance
@@ -85,6 +85,13 @@ def problems(work: Work) -> list[str]:
     return list(filter(None, found))
 
 
+def notes(work: Work, most: int | None = None) -> list[str]:
+    """The troubles that the GM has been told of, and that last."""
+    lasting = select(Trouble.text).where(or_(*(col(Trouble.key).startswith(kind) for kind in _TROUBLES)))
+    held = ["Mail is held since the restore, until its game is resumed."] * outbox_is_held(work)
+    return [*work.session.exec(lasting.order_by(col(Trouble.at).desc()).limit(most)), *held]
+
+
 def status(work: Work) -> dict[str, Any]:
     session, wrong = work.session, problems(work)
     columns = (Game.id, Game.name, Game.status, Game.label, Game.due_at, Game.timezone, Game.pause_reason)
@@ -113,12 +120,10 @@ def status(work: Work) -> dict[str, Any]:
     ):
         games[game_id]["owing"] += [seat] if lines is None else []
         games[game_id]["held"] += [seat] if held else []
-    notes = [trouble.text for trouble in session.exec(select(Trouble)) if trouble.key.startswith(_TROUBLES)]
-    notes += ["Mail is held since the restore, until its game is resumed."] * outbox_is_held(work)
     return {
         "healthy": not wrong,
         "problems": wrong,
-        "notes": notes,
+        "notes": notes(work),
         "mail": allowance.use(work),
         "games": list(games.values()),
     }

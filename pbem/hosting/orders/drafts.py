@@ -1,19 +1,19 @@
 """A sheet that its player is writing on the web or in a program: what it would do, and filing it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.board import Move
-from engine.choices import OrderChoice
 from engine.forms import Order
 from engine.lines import read_line
 from engine.trial import Trial, play_trial
 from pbem.errors import PbemError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import filing, forecasts, queries
+from pbem.hosting.orders.listed_sheet import Listed
 from pbem.hosting.orders.reading.request import Request
-from pbem.hosting.orders.receipts import Receipt
+from pbem.hosting.orders.reading.sorting import read_text
+from pbem.hosting.orders.receipts import Forecast, Receipt
 from pbem.hosting.people.access import Asker
 from pbem.hosting.sending import rate_limits
 from pbem.hosting.statuses import Status
@@ -34,12 +34,6 @@ class Basis(NamedTuple):
 
     turn: int | None
     version: int | None = None  # of the sheet in force
-
-
-class Outlook(NamedTuple):
-    receipt: Receipt
-    choices: Sequence[OrderChoice]
-    arrows: Sequence[Move]
 
 
 def basis_of(hosted: HostedGame, seat: Seat) -> Basis:
@@ -76,31 +70,31 @@ def read(hosted: HostedGame, seat: Seat, text: str) -> Request:
     return replace(request, forecast=forecasts.forecast(hosted, seat, request), written_at=hosted.work.now)
 
 
+def _asking(hosted: HostedGame, seat: Seat, text: str, asked: list[Order[Any]]) -> Iterator[queries.Answered]:
+    sheet = Forecast(read_text(hosted, seat, text).orders, None)
+    return queries.answers(hosted, seat, Request(queries=asked, forecast=sheet))
+
+
 def orders_in(hosted: HostedGame, seat: Seat, text: str) -> list[Order[Any]]:
-    forecast = read(hosted, seat, text).forecast
-    return list(sheets.parse_sheet(hosted, seat, forecast.lines if forecast else []).orders)
+    lines = read_text(hosted, seat, text).orders
+    sheets.require_room(lines)
+    return list(sheets.parse_sheet(hosted, seat, lines).orders)
 
 
-def outlook(hosted: HostedGame, seat: Seat, text: str) -> Outlook:
-    receipt = filing.check(hosted, seat, read(hosted, seat, text))
-    receipt.forecast = receipt.forecast or forecasts.forecast_of(hosted, seat, [])
-    view, given = hosted.view(seat), sheets.parse_sheet(hosted, seat, receipt.forecast.lines).orders
-    return Outlook(receipt, hosted.ruleset.choices(view, given), hosted.ruleset.arrows(view, given))
-
-
-def odds(hosted: HostedGame, seat: Seat, text: str) -> Iterator[queries.Answered]:
-    """The answers that the ruleset would show beside this sheet."""
-    ruleset, view, request = hosted.ruleset, hosted.view(seat), read(hosted, seat, text)
-    asked = ruleset.sheet_queries(view, sheets.parse_sheet(hosted, seat, request.orders).orders)[:_MOST_ODDS]
-    found = (ruleset.queries.read(view, read_line(query)) for query in asked if ruleset.queries)
-    request.queries = [query for query in found if isinstance(query, Order)]
-    yield from (answered for answered in queries.answers(hosted, seat, request) if not answered.refusal)
+def odds(hosted: HostedGame, seat: Seat, text: str, only: str | None = None) -> Iterator[queries.Answered]:
+    """The answers that the ruleset would show beside this sheet, or those alone that the orders in `only` call for."""
+    ruleset, view = hosted.ruleset, hosted.view(seat)
+    asked = ruleset.sheet_queries(view, orders_in(hosted, seat, text))
+    if only is not None:
+        own = ruleset.sheet_queries(view, orders_in(hosted, seat, only))
+        asked = [query for query in asked if query in own]
+    found = (ruleset.queries.read(view, read_line(query)) for query in asked[:_MOST_ODDS] if ruleset.queries)
+    answers = _asking(hosted, seat, text, [query for query in found if isinstance(query, Order)])
+    yield from (answered for answered in answers if not answered.refusal)
 
 
 def answer(hosted: HostedGame, seat: Seat, text: str, question: str) -> queries.Answered:
-    request = read(hosted, seat, text)
-    request.queries = [preview.read_query(hosted.ruleset, hosted.view(seat), question)]
-    return next(queries.answers(hosted, seat, request))
+    return next(_asking(hosted, seat, text, [preview.read_query(hosted.ruleset, hosted.view(seat), question)]))
 
 
 def file(asker: Asker, request: Request, basis: Basis) -> Receipt:
@@ -109,6 +103,22 @@ def file(asker: Asker, request: Request, basis: Basis) -> Receipt:
     if not rate_limits.may_send_receipt(hosted.work, seat.id):
         raise PbemError(f"A seat may file {rate_limits.RECEIPTS_AN_HOUR} sheets an hour. File this one later.")
     return filing.submit(asker, request)
+
+
+def file_listed(asker: Asker, listed: Listed, basis: Basis) -> None:
+    """The lines that are left out stay with the sheet, to be shown until they are mended."""
+    hosted, seat = asker.place(Need.PLAY)
+    if listed.left_out and not (listed.request.orders or "PASS" in listed.request.verbs):
+        raise PbemError("Nothing was filed, because no line of the sheet is an order. Mend the marked lines.")
+    receipt = file(asker, listed.request, basis)
+    filing.require_filed(receipt)
+    if receipt.changed and (sheet := hosted.sheet(seat)):
+        sheet.left_out = listed.left_out
+
+
+def withdraw_later(asker: Asker, turn: str) -> None:
+    _, seat = asker.place(Need.PLAY)
+    seat.later_sheets = {number: lines for number, lines in seat.later_sheets.items() if number != turn}
 
 
 def try_out(

@@ -13,7 +13,7 @@ from pbem.trust import Need
 def check(hosted: HostedGame, seat: Seat, to: str | None, text: str) -> None:
     """For text that did not come by mail, whose reading has done this. It is costly, and needs no write lock."""
     readers = [reader.name for reader in press.recipients_named(hosted, to)] if to else []
-    if slip := slip_in(Classifier(hosted, seat), text[: press.LONGEST], readers):
+    if slip := slip_in(Classifier(hosted, seat), text[: press.LONGEST], readers, by_mail=False):
         raise PbemError(slip)
 
 

@@ -9,7 +9,7 @@ from engine.ruleset import RuleError
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.statuses import OPEN
-from pbem.hosting.turns import sheets
+from pbem.hosting.turns import sheets, striking
 from pbem.reports.templates import TemplateFault, built_in_templates
 from pbem.store.schema import Seat
 
@@ -37,9 +37,10 @@ def answers(hosted: HostedGame, seat: Seat, request: Request) -> Iterator[Answer
             yield Answered(query.text, refusal=str(error))
 
 
-def worded(hosted: HostedGame, answer: Any) -> Markup:
+def worded(hosted: HostedGame, answer: Any, web: bool = False) -> Markup:
     """A GM's override of answer.j2 may be older than the kind of query, and then the built-in one serves."""
     try:
-        return hosted.templates.part(hosted.ruleset, "answer.j2", answer=answer)
+        source = hosted.templates.part(hosted.ruleset, "answer.j2", answer=answer, web=web)
     except TemplateFault:
-        return built_in_templates().part(hosted.ruleset, "answer.j2", answer=answer)
+        source = built_in_templates().part(hosted.ruleset, "answer.j2", answer=answer, web=web)
+    return striking.without_struck_words(hosted, source)

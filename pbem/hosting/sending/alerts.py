@@ -17,10 +17,11 @@ from pbem.store.schema import Seat, Trouble
 log = logging.getLogger(__name__)
 
 
-def alert_page(title: str, text: str, output: str = "") -> Page:
+def alert_page(title: str, text: str, output: str = "", desk: str = "") -> Page:
     # Never an override: a broken one may be the very trouble.
     templates = built_in_templates()
-    return lay_out(templates, templates.render("mail/alert.j2", title=title, text=text, output=output), Guard())
+    markup = templates.render("mail/alert.j2", title=title, text=text, output=output, desk=desk)
+    return lay_out(templates, markup, Guard())
 
 
 def alert(work: Work, key: str, title: str, text: str, hosted: HostedGame | None = None, output: str = "") -> None:
@@ -28,7 +29,8 @@ def alert(work: Work, key: str, title: str, text: str, hosted: HostedGame | None
         text = blank_tokens(text)
         log.warning("%s%s: %s", f"{hosted.game.name}: " if hosted else "", title, text)
         work.session.add(Trouble(key=key, at=work.now, text=f"{title}: {text}"))
-        page = alert_page(title, text, output)
+        web = work.config.web if key != "web" else None  # that trouble is the desk's own
+        page = alert_page(title, text, output, f"{web.url}/gm/{hosted.game.name if hosted else ''}" if web else "")
         for gm in work.config.service.gms:
             queue(work, "alert", gm, page, hosted=hosted)
 

@@ -87,7 +87,7 @@ def send(
     """With no recipients, to everyone. Gives the seats that have someone to read it."""
     private_to_gm = recipients is not None and all(seat.role == "gm" for seat in recipients)
     if not hosted.game.press and sender.role != "gm" and not private_to_gm:
-        raise PbemError("This game has no press. You can still write to the GM, with PRESS TO GM.")
+        raise PbemError("This game has no press. You can still write to the GM.", mail="Use PRESS TO GM.")
     text = without_secrets(sender, text).strip("\n")
     if not text.strip():
         raise PbemError("The message is empty, so nothing was sent.")
@@ -104,8 +104,11 @@ def send(
         "to": None if recipients is None else [seat.name for seat in recipients],
         "text": text,
     }
-    for seat in {seat.id: seat for seat in (sender, *readers) if seat.role == "player"}.values():
-        hosted.work.session.add(Message(seat_id=seat.id, at=hosted.work.now, **facts))
+    desk = hosted.seat(GM, gm=True)  # all the GMs share its copies
+    for seat in {seat.id: seat for seat in (desk if one.role == "gm" else one for one in (sender, *readers))}.values():
+        if seat.role != "observer":
+            is_own = seat is sender or (seat is desk and sender.role == "gm")
+            hosted.work.session.add(Message(seat_id=seat.id, at=hosted.work.now, is_read=is_own, **facts))
     for seat in readers:
         page = compose(hosted, seat, hosted.templates.render("mail/press.j2", **names_for(hosted, seat), **facts))
         press_from = 0 if anonymous else sender.id

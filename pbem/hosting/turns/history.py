@@ -1,96 +1,97 @@
-"""What a seat has been told, to be read again: its reports, its press, and a story as it saw it."""
+"""What a seat has been told, to be told again from its events: its reports, and the last turn place by place."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
 from engine.board import Board
-from engine.events import EVERYONE
-from pbem.hosting.hosted_game import GM, HostedGame
-from pbem.hosting.turns import striking
-from pbem.store.schema import Message, Report, Seat, Step
-
-ALL = "All"
-POSTS_ON_A_PAGE = 40
-MESSAGES_SHOWN = 1000
+from engine.events import EVERYONE, Event
+from engine.ruleset import GameOver, Wait
+from pbem.hosting.hosted_game import HostedGame
+from pbem.reports.pages import turn_names
+from pbem.reports.schema import typed_events
+from pbem.store.schema import Report, Seat, Step
 
 
-class Post(NamedTuple):
-    turn: int
-    public: str  # as markup
-    private: list[Report]  # the seat's mails of it that hold more than that
-    can_strike: bool
+class Telling(NamedTuple):
+    """A step as one reader saw it."""
+
+    step: Step
+    seat: str | None
+    view: Any
+    events: Sequence[Event] | None  # None if the ruleset can no longer read them
+    status: Wait | GameOver
+
+    @property
+    def sheet(self) -> dict[str, Any] | None:
+        return next((sheet for sheet in self.step.given.get("sheets", ()) if sheet["seat"] == self.seat), None)
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """For the ruleset's templates."""
+        turn, orders = self.step.turn - (self.step.kind == "edit"), self.sheet["orders"] if self.sheet else []
+        return turn_names(self.seat, turn, self.view, self.events or [], orders, self.status)
 
 
-def _sent(hosted: HostedGame, seat: Seat) -> tuple[Any, ...]:
+class LastTurn(NamedTuple):
+    latest: Telling
+    events: Sequence[Event]  # since the seat last gave orders, which is several steps where seats take turns
+    before: Board | None
+
+
+def retell(hosted: HostedGame, step: Step, seat: str | None) -> Telling:
+    state = hosted.ruleset.load(step.state, step.state_version)
+    view = hosted.ruleset.view(state, seat)
+    seen = [
+        event for event in msgspec.json.decode(step.events) if tuple(event["to"]) == EVERYONE or seat in event["to"]
+    ]
+    return Telling(step, seat, view, typed_events(view, seen), hosted.ruleset.waiting(state))
+
+
+def sent_to(hosted: HostedGame, seat: Seat) -> tuple[Any, ...]:
+    """The conditions on its reports."""
     return Report.game_id == hosted.game.id, Report.seat == seat.name, ~col(Report.void), col(Report.draft).is_(None)
 
 
-def reports_of(hosted: HostedGame, seat: Seat) -> dict[int, str]:
-    """The title of each by its id, oldest first."""
-    return dict(
-        hosted.work.session.exec(
-            select(Report.id, Report.subject).where(*_sent(hosted, seat)).order_by(col(Report.id))
-        ).all()
-    )
+def reports_of(hosted: HostedGame, seat: Seat) -> dict[int, int]:
+    """The turn of each by its id, oldest first."""
+    own = select(Report.id, Report.turn).where(*sent_to(hosted, seat))
+    return dict(hosted.work.session.exec(own.order_by(col(Report.id))).all())
+
+
+def turn_labels(hosted: HostedGame) -> dict[int, str]:
+    played = select(Step.turn, Step.label).where(Step.game_id == hosted.game.id, Step.kind == "turn", ~col(Step.void))
+    return dict(hosted.work.session.exec(played).all())
+
+
+def telling_of(hosted: HostedGame, report: Report) -> Telling:
+    step = select(Step).where(Step.game_id == hosted.game.id, ~col(Step.void))
+    if report.part.startswith("edit-"):
+        step = step.where(Step.id == int(report.part.removeprefix("edit-")))
+    else:
+        step = step.where(Step.turn <= report.turn, col(Step.kind).in_(("setup", "turn")))
+    return retell(hosted, hosted.work.session.exec(step.order_by(col(Step.id).desc()).limit(1)).one(), report.seat)
 
 
 def board_of(hosted: HostedGame, report: Report) -> Board | None:
     """The map as its seat saw it."""
     if report.board:
         return msgspec.json.decode(report.board, type=Board)
-    step = select(Step).where(Step.game_id == hosted.game.id, ~col(Step.void))
-    if report.part.startswith("edit-"):
-        step = step.where(Step.id == int(report.part.removeprefix("edit-")))
-    else:
-        step = step.where(Step.turn <= report.turn, Step.kind != "edit")
-    found, ruleset = hosted.work.session.exec(step.order_by(col(Step.id).desc()).limit(1)).one(), hosted.ruleset
-    return ruleset.board(ruleset.view(ruleset.load(found.state, found.state_version), report.seat))
+    return hosted.ruleset.board(telling_of(hosted, report).view)
 
 
-def conversations(hosted: HostedGame, seat: Seat) -> dict[str, list[Message]]:
-    """With each seat, and with all. A message to several stands in the conversation with each."""
-    others = [other.name for other in hosted.players if other is not seat and hosted.game.press]
-    found: dict[str, list[Message]] = {name: [] for name in (ALL, *others, GM)}
-    latest = select(Message).where(Message.seat_id == seat.id).order_by(col(Message.id).desc()).limit(MESSAGES_SHOWN)
-    for message in reversed(hosted.work.session.exec(latest).all()):
-        partners = (
-            [ALL] if message.to is None else message.to if message.sender == seat.name else [message.sender or ALL]
-        )
-        for partner in partners:
-            found.setdefault(partner, []).append(message)
-    return found
-
-
-def has_press_to_answer(hosted: HostedGame, seat: Seat) -> bool:
-    """Whether the last word was another's."""
-    latest = select(Message).where(Message.seat_id == seat.id).order_by(col(Message.id).desc()).limit(1)
-    message = hosted.work.session.exec(latest).first()
-    return message is not None and message.sender != seat.name
-
-
-def _holds_a_secret(report: Report) -> bool:
-    return any(tuple(event["to"]) != EVERYONE for event in msgspec.json.decode(report.data)["events"])
-
-
-def story(hosted: HostedGame, seat: Seat, before: int | None = None) -> list[Post]:
-    """A page of it, oldest first."""
-    session, last = hosted.work.session, hosted.game.turn if before is None else min(before - 1, hosted.game.turn)
-    first = last - POSTS_ON_A_PAGE
-    private: dict[int, list[Report]] = {}
-    for report in session.exec(select(Report).where(*_sent(hosted, seat), col(Report.turn).between(first, last))):
-        if _holds_a_secret(report):
-            private.setdefault(report.turn, []).append(report)
-    told = select(Step).where(Step.game_id == hosted.game.id, ~col(Step.void), col(Step.turn).between(first, last))
-    posts = []
-    for step in session.exec(told.where(Step.kind != "edit").options(defer(Step.state)).order_by(col(Step.id))):  # type: ignore[arg-type]
-        mails = [
-            mail for mail in private.pop(step.turn, []) if mail.reply_starts or not striking.is_struck(hosted, step)
-        ]
-        is_in_a_mail = any(not mail.reply_starts for mail in mails)
-        posts.append(
-            Post(step.turn, "" if is_in_a_mail else step.public, mails, striking.can_strike(hosted, step, seat))
-        )
-    return posts
+def last_turn(hosted: HostedGame, seat: Seat) -> LastTurn:
+    """Before any turn has run, it is the setup."""
+    session = hosted.work.session
+    played = select(Step).where(Step.game_id == hosted.game.id, ~col(Step.void), col(Step.kind).in_(("setup", "turn")))
+    tellings: list[Telling] = []
+    for step in session.exec(played.order_by(col(Step.id).desc()).limit(len(hosted.players))).all():
+        tellings.insert(0, retell(hosted, step, seat.name))
+        if seat.out or step.before.get(seat.name, {}).get("awaited", True):
+            break
+    opened = session.get(Step, tellings[0].step.parent_id or 0)
+    before = opened and hosted.ruleset.view(hosted.ruleset.load(opened.state, opened.state_version), seat.name)
+    events = [event for telling in tellings for event in telling.events or ()]
+    return LastTurn(tellings[-1], events, hosted.ruleset.board(before) if opened else None)

@@ -16,7 +16,7 @@ def pause(hosted: HostedGame, reason: str = "", until: datetime | None = None) -
     if hosted.game.status == Status.PAUSED and until is None:
         raise PbemError(f"{hosted.game.name} is already paused.")
     if until and until <= hosted.work.now:
-        raise PbemError(f"{hosted.spell(until, None)} has passed; give a later time, or leave --until out.")
+        raise PbemError(f"{hosted.spell(until, None)} has passed; give a later time, or none.")
     hosted.require(*OPEN)
     hosted.game.resume_at = until
     hosted.become(Status.PAUSED)

@@ -141,6 +141,11 @@ def write_report(hosted: HostedGame, outcome: Outcome, seat: Seat | None, mailin
     return report
 
 
+def _not_run(draft: dict[str, Any]) -> list[str]:
+    """Lines that were sent for the turn, and were never confirmed or no longer made sense."""
+    return [*(line for line, _ in draft["guesses"]), *draft["held"], *(fault["text"] for fault in draft["faults"])]
+
+
 def finish_report(
     hosted: HostedGame,
     report: Report,
@@ -186,6 +191,7 @@ def finish_report(
         "deadline": deadline and deadline.isoformat(),
         "over": over and {"winners": over.winners, "reason": over.reason, "seed": game.seed},
         "orders": draft["orders"],
+        "not_run": _not_run(_NO_EXTRAS | draft),
         "events": draft["events"],
         "view": view,
     }

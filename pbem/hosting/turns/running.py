@@ -211,7 +211,7 @@ def release(hosted: HostedGame, note: str = "") -> None:
     """Send held reports, with the GM's note and a deadline counted from now."""
     game = hosted.game
     if game.status != Status.HELD:
-        raise PbemError(f"{game.name} has no reports on hold; games made with --hold-reports do after each turn.")
+        raise PbemError(f"{game.name} has no reports on hold.", "Games made with --hold-reports do after each turn.")
     status = hosted.ruleset.waiting(hosted.state)
     deadline = deadlines.next_deadline(hosted) if isinstance(status, Wait) else None
     alerts.resolve(hosted.work, f"held {game.id}")

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from sqlmodel import col, select
+
 from engine.forms import Parsed
 from engine.lines import read_lines
 from engine.results import File
@@ -12,7 +14,7 @@ from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.statuses import OPEN
 from pbem.hosting.turns import deadlines
-from pbem.store.schema import FiledSheet, Seat
+from pbem.store.schema import FiledSheet, Seat, Step
 
 MOST_ORDERS = 500
 MOST_LINES_AS_WRITTEN = 50_000
@@ -25,6 +27,13 @@ def parse_sheet(hosted: HostedGame, seat: Seat, lines: list[str]) -> Parsed[Any]
 def lines_in_force(hosted: HostedGame, seat: Seat) -> list[str]:
     sheet = hosted.sheet(seat)
     return (sheet and sheet.lines) or []
+
+
+def last_for(hosted: HostedGame, seat: Seat, turn: int) -> FiledSheet | None:
+    """The one that was in force when that turn ran."""
+    played = select(Step.before).where(Step.game_id == hosted.game.id, Step.turn == turn, Step.kind == "turn")
+    before = hosted.work.session.exec(played.order_by(col(Step.id).desc())).first() or {}
+    return hosted.work.get(FiledSheet, before.get(seat.name, {}).get("sheet_id") or 0)
 
 
 def require_open(hosted: HostedGame, seat: Seat) -> None:

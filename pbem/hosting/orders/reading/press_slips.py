@@ -79,16 +79,17 @@ def _own_orders(judge: Classifier, lines: Sequence[str], in_this_mail: Sequence[
     return [] if any(warning.fails for warning in warnings) else list(found)
 
 
-def slip_in(judge: Classifier, body: str, readers: Sequence[str], in_this_mail: Sequence[str] = ()) -> str:
+def slip_in(
+    judge: Classifier, body: str, readers: Sequence[str], in_this_mail: Sequence[str] = (), by_mail: bool = True
+) -> str:
     """Why the message is not sent, with the remedy, or nothing."""
     lines = [text.strip() for text in body.split("\n") if text.strip()]
     if any(press.looks_like_a_sign_on(judge.hosted, text) for text in lines):
         return "A line looks like a sign-on or a password, so nothing was sent. Send it again without that line."
     if heading := next((text for text in lines if is_a_heading(judge, text[:300], readers, in_press=True)), None):
-        return (
-            f'The line "{heading[:60]}" looks like the start of another message, so nothing was sent. '
-            "End each message with ENDPRESS, and start the next with PRESS TO and a seat."
-        )
+        remedy = "End each message with ENDPRESS, and start the next with PRESS TO and a seat."
+        remedy = remedy if by_mail else "Send each message by itself."
+        return f'The line "{heading[:60]}" looks like the start of another message, so nothing was sent. {remedy}'
     if orders := _own_orders(judge, lines, in_this_mail):
         return (
             f'The line "{orders[0][:60]}" looks like one of your own orders, so nothing was sent or filed. '

@@ -21,6 +21,19 @@ class Context(NamedTuple):
     sender_name: str | None = None  # None for text that did not come by mail, and so has no signature
 
 
+class Passage(NamedTuple):
+    """A line, or a few that were read as one, and what it gave."""
+
+    first: int  # counted from 1
+    length: int
+    orders: list[str]
+    errors: list[Fault]
+    commands: list[Command]
+    asks: bool  # it is a query
+    is_later: bool  # it is a FOR TURN, or stands under one
+    is_understood: bool  # it is not chat
+
+
 @dataclass
 class Request:
     orders: list[str] = field(default_factory=list)  # in canonical spelling
@@ -29,6 +42,7 @@ class Request:
     errors: list[Fault] = field(default_factory=list)
     chat: list[str] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # like orders, but in a quote or signature
+    passages: list[Passage] = field(default_factory=list)
     commented: bool = False  # a line of the order form still has its ";"
     notes: list[Note] = field(default_factory=list)  # for the receipt
     post: list[str] = field(default_factory=list)  # in a game of prose, its lines as typed, faulty ones too

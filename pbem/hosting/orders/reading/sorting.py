@@ -12,7 +12,7 @@ from pbem.hosting.orders.reading import as_written, drop_and_change
 from pbem.hosting.orders.reading.classify import MOST_DIAGNOSED, Classifier, fits, is_emphatic
 from pbem.hosting.orders.reading.messages import Message, read_message, slip_of
 from pbem.hosting.orders.reading.own_lines import gather
-from pbem.hosting.orders.reading.request import MOST_LINES, Context, Request
+from pbem.hosting.orders.reading.request import MOST_LINES, Context, Passage, Request
 from pbem.hosting.orders.reading.unsigned import unsigned
 from pbem.hosting.orders.reading.wraps import Reads, ends_a_sentence, rejoin, rejoin_command, rejoin_text, was_full
 from pbem.hosting.orders.receipts import Fault
@@ -50,10 +50,22 @@ class _Sorter:
         self._later: int | None = None  # the place among the commands of the FOR TURN that they stand under
 
     def sort(self) -> Request:
-        at = 0
+        at, request = 0, self.request
         while at < len(self.lines):
             self._number = at + 1
-            at += self._take(at)
+            orders, errors, commands, queries = map(
+                len, (request.orders, request.errors, request.commands, request.queries)
+            )
+            unread = len(request.chat) + len(request.strays)
+            taken = self._take(at)
+            gave = request.orders[orders:], request.errors[errors:], request.commands[commands:]
+            kind = (
+                len(request.queries) > queries,
+                self._later is not None,
+                len(request.chat) + len(request.strays) == unread,
+            )
+            request.passages.append(Passage(at + 1, taken, *gave, *kind))
+            at += taken
         if any(map(str.strip, self._post)):
             self._read_post()
         self._judge_with_the_sheet()
@@ -83,6 +95,9 @@ class _Sorter:
             if order in [one.text for one in self.judge.parse_lines(read_lines("\n".join([*others, order]))).orders]:
                 request.errors.remove(fault)
                 request.orders.insert(at, order)
+                for passage in (passage for passage in request.passages if fault in passage.errors):
+                    passage.errors.remove(fault)
+                    passage.orders.append(order)
 
     def _take(self, at: int) -> int:
         """Deals with what starts at that line, and says how many lines it has."""

@@ -77,6 +77,20 @@ def upgrade() -> None:
         sa.Column("packed", sa.LargeBinary(), nullable=False),
         sa.UniqueConstraint("game_id", "digest"),
     )
+    _add("game", _with("struck_words", sa.JSON(), "[]"))
+    _add("seat", _with("read_turn", sa.Integer(), "0"))
+    _add("sheet", _with("left_out", sa.JSON(), "[]"))
+    _add("message", _flag("is_read"))
+    _add("login", *(_with(name, Text(), "") for name in ("name", "wanted")))
+    op.execute("UPDATE message SET is_read = true")
+    op.execute("UPDATE seat SET read_turn = (SELECT turn - 1 FROM game WHERE game.id = seat.game_id)")
+    op.create_table(
+        "sentform",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("key", Text(), nullable=False, unique=True),
+        sa.Column("at", Time(), nullable=False, index=True),
+        *(sa.Column(name, Text(), nullable=False) for name in ("address", "location", "notice")),
+    )
     op.alter_column("seat", "player_name", new_column_name="gm_address")
     op.alter_column("inbox", "sealed", new_column_name="encrypted")
 
