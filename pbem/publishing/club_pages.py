@@ -57,7 +57,7 @@ class ClubPages:
         return self._render(template, rows=rows, ties=ties, endings=endings, now=self.work.now, **names)
 
     def _front(self) -> str:
-        about, rows = markdown.as_html(self.work.config.club.about), directory.newest(self.work, ON_THE_FRONT)
+        about, rows = Markup(markdown.to_html(self.work.config.club.about)), directory.newest(self.work, ON_THE_FRONT)
         return self._with_games("index", rows, about=about, counts=directory.counts(self.work))
 
     def _games(self, number: int) -> str:
