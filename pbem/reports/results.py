@@ -1,6 +1,7 @@
 """Text that is not ours, shown in its own form: a result in Markdown or in fixed width, and orders as written."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 from typing import Literal
 from urllib.parse import quote, unquote
@@ -13,6 +14,8 @@ from engine.results import File, Text
 
 _OUR_MARKER = re.compile(r"(?<=\S=\S\s)pbem:")
 _PRE = '<pre style="font:13px/1.35 Menlo,Consolas,monospace;white-space:pre-wrap;margin:8px 0">{}</pre>'
+_ALIGNED = re.compile(r'(<t[dh]) style="text-align:(\w+)"')
+_STYLED = re.compile(r'(<(?:img|pre)\b[^<>]*?) style="[^"]*"')
 
 
 class Embedded(Struct):
@@ -57,6 +60,10 @@ def embedded_text(line: str) -> list[str]:
     return [*found.text.strip("\n").split("\n"), *attached]
 
 
+def _named(file: File) -> str:
+    return f'<span data-file="{file.digest[:32]}">{escape(file.name)}</span>'
+
+
 def embedded_html(line: str) -> Markup:
     from pbem.reports.markdown import to_html  # slow to import, and few games need it
 
@@ -66,6 +73,21 @@ def embedded_html(line: str) -> Markup:
     for name, source in sources.items():
         if f'src="{source}"' not in html:
             html += f'<p><img src="{source}" alt="{escape(name)}" style="max-width:100%"></p>'
-    if others := [escape(file.name) for file in found.files if not file.picture]:
+    if others := [_named(file) for file in found.files if not file.picture]:
         html += f'<p class="files">Files: {", ".join(others)}</p>'
     return Markup(f'<div class="result">{html}</div>')
+
+
+def served_name(file: File) -> str:
+    """No web server takes it for a page or a program, whatever its own name is."""
+    return f"file-{file.digest[:32]}.{file.name.rpartition('.')[2].lower() if file.picture else 'bin'}"
+
+
+def for_a_page(html: str, files: Iterable[File], folder: str = "") -> Markup:
+    """HTML with results in it, whose files are at `folder` and their `served_name`. A page may have no inline style."""
+    html = _STYLED.sub(r"\1", _ALIGNED.sub(r'\1 align="\2"', str(html)))
+    for file in files:
+        address, name = escape(folder + served_name(file)), escape(file.name)
+        html = html.replace(f'src="cid:{picture_id(file)}"', f'src="{address}"')
+        html = html.replace(_named(file), f'<a href="{address}" download="{name}">{name}</a>')
+    return Markup(html)
