@@ -6,7 +6,7 @@ the action. A second copy finds that key, does nothing, and gets the first one's
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import urlencode
@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 
 from engine.ruleset import RuleError
 from pbem.errors import PbemError
@@ -26,18 +26,24 @@ from pbem.hosting.service import Work
 from pbem.hosting.workers import OverBudget
 from pbem.mail.letter import LARGEST
 from pbem.publishing.frame import Viewer, frame_names
-from pbem.reports.templates import TemplateFault
+from pbem.reports.templates import TemplateFault, Templates
 from pbem.store.schema import SentForm
 from pbem.textfiles import decode
 from pbem.trust import Trust
 from pbem.web.access import SignedIn, cookie_name
 from pbem.web.host import Host, TheHost
 
-_MOST_FILES, _MOST_FIELDS = 4, 200
+_MOST_FILES, _MOST_FIELDS = 60, 500
+
+
+class Upload(NamedTuple):
+    field: str
+    name: str
+    content: bytes
 
 
 class Done(NamedTuple):
-    """Where an action leads, and the macro of web/outcomes.html.j2 that says what it did."""
+    """Where an action leads, and the macro that says what it did: one of web/outcomes.html.j2, or "file:macro"."""
 
     location: str
     outcome: str = ""
@@ -45,7 +51,7 @@ class Done(NamedTuple):
 
 
 class Question(Exception):
-    """The action waits for a yes, and nothing of it is kept. It names a macro of web/questions.html.j2."""
+    """The action waits for a yes, and nothing of it is kept. It names a macro, as `Done` does."""
 
     def __init__(self, name: str, /, **facts: Any) -> None:
         self.name, self.facts = name, facts
@@ -55,6 +61,11 @@ def refusal_of(error: PbemError | RuleError) -> tuple[int, str]:
     """Its status, and its words without any help that is meant for mail."""
     words = error.message if isinstance(error, PbemError) else str(error)
     return {Outdated: 409, OverBudget: 413}.get(type(error), 422), words
+
+
+def _words(templates: Templates, usual_file: str, name: str, facts: Mapping[str, Any]) -> Markup:
+    file, _, macro = name.rpartition(":")
+    return templates.macro(f"web/{file or usual_file}.html.j2", macro, {}, dict(facts)).strip()
 
 
 def stamp_of(*facts: object) -> str:
@@ -73,6 +84,7 @@ class Visit:
     request: Request
     viewer: Viewer
     form: dict[str, str] = field(default_factory=dict)
+    uploads: Sequence[Upload] = ()
 
     def __getitem__(self, name: str) -> str:
         return self.form.get(name, "").strip()
@@ -99,7 +111,8 @@ class Visit:
 
     @property
     def _key(self) -> str:
-        sent = json.dumps([self.request.url.path, sorted(self.form.items())])
+        files = [(upload.name, hashlib.sha256(upload.content).hexdigest()) for upload in self.uploads]
+        sent = json.dumps([self.request.url.path, sorted(self.form.items()), files])
         return hashlib.sha256(sent.encode()).hexdigest()[:32]
 
     @staticmethod
@@ -121,7 +134,7 @@ class Visit:
             elif sent:
                 return self._answer_of(sent)
             location, outcome, facts = action(work)
-            notice = outcome and work.templates().macro("web/outcomes.html.j2", outcome, {}, dict(facts)).strip()
+            notice = outcome and _words(work.templates(), "outcomes", outcome, facts)
             return self._answer_of(sent_forms.record(work, self._key, self.viewer.address, location, notice))
 
     def ask(self, question: str, /, **facts: Any) -> None:
@@ -130,7 +143,7 @@ class Visit:
             raise Question(question, **facts)
 
     def confirmation(self, question: Question, back: str, action: str) -> Response:
-        words = self.host.service.templates().macro("web/questions.html.j2", question.name, {}, question.facts)
+        words = _words(self.host.service.templates(), "questions", question.name, question.facts)
         return self.page("confirm", back, question=words, action=action)
 
     def attempt(self, action: Callable[[], Response], page: Callable[..., Response], back: str) -> Response:
@@ -162,29 +175,43 @@ def viewer_of(request: Request, host: Host) -> Viewer:
         return Viewer(login.address, web_sessions.is_gm(work, login), is_let_in)
 
 
+async def _parsed(request: Request) -> FormData:
+    return await request.form(max_files=_MOST_FILES, max_fields=_MOST_FIELDS, max_part_size=LARGEST)
+
+
+async def _content(file: UploadFile) -> bytes:
+    await file.seek(0)
+    return await file.read()
+
+
+async def _read_uploads(request: Request) -> list[Upload]:
+    parts = (await _parsed(request)).multi_items() if request.method == "POST" else []
+    files = [(name, part) for name, part in parts if isinstance(part, UploadFile)]
+    return [Upload(name, file.filename, await _content(file)) for name, file in files if file.filename]
+
+
 async def read_form(request: Request) -> dict[str, str]:
     """A file is given as its text, with its name under the field's own name and "-name"."""
     if request.method != "POST":
         return {}
     fields = {}
-    for name, value in (
-        await request.form(max_files=_MOST_FILES, max_fields=_MOST_FIELDS, max_part_size=LARGEST)
-    ).items():
+    for name, value in (await _parsed(request)).items():
         if isinstance(value, UploadFile):
-            fields[f"{name}-name"], value = value.filename or "", decode(await value.read())
+            fields[f"{name}-name"], value = value.filename or "", decode(await _content(value))
         fields[name] = value.replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode()
     return fields
 
 
 Form = Annotated[dict[str, str], Depends(read_form)]
+Uploads = Annotated[list[Upload], Depends(_read_uploads)]
 
 
-def _anyone(request: Request, host: TheHost, form: Form) -> Visit:
-    return Visit(host, request, viewer_of(request, host), form)
+def _anyone(request: Request, host: TheHost, form: Form, uploads: Uploads) -> Visit:
+    return Visit(host, request, viewer_of(request, host), form, uploads)
 
 
-def _member(request: Request, host: TheHost, _: SignedIn, form: Form) -> Visit:
-    return _anyone(request, host, form)
+def _member(request: Request, host: TheHost, _: SignedIn, form: Form, uploads: Uploads) -> Visit:
+    return _anyone(request, host, form, uploads)
 
 
 Anyone = Annotated[Visit, Depends(_anyone)]
