@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from markupsafe import Markup
+
 from engine.ruleset import AnyRuleset
 from pbem.hosting.club import directory, standings
 from pbem.hosting.service import Work
 from pbem.publishing import rulebooks
 from pbem.publishing.frame import Viewer, frame_names, own_file, rulesets
-from pbem.publishing.game_pages import closing_note, ending_of
+from pbem.publishing.game_pages import GamePages, closing_note, ending_of
 from pbem.reports import markdown
 
 ON_THE_FRONT = {"forming": 8, "running": 6, "ended": 4}
@@ -54,11 +56,14 @@ class ClubPages:
     def _with_games(self, template: str, rows: list[directory.Listed], /, **names: Any) -> str:
         ties = directory.ties(self.work, self.viewer.address if self.viewer else "", rows)
         endings = {row.hosted.game.name: (ending_of(row.hosted), closing_note(row.hosted)) for row in rows}
-        return self._render(template, rows=rows, ties=ties, endings=endings, now=self.work.now, **names)
+        return self._render(template, rows=rows, ties=ties, endings=endings, **names)
 
     def _front(self) -> str:
         about, rows = Markup(markdown.to_html(self.work.config.club.about)), directory.newest(self.work, ON_THE_FRONT)
-        return self._with_games("index", rows, about=about, counts=directory.counts(self.work))
+        counts, first_pages, before = directory.counts(self.work), {}, 0
+        for stage, count in counts.items():
+            first_pages[stage], before = page_name("games", before // GAMES_ON_A_PAGE + 1), before + count
+        return self._with_games("index", rows, about=about, counts=counts, first_pages=first_pages)
 
     def _games(self, number: int) -> str:
         rows = directory.page(self.work, (number - 1) * GAMES_ON_A_PAGE, GAMES_ON_A_PAGE + 1)
@@ -81,13 +86,13 @@ class ClubPages:
         return self._render("rules", ruleset=ruleset, book=rulebooks.rulebook(self.work.templates(), ruleset))
 
     def lobby(self, row: directory.Listed) -> str:
-        """A game that has not started has no pages of its own."""
-        return self._with_games("lobby", [row])
+        """The first page of a game that has not started."""
+        return self._with_games("lobby", [row], rulebook=GamePages(row.hosted).rulebook)
 
     def _fixed(self) -> dict[str, Callable[[], str | bytes]]:
         files: dict[str, Callable[[], str | bytes]] = {"index.html": self._front}
         files["rules.html"] = partial(self._render, "rulebooks")
-        files |= {name: partial(own_file, name) for name in ("site.css", "site.js", "icon.svg")}
+        files |= {name: partial(own_file, name) for name in ("site.css", "club.css", "site.js", "icon.svg")}
         for ruleset in rulesets():
             files[f"rules-{ruleset.name}.html"] = partial(self._rules, ruleset)
             files[f"picture-{ruleset.name}.svg"] = partial(rulebooks.picture, ruleset)

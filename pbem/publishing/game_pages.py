@@ -13,8 +13,9 @@ from sqlmodel import col, select
 
 from engine.board import Board
 from engine.dice import commitment
+from engine.results import File as Attached
 from pbem.addresses import ANY_ADDRESS
-from pbem.hosting import house_rules
+from pbem.hosting import blobs, house_rules
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import players
 from pbem.hosting.statuses import Status
@@ -26,6 +27,7 @@ from pbem.record import SEAL_LENGTH
 from pbem.reports import markup
 from pbem.reports.chart import chart
 from pbem.reports.pages import HOST_ENDINGS, ending_words, turn_names
+from pbem.reports.results import for_a_page, served_name
 from pbem.reports.svg import draw_svg
 from pbem.reports.web_html import Terms, as_web_html
 from pbem.rulesets import load_ruleset
@@ -70,8 +72,13 @@ class Turn:
         return self.step.digest[:SEAL_LENGTH]
 
     @property
+    def files(self) -> list[Attached]:
+        """Of a moderated turn's result for everyone."""
+        return blobs.files_of(self.step.given.get("result", {}).get("public", {}).get("files", ()))
+
+    @property
     def body(self) -> Markup:
-        return self.pages.html(self.step.public, self.picture)
+        return for_a_page(self.pages.html(self.step.public, self.picture), self.files)
 
     @property
     def body_after_edit(self) -> Markup | None:
@@ -120,7 +127,7 @@ class GamePages:
         self.steps = found[:-1] if self.game.status == Status.HELD else found
         self.turns: list[Turn] = []
         for step in (step for step in self.steps if not step.void):
-            if step.kind in _TOLD:
+            if step.kind in _TOLD and step.turn >= 0:  # a moderated game's setup tells nothing
                 self.turns.append(Turn(self, step, step))
             elif step.kind == "edit" and self.turns and step.public:
                 self.turns[-1].shown = step
@@ -193,7 +200,7 @@ class GamePages:
         return self._render(
             "game",
             turns=self.turns,
-            summary=self._part("summary.j2"),
+            summary=self._part("summary.j2") if self.turns else "",
             chart=chart([turn.scores for turn in self.turns], owners, [turn.label for turn in self.turns]),
             interventions=[step for step in self.steps if step.kind in ("edit", "rollback")],
             labels=labels,
@@ -244,6 +251,8 @@ class GamePages:
                 yield File(f"turn-{turn.number}-{seat}.html", partial(self._report, place, seat))
                 if turn.picture:
                     yield File(f"turn-{turn.number}-{seat}.svg", partial(self._seats_map, turn, seat))
+        for name, file in {served_name(file): file for turn in self.turns for file in turn.files}.items():
+            yield File(name, partial(blobs.content, self.hosted.work, self.game.id, file))
         if self.is_open:
             yield File("record.json", lambda: self.record or b"")
 

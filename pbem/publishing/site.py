@@ -36,8 +36,8 @@ def as_published(config: Config, data: str | bytes) -> bytes:
 def game_file(work: Work, game: str, name: str, viewer: Viewer) -> bytes:
     """Nothing, if there is no such file."""
     row = directory.public_game(work, game)
-    if row and not row.hosted.game.step_id:
-        return as_published(work.config, ClubPages(work, viewer).lobby(row)) if name == "index.html" else b""
+    if row and not row.hosted.game.step_id and name == "index.html":
+        return as_published(work.config, ClubPages(work, viewer).lobby(row))
     offered = GamePages(row.hosted, viewer).files() if row else ()
     return next((as_published(work.config, file.make()) for file in offered if file.name == name), b"")
 

@@ -26,7 +26,7 @@ def ask_to_run(hosted: HostedGame, turn: int) -> None:
 
 def release(hosted: HostedGame, note: str = "") -> None:
     """Reports that are held, or the result that the GM has drafted."""
-    if hosted.game.status == Status.CLOSED:
+    if hosted.ruleset.is_moderated and hosted.game.status != Status.HELD:
         drafting.release(hosted, note)
     else:
         running.release(hosted, note)

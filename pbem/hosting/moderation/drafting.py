@@ -1,13 +1,14 @@
 """The GM's draft of a turn's result, by mail or at the desk, and their rolls. None goes out before its release."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Collection, Sequence
 
 import msgspec
 from msgspec.structs import replace
 from sqlmodel import col, select
 
 from engine.dice import Dice
-from engine.results import MOST_DICE, File, Result, draw
+from engine.results import MOST_DICE, File, Result, Text, draw
 from pbem.errors import PbemError
 from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
@@ -57,6 +58,29 @@ def save(hosted: HostedGame, turn: int, result: Result, uploads: Sequence[blobs.
     blobs.store(hosted.work, hosted.game.id, uploads, in_result=True)
     _keep(hosted, result)
     return result
+
+
+def part_for(result: Result, reader: str) -> Text:
+    """With no reader, the part for everyone."""
+    return result.private.get(reader, Text()) if reader else result.public
+
+
+def stamp(written: Result | Text) -> str:
+    """Shows whether it has changed since a page was shown."""
+    return hashlib.sha256(msgspec.json.encode(written)).hexdigest()[:16]
+
+
+def save_part(
+    hosted: HostedGame, turn: int, reader: str, text: Text, uploads: Sequence[blobs.Upload], dropped: Collection[str]
+) -> None:
+    """The rest of the draft stays. So do this part's files, but for those that are dropped or sent again by name."""
+    result, reader = current(hosted), reader and results.exact_seat(hosted, reader)
+    gone = {name.lower() for name in (*dropped, *(one.file.name for one in uploads))}
+    kept = [file for file in part_for(result, reader).files if file.name.lower() not in gone]
+    files = (*kept, *(one.file for one in uploads))
+    part = replace(text, files=files) if text.text else Text(files=files)
+    result = replace(result, private=result.private | {reader: part}) if reader else replace(result, public=part)
+    save(hosted, turn, result, uploads)
 
 
 def release(hosted: HostedGame, note: str = "") -> None:

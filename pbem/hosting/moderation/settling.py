@@ -78,12 +78,16 @@ def _from_its_program(
     return stamp, found
 
 
+def preview_draft(hosted: HostedGame) -> Outcome:
+    return _played(hosted, drafting.current(hosted))
+
+
 def preview(service: Service, game_id: int) -> Outcome:
     """The draft, or what the program makes of the sheets so far, on a seed that tells nothing of the real one."""
     with service.read() as work:
         hosted = HostedGame.of(work, game_id)
         if hosted.game.program is None:
-            return _played(hosted, drafting.current(hosted))
+            return preview_draft(hosted)
     _, found = _from_its_program(service, game_id, secrets.token_hex(32))
     with service.read() as work:
         return _played(HostedGame.of(work, game_id), found.result)

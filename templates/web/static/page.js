@@ -1,1 +1,73 @@
-// Every page of the web.
+// What every page of the web does: it stays current, keeps drafts, sends forms in place, and opens the rulebook's entries.
+import "/site.js";
+import { dialog, on, one } from "./dom.js";
+import { keepFields } from "./kept.js";
+import { showPage, watchClosely } from "./live.js";
+import { ask, send, tellRefusal } from "./server.js";
+
+/**
+ * With no new page to load, nothing that was typed is lost to an outage, and Back never sends it again.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} submitter
+ */
+async function sendInPlace(form, submitter) {
+  const body = new FormData(form, submitter);
+  form.ariaBusy = "true";
+  form.inert = true;
+  const answer = await send(form.getAttribute("action") ?? "", body);
+  form.ariaBusy = null;
+  form.inert = false;
+  submitter?.focus({ preventScroll: true });
+  if (!answer) return;
+  if (!answer.page.querySelector("#page[data-pulse]")) return tellRefusal(answer);
+  if (answer.ok) form.reset();
+  showPage(answer.page, true);
+  if (answer.ok) history.replaceState(null, "", one("#page").dataset.here);
+  if (form.dataset.keep && answer.ok) keepFields(form);
+  document.querySelector("#trouble, #notice, #latest")?.scrollIntoView({ block: "nearest" });
+  watchClosely();
+}
+
+on("submit", "form[data-in-place]", (form, event) => {
+  event.preventDefault();
+  if (form instanceof HTMLFormElement && !form.ariaBusy) sendInPlace(form, event.submitter);
+});
+
+/** @type {Map<string, Document>} */
+const rulebooks = new Map();
+
+on("click", "a.term", async (link, event) => {
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const book = rulebooks.get(link.pathname) ?? (await ask(link.pathname))?.page;
+  if (!book) return;
+  const entry = book.getElementById(decodeURIComponent(link.hash.slice(1)));
+  if (!entry) return location.assign(link.href);
+  rulebooks.set(link.pathname, book);
+  one("#entry > div").replaceChildren(...entry.cloneNode(true).childNodes);
+  one("#entry a.button").setAttribute("href", link.href);
+  dialog("#entry").showModal();
+});
+
+// A command's example goes into the box, on a line of its own.
+on("click", "[data-example]", (button) => {
+  const box = document.querySelector("#write textarea");
+  if (!(box instanceof HTMLTextAreaElement)) return;
+  box.value = [box.value.trimEnd(), button.dataset.example].filter(Boolean).join("\n");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  box.focus();
+});
+
+// A tap beside a dialog closes it.
+on("click", "dialog", (shown, { target, clientX, clientY }) => {
+  const { left, right, top, bottom } = shown.getBoundingClientRect();
+  const isBeside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (target === shown && isBeside && shown instanceof HTMLDialogElement) shown.close();
+});
+
+// A reload does not tell again of what was done.
+const address = new URL(location.href);
+if (address.searchParams.has("done")) {
+  address.searchParams.delete("done");
+  history.replaceState(null, "", address);
+}

@@ -1,125 +1,133 @@
-// The sheet: it is kept in this browser until it is filed, and the server says what it would do after each change.
-import { byId, element } from "./dom.js";
-import { makeMap } from "./map.js";
-import { menus, refill } from "./pickers.js";
+// A board game's table: what its buttons do to the sheet, and the questions that are asked beside it.
+import { all, input, on, one } from "./dom.js";
+import { keepFields } from "./kept.js";
+import "./map.js";
+import { ask, pieceOf } from "./server.js";
+import * as sheet from "./sheet.js";
+import { tellChange } from "./undo.js";
 
-const form = byId("sheet"), path = form.getAttribute("action");
-const { text, turn, version, roll } = form.elements, { filed, isIn, isOpen, isPosted, isPartlyFiled, report } = form.dataset;
-const showOnMap = makeMap(add);
-let busy = false, again = false, timer, begunOn = { turn: turn.value, version: version.value };
+const TYPING = 350;
+let typing = 0;
+let isFiling = false;
+let edition = 0; // of the sheet, so that no answer outlives the one that it was for
+let oddsFor = -1;
 
-const lines = () => text.value.split("\n").filter(line => line.trim());
-const isAsSent = () => isPartlyFiled && text.value === text.defaultValue;
-const isChanged = () => lines().join("\n") !== filed && !isAsSent();
-
-async function ask(what) {
-  const request = { method: "POST", headers: { Accept: "application/json" }, body: new URLSearchParams(new FormData(form)) };
-  const answer = await fetch(`${path}/${what}`, request).catch(() => null);
-  const data = await answer?.json().catch(() => null) ?? { error: "The server cannot be reached. Your changes are kept." };
-  return { ...data, status: answer?.status };
-}
-
-function show(id, { html, error }) {
-  if (error) byId(id).replaceChildren(element("p", { className: "notice bad" }, error));
-  else byId(id).innerHTML = html;
-}
-
-function keep() {
-  byId("added").textContent = "";
-  if (isChanged()) localStorage.setItem(path, JSON.stringify({ text: text.value, ...begunOn }));
-  else localStorage.removeItem(path);
-  const state = isChanged() ? "Changes not filed" : isAsSent() ? "Filed, except the marked lines" : isIn ? "Filed" : "Not filed yet";
-  Object.assign(byId("state"), { textContent: state, className: state === "Filed" ? "good" : "bad" });
-  byId("revert").hidden = !isChanged();
-}
-
-function change(value) {
-  text.value = value;
-  keep();
-  refresh();
-}
-
-function add(order) {
-  const all = lines(), later = all.findIndex(line => /^\s*for turn\b/i.test(line));
-  all.splice(later < 0 ? all.length : later, 0, order);
-  change(all.join("\n"));
-  byId("added").textContent = `Added: ${order}`;
-}
-
-function offerEdits() {
-  for (const edit of byId("receipt").querySelectorAll("[data-line]")) {
-    const place = () => lines().findLastIndex(line => line.trim().toLowerCase() === edit.dataset.line.toLowerCase());
-    edit.hidden = place() < 0;
-    edit.onclick = () => change(lines().map((line, at) => at === place() ? edit.dataset.becomes : line).filter(Boolean).join("\n"));
-  }
-}
-
-const hasMovedOn = now => now.status === 409 || (!now.error && `${now.turn} ${now.version}` !== `${turn.value} ${version.value}`);
-
-// One request at a time, and always one after the last change.
-async function refresh() {
-  if (busy) return void (again = true);
-  [busy, again, form.ariaBusy] = [true, false, "true"];
-  const outlook = await ask("outlook");
-  if (hasMovedOn(outlook)) byId("news").hidden = false;
-  show("receipt", { html: outlook.receipt, error: outlook.error });
-  if (!outlook.error) {
-    offerEdits();
-    showOnMap(outlook);
-    const suggested = outlook.choices.filter(one => one.suggested).map(one => ({ ...one, group: "Suggested", subject: "" }));
-    refill(byId("pickers"), [element("h2", {}, "Give an order"), ...menus([...suggested, ...outlook.choices], add)]);
-    if (!again) show("odds", outlook.arrows ? await ask("odds") : { html: "" });
-  }
-  [busy, form.ariaBusy] = [false, "false"];
-  if (again) refresh();
+/**
+ * @param {"odds" | "answer" | "trial"} name
+ * @param {string} fields the selector of those to send with the sheet
+ */
+async function fill(name, fields) {
+  const [holder, askedAt] = [document.getElementById(name), edition];
+  if (!holder) return false;
+  const body = new URLSearchParams({ text: sheet.text() });
+  for (const field of /** @type {HTMLInputElement[]} */ (all(fields))) body.set(field.name, field.value);
+  holder.ariaBusy = "true";
+  const answer = await ask(`${sheet.path}/${name}`, body);
+  holder.ariaBusy = null;
+  if (!answer || askedAt !== edition) return false;
+  holder.replaceChildren(...(answer.ok || name !== "odds" ? pieceOf(answer) : []));
+  return true;
 }
 
 async function playTrial() {
-  show("trial", { html: "<p>Playing…</p>" });
-  show("trial", await ask("trial"));
-  byId("trial").querySelectorAll("svg").forEach(makeZoomable);
-  byId("reroll").hidden = false;
-  byId("trial").focus({ preventScroll: true });
-  byId("trial").scrollIntoView();
+  if (!(await fill("trial", "#guesses [name]"))) return;
+  one("#trial").focus({ preventScroll: true });
+  one("#trial").scrollIntoView();
 }
 
-function restoreDraft() {
-  if (byId("just-filed")) {
-    localStorage.removeItem(path);
-    history.replaceState(null, "", path);
-  }
-  const draft = JSON.parse(localStorage.getItem(path));
-  if (isPosted) return history.replaceState(null, "", path);  // so that a reload does not file again
-  if (!draft || draft.text === filed) return;
-  text.value = draft.text;
-  byId("writing").hidden = false;
-  if (!isOpen) return;
-  begunOn = { turn: draft.turn, version: draft.version };  // so that its warning outlasts a reload
-  if (draft.turn !== turn.value) byId("late").hidden = false;
-  else if (draft.version !== version.value) byId("overtaken").hidden = false;
+function addTyped() {
+  const line = input("#line");
+  const [order, before] = [line.value.trim(), sheet.text()];
+  line.value = "";
+  if (!order) return;
+  sheet.add(order);
+  tellChange("added", order, before);
 }
 
-// The turn may run while the page is open. With nothing unfiled, its report is simply shown.
-async function watch() {
-  const now = document.hidden ? null : await ask("basis");
-  if (!now || now.error) return;
-  if (now.report > +report && !isChanged() && !byId("picker").open) location.assign(`${path}/reports`);
-  else if (hasMovedOn(now)) byId("news").hidden = false;
+async function file() {
+  if (isFiling) return;
+  isFiling = true;
+  addTyped();
+  await sheet.act("file");
+  isFiling = false;
+  tellChange(null);
+  if (document.activeElement === document.body) one("#state").focus({ preventScroll: true });
+  document.querySelector("#trouble, #late, #overtaken")?.scrollIntoView({ block: "center" });
 }
 
-restoreDraft();
-if (isOpen) {
-  byId("check").hidden = true;
-  byId("revert").onclick = () => { begunOn = { turn: turn.value, version: version.value }; change(filed); };
-  byId("reroll")?.addEventListener("click", () => { roll.stepUp(); playTrial(); });
-  text.oninput = () => { keep(); clearTimeout(timer); timer = setTimeout(refresh, 300); };
-  form.onsubmit = async event => {
-    if (event.submitter.value === "file") return;
-    event.preventDefault();
-    event.submitter.value === "trial" ? playTrial() : show("answer", await ask("answer"));
-  };
-  change(text.value);
-}
-// An early turn runs within moments of the last sheet, so that is when to look most often.
-(function watchAfter(seconds) { setTimeout(() => watch().then(() => watchAfter(Math.min(30, seconds * 1.5))), seconds * 1000); })(1);
-document.onvisibilitychange = watch;
+/** @type {Record<string, () => unknown>} */
+const actions = {
+  add: addTyped,
+  file,
+  trial: playTrial,
+  answer: () => fill("answer", "#question"),
+};
+
+on("submit", "#sheet", (_, event) => {
+  event.preventDefault();
+  const action = event.submitter?.getAttribute("value") ?? "add";
+  if (action in actions) actions[action]?.();
+  else sheet.act(action);
+});
+
+on("keydown", "[data-enter]", (field, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  actions[field.dataset.enter ?? ""]?.();
+});
+
+on("input", "#text", () => {
+  sheet.replace(sheet.text());
+  tellChange(null);
+  clearTimeout(typing);
+  typing = setTimeout(() => sheet.refresh(), TYPING);
+});
+
+// An entry's ✕, or its guess. The keyboard's place goes to the entry that then stands there.
+on("click", "#entries [data-becomes]", async (button) => {
+  const entry = button.closest("li");
+  if (!entry) return;
+  const [place, before] = [all("#entries > li").indexOf(entry), sheet.text()];
+  const listed = sheet.amend(entry, JSON.parse(button.dataset.becomes ?? "[]"));
+  tellChange(button.dataset.change ?? "", button.dataset.order, before);
+  await listed;
+  if (document.activeElement !== document.body && !document.activeElement?.closest("#entries")) return;
+  const crosses = all("#entries .remove");
+  (crosses[place] ?? crosses.at(-1) ?? one("#sheet-title")).focus({ preventScroll: true });
+});
+
+// Any button may offer a whole sheet.
+on("click", "[data-sheet]", (button) => {
+  const before = sheet.text();
+  if (button.closest("#late")) sheet.forgetLate();
+  sheet.replace(button.dataset.sheet ?? "");
+  sheet.refresh();
+  tellChange("replaced", "", before);
+  one("#sheet-title").focus({ preventScroll: true });
+});
+
+on("click", "#forget", () => {
+  sheet.forgetLate();
+  sheet.refresh();
+  one("#sheet-title").focus({ preventScroll: true });
+});
+
+on("click", "#reroll", () => {
+  const roll = input("#roll");
+  roll.value = String((roll.valueAsNumber || 1) + 1);
+  keepFields(one("#guesses"));
+  playTrial();
+});
+
+document.addEventListener("sheet-edited", () => {
+  edition += 1;
+  for (const holder of all("#odds, #answer, #trial")) holder.replaceChildren();
+});
+
+document.addEventListener("sheet-listed", async () => {
+  if (oddsFor === edition || !document.querySelector("#entries li")) return;
+  oddsFor = edition;
+  if (!(await fill("odds", "#odds [name]"))) oddsFor = -1;
+});
+
+sheet.start();
