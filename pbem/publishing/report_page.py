@@ -4,9 +4,11 @@ import msgspec
 from markupsafe import Markup
 
 from engine.ruleset import GameOver
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.turns import history
 from pbem.reports.pages import ending_words
+from pbem.reports.results import for_a_page
 from pbem.reports.web_html import Terms, as_web_html, mailed_body
 from pbem.store.schema import Report
 
@@ -15,7 +17,8 @@ def map_frame(hosted: HostedGame, address: str) -> Markup:
     return hosted.templates.macro("archive/frame.html.j2", "map_picture", {}, {"address": address})
 
 
-def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: Terms) -> Markup:
+def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: Terms, folder: str = "") -> Markup:
+    """`picture` is the address of its map, and `folder` that of its files."""
     told, templates, ruleset = history.telling_of(hosted, report), hosted.templates, hosted.ruleset
     drawn, board = map_frame(hosted, picture) if picture else None, ruleset.board(told.view)
     if told.events is None:
@@ -26,7 +29,7 @@ def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: 
         name: as_web_html(templates, templates.part(ruleset, f"{name}.j2", web=True, **told.names), drawn, terms)
         for name in ("headlines", "report", "details")
     }
-    return templates.render(
+    page = templates.render(
         "archive/told.html.j2",
         **parts,
         ending=over and ending_words(templates, ruleset, over.winners, over.reason),
@@ -37,4 +40,6 @@ def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: 
         note=data["note"],
         not_run=data.get("not_run", []),
         seal=data["seal"],
+        has_standing_orders=not ruleset.is_moderated,
     )
+    return for_a_page(page, blobs.files_of(report.files), folder)

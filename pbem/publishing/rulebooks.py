@@ -10,6 +10,7 @@ from engine.playtest import Playtest
 from engine.ruleset import AnyRuleset
 from pbem.publishing.frame import own_file
 from pbem.reports import markup
+from pbem.reports.results import for_a_page
 from pbem.reports.rulebook import rules_source
 from pbem.reports.svg import draw_bare
 from pbem.reports.templates import Templates
@@ -43,7 +44,7 @@ def rulebook(templates: Templates, ruleset: AnyRuleset) -> Rulebook:
     entries = sorted(_glossary(templates, ruleset).items())
     return Rulebook(
         {anchor(title): title for title in titles},
-        as_web_html(templates, source, anchors=True),
+        for_a_page(as_web_html(templates, source, anchors=True), ()),
         [(f"entry-{anchor(name)}", name, as_web_html(templates, words)) for name, words in entries],
     )
 

@@ -28,7 +28,9 @@ from pbem.web import (
     desk_game,
     desk_new_game,
     desk_people,
+    desk_result,
     joining,
+    moderated_table,
     my_games,
     press,
     public,
@@ -139,8 +141,8 @@ def make_app(service: Service, workers: Workers) -> ASGIApp:
     app.state.host = Host(service, workers)
     app.mount("/_static", StaticFiles(packages=[("templates", "web/static")]))
     of_a_person = signin, api, my_games, joining, account
-    of_a_seat = tables, board_table, story, waiting_room, reports, press, seat
-    for routes in (*of_a_person, *of_a_seat, desk, desk_new_game, desk_people, desk_game, public):
+    of_a_seat = tables, board_table, moderated_table, story, waiting_room, reports, press, seat
+    for routes in (*of_a_person, *of_a_seat, desk, desk_new_game, desk_people, desk_result, desk_game, public):
         app.include_router(routes.router)
     for kind in (HTTPException, RequestValidationError, PbemError, RuleError, Exception):
         app.add_exception_handler(kind, _refusal)

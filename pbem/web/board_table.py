@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -13,17 +14,16 @@ from pbem.errors import PbemError
 from pbem.hosting.club import playing
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import drafts, listed_sheet
-from pbem.hosting.people import held_requests
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import sheets
-from pbem.publishing.game_pages import ending_of
 from pbem.store.schema import Seat
 from pbem.web import panels, seat_frame
 from pbem.web.access import MySeat, Seated
 from pbem.web.visit import Done, Member, Visit, refusal_of
 
 router = APIRouter(prefix="/play/{game}/{seat}")
+_NOT_WORKED_OUT = {"entries": [], "purses": [], "choices": [], "is_changed": True, "is_filed": False, "places": []}
 
 
 def _text(visit: Visit) -> str:
@@ -36,10 +36,11 @@ def _text(visit: Visit) -> str:
 def _draft(visit: Visit, hosted: HostedGame, seat: Seat) -> dict[str, Any]:
     """A draft for a turn that has closed is offered, and never carried over unasked."""
     now, turn, has_draft = drafts.basis_of(hosted, seat), visit.number("turn"), "text" in visit.form
-    names = {"basis": now, "text": listed_sheet.text_in_force(hosted, seat), "begun": now.version, "late": ""}
-    names |= {"in_force": names["text"], "has_moved_on": turn not in (None, now.turn)}
+    names = {"basis": now, "text": listed_sheet.text_in_force(hosted, seat), "begun": now.version}
+    names |= {"in_force": names["text"], "late": visit["late"], "has_moved_on": turn not in (None, now.turn)}
     if turn is not None and (turn != now.turn or drafts.why_closed(hosted, seat)):
-        names["late"] = "" if listed_sheet.was_filed(hosted, seat, turn, _text(visit)) else _text(visit)
+        if not listed_sheet.was_filed(hosted, seat, turn, _text(visit)):
+            names["late"] = _text(visit)
     elif has_draft:
         names |= {"text": _text(visit), "begun": visit.number("begun", visit.number("version", now.version))}
     return names
@@ -47,18 +48,8 @@ def _draft(visit: Visit, hosted: HostedGame, seat: Seat) -> dict[str, Any]:
 
 def _facts(hosted: HostedGame, seat: Seat) -> dict[str, Any]:
     game, ruleset = hosted.game, hosted.ruleset
-    return {
-        "closed": drafts.why_closed(hosted, seat),
-        "ending": ending_of(hosted),
-        "has_sheet": hosted.sheet(seat) is not None,
-        "may_run_early": game.early is not None,
-        "is_holding": seat.sheet_faulty or bool(seat.guesses),
-        "is_waiting": seat.wait,
-        "is_minded": hosted.in_care(seat),
-        "is_out": seat.out,
-        "held": held_requests.held_lines(hosted.work, seat),
+    return seat_frame.filing_facts(hosted, seat) | {
         "later": sheets.waiting_sheets(seat, game.turn),
-        "note": seat.note,
         "rivals": [rival.name for rival in hosted.players if rival is not seat and rival.awaited],
         "can_try": ruleset.can_imagine,
         "has_bot": ruleset.has_bot,
@@ -80,7 +71,8 @@ def page(visit: Visit, seated: Seated, /, before: int | None = None, is_part: bo
         names |= {} if names["closed"] else host.costly(seated.seat_id, panels.sheet, seated, names["text"])
     except PbemError as error:
         names |= dict(zip(("status", "trouble"), refusal_of(error), strict=True))
-    return visit.page("table", seated.path, is_part=is_part, **names | more)
+    names["is_outdated"] = more.get("status") == HTTPStatus.CONFLICT
+    return visit.page("table_parts" if is_part else "table", seated.path, **_NOT_WORKED_OUT | names | more)
 
 
 def _read(work: Work, seated: Seated, text: str, basis: drafts.Basis) -> Iterator[listed_sheet.Listed]:
@@ -97,7 +89,7 @@ def _file(visit: Visit, seated: Seated) -> Response:
         if not listed.is_filed:
             drafts.require_current(*seated.load(work), basis)
             if listed.passes_unasked:
-                visit.ask("passing", dropped=sheets.lines_in_force(*seated.load(work)))
+                visit.ask("table_words:passing", dropped=sheets.lines_in_force(*seated.load(work)))
             drafts.file_listed(seated.asker(work), listed, basis)
         return Done(seated.path)
 

@@ -37,6 +37,7 @@ def conversation(visit: Visit, load: Load, to: str | None, before: int | None) -
             "messages": messages,
             "earlier": shown.has_earlier and shown.messages[0].id,
             "is_latest": before is None,
+            "opens_at": next((it.id for it in shown.messages if not it.is_read), messages and shown.messages[-1].id),
             "own_name": seat.name,
             "muted": seat.muted,
             "people": {other.name: hosted.player_name(other) for other in hosted.players if other.address},

@@ -65,6 +65,7 @@ def _told(work: Work, seated: Seated, before: int | None) -> Iterator[dict[str, 
         "closed": drafts.why_closed(hosted, seat),
         "ending": ending_of(hosted),
         "note": seat.note,
+        "has_character_sheet": seat.name not in hosted.seating.required,
         "commands": _commands(hosted, seat),
         **{f"own_{name}": _part(hosted, seat, f"{name}.j2") for name in ("sheet", "status", "appendix")},
     }
@@ -124,7 +125,7 @@ def post(seated: MySeat, visit: Member) -> Response:
                 raise PbemError(receipt.errors[0].message)
             story.mark_read(work, seat.id, turn)
         facts = {"posted": bool(reading.request.orders) and turn, "struck": struck, "answers": reading.answers}
-        return Done(seated.path, "posted", facts)
+        return Done(seated.path, "table_words:posted", facts)
 
     def act() -> Response:
         reading = visit.host.costly(seated.seat_id, _read, seated, visit.form.get("text", ""))
@@ -150,6 +151,6 @@ def strike(seated: MySeat, visit: Member, turn: Number) -> Response:
         visit.ask("striking", turn=turn)
         striking.strike(hosted, turn, seat)
         before = turn + 2 if turn < hosted.game.turn - story.ON_A_PAGE else None
-        return Done(address_of(seated.path, before=before), "posted", {"struck": [turn]})
+        return Done(address_of(seated.path, before=before), "table_words:posted", {"struck": [turn]})
 
     return visit.act(take_out, partial(page, visit, seated), seated.path)

@@ -10,7 +10,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.service import Work
 from pbem.publishing import rulebooks
 from pbem.schedule import spell_roughly
-from pbem.web import board_table, seat_frame, story, waiting_room
+from pbem.web import board_table, moderated_table, seat_frame, story, waiting_room
 from pbem.web.access import MySeat, Number, Seated
 from pbem.web.host import TheHost
 from pbem.web.visit import Member
@@ -22,6 +22,8 @@ def _page_for(hosted: HostedGame) -> Callable[..., Response]:
     """A new kind of table is a module with a `page`, and routes of its own for its forms."""
     if not hosted.game.step_id:
         return waiting_room.page
+    if hosted.ruleset.is_moderated:
+        return moderated_table.page
     return story.page if hosted.pace.is_story else board_table.page
 
 

@@ -1,6 +1,6 @@
 """A sheet that its player is writing on the web or in a program: what it would do, and filing it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from engine.forms import Order
 from engine.lines import read_line
 from engine.trial import Trial, play_trial
 from pbem.errors import PbemError
+from pbem.hosting import blobs
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import filing, forecasts, queries
 from pbem.hosting.orders.listed_sheet import Listed
@@ -77,7 +78,7 @@ def _asking(hosted: HostedGame, seat: Seat, text: str, asked: list[Order[Any]]) 
 
 def orders_in(hosted: HostedGame, seat: Seat, text: str) -> list[Order[Any]]:
     lines = read_text(hosted, seat, text).orders
-    sheets.require_room(lines)
+    sheets.require_room(hosted, lines)
     return list(sheets.parse_sheet(hosted, seat, lines).orders)
 
 
@@ -114,6 +115,22 @@ def file_listed(asker: Asker, listed: Listed, basis: Basis) -> None:
     filing.require_filed(receipt)
     if receipt.changed and (sheet := hosted.sheet(seat)):
         sheet.left_out = listed.left_out
+
+
+def read_as_written(
+    hosted: HostedGame, seat: Seat, text: str, kept: Collection[str], attached: Sequence[tuple[str, bytes]]
+) -> Request:
+    """A moderated game's whole sheet. `kept` names the files on file that stay, unless a new one has that name."""
+    request, sheet, new = filing.read(hosted, seat, text), hosted.sheet(seat), blobs.uploads(attached)
+    if commands := [*(fault.text for fault in request.errors), *map(str, request.commands)]:
+        raise PbemError(
+            f"Nothing was filed, because {commands[0]} with a slash is a command for mail. Take that line out, "
+            "or attach your orders as a file."
+        )
+    taken = {one.file.name.lower() for one in new}
+    old = [file for file in blobs.files_of(sheet.files if sheet else []) if file.name in kept]
+    request.attach([*(blobs.Upload(file, b"") for file in old if file.name.lower() not in taken), *new])
+    return replace(request, written_at=hosted.work.now) if request.orders else read(hosted, seat, "/pass")
 
 
 def withdraw_later(asker: Asker, turn: str) -> None:

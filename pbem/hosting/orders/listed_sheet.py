@@ -119,7 +119,7 @@ def _span_headings(entries: list[Entry], lines: int) -> None:
 def read(hosted: HostedGame, seat: Seat, text: str) -> Listed:
     """It is costly, and needs no write lock."""
     typed, lines, in_force = read_text(hosted, seat, text), text.split("\n"), sheets.lines_in_force(hosted, seat)
-    sheets.require_room(typed.orders)
+    sheets.require_room(hosted, typed.orders)
     entries = [
         entry
         for one in typed.passages

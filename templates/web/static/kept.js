@@ -30,6 +30,11 @@ export function keep(key, value) {
  */
 const fieldsOf = (holder) => all("textarea, select, input:not([type=file], [name=once])", holder);
 
+/** @param {HTMLElement} holder */
+function markEdits(holder) {
+  holder.toggleAttribute("data-edited", all("textarea, select, input", holder).some(isEdited));
+}
+
 /**
  * All the fields within an element that has `data-keep`.
  * @param {HTMLElement} holder
@@ -38,6 +43,7 @@ export function keepFields(holder) {
   const fields = fieldsOf(holder);
   const values = fields.map((field) => [field.name, field.type === "checkbox" ? field.checked : field.value]);
   keep(holder.dataset.keep ?? "", fields.some(isEdited) ? Object.fromEntries(values) : null);
+  markEdits(holder);
 }
 
 /** @param {HTMLElement} holder */
@@ -48,6 +54,7 @@ function restoreFields(holder) {
     if (field.type === "checkbox") field.checked = values[field.name];
     else field.value = values[field.name];
   }
+  markEdits(holder);
 }
 
 on("input", "[data-keep]", keepFields);

@@ -50,7 +50,7 @@ export function morph(old, fresh, isAnswer) {
         return !(isOwn || isEdited(node) || (!isAnswer && isBasis(node)));
       },
       beforeNodeRemoved: (node) => !isNotice(node),
-      beforeAttributeUpdated: (name) => name !== "style",
+      beforeAttributeUpdated: (name) => !["style", "data-edited"].includes(name),
     },
   });
   if (top !== null && focused?.isConnected) scrollBy(0, focused.getBoundingClientRect().top - top);

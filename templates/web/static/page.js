@@ -1,6 +1,6 @@
 // What every page of the web does: it stays current, keeps drafts, sends forms in place, and opens the rulebook's entries.
 import "/site.js";
-import { dialog, on, one } from "./dom.js";
+import { dialog, input, on, one } from "./dom.js";
 import { keepFields } from "./kept.js";
 import { showPage, watchClosely } from "./live.js";
 import { ask, send, tellRefusal } from "./server.js";
@@ -24,7 +24,7 @@ async function sendInPlace(form, submitter) {
   showPage(answer.page, true);
   if (answer.ok) history.replaceState(null, "", one("#page").dataset.here);
   if (form.dataset.keep && answer.ok) keepFields(form);
-  document.querySelector("#trouble, #notice, #latest")?.scrollIntoView({ block: "nearest" });
+  document.querySelector("#trouble, #notice, #write #state")?.scrollIntoView({ block: "nearest" });
   watchClosely();
 }
 
@@ -51,11 +51,20 @@ on("click", "a.term", async (link, event) => {
 
 // A command's example goes into the box, on a line of its own.
 on("click", "[data-example]", (button) => {
-  const box = document.querySelector("#write textarea");
-  if (!(box instanceof HTMLTextAreaElement)) return;
+  if (!document.getElementById("write")) return;
+  const box = input("#write textarea");
   box.value = [box.value.trimEnd(), button.dataset.example].filter(Boolean).join("\n");
   box.dispatchEvent(new Event("input", { bubbles: true }));
   box.focus();
+});
+
+// A guess takes the place of what was typed.
+on("click", "[data-fix]", (button) => {
+  const [box, { typed = "", fix = "" }] = [input("#write textarea"), button.dataset];
+  box.value = box.value.replace(typed, () => fix);
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  box.focus();
+  button.remove();
 });
 
 // A tap beside a dialog closes it.

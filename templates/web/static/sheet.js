@@ -69,7 +69,7 @@ function save() {
 
 function edited() {
   edits += 1;
-  form.classList.add("edited");
+  form.toggleAttribute("data-edited", true);
   document.dispatchEvent(new Event("sheet-edited"));
 }
 
@@ -121,7 +121,7 @@ export function forgetLate() {
 
 /** @param {import("./server.js").Answer} answer */
 function show({ page }) {
-  const listed = one("#text-listed", page).dataset.text ?? "";
+  const listed = one("#listed", page).dataset.text ?? "";
   const hasChanged = listed.trim() !== box.value.trim() || hidden("turn", page) !== hidden("turn");
   if (page.querySelector("#page")) showPage(page, true);
   else for (const part of all("body > [id]", page)) morph(one(`#${part.id}`), part, true);
@@ -129,7 +129,7 @@ function show({ page }) {
   resetSlots(listed, Number(one("#listed").dataset.later));
   [draft, seen, listedAt] = [asShown(), hidden("version"), edits];
   save();
-  form.classList.remove("edited");
+  form.toggleAttribute("data-edited", false);
   if (hasChanged) document.dispatchEvent(new Event("sheet-edited"));
   document.dispatchEvent(new Event("sheet-listed"));
 }
