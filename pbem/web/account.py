@@ -14,6 +14,7 @@ from pbem.hosting.people.access import Asker
 from pbem.hosting.service import Work
 from pbem.schedule import zone_names
 from pbem.store.schema import Game, Player
+from pbem.web.signin import MY_GAMES
 from pbem.web.visit import Done, Member, Visit
 
 router = APIRouter(prefix="/play")
@@ -79,7 +80,7 @@ def _change_profile(visit: Visit, asker: Asker) -> Done:
         preferences.set_timezone(asker, visit["timezone"])
     if visit["format"] and visit["format"] != player.format:
         preferences.set_format(asker, visit["format"])
-    return Done(HERE, "profile", {"player": player})
+    return Done(MY_GAMES if visit["back"] else HERE, "profile", {"player": player})
 
 
 @router.post("/account")

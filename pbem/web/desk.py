@@ -1,4 +1,4 @@
-"""The GM's desk: what needs them, and every game. It never shows a sheet or a report."""
+"""The first page of the GM's desk: what needs them, and every game."""
 
 from typing import Any
 
@@ -27,6 +27,7 @@ def page(visit: Visit, search: str = "", start: int = 0, **more: Any) -> Respons
             "applicants": desk.with_addresses(work, applicants[:MOST_SHOWN]),
             "more_applicants": len(applicants[MOST_SHOWN:]),
             "games": rows[:GAMES_ON_A_PAGE],
+            "most_shown": MOST_SHOWN,
             "now": work.now,
             "search": search,
             "earlier": start and address_of("/gm/", search=search, start=max(0, start - GAMES_ON_A_PAGE)),

@@ -1,4 +1,4 @@
-"""What the desk can do to a game. Each action gives the facts that its words in web/outcomes.html.j2 need."""
+"""What the desk can do to a game. Each action gives the facts that its words in web/desk_outcomes.html.j2 need."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -22,9 +22,8 @@ from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.people import players
 from pbem.hosting.sending import conversations, press
 from pbem.hosting.statuses import OPEN, Status
-from pbem.hosting.turns import deadlines, endings, pausing, rollback, running, striking
+from pbem.hosting.turns import deadlines, endings, pausing, reporting, rollback, running, striking
 from pbem.schedule import parse_day_or_moment
-from pbem.web.desk_new_game import FLAGS
 from pbem.web.visit import Question, Visit
 
 Facts = dict[str, Any] | None
@@ -60,7 +59,9 @@ def pause(hosted: HostedGame, visit: Visit) -> Facts:
     return {"until": until and hosted.spell(until, None)}
 
 
-def resume(hosted: HostedGame, _: Visit) -> Facts:
+def resume(hosted: HostedGame, visit: Visit) -> Facts:
+    if hosted.game.status == Status.CLOSED:
+        visit.ask("reopening", game=hosted.game.name, label=hosted.game.label)
     pausing.resume(hosted)
     return {"when": hosted.deadline_for(None)}
 
@@ -68,13 +69,15 @@ def resume(hosted: HostedGame, _: Visit) -> Facts:
 def run(hosted: HostedGame, visit: Visit) -> Facts:
     game, turn = hosted.game, visit.number("turn") or 0
     running.require_runnable(hosted, turn)
-    facts = {"label": game.label, "resumes": game.status == Status.PAUSED}
+    closes = hosted.ruleset.is_moderated and not game.program
+    facts = {"label": game.label, "resumes": game.status == Status.PAUSED, "closes": closes}
     visit.ask("running", game=game.name, missing=[seat.name for seat in deadlines.missing(hosted)], **facts)
     steering.ask_to_run(hosted, turn)
     return facts
 
 
 def release(hosted: HostedGame, visit: Visit) -> Facts:
+    hosted.require(Status.HELD)
     visit.ask("releasing", game=hosted.game.name)
     running.release(hosted, _note(visit))
     return None
@@ -90,7 +93,7 @@ def roll_back(hosted: HostedGame, visit: Visit) -> Facts:
 
 
 def end(hosted: HostedGame, visit: Visit) -> Facts:
-    hosted.require(Status.FORMING, *OPEN)
+    hosted.require(Status.FORMING, Status.CLOSED, *OPEN)
     winners = [seat.name for seat in hosted.players if visit[f"winner-{seat.name}"]]
     visit.ask("ending", game=hosted.game.name, winners=winners)
     endings.end(hosted, winners=winners, note=_note(visit))
@@ -113,15 +116,8 @@ def start(hosted: HostedGame, visit: Visit) -> Facts:
 
 def change_settings(hosted: HostedGame, visit: Visit) -> Facts:
     """`was-NAME` is what the form showed, so that a setting which was left alone undoes no one else's change."""
-    typed: dict[str, Any] = {}
-    for name in (
-        name for name in settings.NAMES if f"was-{name}" in visit.form and visit[name] != visit[f"was-{name}"]
-    ):
-        typed[name] = (
-            bool(visit[name])
-            if name in FLAGS
-            else visit[name] or ("off" if name in ("early", "grace", "league") else "")
-        )
+    shown = (name for name in settings.NAMES if f"was-{name}" in visit.form)
+    typed = {name: visit[name] for name in shown if visit[name] != visit[f"was-{name}"]}
     try:
         return {"changed": list(settings.change(hosted, typed, bool(visit["sure"]))) if typed else []}
     except deadlines.Earlier as earlier:
@@ -134,11 +130,6 @@ def announce(hosted: HostedGame, visit: Visit) -> Facts:
         press.announce(hosted, visit.form.get("text", ""))
     else:
         press.send(hosted, hosted.seat(GM, gm=True), [hosted.seat(visit["to"])], visit.form.get("text", ""))
-    return None
-
-
-def mark_read(hosted: HostedGame, visit: Visit) -> Facts:
-    conversations.mark_read(hosted.work, hosted.seat(GM, gm=True), visit["to"], 0, visit.number("last") or 0)
     return None
 
 
@@ -193,6 +184,12 @@ def new_password(hosted: HostedGame, visit: Visit) -> Facts:
     return {"seat": seat.name}
 
 
+def resend(hosted: HostedGame, visit: Visit) -> Facts:
+    seat = hosted.seat(visit["seat"])
+    reporting.send_again(hosted, seat, reporting.find_report(hosted, seat))
+    return {"seat": seat.name}
+
+
 def remove_observer(hosted: HostedGame, visit: Visit) -> Facts:
     observers.remove_observer(hosted, observers.observer_at(hosted, visit["address"]))
     return None
@@ -217,7 +214,6 @@ ACTIONS: dict[str, Callable[[HostedGame, Visit], Facts]] = {
     "start": start,
     "settings": change_settings,
     "announce": announce,
-    "read": mark_read,
     "invite": invite,
     "add": add_seat,
     "replace": replace,
@@ -225,6 +221,7 @@ ACTIONS: dict[str, Callable[[HostedGame, Visit], Facts]] = {
     "bot": give_to_bot,
     "open": offer,
     "password": new_password,
+    "resend": resend,
     "unobserve": remove_observer,
     "strike": strike,
 }

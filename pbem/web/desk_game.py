@@ -1,4 +1,4 @@
-"""One game at the desk, and the press that was sent to its GM."""
+"""One game at the desk: its state, its seats, its log, and the press that was sent to its GM."""
 
 from contextlib import suppress
 from functools import partial
@@ -6,73 +6,48 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from engine.ruleset import STEADY
 from pbem.errors import PbemError
-from pbem.hosting.club import admission, games, seats
+from pbem.hosting.club import admission, games, seats, settings
 from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.operations import desk
-from pbem.hosting.sending import conversations
 from pbem.hosting.service import Work
 from pbem.hosting.turns import rollback
 from pbem.publishing.game_pages import ending_of
-from pbem.schedule import spell_roughly, zone_names
+from pbem.schedule import zone_names
 from pbem.store.schema import Seat
-from pbem.web import press, seat_frame
+from pbem.web import desk_frame, press
 from pbem.web.access import GM_ONLY, Number
 from pbem.web.desk_actions import ACTIONS
 from pbem.web.host import TheHost
-from pbem.web.visit import Done, Member, Visit, address_of, stamp_of
+from pbem.web.visit import Done, Member, Visit, address_of
 
 router = APIRouter(prefix="/gm", dependencies=[GM_ONLY])
-
-
-def _load(name: str, work: Work) -> tuple[HostedGame, Seat]:
-    try:
-        hosted = HostedGame.named(work, name)
-    except PbemError as error:
-        raise HTTPException(404, error.message) from None
-    return hosted, hosted.seat(GM, gm=True)
-
-
-def _stamp(hosted: HostedGame, own: Seat) -> str:
-    return stamp_of(hosted.game.revision, conversations.latest_id(hosted.work, [own.id]))
-
-
-def _frame(hosted: HostedGame, own: Seat) -> dict[str, Any]:
-    game = hosted.game
-    return {
-        "game": game,
-        "ruleset": hosted.ruleset,
-        "rulebook": f"/rules-{game.ruleset}.html",
-        "path": f"/gm/{game.name}",
-        "pulse": f"/gm/{game.name}/pulse",
-        "stamp": _stamp(hosted, own),
-        "keeps": f"desk/{game.id}",
-        "unread": conversations.unread(hosted.work, own),
-    }
+ENTRIES_ON_A_PAGE = 50
 
 
 def _page(visit: Visit, name: str, ran: int | None = None, **more: Any) -> Response:
     """`ran` is the turn that the GM has just asked to run, so that the page offers no other."""
     with visit.host.service.read() as work:
-        hosted, own = _load(name, work)
+        hosted = desk_frame.load(work, name)
         game, last = hosted.game, None
         with suppress(PbemError):  # there is none to roll back
             last = rollback.last_turn(hosted)
-        names = _frame(hosted, own) | {
+        names = desk_frame.frame(hosted) | {
             "pace": hosted.pace,
             "deadline": game.closes_at and hosted.spell(game.closes_at, None),
             "runs_early": hosted.early_run_for(None),
             "resumes": game.resume_at and hosted.spell(game.resume_at, None),
-            "left": seat_frame.time_left(hosted),
             "ending": ending_of(hosted),
             "seats": desk.rows_of(work, [game], visit.viewer.address)[0].seats,
-            "levels": {seat.name: seat.bot_level for seat in hosted.players},
             "has_room": seats.has_room(hosted),
+            "wanted": seats.players_wanted(hosted),
             "free": seats.open_names(hosted),
             "free_names": hosted.seating.free_names,
             "lacking": games.lacking(hosted),
             "invited": admission.invited(hosted),
             "observers": [seat.address for seat in hosted.audience if seat.role == "observer"],
+            "settings": settings.as_typed(game, hosted.ruleset),
             "last": last,
             "ran": ran,
             "zones": zone_names(),
@@ -80,13 +55,29 @@ def _page(visit: Visit, name: str, ran: int | None = None, **more: Any) -> Respo
         return visit.page("desk_game", address_of(f"/gm/{game.name}", ran=ran), **names | more)
 
 
-def _press_page(visit: Visit, name: str, to: str | None, before: int | None = None, **more: Any) -> Response:
-    names = press.conversation(visit, partial(_load, name), to, before)
+def _seat_page(visit: Visit, name: str, seat: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        names |= _frame(*_load(name, work)) | {"people": dict.fromkeys(names["people"], "")}
-        return visit.page(
-            "desk_press", address_of(f"{names['path']}/press", to=names["partner"], before=before), **names | more
-        )
+        hosted = desk_frame.load(work, name)
+        rows = {row.name: row for row in desk.rows_of(work, [hosted.game], visit.viewer.address)[0].seats}
+        if seat not in rows:
+            raise HTTPException(404, f"{hosted.game.name} has no such seat.")
+        names = desk_frame.frame(hosted, is_live=False) | {"seat": rows[seat]}
+        names["level"] = hosted.seat(seat).bot_level or STEADY
+        return visit.page("desk_seat", address_of(f"{names['path']}/seat", name=seat), **names | more)
+
+
+def _press_page(visit: Visit, name: str, to: str | None, before: int | None = None, **more: Any) -> Response:
+    def load(work: Work) -> tuple[HostedGame, Seat]:
+        hosted = desk_frame.load(work, name)
+        return hosted, hosted.seat(GM, gm=True)
+
+    with visit.host.service.read() as work:
+        stamp = desk_frame.stamp(desk_frame.load(work, name))  # first, so that nothing can come between unnoticed
+    names = press.conversation(visit, load, to, before)
+    with visit.host.service.read() as work:
+        names |= desk_frame.frame(desk_frame.load(work, name)) | {"stamp": stamp}
+        here = address_of(f"{names['path']}/press", to=names["partner"], before=before)
+        return visit.page("desk_press", here, **names | more)
 
 
 @router.get("/{game}")
@@ -94,17 +85,35 @@ def show(visit: Member, game: str, ran: Number | None = None) -> Response:
     return _page(visit, game, ran)
 
 
+@router.get("/{game}/seat")
+def show_seat(visit: Member, game: str, name: str = "") -> Response:
+    return _seat_page(visit, game, name)
+
+
 @router.get("/{game}/press")
 def show_press(visit: Member, game: str, to: str | None = None, before: Number | None = None) -> Response:
     return _press_page(visit, game, to, before)
 
 
+@router.get("/{game}/log")
+def show_log(visit: Member, game: str, start: Number = 0, asked: str = "") -> Response:
+    with visit.host.service.read() as work:
+        hosted = desk_frame.load(work, game)
+        found, here = desk.log(hosted, start, ENTRIES_ON_A_PAGE + 1), f"/gm/{hosted.game.name}/log"
+        entries = [(hosted.spell(entry.at.replace(second=0), None), entry.text) for entry in found]
+        names = desk_frame.frame(hosted, is_live=False) | {
+            "entries": entries[:ENTRIES_ON_A_PAGE]
+            if asked or not desk.plays_in(hosted, visit.viewer.address)
+            else None,
+            "older": entries[ENTRIES_ON_A_PAGE:] and address_of(here, start=start + ENTRIES_ON_A_PAGE, asked=asked),
+        }
+        return visit.page("desk_log", here, **names)
+
+
 @router.get("/{game}/pulse")
 def pulse(host: TheHost, game: str) -> dict[str, str]:
     with host.service.read() as work:
-        hosted, own = _load(game, work)
-        left = seat_frame.time_left(hosted)
-        return {"stamp": _stamp(hosted, own), "left": spell_roughly(left) if left else ""}
+        return {"stamp": desk_frame.stamp(desk_frame.load(work, game))}
 
 
 @router.post("/{game}/{verb}")
@@ -112,19 +121,17 @@ def act(visit: Member, game: str, verb: str) -> Response:
     if verb not in ACTIONS:
         raise HTTPException(404, f"The desk can {', '.join(ACTIONS)}.")
     with visit.host.service.read() as work:
-        back = f"/gm/{_load(game, work)[0].game.name}"
-    back = address_of(f"{back}/press", to=visit["to"]) if visit["to"] else back
+        path = f"/gm/{desk_frame.load(work, game).game.name}"
+    page, back = partial(_page, visit, game), path
+    if visit["to"]:
+        page, back = partial(_press_page, visit, game, visit["to"]), address_of(f"{path}/press", to=visit["to"])
+    elif visit["part"].startswith("seat-"):
+        page = partial(_seat_page, visit, game, visit["seat"])
 
     def do(work: Work) -> Done:
-        (hosted, _), mail = _load(game, work), desk.last_mail(work)
-        facts = ACTIONS[verb](hosted, visit) or {}
-        location = {"delete": "/gm/", "run": address_of(back, ran=hosted.game.turn)}.get(verb, back)
-        return Done(
-            location,
-            "at_the_desk",
-            {"verb": verb, "game": hosted.game, "told": desk.told_since(work, mail), "it": facts},
-        )
+        hosted, mail = desk_frame.load(work, game), desk.last_mail(work)
+        facts = {"verb": verb, "game": hosted.game, "it": ACTIONS[verb](hosted, visit) or {}}
+        location = "/gm/" if verb == "delete" else address_of(path, ran=hosted.game.turn) if verb == "run" else back
+        return Done(location, "desk_outcomes:of_a_game", facts | {"told": desk.told_since(work, mail)})
 
-    return visit.act(
-        do, partial(_press_page, visit, game, visit["to"]) if visit["to"] else partial(_page, visit, game), back
-    )
+    return visit.act(do, page, back)

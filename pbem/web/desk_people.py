@@ -26,6 +26,7 @@ def _list(visit: Visit, search: str = "", start: int = 0, **more: Any) -> Respon
         rows = desk.people(work, search, start, ON_A_PAGE + 1)
     names = {
         "people": rows[:ON_A_PAGE],
+        "is_open": visit.host.service.config.club.open,
         "search": search,
         "earlier": start and address_of(PEOPLE, search=search, start=max(0, start - ON_A_PAGE)),
         "later": rows[ON_A_PAGE:] and address_of(PEOPLE, search=search, start=start + ON_A_PAGE),
@@ -36,11 +37,12 @@ def _list(visit: Visit, search: str = "", start: int = 0, **more: Any) -> Respon
 def _person(visit: Visit, number: int, **more: Any) -> Response:
     with visit.host.service.read() as work:
         player = work.get(Player, number)
-        known = player and players.described(work, player).get(number)
-        if not known:
+        known = players.addresses_of(work, number)
+        if not (player and known):
             raise HTTPException(404, "There is no such person.")
         reliability = standings.reliabilities(work, col(Attendance.player_id) == number).get(number)
-        names = {"player": player, "known": known, "reliability": reliability}
+        names = {"player": player, "addresses": known, "reliability": reliability}
+        names["seats"] = desk.seats_of(work, player, visit.viewer.address, ON_A_PAGE)
         return visit.page("desk_person", address_of(PEOPLE, person=number), **names | more)
 
 
@@ -62,7 +64,7 @@ def act(visit: Member) -> Response:
             case "alias":
                 player, other = players.named(work, address), players.find(work, addresses.checked(visit["other"]))
                 if other and other is not player:
-                    visit.ask("merging", people=[players.in_words(work, one) for one in (player, other)])
+                    visit.ask("merging", people=[f"{player.name} ({address})", f"{other.name} ({visit['other']})"])
                 moving.add_alias(work, player, addresses.checked(visit["other"]))
             case "split":
                 visit.ask("splitting", address=address)
@@ -70,11 +72,13 @@ def act(visit: Member) -> Response:
             case "sign-out":
                 credentials.sign_out(work, address)
             case "erase":
-                visit.ask("erasing", who=players.in_words(work, players.named(work, address)))
-                return Done(PEOPLE, "erased", {"sealed": erasing.erase(work, address)})
+                visit.ask("erasing", who=f"{players.named(work, address).name} ({address})".strip())
+                return Done(PEOPLE, "desk_outcomes:erased", {"sealed": erasing.erase(work, address)})
             case _:
                 raise HTTPException(404, "There is no such action.")
-        return Done(back, "of_a_person", {"verb": verb, "address": address, "told": desk.told_since(work, mail)})
+        return Done(
+            back, "desk_outcomes:of_a_person", {"verb": verb, "address": address, "told": desk.told_since(work, mail)}
+        )
 
     again = partial(_person, visit, person) if person else partial(front.page if person == 0 else _list, visit)
     return visit.act(do, again, back)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from engine.ruleset import AnyRuleset
+from pbem.errors import PbemError
 from pbem.hosting.club import admission, forming, games, lobby, observers, playing, seats
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.pace import pace_of
@@ -24,6 +25,7 @@ from pbem.web.signin import MY_GAMES
 from pbem.web.visit import Done, Member, Visit, address_of
 
 router = APIRouter(prefix="/play")
+_NO_SUCH_GAME = "There is no such game to join. It may have been called off."
 
 
 def _seated(place: Place, outcome: str) -> Done:
@@ -33,13 +35,16 @@ def _seated(place: Place, outcome: str) -> Done:
 
 def _join_page(visit: Visit, name: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        hosted, player = HostedGame.named(work, name), players.find(work, visit.viewer.address)
+        try:
+            hosted, player = HostedGame.named(work, name), players.find(work, visit.viewer.address)
+        except PbemError:
+            raise HTTPException(404, _NO_SUCH_GAME) from None
         game, why_not = hosted.game, admission.why_not(hosted, player)
         own = next((seat for seat in hosted.players if player and seat.player_id == player.id), None)
         if own and not more:
             return RedirectResponse(web_sessions.table_path(hosted, own), 303)
         if (game.private or game.practice) and not own and (why_not or not seats.has_room(hosted)):
-            raise HostedGame.no_such_game(work, name)
+            raise HTTPException(404, _NO_SUCH_GAME)
         vacant = [seat.name for seat in hosted.players if seat.for_takeover and game.status in UNFINISHED]
         names = {
             "game": game,
@@ -49,6 +54,7 @@ def _join_page(visit: Visit, name: str, **more: Any) -> Response:
             "has_room": seats.has_room(hosted),
             "wanted": seats.players_wanted(hosted),
             "why_not": why_not,
+            "is_for_members": why_not == admission.CLOSED,
             "free": seats.open_names(hosted),
             "free_names": hosted.seating.free_names,
             "vacant": {seat: admission.why_not(hosted, player, seat) for seat in vacant},
@@ -93,12 +99,15 @@ def apply(visit: Member) -> Response:
     return visit.act(do, partial(my_games.page, visit), MY_GAMES)
 
 
-def game_form(work: Work, typed: str) -> dict[str, Any]:
+def game_form(work: Work, visit: Visit, typed: str) -> dict[str, Any]:
     """What the form for a new game is given, here and at the desk."""
     ruleset = load_ruleset(typed) if typed else rulesets()[0]
     options = [option for option in options_of(ruleset) if option.name not in ruleset.file_options]
+    player = players.find(work, visit.viewer.address)
     return {
         "ruleset": ruleset,
+        "usual_size": forming.usual_size(ruleset, ruleset.casual_options),
+        "timezone": (player and player.timezone) or "UTC",
         "rulebook": f"/rules-{ruleset.name}.html",
         "seating": ruleset.seating(ruleset.options({})),
         "options": [it._replace(default=ruleset.casual_options.get(it.name, it.default)) for it in options],
@@ -120,9 +129,8 @@ def typed_addresses(text: str) -> list[str]:
 
 def _new_page(visit: Visit, ruleset: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        names, player = game_form(work, ruleset), players.find(work, visit.viewer.address)
+        names, player = game_form(work, visit, ruleset), players.find(work, visit.viewer.address)
         names |= {"practice": work.config.service.practice, "has_applied": bool(player and player.applied_at)}
-        names["timezone"] = (player and player.timezone) or "UTC"
     return visit.page("new_game", address_of("/play/new", ruleset=names["ruleset"].name), **names | more)
 
 

@@ -51,6 +51,7 @@ def page(visit: Visit, start: int = 0, **more: Any) -> Response:
         )
         names = {
             "player": player,
+            "has_applied": bool(player and player.applied_at),
             "games": cards,
             "ended": [_card(*one) for one in ended[:ENDED_ON_A_PAGE]],
             "older": ended[ENDED_ON_A_PAGE:] and start + ENDED_ON_A_PAGE,

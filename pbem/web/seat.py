@@ -5,8 +5,9 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from pbem.hosting.club import playing
+from pbem.hosting.club import playing, seats
 from pbem.hosting.people import preferences, web_sessions
+from pbem.hosting.sending.press import ANONYMOUS
 from pbem.hosting.service import Work
 from pbem.web import account, seat_frame
 from pbem.web.access import MySeat, Seated, SignedIn
@@ -23,8 +24,10 @@ def _page(visit: Visit, seated: Seated, **more: Any) -> Response:
         names |= {
             "game": hosted.game,
             "seat": seat,
-            "has_bot": hosted.ruleset.has_bot,
-            "seats": [(other, hosted.player_name(other), hosted.sheet(other) is not None) for other in hosted.players],
+            "ruleset": hosted.ruleset,
+            "seats": [(other, hosted.player_name(other)) for other in hosted.players],
+            "wanted": seats.players_wanted(hosted),
+            "mutable": [*(other.name for other in hosted.players if other is not seat), ANONYMOUS],
             "absences": account.absences_of(
                 work, seat.player_id, seat.timezone or hosted.game.timezone, hosted.game.id
             ),
@@ -55,6 +58,8 @@ def act(seated: MySeat, visit: Member, cookie: SignedIn, verb: str) -> Response:
                 return Done(here, "voted", {"on": on, "has_ended": game.status == "ended"})
             case "note":
                 return Done(here, "noted", {"text": preferences.set_note(asker, visit["text"])})
+            case "mute":
+                return Done(here, "muted", {"name": preferences.mute(asker, visit["name"], on), "on": on})
             case "absence" | "back":
                 return account.change_absence(visit, asker, here, game.name, is_booking=verb == "absence")
             case "password":

@@ -14,15 +14,15 @@ from pbem.hosting.statuses import Status
 from pbem.store.schema import Attendance, Game, Invitation, Player, Seat
 from pbem.trust import Need
 
-_CLOSED = (
+CLOSED = (
     "This club is closed, so only its members can start games. You can join a game that the GM has left open, "
     "or ask to be let in."
 )
 
 
-def refusal(cause: str = _CLOSED) -> PbemError:
+def refusal(cause: str = CLOSED) -> PbemError:
     """For a cause that `why_not` gave."""
-    return PbemError(cause, mail="LIST shows those games, and APPLY asks." if cause == _CLOSED else "")
+    return PbemError(cause, mail="LIST shows those games, and APPLY asks." if cause == CLOSED else "")
 
 
 def is_let_in(work: Work, player: Player | None) -> bool:
@@ -108,7 +108,7 @@ def why_not(hosted: HostedGame, player: Player | None, taking_over: str = "") ->
     if game.by_invitation and not taking_over:
         return f"{game.name} is by invitation, and you have none. Ask whoever made it."
     if game.origin != "gm" and not is_let_in(hosted.work, player):
-        return _CLOSED
+        return CLOSED
     return too_unreliable(hosted, player.id if player else None)
 
 

@@ -48,7 +48,7 @@ class Wish:
     seat: str | None = None  # the maker's own
 
 
-def _usual_size(ruleset: AnyRuleset, options: Mapping[str, str]) -> int:
+def usual_size(ruleset: AnyRuleset, options: Mapping[str, str]) -> int:
     try:
         return len(default_seats(ruleset, ruleset.options(options), None))
     except RuleError as error:
@@ -66,7 +66,7 @@ def _plan(work: Work, wish: Wish, address: str) -> games.Plan:
         schedule = Schedule.parse(wish.schedule)
         if schedule == Schedule() or (schedule.every or SHORTEST_TURN) < SHORTEST_TURN:
             raise PbemError('Give the game a schedule of 10 minutes or more, such as "daily 21:00" or "every 48h".')
-    size = wish.size or max(_usual_size(ruleset, options), 1 + len(wish.bots))
+    size = wish.size or max(usual_size(ruleset, options), 1 + len(wish.bots))
     own = wish.seat or next(iter(ruleset.seating(ruleset.options(options)).required), None)
     return games.Plan(
         wish.name,
@@ -220,7 +220,7 @@ def practise(asker: Asker, name: str, level: str = "") -> Place:
     if rate_limits.count(work, "practice games", rate_limits.DAY) > PRACTICE_GAMES_A_DAY:
         raise PbemError("Too many practice games have been started today. Try again tomorrow.")
     options = ruleset.casual_options
-    seated = [(None, asker.address), *[(f":{level}", None)] * (_usual_size(ruleset, options) - 1)]
+    seated = [(None, asker.address), *[(f":{level}", None)] * (usual_size(ruleset, options) - 1)]
     plan = games.Plan(
         f"practice-{secrets.token_hex(3)}", ruleset.name, seated, "manual", early="0s", options=options, practice=True
     )

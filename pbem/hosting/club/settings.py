@@ -11,10 +11,10 @@ from pbem.hosting.pace import pace_of
 from pbem.hosting.sending.outbox import tell
 from pbem.hosting.statuses import OPEN, UNFINISHED, Status
 from pbem.hosting.turns import deadlines
-from pbem.schedule import Schedule, parse_duration, parse_zone
+from pbem.schedule import Schedule, parse_duration, parse_zone, spell_duration
 from pbem.store.schema import Game
 
-_OFF = (None, "off", "none", "no")
+_OFF = (None, "", "off", "none", "no")
 _NEED_DEADLINES = ("schedule", "early", "grace", "graces", "absence_days")
 _OF_THE_CLUB = ("league", "private")  # these can change after the end too
 
@@ -52,11 +52,20 @@ _READERS: dict[str, Any] = {
     "grace": _seconds,
     "league": _league,
 }
-_READERS |= dict.fromkeys(
-    ("press", "anonymous", "passwords_only", "hold_reports", "private", "needs_record", "repeat"), bool
-)
+FLAGS = ("press", "anonymous", "passwords_only", "hold_reports", "private", "needs_record", "repeat")
+_READERS |= dict.fromkeys(FLAGS, bool)
 _READERS |= {"absence_days": _up_to(999), "graces": _up_to(99), "min_reliability": _up_to(100)}
 NAMES = tuple(_READERS)
+
+
+def as_typed(game: Game, ruleset: AnyRuleset) -> dict[str, Any]:
+    """Those that can still change, each as `change` takes it."""
+    fixed = {"repeat"} if game.step_id else set()
+    fixed |= set() if pace_of(ruleset).has_deadlines else {*_NEED_DEADLINES, "hold_reports"}
+    names = _OF_THE_CLUB if game.status == Status.ENDED else [name for name in NAMES if name not in fixed]
+    values = {name: getattr(game, name) for name in names}
+    spans = {name: spell_duration(values[name]) for name in ("early", "grace") if values.get(name) is not None}
+    return {name: "" if value is None else value for name, value in values.items()} | spans
 
 
 def apply(game: Game, ruleset: AnyRuleset, typed: Mapping[str, Any]) -> dict[str, Any]:

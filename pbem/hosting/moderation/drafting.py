@@ -35,6 +35,13 @@ def require_closed(hosted: HostedGame, turn: int | None = None) -> None:
     hosted.require(Status.CLOSED, Status.PAUSED)
 
 
+def require_by_hand(hosted: HostedGame, turn: int | None = None) -> None:
+    """That the turn waits for the GM's own result."""
+    require_closed(hosted, turn)
+    if hosted.game.program and hosted.game.status == Status.CLOSED:
+        raise PbemError(f"{hosted.game.label} is with its program, which sends the reports itself.")
+
+
 def kept_state(hosted: HostedGame) -> list[File]:
     """What the last turn left in state/."""
     last = select(Step.given).where(Step.game_id == hosted.game.id, Step.kind == "turn", ~col(Step.void))
@@ -85,10 +92,8 @@ def save_part(
 
 def release(hosted: HostedGame, note: str = "") -> None:
     """It is sent as soon as its reports are written."""
-    require_closed(hosted)
+    require_by_hand(hosted)
     result = current(hosted)
-    if hosted.game.program and hosted.game.status == Status.CLOSED:
-        raise PbemError(f"{hosted.game.label} is with its program, which sends the reports itself.")
     if note:
         raise PbemError("A moderated turn takes no note. Write it into the result for everyone.")
     results.require_something(result)

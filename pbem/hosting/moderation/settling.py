@@ -18,10 +18,10 @@ from pbem.hosting.moderation.folder import Found
 from pbem.hosting.sending import alerts
 from pbem.hosting.service import Service, Work
 from pbem.hosting.statuses import Status
-from pbem.hosting.turns import report_jobs, running
+from pbem.hosting.turns import report_jobs, reporting, running
 from pbem.hosting.turns.reporting import Outcome
 from pbem.store.leadership import PASSING
-from pbem.store.schema import Game
+from pbem.store.schema import Game, Report, Seat
 
 READY = select(Game.id).where(Game.status == Status.CLOSED, col(Game.program).is_not(None) | col(Game.released))
 
@@ -80,6 +80,14 @@ def _from_its_program(
 
 def preview_draft(hosted: HostedGame) -> Outcome:
     return _played(hosted, drafting.current(hosted))
+
+
+def preview_mail(hosted: HostedGame, seat: Seat | None) -> Report:
+    """What the draft would send to one seat, or to the observers. One that ends the game does not tell the seed."""
+    outcome = running.resolve(hosted, None, result=results.checked(hosted, drafting.current(hosted)))
+    report = reporting.write_report(hosted, outcome, seat)
+    report.html = report.html.replace(hosted.game.seed, "(secret)")
+    return report
 
 
 def preview(service: Service, game_id: int) -> Outcome:
