@@ -27,7 +27,9 @@ export function isEdited(field) {
  * @param {Node} field
  */
 function isBasis(field) {
-  return field instanceof HTMLInputElement && field.type === "hidden" && [...(field.form?.elements ?? [])].some(isEdited);
+  return (
+    field instanceof HTMLInputElement && field.type === "hidden" && [...(field.form?.elements ?? [])].some(isEdited)
+  );
 }
 
 /**
