@@ -55,16 +55,16 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     return _advised(found, [line for line in advice if is_followed and line not in given])
 
 
-def purses(view: View, orders: Sequence[Order[Action]], foreseen: Forecast | None) -> list[Purse]:
-    if foreseen is None:
+def purses(view: View, orders: Sequence[Order[Action]], forecast: Forecast | None) -> list[Purse]:
+    if forecast is None:
         return []
-    entries, costs = [entry for entry in foreseen.accounts.entries if entry.amount < 0], {}
-    failing = {trouble.line for trouble in foreseen.troubles if not trouble.partly}
+    entries, costs = [entry for entry in forecast.accounts.entries if entry.amount < 0], {}
+    failing = {trouble.line for trouble in forecast.troubles if not trouble.partly}
     for order in (order for order in orders if order.line not in failing):
         if paid := next((it for it in entries if (it.item, it.subject) == _entry_of(order.action)), None):
             entries.remove(paid)
             costs[order.line] = -paid.amount
-    left = foreseen.accounts.closing
+    left = forecast.accounts.closing
     return [Purse("FB", left + sum(costs.values()), left, costs)]
 
 

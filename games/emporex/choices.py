@@ -100,7 +100,7 @@ class _Menu:
                 items = tuple(replace(it, picked=going.count(it.name) + (it.name in going.nobles)) for it in items)
                 for stop in (*stops.open, *stops.held, *stops.own, *stops.space):
                     note = f"{stop.foreign_units} of {stop.holder} there" if stop.foreign_units else ""
-                    yield self._move(origin, stop.name, "ALL", items, note, force.count(SHIP))
+                    yield self._move(origin, stop.name, "ALL", items, note, self.tables.capacity(force.units))
                 continue
             # With no ship of its own left, what stays can still take spare room on a route that is ordered.
             for convoy in self.turn.convoys:
@@ -109,14 +109,14 @@ class _Menu:
                 if convoy.origin == origin and (aboard := tuple(item for item in aboard if item.most)):
                     yield self._move(origin, convoy.to, _one(aboard[0]), _first_picked(aboard), "in spare room", 0)
 
-    def _move(self, origin: str, to: str, what: str, items: tuple[Item, ...], note: str, ships: int) -> OrderChoice:
+    def _move(self, origin: str, to: str, what: str, items: tuple[Item, ...], note: str, room: int) -> OrderChoice:
         """Ships that a line leaves out go along if its armies need them, so the room is that of all."""
         blank, tables = f"MOVE {{}} FROM {origin} TO {to}", self.tables
         spare = sum(tables.room(it.force) for it in self.turn.convoys if (it.origin, it.to) == (origin, to))
         cargo = {it.name: 1 for it in items if it.name in tables.cargo_kinds}
         dice = {it.name: tables.units[it.name].dice for it in items if it.name in tables.army_kinds}
         meters = (
-            Meter("Room on the ships", ships * tables.numbers.ship_capacity + spare, cargo),
+            Meter("Room on the ships", room + spare, cargo),
             Meter("Dice", items=dice),
         )
         move = OrderChoice(group="Move", subject=origin, text=blank.format(what), note=note, at=origin, to=to)

@@ -39,12 +39,12 @@ def choices(view: View, orders: Sequence[Order[Action]]) -> list[OrderChoice]:
     return _with_advice(view, orders, left, found)
 
 
-def purses(view: View, orders: Sequence[Order[Action]], foreseen: Forecast) -> list[Purse]:
-    done = {order.line: it for order, it in zip(orders, foreseen.outcomes, strict=True) if isinstance(it, OrderDone)}
+def purses(view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> list[Purse]:
+    done = {order.line: it for order, it in zip(orders, forecast.outcomes, strict=True) if isinstance(it, OrderDone)}
     prices = {line: it.gold for line, it in done.items() if it.gold}
     moves = {line: 1 for line, it in done.items() if it.path}
     return [
-        Purse("gold", foreseen.closing + foreseen.recruits, foreseen.closing, prices),
+        Purse("gold", forecast.closing + forecast.recruits, forecast.closing, prices),
         Purse("moves", view.moves, view.moves - len(moves)),
     ]
 

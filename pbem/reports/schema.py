@@ -18,15 +18,15 @@ def _descendants(kind: type[Event]) -> Iterator[type[Event]]:
 
 
 @cache
-def _event_kinds(view: type) -> dict[str, type[Event]]:
-    """A ruleset's events are those declared in the package that holds its view."""
-    package = view.__module__.rpartition(".")[0] or view.__module__
+def _event_kinds(module: str) -> dict[str, type[Event]]:
+    """A ruleset's events are those declared in the package that holds its view's module."""
+    package = module.rpartition(".")[0] or module
     return {kind.__name__: kind for kind in _descendants(Event) if f"{kind.__module__}.".startswith(f"{package}.")}
 
 
 def typed_events(view: Any, stored: Iterable[dict[str, Any]]) -> list[Event] | None:
     """None if the ruleset no longer has such events."""
-    kinds = _event_kinds(view.__class__)
+    kinds = _event_kinds(view.__module__)
     try:
         return [msgspec.convert(event, kinds[event["event"]], str_keys=True) for event in stored]
     except (KeyError, TypeError, msgspec.ValidationError):
@@ -35,7 +35,7 @@ def typed_events(view: Any, stored: Iterable[dict[str, Any]]) -> list[Event] | N
 
 def report_schema(ruleset: AnyRuleset) -> dict[str, Any]:
     view = type(Playtest(ruleset).view(None))
-    (of_view, *of_events), definitions = msgspec.json.schema_components([view, *_event_kinds(view).values()])
+    (of_view, *of_events), definitions = msgspec.json.schema_components([view, *_event_kinds(view.__module__).values()])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"The view and events in a report of {ruleset.title}",

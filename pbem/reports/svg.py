@@ -38,8 +38,9 @@ def _element(mark: Mark) -> str:
         # Its width is fixed, since the reader's font may be wider than the one that the layout measured.
         width = text_width(mark.text, mark.size) - 8
         place = f'x="{mark.at[0] + (0 if mark.align else 4):.0f}" y="{mark.at[1] + mark.size * 0.35:.0f}"'
-        size = f'font-size="{mark.size * (_TALLER if halo else 1):.1f}" textLength="{max(width, 1)}" lengthAdjust="spacingAndGlyphs"'
-        return f'<text {place} {size} fill="{mark.pen}"{halo}{anchor}>{escape(mark.text)}</text>'
+        size = f'font-size="{mark.size * (_TALLER if halo else 1):.1f}"'
+        fit = f'textLength="{max(width, 1)}" lengthAdjust="spacingAndGlyphs"'
+        return f'<text {place} {size} {fit} fill="{mark.pen}"{halo}{anchor}>{escape(mark.text)}</text>'
     if isinstance(mark, Box):
         x0, y0, x1, y1 = mark.corners
         size = f'width="{x1 - x0:.0f}" height="{y1 - y0:.0f}" rx="{mark.radius}"'

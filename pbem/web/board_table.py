@@ -125,8 +125,10 @@ def submit(seated: MySeat, visit: Member) -> Response:
             return _file(visit, seated)
         if action in ("nowait", "withdraw"):
             return visit.commit(amend)
-        if shown := {"trial": _trial, "answer": _answer}.get(action):
-            return again(**{action: shown(visit, seated)})
+        if action == "trial":
+            return again(trial=_trial(visit, seated))
+        if action == "answer":
+            return again(answer=_answer(visit, seated))
         return again(is_part=action == "refresh")
 
     return visit.attempt(act, again, seated.path)

@@ -62,7 +62,7 @@ def board(work: Work, seated: Seated) -> Iterator[dict[str, Any]]:
     terms, places = _terms(hosted, seat, drawn), list(_places(hosted, seat, drawn, last)) if drawn else []
     now = turn_names(seat.name, hosted.game.turn - 1, view, [], [], status)
     title, _, goal = str(hosted.templates.part(hosted.ruleset, "goal.j2", web=True, **now)).strip().partition("\n")
-    names = {
+    names: dict[str, Any] = {
         "places": places,
         "position": part(hosted, "report.j2", terms, **now),
         "headlines": part(hosted, "headlines.j2", terms, **last.latest.names | {"view": view}),

@@ -102,8 +102,9 @@ class Visit:
         usual = frame_names(self.host.service.config, self.viewer) | {"form": self.form, "notice": "", "trouble": ""}
         return self.host.service.templates().render(f"web/{template}.html.j2", **usual | names)
 
-    def page(self, template: str, here: str, /, status: int = 200, **names: Any) -> HTMLResponse:
-        """`here` is the address at which a GET gives this page."""
+    def page(self, template: str, here: str, /, **names: Any) -> HTMLResponse:
+        """`here` is the address at which a GET gives this page. `status` may be among the names."""
+        status = names.pop("status", 200)
         if key := self.request.query_params.get("done"):
             with self.host.service.read() as work:
                 names["notice"] = Markup(sent_forms.notice(work, key, self.viewer.address))
@@ -123,7 +124,7 @@ class Visit:
         """If this is a second copy of a form."""
         with self.host.service.read() as work:
             sent = sent_forms.find(work, self._key) if self["once"] else None
-            return sent and self._answer_of(sent)
+            return self._answer_of(sent) if sent else None
 
     def commit(self, action: Callable[[Work], Done]) -> Response:
         with self.host.service.write() as work:

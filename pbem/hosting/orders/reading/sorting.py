@@ -53,9 +53,8 @@ class _Sorter:
         at, request = 0, self.request
         while at < len(self.lines):
             self._number = at + 1
-            orders, errors, commands, queries = map(
-                len, (request.orders, request.errors, request.commands, request.queries)
-            )
+            orders, errors = len(request.orders), len(request.errors)
+            commands, queries = len(request.commands), len(request.queries)
             unread = len(request.chat) + len(request.strays)
             taken = self._take(at)
             gave = request.orders[orders:], request.errors[errors:], request.commands[commands:]
