@@ -133,8 +133,8 @@ def draw_table(board: Board, changed: Collection[str]) -> Markup:
         _drawn(layout.ground),
         f'<g fill="transparent">{"".join(_targets(board, grid))}</g>',
         *moves,
-        f'<g id="arrows" pointer-events="none"></g><g pointer-events="none">{_drawn(layout.things)}</g>',
         *marks,
+        f'<g id="arrows" pointer-events="none"></g><g pointer-events="none">{_drawn(layout.things)}</g>',
     ]
     return _svg(grid.width, grid.height, "".join(layers), ' role="group" aria-label="The map"')
 

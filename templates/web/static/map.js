@@ -5,6 +5,7 @@ import { buttons, folds, refill } from "./menu.js";
 import { openPicker } from "./picker.js";
 
 const READABLE = 0.53; // the scale at which a name has 12 pixels, and a place 44
+const MOST_LISTED = 8;
 let chosen = "";
 let opener = document.activeElement;
 
@@ -36,6 +37,7 @@ function showChosen() {
   one("#place-name").textContent = chosen;
   input("#places").value = chosen;
   const going = copyOf("going");
+  going.toggleAttribute("open", ends.length <= MOST_LISTED);
   for (const end of ends) {
     const button = copyOf("go", { place: end });
     button.onclick = () => goTo(end);

@@ -70,7 +70,7 @@ export function refill(holder, children) {
   const focused = holder.contains(document.activeElement) ? document.activeElement : null;
   const key = focused?.closest("details")?.dataset.key;
   holder.replaceChildren(...children);
-  for (const made of all("details", holder)) made.toggleAttribute("open", open.includes(made.dataset.key));
+  for (const made of all("details", holder)) if (open.includes(made.dataset.key)) made.setAttribute("open", "");
   if (!focused) return;
   const within = all("details", holder).find((made) => made.dataset.key === key) ?? holder;
   const controls = all("summary, button", within);
