@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from markupsafe import Markup
-
 from engine.ruleset import AnyRuleset
 from pbem.hosting.club import directory, standings
 from pbem.hosting.service import Work
 from pbem.publishing import rulebooks
 from pbem.publishing.frame import Viewer, frame_names, own_file, rulesets
-from pbem.publishing.game_pages import GamePages, closing_note, ending_of
+from pbem.publishing.game_pages import closing_note, ending_of, rulebook_of
 from pbem.reports import markdown
+from pbem.reports.results import for_a_page
 
 ON_THE_FRONT = {"forming": 8, "running": 6, "ended": 4}
 GAMES_ON_A_PAGE = 20
@@ -59,7 +58,10 @@ class ClubPages:
         return self._render(template, rows=rows, ties=ties, endings=endings, **names)
 
     def _front(self) -> str:
-        about, rows = Markup(markdown.to_html(self.work.config.club.about)), directory.newest(self.work, ON_THE_FRONT)
+        about, rows = (
+            for_a_page(markdown.to_html(self.work.config.club.about), ()),
+            directory.newest(self.work, ON_THE_FRONT),
+        )
         counts, first_pages, before = directory.counts(self.work), {}, 0
         for stage, count in counts.items():
             first_pages[stage], before = page_name("games", before // GAMES_ON_A_PAGE + 1), before + count
@@ -87,7 +89,7 @@ class ClubPages:
 
     def lobby(self, row: directory.Listed) -> str:
         """The first page of a game that has not started."""
-        return self._with_games("lobby", [row], rulebook=GamePages(row.hosted).rulebook)
+        return self._with_games("lobby", [row], rulebook=rulebook_of(row.hosted, "/"))
 
     def _fixed(self) -> dict[str, Callable[[], str | bytes]]:
         files: dict[str, Callable[[], str | bytes]] = {"index.html": self._front}

@@ -114,13 +114,23 @@ def closing_note(hosted: HostedGame) -> str:
     return "" if note == game.ending else note
 
 
+def _has_own_rules(hosted: HostedGame) -> bool:
+    return hosted.ruleset is not load_ruleset(hosted.game.ruleset)
+
+
+def rulebook_of(hosted: HostedGame, root: str) -> str:
+    """Its address on the site, with the game's own rules if it has any and is public."""
+    game = hosted.game
+    is_own = _has_own_rules(hosted) and not (game.private or game.practice)
+    return root + (f"{game.name}/rules.html" if is_own else f"rules-{game.ruleset}.html")
+
+
 class GamePages:
     """Nothing is rendered until a file is made, so one page can be served alone."""
 
     def __init__(self, hosted: HostedGame, viewer: Viewer | None = None) -> None:
         self.hosted, self.game, self.viewer = hosted, hosted.game, viewer
-        self.has_own_rules = hosted.ruleset is not load_ruleset(hosted.game.ruleset)
-        self.rulebook = "rules.html" if self.has_own_rules else f"../rules-{hosted.game.ruleset}.html"
+        self.rulebook = rulebook_of(hosted, "../")
         self.is_open = hosted.game.status == Status.ENDED and hosted.ruleset.opens_at_end
         every = select(Step).where(Step.game_id == self.game.id).options(defer(Step.state), defer(Step.events))  # type: ignore[arg-type]
         found = hosted.work.session.exec(every.order_by(col(Step.id))).all()
@@ -237,7 +247,7 @@ class GamePages:
         return self._render("rules", book=rulebooks.rulebook(self.hosted.templates, self.hosted.ruleset))
 
     def files(self) -> Iterator[File]:
-        if self.has_own_rules:
+        if _has_own_rules(self.hosted):
             yield File("rules.html", self._rules)
         if self.hosted.pace.is_story:
             yield File("index.html", self._story)

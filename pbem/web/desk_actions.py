@@ -18,9 +18,9 @@ from pbem.hosting.club import (
     settings,
     steering,
 )
-from pbem.hosting.hosted_game import GM, HostedGame
+from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import players
-from pbem.hosting.sending import conversations, press
+from pbem.hosting.sending import press
 from pbem.hosting.statuses import OPEN, Status
 from pbem.hosting.turns import deadlines, endings, pausing, reporting, rollback, running, striking
 from pbem.schedule import parse_day_or_moment
@@ -125,11 +125,7 @@ def change_settings(hosted: HostedGame, visit: Visit) -> Facts:
 
 
 def announce(hosted: HostedGame, visit: Visit) -> Facts:
-    """Or an answer to one seat."""
-    if visit["to"] in ("", conversations.ALL):
-        press.announce(hosted, visit.form.get("text", ""))
-    else:
-        press.send(hosted, hosted.seat(GM, gm=True), [hosted.seat(visit["to"])], visit.form.get("text", ""))
+    press.announce(hosted, visit.form.get("text", ""))
     return None
 
 

@@ -8,6 +8,7 @@ from pbem.errors import PbemError
 from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.sending import conversations
 from pbem.hosting.service import Work
+from pbem.publishing.game_pages import rulebook_of
 from pbem.schedule import spell_roughly
 from pbem.web import seat_frame
 from pbem.web.visit import stamp_of
@@ -31,7 +32,7 @@ def frame(hosted: HostedGame, is_live: bool = True) -> dict[str, Any]:
     return {
         "game": game,
         "ruleset": hosted.ruleset,
-        "rulebook": f"/rules-{game.ruleset}.html",
+        "rulebook": rulebook_of(hosted, "/"),
         "path": f"/gm/{game.name}",
         "pulse": is_live and f"/gm/{game.name}/pulse",
         "stamp": stamp(hosted),

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Response
 
@@ -11,6 +12,9 @@ from pbem.errors import PbemError
 from pbem.hosting.club import admission, games, seats, settings
 from pbem.hosting.hosted_game import GM, HostedGame
 from pbem.hosting.operations import desk
+from pbem.hosting.sending import conversations
+from pbem.hosting.sending.conversations import ALL
+from pbem.hosting.sending.press import announce, send
 from pbem.hosting.service import Work
 from pbem.hosting.turns import rollback
 from pbem.publishing.game_pages import ending_of
@@ -72,11 +76,14 @@ def _press_page(visit: Visit, name: str, to: str | None, before: int | None = No
         return hosted, hosted.seat(GM, gm=True)
 
     with visit.host.service.read() as work:
-        stamp = desk_frame.stamp(desk_frame.load(work, name))  # first, so that nothing can come between unnoticed
+        hosted = desk_frame.load(work, name)
+        stamp = desk_frame.stamp(hosted)  # first, so that nothing can come between unnoticed
+        to = to or desk.last_writer(hosted)
     names = press.conversation(visit, load, to, before)
     with visit.host.service.read() as work:
         names |= desk_frame.frame(desk_frame.load(work, name)) | {"stamp": stamp}
-        here = address_of(f"{names['path']}/press", to=names["partner"], before=before)
+        names |= {"press_path": f"{names['path']}/press", "keeps": f"desk/{names['game'].id}"}
+        here = address_of(names["press_path"], to=names["partner"], before=before)
         return visit.page("desk_press", here, **names | more)
 
 
@@ -93,6 +100,23 @@ def show_seat(visit: Member, game: str, name: str = "") -> Response:
 @router.get("/{game}/press")
 def show_press(visit: Member, game: str, to: str | None = None, before: Number | None = None) -> Response:
     return _press_page(visit, game, to, before)
+
+
+@router.post("/{game}/press")
+def answer(visit: Member, game: str, to: str = ALL) -> Response:
+    back = address_of(f"/gm/{quote(game)}/press", to=to)
+
+    def do(work: Work) -> Done:
+        hosted, text = desk_frame.load(work, game), visit.form.get("text", "")
+        if visit["verb"] == "read":
+            conversations.mark_read(work, hosted.seat(GM, gm=True), to, 0, visit.number("last") or 0)
+        elif to == ALL:
+            announce(hosted, text)
+        else:
+            send(hosted, hosted.seat(GM, gm=True), [hosted.seat(to)], text)
+        return Done(back)
+
+    return visit.act(do, partial(_press_page, visit, game, to), back)
 
 
 @router.get("/{game}/log")
@@ -122,16 +146,13 @@ def act(visit: Member, game: str, verb: str) -> Response:
         raise HTTPException(404, f"The desk can {', '.join(ACTIONS)}.")
     with visit.host.service.read() as work:
         path = f"/gm/{desk_frame.load(work, game).game.name}"
-    page, back = partial(_page, visit, game), path
-    if visit["to"]:
-        page, back = partial(_press_page, visit, game, visit["to"]), address_of(f"{path}/press", to=visit["to"])
-    elif visit["part"].startswith("seat-"):
-        page = partial(_seat_page, visit, game, visit["seat"])
+    is_of_a_seat = visit["part"].startswith("seat-")
+    page = partial(_seat_page, visit, game, visit["seat"]) if is_of_a_seat else partial(_page, visit, game)
 
     def do(work: Work) -> Done:
         hosted, mail = desk_frame.load(work, game), desk.last_mail(work)
         facts = {"verb": verb, "game": hosted.game, "it": ACTIONS[verb](hosted, visit) or {}}
-        location = "/gm/" if verb == "delete" else address_of(path, ran=hosted.game.turn) if verb == "run" else back
+        location = "/gm/" if verb == "delete" else address_of(path, ran=hosted.game.turn) if verb == "run" else path
         return Done(location, "desk_outcomes:of_a_game", facts | {"told": desk.told_since(work, mail)})
 
-    return visit.act(do, page, back)
+    return visit.act(do, page, path)

@@ -1,4 +1,4 @@
-"""Settling a moderated turn at the desk: its orders, the draft of its result, the dice, each seat's mail, and release."""
+"""Settling a moderated turn at the desk: its orders, its result's draft, the dice, each seat's mail, and release."""
 
 from functools import partial
 from typing import Any

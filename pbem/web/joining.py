@@ -16,6 +16,7 @@ from pbem.hosting.people.access import Asker, Place
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import UNFINISHED
 from pbem.publishing.frame import rulesets
+from pbem.publishing.game_pages import rulebook_of
 from pbem.reports.rulebook import options_of
 from pbem.rulesets import load_ruleset
 from pbem.schedule import zone_names
@@ -49,7 +50,7 @@ def _join_page(visit: Visit, name: str, **more: Any) -> Response:
         names = {
             "game": game,
             "ruleset": hosted.ruleset,
-            "rulebook": f"/rules-{game.ruleset}.html",
+            "rulebook": rulebook_of(hosted, "/"),
             "seats": [(seat, hosted.player_name(seat)) for seat in hosted.players],
             "has_room": seats.has_room(hosted),
             "wanted": seats.players_wanted(hosted),

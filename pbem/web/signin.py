@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -22,7 +22,7 @@ from pbem.web.visit import Anyone, Done, Member, Visit, address_of
 
 router = APIRouter()
 MY_GAMES = "/play/"
-_WANTED = "pbem-wanted"  # a cookie with the page that led to signing in, until a link is asked for
+_WANTED = "pbem-wanted"  # a cookie with the page that led to signing in, until a link has it
 _OWN_PAGE = re.compile(r"/(?:play|gm)/[\w%/.~-]{0,200}(?:\?[\w%=&.+*~-]{0,200})?", re.ASCII)
 
 
@@ -30,6 +30,10 @@ def _set_cookie(host: Host, response: Response, name: str, value: str, lasts: ti
     seconds, is_secure = int(lasts.total_seconds()), host.config.url.startswith("https:")
     response.set_cookie(name, value, max_age=seconds, secure=is_secure, httponly=True, samesite="lax")
     return response
+
+
+def _forget(host: Host, response: Response, name: str) -> Response:
+    return _set_cookie(host, response, name, "", timedelta())
 
 
 def send_to_sign_in(host: Host, request: Request) -> Response:
@@ -47,14 +51,13 @@ def _wanted(visit: Visit) -> str:
     return wanted if _OWN_PAGE.fullmatch(wanted) else ""
 
 
-def _form_page(visit: Visit, **names: object) -> Response:
-    is_new = "new" in visit.request.query_params or _wanted(visit).startswith(("/play/join", "/play/new"))
-    return visit.page("signin", "/signin", is_new=is_new, **names)  # type: ignore[arg-type]
+def _form_page(visit: Visit, **names: Any) -> Response:
+    return visit.page("signin", "/signin", is_wanted=_wanted(visit) not in ("", MY_GAMES), **names)
 
 
 @router.get("/signin")
-def ask_for_address(visit: Anyone) -> Response:
-    return RedirectResponse(MY_GAMES, 303) if visit.viewer.address else _form_page(visit)
+def ask_for_address(visit: Anyone, everywhere: str = "") -> Response:
+    return RedirectResponse(MY_GAMES, 303) if visit.viewer.address else _form_page(visit, has_left=bool(everywhere))
 
 
 @router.post("/signin")
@@ -68,7 +71,8 @@ def send_link(visit: Anyone) -> Response:
     if not (location := answer.headers.get("location")):
         return answer
     link = web_sessions.Link[location.rpartition("=")[2]]  # programs are promised a 200
-    return _set_cookie(visit.host, visit.page("signin", "/signin", link=link), _WANTED, "", timedelta())
+    page = visit.page("signin", "/signin", link=link)
+    return _forget(visit.host, page, _WANTED) if link is web_sessions.Link.READY else page
 
 
 def _spent(visit: Visit) -> Response:
@@ -106,15 +110,14 @@ def sign_in(token: str, visit: Anyone) -> Response:
             response = RedirectResponse(login.wanted if login.wanted and _may_open(work, login) else MY_GAMES, 303)
             if visit.viewer.address not in ("", login.address):  # the last person's drafts are kept there
                 response.headers["Clear-Site-Data"] = '"storage"'
-            return _set_cookie(host, response, cookie_name(host), cookie, web_sessions.SESSION_LASTS)
+            _set_cookie(host, response, cookie_name(host), cookie, web_sessions.SESSION_LASTS)
+            return _forget(host, response, _WANTED) if _WANTED in visit.request.cookies else response
     return _spent(visit)
 
 
 def _signed_out(host: Host, response: Response) -> Response:
     response.headers["Clear-Site-Data"] = '"storage"'  # drafts are kept there
-    for name in (cookie_name(host), _WANTED):
-        _set_cookie(host, response, name, "", timedelta())
-    return response
+    return _forget(host, _forget(host, response, cookie_name(host)), _WANTED)
 
 
 @router.post("/signout")
@@ -130,7 +133,7 @@ def sign_out(visit: Member, cookie: SignedIn) -> Response:
 def sign_out_everywhere(visit: Member) -> Response:
     def leave(work: Work) -> Done:
         credentials.sign_out_everywhere(visit.asker(work))
-        return Done("/signin")
+        return Done("/signin?everywhere=yes")
 
     return _signed_out(visit.host, visit.commit(leave))
 

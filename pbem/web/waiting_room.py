@@ -26,7 +26,7 @@ def page(visit: Visit, seated: Seated, /, before: int | None = None, **more: Any
             "seats": [(other, hosted.player_name(other)) for other in hosted.players],
             "due": due and hosted.spell(due.replace(second=0), seat),
             "starts_when_due": due and due < game.created_at + forming.LAPSES_AFTER,
-            "link": f"{visit.host.config.url}/{f'play/join?game={game.name}' if game.private else f'{game.name}/'}",
+            "link": visit.host.config.url + (f"/play/join?game={game.name}" if game.private else f"/{game.name}/"),
         }
         return visit.page("waiting_room", seated.path, **names)
 

@@ -29,7 +29,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.turns import reporting, running
 from pbem.process_pool import calm_garbage_collection
 from pbem.store.schema import Game, Inbox, Outbox, Report
-from tests.bench import stage, yardsticks
+from tests.bench import large_club, stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
@@ -184,6 +184,11 @@ def web():
             waits = [wait for check in checks for wait in check.result()]
     report("A check on the web, 20 a second, 95th pct", statistics.quantiles(waits, n=20)[-1], "s", "", 0.3)
     report("  the slowest receipt meanwhile", max(receipts), "s", "", 1)
+
+
+def pages():
+    for name, small, large in large_club.page_times():
+        report(f"With 500 games, {name}", large, "ms", "with 5", 2, small)
 
 
 def stream(world, mails):
@@ -357,6 +362,7 @@ def start_up():
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     calm_garbage_collection()  # as the daemon does; the yardsticks gain by it too
-    for measure in (resolve, turn, storage, house_rules, mail, latency, load, web, thousand, history, status, start_up):
+    of_turns, of_mail = (resolve, turn, storage, house_rules), (mail, latency, load)
+    for measure in (*of_turns, *of_mail, web, pages, thousand, history, status, start_up):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             measure()

@@ -1,5 +1,6 @@
 """Pages as a browser with no JavaScript uses them. It taps every button twice, and the second tap must do nothing."""
 
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
@@ -7,6 +8,11 @@ from sqlmodel import func, select
 
 from pbem.store.schema import Entry, Game, Outbox, Player
 from tests.support.web import Client
+
+
+class Form(NamedTuple):
+    address: str
+    values: dict
 
 
 def words(node):
@@ -44,8 +50,14 @@ class Page:
     def buttons(self):
         return [words(button) for button in self.html.css("main button")]
 
+    def _form(self, node):
+        return Form(urljoin(self.url, node.attributes.get("action") or ""), _filled(node))
+
+    def forms(self):
+        return list(map(self._form, self.html.css("form[method=post]")))
+
     def value(self, name):
-        return next(values[name] for values in map(_filled, self.html.css("form")) if name in values)
+        return next(form.values[name] for form in self.forms() if name in form.values)
 
     def open(self, path):
         return Page(self.web, self.client, self.client.get(path))
@@ -66,14 +78,13 @@ class Page:
         found = [pair for pair in pairs if words(pair[1]).startswith(name)]
         assert found, f"no button {name} in: {self.text}"
         (form, button), typed = found[0], (fields or {}) | more
-        values = _filled(form)
+        address, values = self._form(form)
         assert typed.keys() <= values.keys(), f"the form has only {list(values)}"
         values |= {field: "yes" if value is True else value for field, value in typed.items()}
         if "name" in button.attributes:
             values[button.attributes["name"]] = button.attributes["value"]
         files = [(field, file) for field, value in values.items() if isinstance(value, dict) for file in value.items()]
         data = {field: value for field, value in values.items() if not isinstance(value, dict | None)}
-        address = urljoin(self.url, form.attributes.get("action") or "")
         first, done = self.client.post(address, data=data, files=files), self._work_done()
         second = self.client.post(address, data=data, files=files)
         assert (second.status_code, second.url, self._work_done()) == (first.status_code, first.url, done)

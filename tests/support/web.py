@@ -38,10 +38,11 @@ class Client(requests.Session):
 
 
 class WebWorld(World):
-    def __init__(self, folder, url=None, **more):
+    def __init__(self, folder, url=None, settings="", **more):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        super().__init__(folder, f'[web]\nlisten = "127.0.0.1:{self.port}"\nurl = "{url or self.url}"', **more)
+        web = f'[web]\nlisten = "127.0.0.1:{self.port}"\nurl = "{url or self.url}"'
+        super().__init__(folder, f"{settings}\n{web}", **more)
 
     def exchange(self, *mails):
         with ThreadPoolExecutor(1) as elsewhere:  # Playwright has an event loop running in this thread

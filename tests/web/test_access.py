@@ -1,5 +1,8 @@
 """Signing in, and who may open what."""
 
+import importlib
+import pkgutil
+import re
 import socket
 import time
 from contextlib import closing
@@ -7,12 +10,21 @@ from datetime import timedelta
 
 import pytest
 
+import pbem.web
 from pbem.web.server import serving
 from tests.support.web import Client, WebWorld, served
 from tests.support.world import BUILD, GM, GURATI, LORTRAN, fresh, password_in, text_of, words_of
 
 API = "/api/games/nova/seats/Lortran"
 TABLE = "/play/nova/Lortran"
+
+
+def routes():
+    for module in pkgutil.iter_modules(pbem.web.__path__):
+        router = getattr(importlib.import_module(f"pbem.web.{module.name}"), "router", None)
+        for route in router.routes if router else ():
+            path = re.sub(r"\{.*?\}", "1", route.path.replace("{game}", "nova").replace("{seat}", "Lortran"))
+            yield from ((method, path) for method in route.methods)
 
 
 def test_a_link_is_spent_by_a_post_alone_once_and_within_half_an_hour(web):
@@ -45,6 +57,28 @@ def test_signing_in_leads_back_to_the_table_that_was_asked_for_and_never_to_anot
         assert client.post(web.link_for(LORTRAN), allow_redirects=False).headers["Location"] == reached
 
 
+def test_no_one_lands_on_the_page_that_the_last_person_wanted(web):
+    web.start()
+    for wanted in (TABLE, "/gm/nova"):
+        shared = Client(web.url)
+        shared.get(wanted)
+        shared.post("/signin", data={"address": GURATI})
+        assert shared.post(web.link_for(GURATI)).url == f"{web.url}/play/"
+        assert "pbem-wanted" not in shared.cookies
+
+
+def test_an_old_link_leads_to_my_games_and_a_slash_is_forgiven(web):
+    web.start()
+    client = Client(web.url)
+    client.post("/signin", data={"address": LORTRAN})
+    client.post(link := web.link_for(LORTRAN))
+    assert {client.request(method, link).url for method in ("GET", "POST")} == {f"{web.url}/play/"}
+    for typed, meant in {"/nova": "/nova/", "/Nova/": "/nova/", "/play": "/play/", f"{TABLE}/": TABLE}.items():
+        answer = client.get(typed)
+        assert (answer.status_code, answer.url) == (200, web.url + meant)
+    assert client.get("/none").status_code == 404
+
+
 def test_under_https_the_cookie_is_secure_and_a_report_links_with_no_credential(tmp_path):
     with served(tmp_path, url="https://games.example.org") as web:
         report = web.start().one(LORTRAN, "report")
@@ -71,19 +105,17 @@ def test_a_sign_in_ends_with_signing_out_the_seat_or_thirty_days(web):
 def test_no_route_opens_to_a_stranger_a_rival_or_another_site(web):
     web.start()
     stranger, rival, gm, owner = Client(web.url), web.signed_in(GURATI), web.signed_in(GM), web.signed_in(LORTRAN)
-    reads = [TABLE, f"{TABLE}/reports", f"{TABLE}/reports/1.svg", f"{TABLE}/press", f"{API}/report", f"{API}/sheet"]
-    posts = [f"{TABLE}{end}" for end in ("", "/outlook", "/odds", "/answer", "/trial", "/basis", "/press", "/post")]
-    for method, path in [
-        *(("GET", path) for path in reads),
-        *(("POST", path) for path in posts),
-        ("PUT", f"{API}/sheet"),
-    ]:
-        assert stranger.request(method, path, allow_redirects=False).status_code in (303, 401), path
-        assert {other.request(method, path).status_code for other in (rival, gm)} == {404}, path
-        if method != "GET":
-            for origin in ("https://evil.example", None):
-                assert owner.request(method, path, headers={"Origin": origin}).status_code == 403, path
-    assert [owner.get("/gm/").status_code, owner.post("/gm/nova/pause").status_code] == [403, 403]
+    guarded = [(method, path) for method, path in routes() if path.startswith(("/play", "/api", "/gm", "/signout"))]
+    assert len(guarded) > 40
+    for method, path in guarded:
+        answer = stranger.request(method, path, allow_redirects=False)
+        assert answer.status_code == 401 or answer.headers["Location"] == "/signin", path
+        if "Lortran" in path:
+            assert {other.request(method, path).status_code for other in (rival, gm)} == {404}, path
+        if is_the_desk := path.startswith("/gm"):
+            assert owner.request(method, path).status_code == 403, path
+        for origin in ("https://evil.example", None) if method != "GET" else ():
+            assert (gm if is_the_desk else owner).request(method, path, headers={"Origin": origin}).status_code == 403
     assert owner.get(f"{TABLE}/reports?number=2").status_code == 404  # Gurati's
     page = owner.get(TABLE)
     assert page.headers["Cache-Control"] == "no-store"
@@ -125,10 +157,10 @@ def test_a_body_past_the_limit_is_refused_unread(web, path):
 
 def test_the_archive_is_live_and_keeps_private_games_out(web):
     web.start()
-    web.start("--private", name="hidden")
+    web.start("--private", name="covert")
     client = Client(web.url)
-    assert "nova" in client.get("/").text and "hidden" not in client.get("/").text
-    absent = ("/hidden/index.html", "/nova/turn-1.html", "/nova/record.json", "/nova/turn-0-Lortran.html", "/%00/x")
+    assert "nova" in client.get("/").text and "covert" not in client.get("/").text
+    absent = ("/covert/index.html", "/nova/turn-1.html", "/nova/record.json", "/nova/turn-0-Lortran.html", "/%00/x")
     assert {client.get(path).status_code for path in absent} == {404}
     web.to_deadline()
     assert client.get("/nova/turn-1.svg").headers["Content-Type"] == "image/svg+xml"

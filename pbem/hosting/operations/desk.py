@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import String, cast
+from sqlalchemy import String, case, cast
 from sqlmodel import col, func, select
 
-from pbem.hosting.hosted_game import MISSES_BEFORE_CARETAKER, HostedGame
+from pbem.hosting.hosted_game import GM, MISSES_BEFORE_CARETAKER, HostedGame
 from pbem.hosting.people import players
 from pbem.hosting.service import Work
 from pbem.hosting.statuses import OPEN, SETTLING, Status
-from pbem.store.schema import Entry, FiledSheet, Game, Outbox, Player, PlayerAddress, Seat, Tenure
+from pbem.store.schema import Entry, FiledSheet, Game, Message, Outbox, Player, PlayerAddress, Seat, Tenure
 
 
 class SeatRow(NamedTuple):
@@ -79,8 +79,15 @@ def log(hosted: HostedGame, start: int, most: int) -> Sequence[Entry]:
     return hosted.work.session.exec(entries.offset(start).limit(most)).all()
 
 
+def last_writer(hosted: HostedGame) -> str | None:
+    """The seat whose press to the GM has waited longest, or else the one that wrote last."""
+    to_the_gm = select(Message.sender).where(Message.seat_id == hosted.seat(GM, gm=True).id, Message.sender != GM)
+    order = col(Message.is_read), case((col(Message.is_read), -col(Message.id)), else_=col(Message.id))
+    return hosted.work.session.exec(to_the_gm.order_by(*order).limit(1)).first()
+
+
 def seats_of(work: Work, player: Player, gm: str, most: int) -> list[tuple[str, str, bool]]:
-    """Their latest, each with its game and whether they have left it. None is of an anonymous game that the GM plays."""
+    """Their latest, each with its game and whether they have left it. None is of an anonymous game the GM is in."""
     own = players.find(work, gm)
     played = select(Seat.game_id).where(Seat.player_id == (own.id if own else 0), Seat.role == "player")
     is_hidden = col(Game.anonymous) & (col(Game.status) != Status.ENDED) & col(Game.id).in_(played)
