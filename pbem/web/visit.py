@@ -145,7 +145,7 @@ class Visit:
 
     def confirmation(self, question: Question, back: str, action: str) -> Response:
         words = _words(self.host.service.templates(), "questions", question.name, question.facts)
-        return self.page("confirm", back, question=words, action=action)
+        return self.page("confirm", back, question=words, action=action, back=back)
 
     def attempt(self, action: Callable[[], Response], page: Callable[..., Response], back: str) -> Response:
         """A refusal is shown on `page`, with all that was typed. No to a question leads `back`."""
