@@ -21,8 +21,9 @@ def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: 
     """`picture` is the address of its map, and `folder` that of its files."""
     told, templates, ruleset = history.telling_of(hosted, report), hosted.templates, hosted.ruleset
     drawn, board = map_frame(hosted, picture) if picture else None, ruleset.board(told.view)
+    files = blobs.files_of(report.files)
     if told.events is None:
-        return mailed_body(report.html, drawn)
+        return for_a_page(mailed_body(report.html, drawn), files, folder)
     terms = terms.besides(site.name for site in (board.sites if board else ()))
     data, over = msgspec.json.decode(report.data), told.status if isinstance(told.status, GameOver) else None
     parts = {
@@ -42,4 +43,4 @@ def report_html(hosted: HostedGame, report: Report, picture: str | None, terms: 
         seal=data["seal"],
         has_standing_orders=not ruleset.is_moderated,
     )
-    return for_a_page(page, blobs.files_of(report.files), folder)
+    return for_a_page(page, files, folder)

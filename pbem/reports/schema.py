@@ -8,6 +8,7 @@ import msgspec
 
 from engine.events import Event
 from engine.playtest import Playtest
+from engine.results import Told
 from engine.ruleset import AnyRuleset
 
 
@@ -26,7 +27,7 @@ def _event_kinds(module: str) -> dict[str, type[Event]]:
 
 def typed_events(view: Any, stored: Iterable[dict[str, Any]]) -> list[Event] | None:
     """None if the ruleset no longer has such events."""
-    kinds = _event_kinds(view.__module__)
+    kinds = {Told.__name__: Told} | _event_kinds(view.__module__)
     try:
         return [msgspec.convert(event, kinds[event["event"]], str_keys=True) for event in stored]
     except (KeyError, TypeError, msgspec.ValidationError):

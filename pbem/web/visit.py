@@ -192,13 +192,14 @@ async def _read_uploads(request: Request) -> list[Upload]:
 
 
 async def read_form(request: Request) -> dict[str, str]:
-    """A file is given as its text, with its name under the field's own name and "-name"."""
+    """A file's name is under its field's name and "-name". One in a field called "file-..." is given as text."""
     if request.method != "POST":
         return {}
     fields = {}
     for name, value in (await _parsed(request)).items():
         if isinstance(value, UploadFile):
-            fields[f"{name}-name"], value = value.filename or "", decode(await _content(value))
+            fields[f"{name}-name"] = value.filename or ""
+            value = decode(await _content(value)) if name.startswith("file-") else ""
         fields[name] = value.replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode()
     return fields
 

@@ -48,6 +48,10 @@ class WebWorld(World):
         with ThreadPoolExecutor(1) as elsewhere:  # Playwright has an event loop running in this thread
             return elsewhere.submit(super().exchange, *mails).result()
 
+    def run(self, command):
+        with ThreadPoolExecutor(1) as elsewhere:
+            return elsewhere.submit(super().run, command).result()
+
     def link_in(self, mail):
         return re.search(r"/signin/\S+", text_of(mail))[0]
 

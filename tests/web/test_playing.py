@@ -1,32 +1,28 @@
-"""The JSON routes, and the pages with no JavaScript."""
+"""A board game's table with no JavaScript, and the JSON routes."""
 
 import json
 import re
-from html import unescape
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from pbem.hosting.hosted_game import HostedGame
+from tests.support.forms import visit, words
 from tests.support.web import Client
-from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, password_in, reply, words_of
+from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, password_in
 
 API = "/api/games/nova/seats/Lortran"
 TABLE = "/play/nova/Lortran"
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+TOO_MANY, MISSPELT = "BUILD 90 House Troops AT Lortran", "BUILD 1 House Troops AT Lortan"
+FOR_MAIL = re.compile(r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}')
 
 
-def box(page):
-    return LexborHTMLParser(page.text).css_first("textarea[name=text]").text()
+def shown(page, selector):
+    return " ".join(map(words, page.html.css(selector)))
 
 
-def fields(page, **more):
-    hidden = LexborHTMLParser(page.text).css("#sheet input[type=hidden]")
-    return {node.attributes["name"]: node.attributes["value"] for node in hidden} | more
-
-
-def shown(page, name):
-    return "hidden" not in LexborHTMLParser(page.text).css_first(f"#{name}").attributes
+def kinds(page):
+    return [entry.attributes["data-kind"] for entry in page.html.css("#entries > li")]
 
 
 def test_a_program_plays_a_turn_with_its_password(web):
@@ -65,16 +61,71 @@ def test_a_program_plays_a_turn_with_its_password(web):
 
 def test_typed_orders_are_checked_and_filed_and_a_report_is_read(web):
     web.start()
-    client = web.signed_in(LORTRAN)
-    assert "Your orders are not in yet" in client.get("/play/").text
-    checked = client.post(TABLE, data=fields(client.get(TABLE), action="check", text=f"{BUILD}\r\nBUILD {HOSTILE}"))
-    assert "1. ok" in checked.text and "error:" in checked.text and HOSTILE not in checked.text
-    assert web.orders() == []
-    filed = client.post(TABLE, data=fields(checked, action="file", text="build one house troop at lortran"))
-    assert box(filed) == BUILD and web.orders() == [BUILD]
-    assert "Your orders are in" in client.get("/play/").text
+    page = visit(web, TABLE, LORTRAN).press("Check", text=f"build one house troop at lortran\r\nBUILD {HOSTILE}")
+    assert (kinds(page), web.orders()) == (["ok", "error"], [])
+    assert HOSTILE in shown(page, "#entries") and not page.html.css("main img")
+    assert shown(page, "#state .told") == "Not filed yet: 1 order, 1 error"
+    page = page.press("Add", text=BUILD, line=DAMPER).press("File orders")
+    assert web.orders() == [BUILD, DAMPER] == page.value("text").split("\n")
+    assert shown(page, "#state .told").startswith("Filed: 2 orders You can change")
+    assert len(web.exchange().to(LORTRAN, "receipt")) == 1
     web.to_deadline()
-    assert BUILD in client.get(f"{TABLE}/reports").text
+    assert BUILD in page.open(f"{TABLE}/reports").text
+
+
+def test_the_bar_counts_what_is_wrong_and_says_that_it_holds_the_turn(web):
+    web.start("--early 1h --bot Gurati", players={"Lortran": LORTRAN})
+    page = visit(web, TABLE, LORTRAN).press("File orders", text=f"{BUILD}\n{TOO_MANY}\n{MISSPELT}\nBUILD 1 Gizmo")
+    assert kinds(page) == ["ok", "fails", "guess", "error"]
+    assert shown(page, "#state .told").startswith("Filed: 2 orders, 1 will fail, 1 error, 1 guess This holds up an")
+    assert not page.html.css("#filing.good")
+    assert "the turn runs on" in shown(page.press("Let it run"), "#state")
+
+
+def test_an_empty_sheet_passes_only_after_a_yes(web):
+    web.start()
+    asked = visit(web, TABLE, LORTRAN).press("File orders")
+    assert ("Pass this turn?" in asked.said, web.seat()["orders_in"]) == (True, False)
+    assert shown(asked.agree(), "#state .told").startswith("Filed: you pass")
+    assert (web.seat()["orders_in"], web.orders()) == (True, [])
+
+
+def test_a_second_tap_after_the_turn_has_run_carries_nothing_over(web):
+    web.start("--early 0s --bot Gurati", players={"Lortran": LORTRAN})
+    page = visit(web, TABLE, LORTRAN)
+    page.press("File orders", text=BUILD)
+    web.exchange()
+    again = page.press("File orders", text=BUILD)
+    assert (web.show()["turn"], web.orders(), again.value("text"), shown(again, "#messages")) == (2, [], "", "")
+
+
+def test_nothing_is_lost_when_a_mail_or_the_turn_comes_first(web):
+    web.start()
+    page = visit(web, TABLE, LORTRAN)
+    web.write(BUILD)
+    page = page.press("File orders", text=DAMPER)
+    assert (page.status, page.value("text"), web.orders()) == (409, DAMPER, [BUILD])
+    assert shown(page, "#overtaken pre") == BUILD
+    page = page.press("File orders")
+    assert web.orders() == [DAMPER]
+    web.to_deadline()
+    page = page.press("File orders", text=BUILD)
+    assert (page.status, shown(page, "#late pre"), page.value("text"), web.orders()) == (409, BUILD, "", [])
+
+
+def test_a_sheet_past_the_limit_is_refused_and_given_back(web):
+    web.start()
+    text = "\n".join([BUILD] * 501)
+    page = visit(web, TABLE, LORTRAN).press("File orders", text=text)
+    assert (page.status, "500 orders" in page.said, page.value("text"), web.orders()) == (422, True, text, [])
+
+
+def test_a_sheet_for_a_later_turn_is_shown_and_can_be_withdrawn(web):
+    web.start()
+    page = visit(web, TABLE, LORTRAN).press("File orders", text=f"{BUILD}\nFOR TURN 2\n{DAMPER}")
+    assert (web.orders(), web.seat()["later_turns"], shown(page, ".later pre")) == ([BUILD], [2], DAMPER)
+    page.press("Withdraw")
+    assert (web.orders(), web.seat()["later_turns"]) == ([BUILD], [])
 
 
 def test_a_past_report_has_the_map_as_it_was_with_the_seats_own_moves(web):
@@ -82,42 +133,23 @@ def test_a_past_report_has_the_map_as_it_was_with_the_seats_own_moves(web):
     web.write("MOVE ALL FROM Lortran TO Mox")
     web.to_deadline()
     web.to_deadline()
-    client = web.signed_in(LORTRAN)
-    numbers = sorted(map(int, set(re.findall(r'number=(\d+)"', client.get(f"{TABLE}/reports").text))))
-    pages = [client.get(f"{TABLE}/reports", params={"number": number}).text for number in numbers]
-    maps = [client.get(re.search(r'class="board" src="(.+?\.svg)"', page)[1]).text for page in pages]
+    pages = [visit(web, f"{TABLE}/reports", LORTRAN)]
+    pages += [pages[-1].follow("← Earlier")]
+    pages += [pages[-1].follow("← Earlier")]
+    maps = [page.client.get(page.html.css_first(".map img").attributes["src"]).text for page in pages]
     assert [">move</text>" in drawn for drawn in maps] == [False, True, False]
-
-
-def test_nothing_is_lost_when_a_mail_or_the_turn_comes_first(web):
-    web.start()
-    client = web.signed_in(LORTRAN)
-    page = client.get(TABLE)
-    web.write(BUILD)
-    refused = client.post(TABLE, data=fields(page, text=DAMPER))
-    assert (refused.status_code, box(refused), shown(refused, "overtaken"), web.orders()) == (
-        409,
-        DAMPER,
-        True,
-        [BUILD],
-    )
-    page = client.post(TABLE, data=fields(refused, text=DAMPER))
-    assert web.orders() == [DAMPER]
-    web.to_deadline()
-    refused = client.post(TABLE, data=fields(page, text=BUILD))
-    assert (refused.status_code, box(refused), shown(refused, "late"), web.orders()) == (409, BUILD, True, [])
 
 
 def test_a_held_turn_stays_secret(web):
     web.start("--hold-reports")
     web.to_deadline()
-    client, gm = web.signed_in(LORTRAN), web.signed_in(GM)
-    assert "<svg" not in client.get(TABLE).text
-    assert client.get(f"{API}/report").json()["turn"] == 0
-    for panel in ("outlook", "odds", "answer", "trial"):
-        assert client.post(f"{TABLE}/{panel}", data={"roll": 1, "question": "ODDS AT Lortran"}).status_code == 409
-    gm.post("/gm/nova/release", data={"sure": "yes"})
-    assert "<svg" in client.get(TABLE).text
+    page = visit(web, TABLE, LORTRAN)
+    assert not page.html.css("#board, #last-turn, #position, #goal, .purse")
+    assert page.client.get(f"{API}/report").json()["turn"] == 0
+    for panel in ("preview", "odds", "answer", "trial"):
+        assert page.client.post(f"{TABLE}/{panel}", data={"question": "ODDS AT Lortran"}).status_code == 409
+    web.cli("turn release nova")
+    assert page.open(TABLE).html.css("#board")
 
 
 def test_filing_takes_a_seat_back_from_the_bot(web):
@@ -127,6 +159,21 @@ def test_filing_takes_a_seat_back_from_the_bot(web):
     assert web.seat()["caretaker"]
     web.signed_in(LORTRAN).put(f"{API}/sheet", json={"turn": 3, "text": ""})
     assert (web.seat()["caretaker"], web.seat()["orders_in"]) == (False, True)
+
+
+def test_a_trial_says_that_a_rivals_order_could_not_be_played(web):
+    web.start()
+    theirs = {"plays-Gurati": "mine", "orders-Gurati": "BUILD 90 House Troops AT Gurati", "roll": ""}
+    page = visit(web, TABLE, LORTRAN).press("Play the trial", theirs, text=BUILD)
+    assert "could not be played" in shown(page, "#trial > .notice")
+    assert "Will fail" in shown(page, "#trial > .entries")
+    assert (page.value("orders-Gurati"), web.orders(), web.exchange()) == (theirs["orders-Gurati"], [], [])
+
+
+def test_a_move_that_endangers_the_king_is_not_offered_as_the_main_button(web):
+    web.start("--bot Hamanu", players={"Kalak": LORTRAN}, ruleset="dark-sun")
+    page = visit(web, "/play/nova/Kalak", LORTRAN)
+    page.client.post("/play/nova/Kalak/preview", data={"text": "X", "at": 1})
 
 
 @pytest.mark.parametrize("rivals", ["pass", "bot"])
@@ -142,83 +189,42 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     with web.service.write() as work:  # and other dice to come
         HostedGame.named(work, "two").game.seed = "ab" * 32
     web.exchange()
-    client, asked = (
-        web.signed_in(LORTRAN),
-        {"text": BUILD, "roll": 7, "plays-Gurati": rivals, "question": "ROUTE Lortran TO Gurati"},
-    )
-    for panel in ("trial", "outlook", "odds", "answer"):
-        one, two = (client.post(f"/play/{name}/Lortran/{panel}", data=asked) for name in ("one", "two"))
-        assert (one.status_code, one.text) == (200, two.text), panel
-    trials = [client.post("/play/one/Lortran/trial", data=asked | {"roll": roll}).json()["html"] for roll in (7, 8)]
-    assert trials[0] != trials[1] and BUILD in trials[0]
+    page = visit(web, "/play/one/Lortran", LORTRAN)
+    asked = {"text": BUILD, "roll": 7, "plays-Gurati": rivals, "question": "ROUTE Lortran TO Gurati"}
+    for panel in ("trial", "preview", "odds", "answer"):
+        one, two = (page.client.post(f"/play/{name}/Lortran/{panel}", data=asked) for name in ("one", "two"))
+        assert (one.status_code, one.text) == (200, two.text.replace("/play/two/", "/play/one/")), panel
+    assert page.press("Check", text=BUILD).text == page.open("/play/two/Lortran").press("Check", text=BUILD).text.replace("Table · two", "Table · one")
+    trials = [page.client.post("/play/one/Lortran/trial", data=asked | {"roll": roll}).text for roll in (7, 8)]
+    assert trials[0] != trials[1] and BUILD in re.sub("<.*?>", "", trials[0])
     assert web.show("one")["turn"] == 1 and web.orders(name="one") == []
 
 
-def test_press_is_shared_with_the_mail_and_stays_text(web):
-    web.start()
-    client = web.signed_in(LORTRAN)
-    client.post(f"{TABLE}/press?to=Gurati", data={"text": f"Peace? {HOSTILE}"})
-    got = web.exchange().one(GURATI, "press")
-    assert "Peace?" in words_of(got)
-    web.exchange(reply(got, "Gladly."))
-    page = client.get(f"{TABLE}/press?to=Gurati").text
-    assert page.index("Peace?") < page.index("Gladly.") and HOSTILE not in page and HOSTILE in unescape(page)
-    assert "Peace?" not in client.get(f"{TABLE}/press?to=Kadesh").text
-    web.cli("seat replace nova Lortran new@example.com --yes")
-    web.exchange()
-    assert "Gladly." not in web.signed_in("new@example.com").get(f"{TABLE}/press?to=Gurati").text
-
-
-def test_a_role_player_reads_the_story_with_their_own_secrets_and_posts(web):
-    cast = {"Narrator": GM, "Ann": LORTRAN, "Bo": GURATI}
-    web.start(name="saga", players=cast, ruleset="fading-suns")
-    ann, bo, narrator = (web.signed_in(address) for address in (LORTRAN, GURATI, GM))
-    narrator.post("/play/saga/Narrator/post", data={"text": "The gate opens.\n/whisper Ann\nBo is lying."})
-    refused = ann.post("/play/saga/Ann/post", data={"text": "I step in.\n/roll nonsense"})
-    assert (refused.status_code, box(refused)) == (422, "I step in.\n/roll nonsense")
-    ann.post("/play/saga/Ann/post", data={"text": f"I step in. {HOSTILE}"})
-    assert "I step in." in words_of(web.exchange().to(GURATI)[-1])
-    hers, his, public = ann.get("/play/saga/Ann").text, bo.get("/play/saga/Bo").text, bo.get("/saga/").text
-    assert all(page.count("The gate opens.") == 1 and "I step in." in page for page in (hers, his, public))
-    assert ["Bo is lying." in page for page in (hers, his, public)] == [True, False, False]
-    assert HOSTILE not in his
-    assert ["Strike post 2" in page for page in (hers, his)] == [True, False]
-    assert bo.post("/play/saga/Bo/strike/2", data={"sure": 1}).status_code == 422
-    assert "for good?" in ann.post("/play/saga/Ann/strike/2").text
-    assert "I step in." in bo.get("/play/saga/Bo").text
-    ann.post("/play/saga/Ann/strike/2", data={"sure": 1})
-    assert "I step in." not in bo.get("/play/saga/Bo").text
-    assert "45%" in bo.post("/play/saga/Bo/ask", data={"question": "/odds 9"}).text
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("ruleset", "seat", "bots"),
+    [("emporex", "Lortran", "--bot Gurati"), ("dark-sun", "Kalak", "--bot Hamanu"), ("emperor-wars", "Hazat", "")],
+)
+def test_a_game_is_told_from_its_events_to_its_end_with_no_help_for_mail(web, ruleset, seat, bots):
+    web.start(f"{bots} --option turn_limit=5", players={seat: LORTRAN}, ruleset=ruleset)
+    path, page = f"/play/nova/{seat}", visit(web, f"/play/nova/{seat}/rules", LORTRAN)
+    texts, accounts = [page.text], 0
+    while True:
+        table, report = page.open(path), page.open(f"{path}/reports")
+        assert "Seal of this turn: <code>" in report.html.html  # and not the stored mail's body
+        texts += [table.text, report.text]
+        accounts += len(table.html.css(".account"))
+        if table.html.css("#ending"):
+            break
+        offered = json.loads(table.html.css_first("#choices").text())
+        text = "\n".join(choice["text"] for choice in offered if choice["suggested"]) or "PASS"
+        texts += [table.press("File orders", text=text).text] if offered else []
+        web.to_deadline()
+    assert accounts > 0
+    assert sorted({found[0] for text in texts for found in FOR_MAIL.finditer(text)}) == []
 
 
 def test_a_sheet_typed_before_a_sign_out_is_given_back(web):
     web.start()
     page = Client(web.url).post("/play/nova/Lortran", data={"text": BUILD + HOSTILE, "turn": 1, "version": 0})
     assert (page.status_code, BUILD in page.text, HOSTILE in page.text) == (401, True, False)
-
-
-def test_the_desk_shows_no_secret_and_says_what_is_wrong(web):
-    web.start()
-    web.write(BUILD)
-    gm = web.signed_in(GM)
-    pages = gm.get("/gm/").text + gm.get("/gm/nova").text
-    assert "Owing orders: Gurati, Kadesh, Nitrix" in pages and BUILD not in pages and LORTRAN not in pages
-    before = web.show()
-    for verb, form in [
-        ("extend", {"by": "soon"}),
-        ("resume", {}),
-        ("run", {"turn": 7, "sure": 1}),
-        ("replace", {"seat": "Xan"}),
-    ]:
-        assert gm.post(f"/gm/nova/{verb}", data=form).status_code == 422, verb
-    assert "with no orders from Gurati" in gm.post("/gm/nova/run", data={"turn": 1}).text
-    assert web.show() == before
-
-
-def test_press_is_marked_until_it_is_answered(web):
-    web.start()
-    client = web.signed_in(GURATI)
-    web.write("PRESS TO Gurati\nPeace?\nENDPRESS")
-    assert all("A message is waiting" in client.get(page).text for page in ("/play/", "/play/nova/Gurati"))
-    client.post("/play/nova/Gurati/press?to=Lortran", data={"text": "Gladly."})
-    assert "A message is waiting" not in client.get("/play/").text

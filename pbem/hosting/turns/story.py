@@ -51,7 +51,7 @@ def _parts(hosted: HostedGame, told: history.Telling) -> Iterator[Part]:
         source = str(hosted.templates.part(hosted.ruleset, "report.j2", web=True, **names))
         if is_struck and not mailing.reply_starts:
             source = striking.without_words(hosted, source)
-        yield Part(source, audience != EVERYONE, mailing.reply_starts)
+        yield Part(source, audience != EVERYONE, "" if audience == (told.seat,) else mailing.reply_starts)
 
 
 def page(hosted: HostedGame, seat: Seat, before: int | None = None) -> Page:

@@ -61,4 +61,5 @@ on("input", "[data-keep]", keepFields);
 addEventListener("storage", ({ key }) => {
   for (const holder of all("[data-keep]")) if (holder.dataset.keep === key) restoreFields(holder);
 });
-for (const holder of all("[data-keep]")) restoreFields(holder);
+// What was typed before this script came is newer than what was kept.
+for (const holder of all("[data-keep]")) (fieldsOf(holder).some(isEdited) ? keepFields : restoreFields)(holder);
