@@ -87,7 +87,7 @@ def _page(visit: Visit, name: str, reader: str, asked: str, **more: Any) -> Resp
             "part_files": _with_addresses(hosted, part.files),
             "fates": fates,
             "was": _words_stamp(part),
-            "was_course": stamp_of(result.label, fates),
+            "was_course": visit["was_course"] or stamp_of(result.label, fates),
         }
         if visit["was"] not in ("", names["was"]):
             names["theirs"] = part.text

@@ -37,6 +37,8 @@ class WebServer:
             socket.create_server(web.endpoint, family=family) as listener,
             closing(Workers(self.service, most=KEPT_IDLE)) as workers,
         ):
+            # asyncio leaves this to the maker of such a socket. Without it a page's body waits 40 ms for its headers.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             anyio.to_thread.current_default_thread_limiter().total_tokens = MOST_CONNECTIONS
             # No access log, since a sign-in link's path is a secret.
             config = uvicorn.Config(

@@ -6,10 +6,12 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from sqlmodel import delete
+
 from pbem.hosting.club import games
 from pbem.hosting.people import players
 from pbem.hosting.turns import endings
-from pbem.store.schema import Attendance
+from pbem.store.schema import Attendance, Outbox
 from tests.bench import stage
 from tests.support.web import Client, served
 from tests.support.world import GM, PLAYERS
@@ -40,7 +42,7 @@ def fill(world, how_many):
                 )
             if number % 5 > 2:
                 endings.end(hosted, winners=["Gurati"])
-    world.exchange()
+        work.session.exec(delete(Outbox))
 
 
 def page_times(laps=21):

@@ -147,7 +147,7 @@ def test_a_draw_and_a_resignation_ask_first_and_a_standby_takes_over(web):
     question = visit(web, SEAT, LORTRAN).press("Resign")
     assert web.seat()["address"] == LORTRAN
     assert question.agree().said == "You have resigned from nova."
-    assert "TAKEOVER" in words_of(web.exchange().one(FLO))
+    assert "A seat is free" in words_of(web.exchange().one(FLO))
     table = flo.open("/").follow("Take over Lortran").press("Take over Lortran")
     assert table.said == "You have taken over Lortran in nova."
     assert table.follow("Seat").press("Vote for a draw").agree().said == "You vote for a draw."
