@@ -25,7 +25,7 @@ PAGES = {
 
 
 def fill(world, how_many):
-    """Of each five games one is forming, two are at turn 15 and two have ended. Each has four people of its own."""
+    """Of each five games one is forming, two are running and two have ended. Each has four people of its own."""
     with world.service.write() as work:
         for number in range(how_many):
             people = [f"person{4 * number + place}@example.com" for place in range(4)]
@@ -33,7 +33,9 @@ def fill(world, how_many):
                 players.ensure(work, address).name = address.partition("@")[0].title()
             seats = list(zip(PLAYERS, people, strict=True))[: 4 if number % 5 else 2]
             hosted = games.create(work, games.Plan(f"g{number}", "emporex", seats, league="winter" * (number % 2)))
-            if number % 5:
+            if number == 1:  # its table needs a report
+                games.start(hosted)
+            elif number % 5:
                 stage.plant(hosted, number)
                 work.session.add_all(
                     Attendance(player_id=seat.player_id, game_id=seat.game_id, turn=turn, in_time=turn % 7 > 0)
