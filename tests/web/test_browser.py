@@ -1,252 +1,218 @@
 """Whole jobs in Chromium, on a phone's screen."""
 
-import re
-from contextlib import closing
-from datetime import timedelta
+import json
 from functools import partial
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, reply, words_of
+from tests.support.browser import assert_accessible, settle, sign_in
+from tests.support.moderated import ARMY, opened
+from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN
 
-GAMES = [("emporex", "Lortran", ["Gurati"]), ("dark-sun", "Kalak", ["Hamanu"])]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=chromium)) as launched:
-        yield launched
+pytestmark = pytest.mark.slow
+TABLE = "/play/nova/Lortran"
 
 
-@pytest.fixture
-def page(browser, web):
-    faults = []
-    with closing(
-        browser.new_context(viewport={"width": 375, "height": 700}, has_touch=True, base_url=web.url)
-    ) as phone:
-        page = phone.new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", faults.append)
-        page.on(
-            "console", lambda said: said.type == "error" and "status of 4" not in said.text and faults.append(said.text)
-        )
-        page.on("request", lambda asked: asked.url.startswith(web.url) or faults.append(asked.url))
-        yield page
-        page.wait_for_load_state()  # until its style sheet has come, a page is as wide as its tables
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert faults == []
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
 
 
-def sign_in(page, web, address=LORTRAN):
-    page.goto("/play/")
-    page.get_by_label("The address").fill(address)
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("a link is on its way")
-    page.goto(web.link_for(address))
-    page.get_by_role("button", name="Sign in").tap()
-    expect(page.get_by_role("heading")).to_have_text("My games")
+def expect_texts(page, selector, texts):
+    """Those that can be seen."""
+    expect(page.locator(f"{selector}:visible")).to_have_text(texts)
 
 
-def settle(page):
-    expect(page.locator("#sheet")).to_have_attribute("aria-busy", "false")
+def expect_state(page, words):
+    expect(page.locator("#state p:visible")).to_contain_text(words)
 
 
-def sit_down(page, web, ruleset="emporex", seat="Lortran", bots=("Gurati",)):
-    """Gives the ruleset's choices."""
-    web.start(" ".join(f"--bot {bot}" for bot in bots), players={seat: LORTRAN}, ruleset=ruleset)
+def sit_down(page, web, ruleset="emporex", seat="Lortran", flags="--bot Gurati"):
+    """Gives a move that the table offers."""
+    web.start(flags, players={seat: LORTRAN}, ruleset=ruleset)
     for _ in range(2 if ruleset == "dark-sun" else 0):  # until the seat has drawn a Move card
         web.to_deadline()
     sign_in(page, web)
-    with page.expect_response("**/outlook") as outlook:
-        page.get_by_role("link", name=f"nova, as {seat}").tap()
+    page.goto(f"/play/nova/{seat}")
     settle(page)
-    return outlook.value.json()["choices"]
+    return next(choice for choice in json.loads(page.locator("#choices").text_content()) if choice["to"])
 
 
-def tab_to(page, control):
-    for _ in range(300):
+def type_orders(page, *orders):
+    for order in orders:
+        page.get_by_label("Type an order").fill(order)
+        page.keyboard.press("Enter")
+    settle(page)
+
+
+def tap_place(page, name):
+    page.locator(f".place[data-place='{name}'] circle").tap(force=True)  # targets overlap, and the script picks
+
+
+def enter(page, control):
+    expect(control).to_be_visible()
+    for _ in range(100):
         if control.evaluate("control => control === document.activeElement"):
-            return
+            return page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     raise AssertionError(f"the keyboard does not reach {control}")
 
 
-def enter(page, control):
-    tab_to(page, control)
-    page.keyboard.press("Enter")
-
-
-def finish_turn(page, web, seat, press):
-    """Add a suggested order, file the sheet, and be shown the report."""
-    settle(page)
-    press(page.locator("#pickers summary").first)
-    press(page.locator("#pickers button").first)
+@pytest.mark.parametrize(
+    ("ruleset", "seat", "flags"),
+    [("emporex", "Lortran", "--bot Gurati"), ("dark-sun", "Kalak", "--bot Hamanu"), ("emperor-wars", "Hazat", "")],
+)
+def test_a_turn_by_taps_alone(page, web, ruleset, seat, flags):
+    move = sit_down(page, web, ruleset, seat, flags)
+    for selector in ("#board .window", ".purse >> nth=0", "#left", "#to-goal", "#file"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    tap_place(page, move["at"])
+    expect(page.locator("#place-name")).to_be_in_viewport()
+    tap_place(page, move["to"])
+    expect(page.locator("#picked")).to_have_text(move["text"])
+    page.locator("#accept").tap()
+    expect(page.locator("#arrows polygon").first).to_be_visible()
+    button(page, "+ Add order").tap()
+    page.locator("#menu .suggested:not(.opens), #menu .suggested:has-text('BUILD')").first.tap()
     if page.locator("#picker").is_visible():
-        press(page.locator("#picker .main"))
-    expect(page.locator("#receipt .order")).to_have_count(2)
-    settle(page)
-    expect(page.locator("#state")).to_have_text("Changes not filed")
-    sheet = page.locator("textarea[name=text]").input_value().splitlines()
-    press(page.get_by_role("button", name="File orders"))
-    expect(page.locator("#state")).to_have_text("Filed")
-    assert web.orders(seat) == sheet
-    assert "2 orders in" in web.exchange().one(LORTRAN, "receipt")["Subject"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        page.locator("#accept").tap()
+    button(page, "Done").tap()
+    expect_state(page, "Not filed yet: 2 orders")
+    button(page, "File orders").tap()
+    expect_state(page, "Filed: 2 orders")
+    expect_texts(page, "#entries .text", web.orders(seat))
+    assert_accessible(page)
     web.to_deadline()
-    expect(page).to_have_url(re.compile("/reports$"))
+    expect(page.get_by_text("The turn has run")).to_be_visible()
+    expect_texts(page, "#entries .text", [])
 
 
-@pytest.mark.parametrize(("ruleset", "seat", "bots"), GAMES)
-def test_a_turn_by_taps_alone(page, web, ruleset, seat, bots):
-    move = next(choice for choice in sit_down(page, web, ruleset, seat, bots) if choice["to"])
-    page.get_by_role("button", name="Zoom in").tap()
-    page.locator(f".place[data-place='{move['at']}'] polygon").first.tap()
-    expect(page.locator(f"[data-known='{move['at']}']")).to_be_visible()
-    page.locator(f".place.reachable[data-place='{move['to']}'] polygon").first.tap()
-    if move["items"]:
-        page.locator("#picker input[type=number]").first.fill("1")
-        expect(page.locator("#picker .main")).to_contain_text("1 ")
-    page.locator("#picker .main").tap()
-    expect(page.locator("#arrows *").first).to_be_attached()
-    finish_turn(page, web, seat, lambda control: control.tap())
-
-
-@pytest.mark.parametrize(("ruleset", "seat", "bots"), GAMES)
-def test_a_turn_by_keyboard_alone(page, web, ruleset, seat, bots):
-    move = next(choice for choice in sit_down(page, web, ruleset, seat, bots) if choice["to"])
-    tab_to(page, page.locator("#place"))
-    page.keyboard.type(move["at"])
-    enter(page, page.locator("#here").get_by_role("button", name=f"To {move['to']}", exact=True))
-    offered = page.locator("#picker .main").inner_text()
-    page.keyboard.press("Enter")
-    expect(page.locator("#receipt")).to_contain_text(offered)
-    finish_turn(page, web, seat, lambda control: enter(page, control))
-
-
-@pytest.mark.parametrize("by", ["taps", "keyboard"])
-def test_a_turn_of_a_game_whose_orders_name_one_place(page, web, by):
-    choices = sit_down(page, web, "emperor-wars", "Hazat", [])
-    place = next(choice["to"] for choice in choices if choice["group"] == "War" and choice["to"])
-    press = (lambda control: control.tap()) if by == "taps" else partial(enter, page)
-    if by == "taps":
-        page.locator(f".place[data-place='{place}'] polygon").first.tap()
-    else:
-        tab_to(page, page.locator("#place"))
-        page.keyboard.type(place)
-    press(page.locator("#here summary", has_text="War"))
-    press(page.locator("#here button", has_text="ATTACK").first)
-    if page.locator("#picker").is_visible():
-        press(page.locator("#picker .main"))
-    expect(page.locator("#receipt")).to_contain_text("to win")
-    finish_turn(page, web, "Hazat", press)
-
-
-def test_a_picker_opens_at_what_its_order_says(page, web):
-    attack = next(choice for choice in sit_down(page, web, "emperor-wars", "Hazat", []) if choice["to"])
-    for place in ("HAZAT", attack["to"]):
-        page.locator(f".place[data-place='{place}'] polygon").first.tap()
-    fleets = attack["numbers"][1]
-    expect(page.locator("#picker input")).to_have_value(str(fleets))
-    page.get_by_role("button", name="Fewer").tap()
-    expect(page.locator("#picker .main")).to_have_text(f"ATTACK {attack['to']} WITH {fleets - 1} FLEETS")
-
-
-def test_both_sides_of_a_trade_can_be_tapped(page, web):
-    sit_down(page, web, "emperor-wars", "Hazat", [])
-    web.to_deadline()
-    expect(page).to_have_url(re.compile("/reports$"))
-    page.get_by_role("link", name="Table").tap()
-    settle(page)
-    page.locator("#place").select_option("HAWKWOOD")
-    page.locator("#here summary", has_text="Trade").tap()
-    page.get_by_role("button", name="TRADE 1 FB FOR 1 FB").tap()
-    page.get_by_role("button", name="Fewer: FB").first.tap()
-    expect(page.locator("#picker .main")).to_be_disabled()
-    page.get_by_role("button", name="More: SCEPTERS").first.tap()
-    page.get_by_role("button", name="More: FB").last.tap()
-    page.locator("#picker .main").tap()
-    expect(page.locator("#receipt")).to_contain_text("TRADE 1 SCEPTER FOR 2 FB WITH Hawkwood")
-
-
-def test_unfiled_changes_survive_a_reload_a_mail_and_the_deadline(page, web):
+def test_a_move_by_keyboard_alone_and_its_account_on_the_map(page, web):
     sit_down(page, web)
-    sheet = page.locator("textarea[name=text]")
-    sheet.fill(f"{DAMPER}\nBUILD 1 House Troops AT Lortrann Prime")
-    page.get_by_role("button", name="Remove BUILD 1 House Troops AT Lortrann").tap()
-    page.reload()
-    expect(sheet).to_have_value(DAMPER)
-    web.write(BUILD)
-    expect(page.locator("#news")).to_be_visible()
-    for _ in range(2):
-        page.reload()
-        expect(page.locator("#overtaken")).to_be_visible()
-        expect(page.locator("#overtaken")).to_contain_text(BUILD)
+    press = partial(enter, page)
+    page.get_by_label("Find a place").select_option("Lortran")
+    press(button(page, "To Mox"))
+    expect(page.locator("#meters")).to_contain_text("Room on the ships")
+    expect(page.locator("#meters")).to_be_in_viewport(ratio=1)
+    assert_accessible(page)
+    press(page.locator("#accept"))
+    press(button(page, "File orders"))
+    expect_state(page, "Filed: 1 order")
+    expect(button(page, "File orders")).to_be_focused()
     web.to_deadline()
-    page.get_by_role("button", name="File orders").tap()
-    expect(page.locator("#late")).to_be_visible()
-    expect(sheet).to_have_value(DAMPER)
+    page.locator("#board .battle[data-news=Mox]").tap(force=True)
+    expect(page.locator("#place .account")).to_be_in_viewport()
+    expect(page.locator("#place .account")).to_contain_text("From Lortran")
+    page.locator("#place .account .term").first.tap()
+    expect(page.locator("#entry h3")).to_be_visible()
+
+
+def test_the_list_is_mended_by_taps_and_a_draft_is_never_lost(page, web):
+    sit_down(page, web)
+    type_orders(page, "build one damper field at lortran", "BUILD 1 House Troops AT Lortan", "nukes safe")
+    expect_state(page, "2 orders, 1 guess")
+    page.get_by_role("button", name="Did you mean").tap()
+    button(page, "Remove NUKES SAFE").tap()
+    expect_texts(page, "#entries .text", [DAMPER, BUILD])
+    button(page, "File orders").dblclick()
+    expect_state(page, "Filed: 2 orders")
+
+    other = page.context.new_page()
+    other.goto(TABLE)
+    settle(other)
+    button(other, f"Remove {DAMPER}").tap()
+    expect_state(page, "Changes not filed: 1 order")
+    other.close()
+    button(page, "Revert").tap()
+    expect_state(page, "Filed: 2 orders")
+    button(page, "Undo").tap()
+    expect_texts(page, "#entries .text", [BUILD])
+
+    web.write("NUKES SAFE")
+    page.reload()
+    expect(page.locator("#overtaken pre")).to_have_text("NUKES SAFE")
+    expect_texts(page, "#entries .text", [BUILD])
+    web.to_deadline()
+    expect(page.locator("#late pre")).to_have_text(BUILD)
+    page.reload()
+    button(page, "Use it for Turn 2").tap()
+    expect_state(page, "Not filed yet: 1 order")
     assert web.orders() == []
 
 
-def test_a_trial_and_a_question(page, web):
+def test_an_outage_a_trial_and_an_empty_sheet(page, web):
     sit_down(page, web)
-    page.locator("textarea[name=text]").fill(BUILD)
+    button(page, "File orders").tap()
+    button(page, "No, go back").tap()
+    page.context.set_offline(True)
+    type_orders(page, BUILD)
+    expect(page.get_by_text("cannot be reached")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_text("cannot be reached")).to_be_hidden()
+    expect_texts(page, "#entries .text", [BUILD])
+    assert not web.seat()["orders_in"]
+
     page.get_by_text("Try it").tap()
     page.locator("[name=plays-Gurati]").select_option("mine")
-    page.get_by_label("Orders for Gurati").fill("nukes safe")
-    page.get_by_role("button", name="Play the trial").tap()
-    for words in (BUILD, "NUKES SAFE"):
-        expect(page.locator("#trial")).to_contain_text(words)
-    expect(page.locator("#trial table").first).to_contain_text("Lortran")
-    expect(page.locator("main")).not_to_contain_text("<")
-    expect(page.locator("#trial svg")).to_be_visible()
-    page.get_by_text("Ask a question").tap()
-    page.locator("[name=question]").fill("ROUTE Lortran TO Gurati")
-    page.keyboard.press("Enter")
-    expect(page.locator("#answer")).to_contain_text("MOVE")
-    assert (web.orders(), web.exchange()) == ([], [])
+    page.get_by_label("Orders for Gurati").fill("MOVE ALL FROM Gurati TO Lortran")
+    page.get_by_label("Dice number").fill("")
+    page.reload()
+    page.get_by_text("Try it").tap()
+    button(page, "Play the trial").tap()
+    expect(page.get_by_text("could not be played")).to_be_visible()
+    type_orders(page, DAMPER)
+    expect(page.get_by_text("How the trial went")).to_be_hidden()
+    button(page, "File orders").tap()
+    expect_state(page, "Filed: 2 orders")
 
 
-def test_press(page, web):
+def test_press_comes_while_an_anonymous_draft_is_typed(page, web):
     web.start()
     sign_in(page, web)
-    page.goto("/play/nova/Lortran/press")
-    page.get_by_role("link", name="Gurati").tap()
-    page.get_by_label("To Gurati alone").fill("Peace at <b>Mox</b>?")
+    page.goto(f"{TABLE}/press")
+    page.get_by_label("Leave my name off").check()
+    page.get_by_label("To everyone").fill("Beware <b>Gurati</b>.")
+    web.write("PRESS TO ALL\nPeace?\nENDPRESS", GURATI)
+    expect_texts(page, ".message .words", ["Peace?"])
+    expect(page.get_by_label("To everyone")).to_be_focused()
     page.reload()
-    page.get_by_role("button", name="Send").tap()
-    expect(page.get_by_label("To Gurati alone")).to_be_empty()
-    web.exchange(reply(web.exchange().one(GURATI, "press"), "Gladly."))
+    button(page, "Send").tap()
+    expect_texts(page, ".message .words", ["Peace?", "Beware <b>Gurati</b>."])
+    assert "Lortran" not in web.exchange().one(GURATI, "press")["Subject"]
+    expect(page.get_by_label("To everyone")).to_be_empty()
+    assert_accessible(page)
+
+
+def test_a_role_player_sees_a_private_roll_posts_and_strikes(page, web):
+    web.start(name="saga", players={"Narrator": GM, "Ann": LORTRAN}, ruleset="fading-suns")
+    sign_in(page, web)
+    page.goto("/play/saga/Ann")
+    page.get_by_label("Your post").fill("I step in.\n/rol 1d20")
+    web.signed_in(GM).post("/play/saga/Narrator/post", data={"text": "/whisper Ann\nHush.\n/roll 2d6"})
+    expect(page.get_by_text("Private roll 1.")).to_be_visible()
+    button(page, "Post").tap()
+    page.get_by_role("button", name="Did you mean").tap()
+    button(page, "Post").tap()
+    expect(page.locator(".post").get_by_text("I step in.")).to_be_in_viewport()
+    assert_accessible(page)
+    button(page, "Strike post 2").tap()
+    button(page, "Yes, do it").tap()
+    expect(page.get_by_text("I step in.")).to_be_hidden()
+    expect(page.get_by_text("Roll 1.", exact=True)).to_be_visible()
+
+
+def test_a_moderated_games_box_and_upload(page, web):
+    opened(web)
+    sign_in(page, web, ARMY)
+    page.goto("/play/coup/Army")
+    page.get_by_label("Add files").set_input_files({"name": "plan.txt", "mimeType": "text/plain", "buffer": b"North"})
+    button(page, "File orders").tap()
+    expect_state(page, "Filed.")
+    expect(page.get_by_label("Keep plan.txt")).to_be_checked()
+    page.get_by_label("For Turn 1").fill("  march")
     page.reload()
-    expect(page.locator(".words")).to_have_text(["Peace at <b>Mox</b>?", "Gladly."])
-
-
-def test_the_desk(page, web):
-    web.start("--hold-reports")
-    was = web.deadline()
-    sign_in(page, web, GM)
-    page.get_by_role("link", name="desk").tap()
-    page.get_by_role("link", name="nova").tap()
-
-    def do(*buttons):
-        for name in buttons:
-            with page.expect_navigation():
-                page.get_by_role("button", name=name).tap()
-        expect(page.get_by_role("status")).to_be_visible()
-        return web.exchange()
-
-    do("Extend")
-    assert web.deadline() == was + timedelta(days=1)
-    do("Pause")
-    assert web.show()["status"] == "paused"
-    do("Resume")
-    page.get_by_label("To every player").fill("We meet on Friday.")
-    assert "Friday" in words_of(do("Announce").one(GURATI))
-    page.get_by_label("Seat").select_option("Gurati")
-    page.get_by_label("new player").fill("new@example.com")
-    assert do("Replace", "Yes").to("new@example.com", "welcome")
-    assert not do("Run the turn", "Yes").kind("report")
-    page.reload()
-    assert len(do("Release", "Yes").kind("report")) == 4
+    expect_state(page, "Changes not filed")
+    button(page, "File orders").tap()
+    expect_state(page, "Filed.")
+    assert web.orders("Army", "coup") == ["  march"]
+    assert_accessible(page)
