@@ -149,6 +149,18 @@ def test_the_suggestions_are_the_suggested_choices(name):
 
 
 @pytest.mark.parametrize("name", TIMED)
+def test_the_costs_of_a_sheets_lines_add_up_to_what_it_spends(name):
+    ruleset, spent = load_ruleset(name), 0
+    for game in positions(ruleset, every=5):
+        for seat in getattr(game.waiting, "seats", ()):
+            view, orders = game.view(seat), game.parse(seat, game.bot_text(seat)).orders
+            for purse in ruleset.purses(view, orders, ruleset.forecast(view, orders))[:1]:
+                assert sum(purse.costs.values()) == purse.has - purse.left
+                spent += len(purse.costs)
+    assert spent > 0
+
+
+@pytest.mark.parametrize("name", TIMED)
 def test_a_sheets_queries_ask_the_odds_where_its_moves_end(name):
     ruleset, answered = load_ruleset(name), 0
     for game in positions(ruleset, every=2):

@@ -1,7 +1,9 @@
 """A board game's table with no JavaScript, and the JSON routes."""
 
+import gzip
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from tests.support.forms import visit, words
 from tests.support.web import Client
 from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, password_in
 
+STORED = Path(__file__).parents[1] / "store/stored"
 API = "/api/games/nova/seats/Lortran"
 TABLE = "/play/nova/Lortran"
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>"
@@ -170,10 +173,11 @@ def test_a_trial_says_that_a_rivals_order_could_not_be_played(web):
     assert (page.value("orders-Gurati"), web.orders(), web.exchange()) == (theirs["orders-Gurati"], [], [])
 
 
-def test_a_move_that_endangers_the_king_is_not_offered_as_the_main_button(web):
-    web.start("--bot Hamanu", players={"Kalak": LORTRAN}, ruleset="dark-sun")
-    page = visit(web, "/play/nova/Kalak", LORTRAN)
-    page.client.post("/play/nova/Kalak/preview", data={"text": "X", "at": 1})
+def test_a_pickers_button_is_the_main_one_only_if_nothing_is_against_its_order(web):
+    web.start()
+    client = web.signed_in(LORTRAN)
+    previews = [client.post(f"{TABLE}/preview", data={"text": f"{BUILD}\n{order}", "at": 2}) for order in (DAMPER, TOO_MANY)]
+    assert [re.search(r'data-button="(\w+)"', preview.text)[1] for preview in previews] == ["main", "danger"]
 
 
 @pytest.mark.parametrize("rivals", ["pass", "bot"])
@@ -222,6 +226,21 @@ def test_a_game_is_told_from_its_events_to_its_end_with_no_help_for_mail(web, ru
         web.to_deadline()
     assert accounts > 0
     assert sorted({found[0] for text in texts for found in FOR_MAIL.finditer(text)}) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_the_games_of_a_release_open_at_the_table(web, release):
+    (web.folder / "backup").write_bytes(gzip.decompress((STORED / release / "backup.sqlite.gz").read_bytes()))
+    web.cli(f"restore {web.folder}/backup --yes")
+    for game in web.json("game list"):
+        seat = next(seat for seat in web.show(game["name"])["seats"] if seat["address"])
+        page = visit(web, f"/play/{game['name']}/{seat['name']}", seat["address"])
+        assert page.html.css("#board, .post"), page.text
+        if page.html.css("#board"):
+            report = page.follow("Reports")
+            assert [it.status for it in (report, report.follow("← Earlier"))] == [200, 200]
+            assert not FOR_MAIL.search(report.text)
 
 
 def test_a_sheet_typed_before_a_sign_out_is_given_back(web):

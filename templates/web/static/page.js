@@ -25,6 +25,8 @@ async function sendInPlace(form, submitter) {
   if (answer.ok) history.replaceState(null, "", one("#page").dataset.here);
   if (form.dataset.keep && answer.ok) keepFields(form);
   document.querySelector("#trouble, #notice, #write #state")?.scrollIntoView({ block: "nearest" });
+  if (document.activeElement === document.body)
+    (document.getElementById("send") ?? one("#main")).focus({ preventScroll: true });
   watchClosely();
 }
 

@@ -42,6 +42,17 @@ function stepper(name, [least, most], start, changed) {
 }
 
 /**
+ * Makes the name in a row open its entry in the rulebook, if it has one.
+ * @param {HTMLElement} row
+ * @param {string} name
+ */
+function linked(row, name) {
+  const href = new Map(Object.entries(JSON.parse(one("#term-links").textContent ?? "{}"))).get(name);
+  if (href) one("[data-slot=name]", row).replaceChildren(Object.assign(copyOf("term"), { href, textContent: name }));
+  return row;
+}
+
+/**
  * @param {Item} item
  * @param {Picked} picked
  * @param {() => void} changed
@@ -54,7 +65,7 @@ function itemRow(item, picked, changed) {
     else picked.delete(item);
     changed();
   }
-  if (item.counted) return stepper(item.name, [0, item.most], item.picked, pick);
+  if (item.counted) return linked(stepper(item.name, [0, item.most], item.picked, pick), item.name);
   const row = copyOf("tick", { name: item.name });
   const tick = Object.assign(input("input", row), { checked: item.picked > 0 });
   tick.onchange = () => pick(Number(tick.checked));

@@ -7,6 +7,7 @@ import pytest
 from engine.lines import read_lines
 from engine.playtest import Playtest
 from games.warp_empires import DARK_SUN
+from games.warp_empires.caveats import KingInDanger
 from games.warp_empires.choices import WIDEST_SUGGESTION
 from pbem.reports.templates import built_in_templates
 from tests.games.warp_empires.table import Table
@@ -91,6 +92,15 @@ def test_a_doubtful_line_gets_a_caveat(sheet, fails, words):
     (caveat,) = caveats(view, sheet)
     assert (caveat.line, caveat.fails) == (len(sheet.splitlines()), fails)
     assert words in built_in_templates().part(DARK_SUN, "caveat.j2", cause=caveat.cause, view=view, seat="Kalak")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "place"),
+    [("MOVE King FROM York TO Kent", "Kent"), ("MOVE 9 Soldiers FROM York TO Wessex", "York"), ("EXTRA 1", None)],
+)
+def test_a_move_that_leaves_the_king_in_danger_gets_a_caveat(sheet, place):
+    view = Table({"York": "Kalak: 9 Soldiers", "Paris": "Hamanu: 4 Warriors"}, {"Kalak": "March"}).view("Kalak")
+    assert [(type(it.cause), it.cause.place) for it in caveats(view, sheet)] == [(KingInDanger, place)] * bool(place)
 
 
 def test_arrows_follow_the_way_that_each_move_takes():
