@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,11 +53,19 @@ class Terms(NamedTuple):
         return Markup(_finder(self.names + self.others).sub(linked, escaped) if self.names else escaped)
 
 
+def _without_the_map(blocks: Sequence[markup.Block]) -> list[markup.Block]:
+    """And without a heading that has nothing else under it."""
+    kinds = [block.kind for block in blocks]
+    bare = {at for at in range(len(kinds)) if kinds[at : at + 3] == ["section", "map", "section"]}
+    return [block for at, block in enumerate(blocks) if at not in bare and block.kind != "map"]
+
+
 def as_web_html(
     templates: Templates, source: str, picture: Markup | None = None, terms: Terms | None = None, anchors: bool = False
 ) -> Markup:
     """`picture` is the HTML that stands for the map."""
-    blocks = [(for_html(block, None), anchor(markup.plain(block.lines[0]))) for block in markup.parse(source)]
+    parsed = markup.parse(source) if picture else _without_the_map(markup.parse(source))
+    blocks = [(for_html(block, None), anchor(markup.plain(block.lines[0]))) for block in parsed]
     link = (terms or Terms()).link
     return templates.render("archive/blocks.html.j2", blocks=blocks, picture=picture, link=link, anchors=anchors)
 

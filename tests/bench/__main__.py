@@ -30,7 +30,7 @@ from pbem.hosting.people import web_sessions
 from pbem.hosting.turns import reporting, running
 from pbem.process_pool import calm_garbage_collection
 from pbem.store.schema import Game, Inbox, Outbox, Report
-from tests.bench import large_club, stage, yardsticks
+from tests.bench import stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually

@@ -38,7 +38,10 @@ def test_orders_and_files_are_kept_as_written_until_they_are_taken_off(web, tabl
     close(web)
     orders = exported(web) / "orders"
     assert (orders / "Army.txt").read_text().rstrip("\n") == ORDERS
-    assert {file.name: file.read_bytes() for file in (orders / "Army").iterdir()} == {"plan.bin": BYTES, "new.txt": b"new"}
+    assert {file.name: file.read_bytes() for file in (orders / "Army").iterdir()} == {
+        "plan.bin": BYTES,
+        "new.txt": b"new",
+    }
     late = page.press("File orders", text="retreat")
     assert (late.status, "retreat" in late.said) == (409, True)
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible, settle, sign_in
 from tests.support.moderated import ARMY, opened
-from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN
+from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, words_of
 
 pytestmark = pytest.mark.slow
 TABLE = "/play/nova/Lortran"
@@ -35,7 +35,7 @@ def sit_down(page, web, ruleset="emporex", seat="Lortran", flags="--bot Gurati")
     sign_in(page, web)
     page.goto(f"/play/nova/{seat}")
     settle(page)
-    return next(choice for choice in json.loads(page.locator("#choices").text_content()) if choice["to"])
+    return next(it for it in json.loads(page.locator("#choices").text_content()) if it["to"] and it["blank"])
 
 
 def type_orders(page, *orders):
@@ -100,7 +100,7 @@ def test_a_move_by_keyboard_alone_and_its_account_on_the_map(page, web):
     expect_state(page, "Filed: 1 order")
     expect(button(page, "File orders")).to_be_focused()
     web.to_deadline()
-    page.locator("#board .battle[data-news=Mox]").tap(force=True)
+    page.locator("#board .change[data-news=Mox]").tap(force=True)
     expect(page.locator("#place .account")).to_be_in_viewport()
     expect(page.locator("#place .account")).to_contain_text("From Lortran")
     page.locator("#place .account .term").first.tap()
@@ -128,6 +128,7 @@ def test_the_list_is_mended_by_taps_and_a_draft_is_never_lost(page, web):
     button(page, "Undo").tap()
     expect_texts(page, "#entries .text", [BUILD])
 
+    assert len(web.exchange().to(LORTRAN, "receipt")) == 1
     web.write("NUKES SAFE")
     page.reload()
     expect(page.locator("#overtaken pre")).to_have_text("NUKES SAFE")
@@ -172,13 +173,13 @@ def test_press_comes_while_an_anonymous_draft_is_typed(page, web):
     page.goto(f"{TABLE}/press")
     page.get_by_label("Leave my name off").check()
     page.get_by_label("To everyone").fill("Beware <b>Gurati</b>.")
-    web.write("PRESS TO ALL\nPeace?\nENDPRESS", GURATI)
+    web.write("BROADCAST\nPeace?\nENDPRESS", GURATI)
     expect_texts(page, ".message .words", ["Peace?"])
     expect(page.get_by_label("To everyone")).to_be_focused()
     page.reload()
     button(page, "Send").tap()
     expect_texts(page, ".message .words", ["Peace?", "Beware <b>Gurati</b>."])
-    assert "Lortran" not in web.exchange().one(GURATI, "press")["Subject"]
+    assert "Lortran" not in words_of(web.exchange().one(GURATI, "press"))
     expect(page.get_by_label("To everyone")).to_be_empty()
     assert_accessible(page)
 

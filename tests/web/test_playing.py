@@ -17,7 +17,9 @@ API = "/api/games/nova/seats/Lortran"
 TABLE = "/play/nova/Lortran"
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 TOO_MANY, MISSPELT = "BUILD 90 House Troops AT Lortran", "BUILD 1 House Troops AT Lortan"
-FOR_MAIL = re.compile(r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}')
+FOR_MAIL = re.compile(
+    r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
+)
 
 
 def shown(page, selector):
@@ -176,7 +178,9 @@ def test_a_trial_says_that_a_rivals_order_could_not_be_played(web):
 def test_a_pickers_button_is_the_main_one_only_if_nothing_is_against_its_order(web):
     web.start()
     client = web.signed_in(LORTRAN)
-    previews = [client.post(f"{TABLE}/preview", data={"text": f"{BUILD}\n{order}", "at": 2}) for order in (DAMPER, TOO_MANY)]
+    previews = [
+        client.post(f"{TABLE}/preview", data={"text": f"{BUILD}\n{order}", "at": 2}) for order in (DAMPER, TOO_MANY)
+    ]
     assert [re.search(r'data-button="(\w+)"', preview.text)[1] for preview in previews] == ["main", "danger"]
 
 
@@ -198,7 +202,9 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     for panel in ("trial", "preview", "odds", "answer"):
         one, two = (page.client.post(f"/play/{name}/Lortran/{panel}", data=asked) for name in ("one", "two"))
         assert (one.status_code, one.text) == (200, two.text.replace("/play/two/", "/play/one/")), panel
-    assert page.press("Check", text=BUILD).text == page.open("/play/two/Lortran").press("Check", text=BUILD).text.replace("Table · two", "Table · one")
+    assert page.press("Check", text=BUILD).text == page.open("/play/two/Lortran").press(
+        "Check", text=BUILD
+    ).text.replace("Table · two", "Table · one")
     trials = [page.client.post("/play/one/Lortran/trial", data=asked | {"roll": roll}).text for roll in (7, 8)]
     assert trials[0] != trials[1] and BUILD in re.sub("<.*?>", "", trials[0])
     assert web.show("one")["turn"] == 1 and web.orders(name="one") == []

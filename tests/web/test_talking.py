@@ -107,7 +107,9 @@ def test_a_faulty_post_comes_back_whole(cast):
 
 
 def test_each_seat_is_shown_its_own_commands_with_their_slash(cast):
-    narrators, players = ([it.attributes["data-example"] for it in page.html.css("#commands button")] for page in cast[:2])
+    narrators, players = (
+        [it.attributes["data-example"] for it in page.html.css("#commands button")] for page in cast[:2]
+    )
     assert all(command.startswith("/") for command in narrators) and set(players) < set(narrators)
     assert not any(command.startswith(("/scene", "/call")) for command in players)
     assert "/strike last" in post(cast[1], "/help").said

@@ -1,5 +1,5 @@
 // The map. A tap opens a place, and a second, on a place that its stack can reach, gives a move.
-import { choices } from "./choices.js";
+import { choices, hasOptions } from "./choices.js";
 import { all, copyOf, dialog, input, on, one } from "./dom.js";
 import { buttons, folds, refill } from "./menu.js";
 import { openPicker } from "./picker.js";
@@ -14,8 +14,10 @@ const knownOf = (/** @type {string} */ place) => all("[data-known]").find((it) =
 
 /** @param {string} place */
 function goTo(place) {
-  const [first, ...others] = movesFrom(chosen).filter((move) => move.to === place);
+  const moves = movesFrom(chosen).filter((move) => move.to === place);
+  const first = moves.find(hasOptions) ?? moves[0];
   if (!first) return;
+  const others = moves.filter((move) => move !== first);
   const look = copyOf("look", { place });
   look.onclick = () => {
     dialog("#picker").close();
