@@ -112,12 +112,12 @@ def test_only_a_lobby_or_an_ended_game_is_deleted(nova):
 
 
 def test_a_private_game_is_not_listed_observed_or_published(world):
-    world.start("--private", name="hidden")
-    for text in ("LIST", "OBSERVE hiden"):
-        assert "hidden" not in words_of(world.exchange(fresh("who@example.net", text)).one("who@example.net"))
-    assert "no game" in words_of(world.exchange(fresh("who@example.net", "OBSERVE hidden")).one("who@example.net"))
+    world.start("--private", name="skulduggery")
+    for text in ("LIST", "OBSERVE skuldugery"):
+        assert "skulduggery" not in words_of(world.exchange(fresh("who@example.net", text)).one("who@example.net"))
+    assert "no game" in words_of(world.exchange(fresh("who@example.net", "OBSERVE skulduggery")).one("who@example.net"))
     world.cli(f"archive build {world.folder}/site")
-    assert not any("hidden" in path.read_text() for path in (world.folder / "site").rglob("*.*"))
+    assert not any("skulduggery" in path.read_text() for path in (world.folder / "site").rglob("*.*"))
 
 
 def test_each_of_several_gms_has_alerts_a_password_and_their_own_receipts(nova):
