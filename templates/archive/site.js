@@ -21,8 +21,6 @@ function zoom(view, factor) {
   const kept = (picture.querySelector(".chosen") ?? view).getBoundingClientRect();
   const scale = Number(view.style.getPropertyValue("--zoom") || 1);
   const next = Math.min(CLOSEST, Math.max(1, scale * factor));
-  if (scale === 1) view.style.setProperty("--height", `${view.clientHeight}px`);
-  if (next === 1) view.style.removeProperty("--height");
   view.style.setProperty("--zoom", String(next));
   view.scrollTo(
     ((kept.x + kept.width / 2 - before.x) * next) / scale - view.clientWidth / 2,

@@ -30,7 +30,7 @@ from pbem.hosting.people import web_sessions
 from pbem.hosting.turns import reporting, running
 from pbem.process_pool import calm_garbage_collection
 from pbem.store.schema import Game, Inbox, Outbox, Report
-from tests.bench import stage, yardsticks
+from tests.bench import large_club, stage, yardsticks
 from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
@@ -204,6 +204,11 @@ def checks_under_load(measure, door):
 def web():
     checks_under_load("A check by the API", by_the_api)
     checks_under_load("A check at the table", at_the_table)
+
+
+def pages():
+    for name, small, large in large_club.page_times():
+        report(f"With 500 games, {name}", large, "ms", "with 5", 2, small)
 
 
 def stream(world, mails):

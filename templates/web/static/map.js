@@ -129,7 +129,10 @@ on("click", "button[data-news]", (button) => {
 });
 
 document.addEventListener("sheet-listed", () => {
-  if (!document.getElementById("arrows")) return;
+  if (!document.getElementById("arrows")) {
+    one("#place").hidden = true; // the turn is held, so its map is secret
+    return;
+  }
   frameMap();
   one("#arrows").replaceChildren(...one("#planned").cloneNode(true).childNodes);
   showChosen();
