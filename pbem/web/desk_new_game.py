@@ -15,7 +15,6 @@ from pbem.hosting.operations import desk
 from pbem.hosting.people import players
 from pbem.hosting.service import Work
 from pbem.rulesets import load_ruleset
-from pbem.store.schema import Game
 from pbem.web import joining
 from pbem.web.access import GM_ONLY
 from pbem.web.visit import Done, Member, Visit, address_of
@@ -26,8 +25,10 @@ NEW = "/gm/_new"  # no game's name starts so
 
 def _page(visit: Visit, ruleset: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        names = joining.game_form(work, visit, ruleset) | {"programs": list(work.config.programs)}
-    usual = settings.as_typed(Game(schedule="", timezone=""), names["ruleset"])
+        names = joining.game_form(work, visit, ruleset)
+        names["programs"] = list(work.config.programs)
+        blank = games.drafted(work, games.Plan(names["free_name"], names["ruleset"].name))
+    usual = settings.as_typed(blank, names["ruleset"])
     names["settings"] = {name: value for name, value in usual.items() if name not in ("schedule", "timezone")}
     # A browser cannot be given a file back, so a refused one returns as text.
     chosen = {f"text-{key}": file.text for key, file in _files(visit, names["ruleset"]).items()}

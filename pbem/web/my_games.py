@@ -22,7 +22,7 @@ ENDED_ON_A_PAGE = 6
 
 def _held(work: Work, address: str) -> list[tuple[HostedGame, Seat]]:
     player = players.find(work, address)
-    return [held for held in players.seats_held(work, player and player.id) if address not in held[1].barred]
+    return [held for held in players.seats_held(work, player.id if player else None) if address not in held[1].barred]
 
 
 def _stamp(held: list[tuple[HostedGame, Seat]]) -> str:
