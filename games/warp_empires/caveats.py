@@ -48,7 +48,7 @@ def caveats(view: View, orders: Sequence[Order[Action]], forecast: Forecast) -> 
             end = outcome.path[-1]
             if danger and (view.module.king in outcome.units or outcome.path[0] == danger.place):
                 yield Caveat(order.line, danger, fails=False)
-            elif end in losing:
+            if end in losing:
                 yield Caveat(order.line, Outmatched(losing[end]), fails=False)
             elif not order.text.endswith(f" {end}"):
                 yield Caveat(order.line, StoppedShort(end), fails=False)

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from pbem.hosting.hosted_game import HostedGame
-from tests.support.forms import visit, words
+from pbem.hosting.people import web_sessions
+from tests.support.forms import Page, visit, words
 from tests.support.web import Client
 from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, password_in
 
@@ -241,7 +242,9 @@ def test_the_games_of_a_release_open_at_the_table(web, release):
     web.cli(f"restore {web.folder}/backup --yes")
     for game in web.json("game list"):
         seat = next(seat for seat in web.show(game["name"])["seats"] if seat["address"])
-        page = visit(web, f"/play/{game['name']}/{seat['name']}", seat["address"])
+        with web.service.write() as work:
+            link, client = web_sessions.new_link(work, seat["address"]), Client(web.url)
+        page = Page(web, client, client.post(link)).open(f"/play/{game['name']}/{seat['name']}")
         assert page.html.css("#board, .post"), page.text
         if page.html.css("#board"):
             report = page.follow("Reports")

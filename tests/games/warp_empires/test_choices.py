@@ -89,7 +89,7 @@ def test_the_form_does_not_send_a_king_against_a_stronger_stack_or_leave_him_bes
 def test_a_doubtful_line_gets_a_caveat(sheet, fails, words):
     stacks = {"York": "Kalak: Soldiers", "Paris": "Hamanu: 2 Warriors", "Kent": "Hamanu: Slave Soldiers"}
     view = Table(stacks, {"Kalak": "March, Elven Traders"}, offer="Templars, Gladiators, Warriors").view("Kalak")
-    (caveat,) = caveats(view, sheet)
+    (caveat,) = (it for it in caveats(view, sheet) if not isinstance(it.cause, KingInDanger))
     assert (caveat.line, caveat.fails) == (len(sheet.splitlines()), fails)
     assert words in built_in_templates().part(DARK_SUN, "caveat.j2", cause=caveat.cause, view=view, seat="Kalak")
 
