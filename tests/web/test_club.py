@@ -1,11 +1,13 @@
 """The front door, finding a game, and all that a player can do on the web besides giving orders."""
 
+import re
 from datetime import timedelta
 
 import pytest
 
 from pbem.rulesets import ruleset_names
 from tests.support.forms import sign_up, visit
+from tests.support.moderated import ARMY, NAVY, close, gm_writes, opened
 from tests.support.web import served
 from tests.support.world import BUILD, GM, GURATI, KADESH, LORTRAN, NITRIX, SERVICE, fresh, reply, words_of
 
@@ -43,6 +45,8 @@ def test_the_front_door_says_the_same_live_and_as_files(club):
     static = (club.folder / "site/index.html").read_text()
     assert all(words in static for words in ("<strong>Mondays</strong>", "2 seats free", "Gurati wins"))
     assert "covert" not in static and "<form" not in static and LORTRAN not in static
+    for link in re.findall(r'(?:href|src)="([^":#]+)["#]', static):
+        assert (club.folder / "site" / link).is_file(), link
     for command in ("JOIN%20dawn", "PLAY%20emporex", "PRACTICE%20emporex"):
         assert f"mailto:{SERVICE}?subject={command}&amp;body={command}" in static
 
@@ -155,6 +159,19 @@ def test_a_draw_and_a_resignation_ask_first_and_a_standby_takes_over(web):
     assert web.show()["status"] == "ended"
 
 
+def test_someone_who_is_out_stops_the_mail(web):
+    opened(web)
+    close(web)
+    gm_writes(web, "/all\nThe fleet sinks.\n/out Navy\n/release")
+    seat = visit(web, "/play/coup/Navy/settings", NAVY)
+    assert (
+        "Resign…" not in seat.buttons and seat.press("Stop this game's mail").said == "You get no more mail from coup."
+    )
+    close(web)
+    sent = gm_writes(web, "/all\nAll is quiet.\n/release")
+    assert sent.to(ARMY) and not sent.to(NAVY)
+
+
 def test_observing_and_stopping(web):
     web.start()
     web.start("--private", name="hidden")
@@ -190,6 +207,7 @@ def test_signing_out_everywhere(web):
     assert web.orders() == []
 
 
+@pytest.mark.slow
 def test_nothing_that_can_be_typed_is_a_fault_of_ours(club):
     club.start(f"--player Kadesh={GM} --early 1h", players={"Lortran": LORTRAN, "Gurati": GURATI})
     club.cli("game new dawn --ruleset emporex")
