@@ -11,6 +11,10 @@ import requests
 from pbem.web.server import serving
 from tests.support.world import World, text_of
 
+FOR_MAIL = re.compile(
+    r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
+)
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:

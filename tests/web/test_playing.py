@@ -10,7 +10,7 @@ import pytest
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.people import web_sessions
 from tests.support.forms import Page, visit, words
-from tests.support.web import Client
+from tests.support.web import FOR_MAIL, Client
 from tests.support.world import BUILD, DAMPER, GURATI, LORTRAN, password_in
 
 STORED = Path(__file__).parents[1] / "store/stored"
@@ -18,9 +18,6 @@ API = "/api/games/nova/seats/Lortran"
 TABLE = "/play/nova/Lortran"
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 TOO_MANY, MISSPELT = "BUILD 90 House Troops AT Lortran", "BUILD 1 House Troops AT Lortan"
-FOR_MAIL = re.compile(
-    r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
-)
 
 
 def shown(page, selector):

@@ -6,6 +6,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending.conversations import ON_A_PAGE
 from pbem.store.schema import Message
 from tests.support.forms import visit, words
+from tests.support.web import FOR_MAIL
 from tests.support.world import GM, GURATI, KADESH, LORTRAN, reply, words_of
 
 PRESS = "/play/nova/Lortran/press"
@@ -98,6 +99,15 @@ def test_each_reads_their_own_secrets_with_their_rolls(web, cast):
     }.items():
         assert [text.count(phrase) for text in told] == readers, phrase
     assert "Bo is lying." not in bo.open("/saga/").text
+
+
+def test_the_story_and_its_rules_have_no_help_for_mail(cast):
+    narrator, ann, _ = cast
+    post(ann, "/character Alustro")
+    post(narrator, "/scene The gate\n/call Alustro Wits + Observe\n/nudge")
+    texts = [page.open(page.url).text for page in cast] + [ann.follow("Rules").text]
+    assert "owes a roll" in texts[1]
+    assert [found[0] for text in texts for found in FOR_MAIL.finditer(text)] == []
 
 
 def test_a_faulty_post_comes_back_whole(cast):
