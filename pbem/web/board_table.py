@@ -23,7 +23,7 @@ from pbem.web.access import MySeat, Seated
 from pbem.web.visit import Done, Member, Visit, refusal_of
 
 router = APIRouter(prefix="/play/{game}/{seat}")
-_NOT_WORKED_OUT = {"entries": [], "purses": [], "choices": [], "is_changed": True, "is_filed": False, "places": []}
+_NOT_WORKED_OUT = {"entries": [], "purses": [], "choices": "[]", "is_changed": True, "is_filed": False, "places": []}
 
 
 def _text(visit: Visit) -> str:

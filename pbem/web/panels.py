@@ -79,6 +79,11 @@ def board(work: Work, seated: Seated) -> Iterator[dict[str, Any]]:
     yield names
 
 
+def _for_a_script(value: object) -> Markup:
+    """JSON that cannot end its element. It is large, so the worker writes it, and not the web's own thread."""
+    return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))
+
+
 def sheet(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:
     """All that follows each change of the sheet."""
     hosted, seat = seated.load_open(work)
@@ -94,7 +99,7 @@ def sheet(work: Work, seated: Seated, text: str) -> Iterator[dict[str, Any]]:
         "terms": terms,
         "forecast": "" if expected is None else part(hosted, "forecast.j2", terms, **foreseen),
         "arrows": svg.draw_arrows(drawn, ruleset.arrows(view, given)) if drawn else "",
-        "choices": msgspec.to_builtins(ruleset.choices(view, given)),
+        "choices": _for_a_script(ruleset.choices(view, given)),
     }
 
 

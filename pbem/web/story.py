@@ -1,5 +1,6 @@
 """A role-playing table: the story so far, the player's sheet, and a box to post in."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -36,7 +37,8 @@ class Reading(NamedTuple):
 
 def _part(hosted: HostedGame, seat: Seat, name: str) -> Markup:
     source = hosted.templates.part(hosted.ruleset, name, web=True, view=hosted.view(seat), seat=seat.name)
-    return as_web_html(hosted.templates, striking.without_struck_words(hosted, source))
+    untitled = re.sub(r"\A\s*## .*", "", striking.without_struck_words(hosted, source))  # its fold has a title
+    return as_web_html(hosted.templates, untitled)
 
 
 def _commands(hosted: HostedGame, seat: Seat) -> Markup:

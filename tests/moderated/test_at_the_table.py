@@ -1,9 +1,14 @@
 """A player's box and upload on the web."""
 
+from contextlib import closing
+
 import pytest
 
+from pbem.web.server import serving
+from tests.moderated.test_programs import configure, start
 from tests.support.forms import visit
 from tests.support.moderated import ARMY, NAVY, SEATS, close, exported, gm_writes, picture
+from tests.support.web import WebWorld, wait_for_port
 
 TABLE = "/play/coup/Army"
 ORDERS = "#atlantis 3\n  march north ; quietly\n\nWAIT\n#end"
@@ -56,3 +61,16 @@ def test_nothing_is_filed_by_a_slip(web, table):
     assert (overtaken.status, web.orders("Army", "coup")) == (409, [])
     overtaken.press("File orders")
     assert web.orders("Army", "coup") == ["march"]
+
+
+def test_the_programs_check_is_shown_once_it_has_run(tmp_path, template_cache):
+    with closing(WebWorld(tmp_path, cache=template_cache)) as web:
+        configure(web, f'check = {{check}}\n[web]\nlisten = "127.0.0.1:{web.port}"\nurl = "{web.url}"')
+        start(web)
+        with serving(web.service):
+            wait_for_port(web.port)
+            page = visit(web, TABLE, ARMY).press("File orders", text="broken")
+            assert "The game's check is running." in page.text
+            web.exchange()
+            page = page.open(TABLE)
+    assert "Army has <b> 1 words" in page.text and "Filed, but the check failed." in page.text

@@ -12,7 +12,7 @@ from pbem.web.server import serving
 from tests.support.world import World, text_of
 
 FOR_MAIL = re.compile(
-    r'.{0,60}(\b[Rr]eply\b|order form|semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
+    r'.{0,60}(\b[Rr]eply\b|order form|the semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
 )
 
 

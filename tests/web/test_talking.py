@@ -103,8 +103,9 @@ def test_each_reads_their_own_secrets_with_their_rolls(web, cast):
 
 def test_the_story_and_its_rules_have_no_help_for_mail(cast):
     narrator, ann, _ = cast
-    post(ann, "/character Alustro")
-    post(narrator, "/scene The gate\n/call Alustro Wits + Observe\n/nudge")
+    post(ann, "/character Alustro\n/characteristics Wits 6\n/skills Observe 3")
+    for text in ("/scene The gate\n/call Alustro for Wits + Observe", "/nudge Ann"):
+        assert "That was post" in post(narrator, text).said
     texts = [page.open(page.url).text for page in cast] + [ann.follow("Rules").text]
     assert "owes a roll" in texts[1]
     assert [found[0] for text in texts for found in FOR_MAIL.finditer(text)] == []
