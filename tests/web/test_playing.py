@@ -200,9 +200,8 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     for panel in ("trial", "preview", "odds", "answer"):
         one, two = (page.client.post(f"/play/{name}/Lortran/{panel}", data=asked) for name in ("one", "two"))
         assert (one.status_code, one.text) == (200, two.text.replace("/play/two/", "/play/one/")), panel
-    assert page.press("Check", text=BUILD).text == page.open("/play/two/Lortran").press(
-        "Check", text=BUILD
-    ).text.replace("Table · two", "Table · one")
+    one, two = (page.open(f"/play/{name}/Lortran").press("Check", text=BUILD).text for name in ("one", "two"))
+    assert one == two.replace("/play/two/", "/play/one/").replace("Table · two", "Table · one")
     trials = [page.client.post("/play/one/Lortran/trial", data=asked | {"roll": roll}).text for roll in (7, 8)]
     assert trials[0] != trials[1] and BUILD in re.sub("<.*?>", "", trials[0])
     assert web.show("one")["turn"] == 1 and web.orders(name="one") == []
