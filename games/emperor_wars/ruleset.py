@@ -22,7 +22,7 @@ from games.emperor_wars.bot import bot
 from games.emperor_wars.bot.reasons import reasons
 from games.emperor_wars.bot.strong import offers, strategy
 from games.emperor_wars.caveats import caveats
-from games.emperor_wars.choices import choices
+from games.emperor_wars.choices import choices, purses
 from games.emperor_wars.deals import DEALS
 from games.emperor_wars.forecast import Forecast, forecast
 from games.emperor_wars.house_rules import tables_under
@@ -61,6 +61,7 @@ class EmperorWars(Ruleset[State, View, Action]):
     bot = staticmethod(bot)
     forecast = staticmethod(forecast)
     reasons = staticmethod(reasons)
+    purses = staticmethod(purses)
     arrows = staticmethod(arrows)
     imagine = staticmethod(imagine)
     board = staticmethod(board)

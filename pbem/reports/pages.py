@@ -96,10 +96,10 @@ def advice_lines(templates: Templates, ruleset: AnyRuleset, advice: Advice) -> l
     return [(line.order, worded(line.reason)) for line in advice.lines]
 
 
-def answer_source(templates: Templates, ruleset: AnyRuleset, answer: Any) -> Markup:
+def answer_source(templates: Templates, ruleset: AnyRuleset, answer: Any, web: bool = False) -> Markup:
     if isinstance(answer, Advice):
-        return templates.render("mail/advice.j2", lines=advice_lines(templates, ruleset, answer))
-    return templates.part(ruleset, "answer.j2", answer=answer)
+        return templates.render("mail/advice.j2", lines=advice_lines(templates, ruleset, answer), web=web)
+    return templates.part(ruleset, "answer.j2", answer=answer, web=web)
 
 
 def envoy_words(

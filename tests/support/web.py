@@ -11,6 +11,10 @@ import requests
 from pbem.web.server import serving
 from tests.support.world import World, text_of
 
+FOR_MAIL = re.compile(
+    r'.{0,60}(\b[Rr]eply\b|order form|the semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
+)
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -38,14 +42,19 @@ class Client(requests.Session):
 
 
 class WebWorld(World):
-    def __init__(self, folder, url=None, **more):
+    def __init__(self, folder, url=None, settings="", **more):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        super().__init__(folder, f'[web]\nlisten = "127.0.0.1:{self.port}"\nurl = "{url or self.url}"', **more)
+        web = f'[web]\nlisten = "127.0.0.1:{self.port}"\nurl = "{url or self.url}"'
+        super().__init__(folder, f"{settings}\n{web}", **more)
 
     def exchange(self, *mails):
         with ThreadPoolExecutor(1) as elsewhere:  # Playwright has an event loop running in this thread
             return elsewhere.submit(super().exchange, *mails).result()
+
+    def run(self, command):
+        with ThreadPoolExecutor(1) as elsewhere:
+            return elsewhere.submit(super().run, command).result()
 
     def link_in(self, mail):
         return re.search(r"/signin/\S+", text_of(mail))[0]

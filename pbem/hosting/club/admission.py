@@ -16,8 +16,13 @@ from pbem.trust import Need
 
 CLOSED = (
     "This club is closed, so only its members can start games. You can join a game that the GM has left open, "
-    "which LIST shows, or ask to be let in with APPLY."
+    "or ask to be let in."
 )
+
+
+def refusal(cause: str = CLOSED) -> PbemError:
+    """For a cause that `why_not` gave."""
+    return PbemError(cause, mail="LIST shows those games, and APPLY asks." if cause == CLOSED else "")
 
 
 def is_let_in(work: Work, player: Player | None) -> bool:

@@ -13,7 +13,7 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import advice
 from pbem.hosting.orders.reading.request import Request
 from pbem.hosting.statuses import OPEN
-from pbem.hosting.turns import sheets
+from pbem.hosting.turns import sheets, striking
 from pbem.reports.pages import answer_source
 from pbem.reports.templates import TemplateFault, built_in_templates
 from pbem.store.schema import Seat
@@ -45,9 +45,10 @@ def answers(hosted: HostedGame, seat: Seat, request: Request) -> Iterator[Answer
             yield Answered(query.text, refusal=str(error))
 
 
-def worded(hosted: HostedGame, answer: Any) -> Markup:
+def worded(hosted: HostedGame, answer: Any, web: bool = False) -> Markup:
     """A GM's override of answer.j2 may be older than the kind of query, and then the built-in one serves."""
     try:
-        return answer_source(hosted.templates, hosted.ruleset, answer)
+        source = answer_source(hosted.templates, hosted.ruleset, answer, web)
     except TemplateFault:
-        return answer_source(built_in_templates(), hosted.ruleset, answer)
+        source = answer_source(built_in_templates(), hosted.ruleset, answer, web)
+    return striking.without_struck_words(hosted, source)

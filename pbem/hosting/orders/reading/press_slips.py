@@ -79,13 +79,15 @@ def _own_orders(judge: Classifier, lines: Sequence[str], in_this_mail: Sequence[
     return [] if any(warning.fails for warning in warnings) else list(found)
 
 
-def slip_in(judge: Classifier, body: str, readers: Sequence[str], in_this_mail: Sequence[str] = ()) -> str:
+def slip_in(
+    judge: Classifier, body: str, readers: Sequence[str], in_this_mail: Sequence[str] = (), by_mail: bool = True
+) -> str:
     """Why the message is not sent, with the remedy, or nothing."""
     lines = [text.strip() for text in body.split("\n") if text.strip()]
     if any(press.looks_like_a_sign_on(judge.hosted, text) for text in lines):
         return judge.why("password_in_press")
     if heading := next((text for text in lines if is_a_heading(judge, text[:300], readers, in_press=True)), None):
-        return judge.why("heading_in_press", line=heading[:60])
+        return judge.why("heading_in_press", line=heading[:60], by_mail=by_mail)
     if orders := _own_orders(judge, lines, in_this_mail):
         return judge.why("order_in_press", line=orders[0][:60])
     return ""
