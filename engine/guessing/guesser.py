@@ -85,6 +85,8 @@ class Guesser:
         verbs = {verb for verb, word in said if word.weight and not word.is_denied}
         wanting = words.WANTING | self.cues.nouns
         named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
+        if any(cue.strength >= NEAR and line[cue.at].weight for cue in cues.get("CANCEL", ())):
+            named = named or sorted(verbs - {"CANCEL"})  # what is cancelled is named by its verb
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
         chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
         chosen = [one for one in chosen if not self._is_ruled_out(one.draft, line[0])]
@@ -257,8 +259,9 @@ def _cuts(line: list[Word]) -> list[int]:
     for at, word in enumerate(line):
         is_inside = word.thing and word.thing.start < at
         has_matter = any(other.thing or other.is_verb for other in line[cuts[-1] : at])
+        is_next_actor = word.thing and at > 1 and line[at - 1].is_verb and _has_verb(line[at + 1 : at + 2])
         if (
-            (word.small in _CUTS or word.is_verb)
+            (word.small in _CUTS or word.is_verb or is_next_actor)
             and has_matter
             and not is_inside
             and line[at - 1].small not in words.DETERMINERS

@@ -28,7 +28,7 @@ def _likeness(typed: str, known: str) -> float:
     letters = iter(known)
     if length > 1 and _VOWELS.isdisjoint(typed[1:]) and shared and all(letter in letters for letter in typed):
         return 0.75
-    slips = OSA.distance(typed, known, score_cutoff=3)
+    slips = OSA.distance(typed.replace("ph", "f"), known.replace("ph", "f"), score_cutoff=3) or 1
     if slips == 1 and max(length, len(known)) > 3:
         return 0.7 if length > 4 else 0.6
     if slips == 1 and shared and length == len(known) == 3:

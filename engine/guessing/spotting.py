@@ -258,6 +258,7 @@ def _counted(line: list[Word], things: list[Thing]) -> list[Thing]:
             kept.append(thing)
             continue
         later = [other for other in things[at + 1 : at + 3] if other.start - thing.end < _LOOKS_BACK]
+        later = [other for other in later if line[other.start].small not in words.NEGATIONS]
         after = next((other for other in later if other.sureness >= FIRM or not other.names), next(iter(later), None))
         gap = [word.small for word in line[thing.end : after.start]] if after else ["."]
         is_near = all(word.isalpha() and word not in words.ROLES and word not in words.JOINERS for word in gap)

@@ -63,7 +63,7 @@ NEAR = {
     "SHOW": "see visible",
     "DISBAND": "sack retire decommission scuttle discharge rid delete remove",
     "ABANDON": "relinquish cede quit renounce",
-    "CANCEL": "lift forget clear reset revoke rescind undo default scrap remove",
+    "CANCEL": "lift forget clear reset revoke rescind withdraw annul undo default scrap remove",
     "DIPLOMACY": "talk persuade charm envoy ambassador convince",
     "INTRIGUE": "poach lure flip",
     "ASSASSINATE": "dead death slay poison knife stab bump eliminate assassin",

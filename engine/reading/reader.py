@@ -24,6 +24,7 @@ _RECEIPT_LABEL = "ok: "  # "ok, build" is an order, but a line of a receipt neve
 _NUMBER = Number(0, 9999)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORDS = re.compile(r"(?<![\w'-])[a-z]{2,}+(?![\w'-])")
+_MISHEARD = re.compile(r"(?i)(?:^\w+|\band|,) too (?!to\b)\w")  # where a number would stand, it may be "two"
 _IN_ANGLES = re.compile(r"<[^<>\s]*>")
 _COURTESY = {word for phrase in (*english.LEAD_INS, *english.SIGN_OFFS, *english.ASIDES) for word in phrase}
 _PLAIN_WORDS = english.FILLERS | english.AUXILIARIES | english.DEFINITE | english.INDEFINITE | english.SEPARATORS
@@ -142,7 +143,7 @@ class Reader:
 
     def read(self, text: str) -> list[Order[Any]]:
         """No orders if it is not understood. Raises OrderError if it is, but is unclear or not allowed."""
-        if text.startswith(_RECEIPT_LABEL):
+        if text.startswith(_RECEIPT_LABEL) or _MISHEARD.search(text):
             return []
         if orders := self.read_words(tokens(text)):
             return orders
