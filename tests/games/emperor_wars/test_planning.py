@@ -19,7 +19,7 @@ def caveats(game, sheet, seat="Hawkwood"):
     view, parsed = game.view(seat), game.parse(seat, sheet)
     assert not parsed.problems
     found = RULESET.caveats(view, parsed.orders, RULESET.forecast(view, parsed.orders))
-    return [(caveat.line, caveat.cause.reason, caveat.fails) for caveat in found]
+    return [(caveat.line, getattr(caveat.cause, "reason", "truce"), caveat.fails) for caveat in found]
 
 
 def offered(game, sheet="", seat="Hawkwood"):
