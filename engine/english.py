@@ -152,8 +152,9 @@ _QUALIFIES = re.compile(
 # A line that only finishes the one above it.
 _TAKES_BACK = re.compile(
     r"(?i)(?:(?:actually|no|wait|oops|sorry|oh|please|on second thoughts?)\W+)*"
-    r"(?:(?:scratch|ignore|cancel|forget|disregard|strike) (?:that|this|the above)(?: one| order| line)?"
-    r"|just kidding)\W*"
+    r"(?:(?:scratch|ignore|cancel|forget|disregard|strike) (?:that|this|it|the above)(?: one| order| line)?"
+    r"|just kidding|never ?mind|nvm|no,? wait|wait,? no"
+    r"|(?:but )?not (?:yet|now|this (?:turn|round|time)))(?:\W*|[,.;!] .*)"
 )
 _HANGS_ON = re.compile(r"(?i)(?:but |and )?(?:only )?(?:if|unless|provided|as long as|in case|except|without)\b[^,:]*")
 # After a verb, these make another of it: "keep up", "play along".

@@ -332,9 +332,10 @@ _SPELLINGS = {
     "SET TIME ZONE": "SET TIMEZONE",
 } | {verb: verb for verb in COMMANDS}
 # Only for some commands, since "please confirm", "please wait" and "please stop" are what robots write.
-_LEAD_IN = re.compile(r"(?i)please (?=drop|delete|remove|change|replace|undo)|(?:yes|ok|okay|i)[,.!]? (?=confirm)")
+_ASSENTS = "YES|OK|OKAY|I|SI|JA|OUI"
+_LEAD_IN = re.compile(rf"(?i)please (?=drop|delete|remove|change|replace|undo)|(?:{_ASSENTS})[,.!]? (?=confirm)")
 _THANKS = re.compile(r"(?i)(?<=\w)[,.!]? (?:please|thanks|thank you)$")
-FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE", "YES", "OK", "OKAY", "I"}
+FIRST_WORDS = frozenset(spelling.split()[0] for spelling in _SPELLINGS) | {"PLEASE", *_ASSENTS.split("|")}
 # Those that no ruleset may have. END is ours only before PRESS.
 VERBS = frozenset(
     words.split()[0] for words, verb in _SPELLINGS.items() if Trait.YIELDS not in COMMANDS[verb].traits

@@ -12,6 +12,7 @@ from engine.forms import Order, OrderError
 from engine.guessing.cues import NEAR, OWN
 from engine.guessing.drafts import Draft, Slots, Value
 from engine.guessing.spotting import FIRM, Thing, Word
+from engine.guessing.words import NO_COUNT_BEFORE, NUMBERS
 from engine.names import is_plural
 from engine.reading.frames import Frame, Part
 from engine.reading.reader import Reader
@@ -184,6 +185,8 @@ def _count(value: Value, used: Sequence[Thing], line: list[Word], held: Held) ->
     if thing.count is not None:
         return thing.count
     typed, before = line[thing.end - 1].small, [word.small for word in line[max(thing.start - 3, 0) : thing.start]]
+    if typed in NO_COUNT_BEFORE and before and (before[-1].isdecimal() or before[-1] in NUMBERS):
+        return NUMBERS.get(before[-1]) or int(before[-1][:4])  # where a field takes turns, they are counted
     is_many = is_plural(typed) or typed in english.COLLECTIVES or len(typed) < 4 or "all" in before
     spare = (word.thing for word in line[thing.end :] if word.thing and not word.thing.names and not word.thing.role)
     if is_many and (number := next(spare, None)) and number.count and number not in used:

@@ -37,6 +37,7 @@ _REWRITTEN = [
             r"\bhad (?:better|best)\b",
             "please",
         ),
+        (r"\b(?:ok|okay)\?$", " "),
         (r"\bby way of\b", "via"),
         (
             r"\b(?:don'?t|do not) forget\b|\b(?:nearly|almost) forgot\b|\bno matter\b",

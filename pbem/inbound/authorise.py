@@ -37,7 +37,7 @@ def authorise(
     commands = [command for command in confirmed.commands + request.commands if command.verb != "CONFIRM"]
     now = replace(request, orders=orders if sure else [], commands=[c for c in commands if not must_wait(c)])
     now.files = confirmed.files or request.files
-    now.answers_guesses |= confirmed.answers_guesses
+    now.answers_guesses = confirmed.answers_guesses
     later = Request([] if sure else orders, list(filter(must_wait, commands)), files=now.files)
     has_nothing_else = not (orders or request.errors or {"DROP", "CHANGE"} & {*request.verbs} or hosted.ruleset.prose)
     if sure and has_nothing_else and seat.awaited:

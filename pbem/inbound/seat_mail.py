@@ -106,7 +106,6 @@ def _asked(hosted: HostedGame, writer: Writer, request: Request, receipt: Receip
             receipt.say("kept_post_dropped")
         asked.done |= writer.trust > Trust.FROM_ALONE
         return None
-    request.answers_guesses = bool(asked and asked.request.get("guesses") and request.orders)
     return asked
 
 

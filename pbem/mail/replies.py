@@ -95,12 +95,18 @@ class Sent:
         """Most quoted lines come back unchanged, and are known by this alone."""
         return frozenset(line.strip() for line in self._bodies[0].split("\n"))
 
-    def wrote(self, text: str) -> bool:
-        """Whether the words are ours, and no echo of an order, a fault or a line of the form."""
+    def wrote(self, text: str, above: str, below: str) -> bool:
+        """Whether the words are ours, and no echo of an order, a fault or a line of the form.
+
+        A few words may be ours by chance, so they must be a whole line, or run on from a neighbour as ours did.
+        """
         words = _tokens(text)
         if not all(word in self._raw for word in words if word.isascii() and word.isalpha()):
             return False  # without the cost of reading the HTML
-        return len(words) > 1 and self.has(words) and not any(self.has([mark, *words]) for mark in ":;|")
+        if len(words) < 2 or not self.has(words) or any(self.has([mark, *words]) for mark in ":;|"):
+            return False
+        runs = (_tokens(above) + words, words + _tokens(below))
+        return text.strip() in self.lines or len(words) > 10 or any(run != words and self.has(run) for run in runs)
 
     def has(self, words: Sequence[str], thorough: bool = True) -> bool:
         run = f" {' '.join(words)} "

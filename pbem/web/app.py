@@ -24,11 +24,6 @@ from pbem.web import (
     account,
     api,
     board_table,
-    desk,
-    desk_game,
-    desk_new_game,
-    desk_people,
-    desk_result,
     joining,
     moderated_table,
     my_games,
@@ -42,6 +37,7 @@ from pbem.web import (
     waiting_room,
 )
 from pbem.web.access import PasswordFirst, SignInFirst
+from pbem.web.desk import game, new_game, overview, people, result
 from pbem.web.host import Host
 from pbem.web.visit import Visit, read_form, refusal_of, viewer_of
 
@@ -142,7 +138,8 @@ def make_app(service: Service, workers: Workers) -> ASGIApp:
     app.mount("/_static", StaticFiles(packages=[("templates", "web/static")]))
     of_a_person = signin, api, my_games, joining, account
     of_a_seat = tables, board_table, moderated_table, story, waiting_room, reports, press, seat
-    for routes in (*of_a_person, *of_a_seat, desk, desk_new_game, desk_people, desk_result, desk_game, public):
+    of_the_desk = (overview, new_game, people, result, game)
+    for routes in (*of_a_person, *of_a_seat, *of_the_desk, public):
         app.include_router(routes.router)
     for kind in (HTTPException, RequestValidationError, PbemError, RuleError, Exception):
         app.add_exception_handler(kind, _refusal)

@@ -173,3 +173,43 @@ def test_our_own_receipt_pasted_back_after_it_was_pruned_does_nothing(nova):
     bare = "\n".join(line for line in text_of(receipt).splitlines() if "pbem:" not in line)
     nova.exchange(reply(nova.latest(), bare))
     assert not nova.seat()["orders_in"]
+
+
+def test_a_few_words_of_the_order_form_are_the_players_own(nova):
+    form = next(line for line in text_of(nova.latest()).split("\n") if line.startswith("; MOVE "))
+    order = form.removeprefix("; ")
+    receipt = nova.write(f"{BUILD}\n{order.removeprefix('MOVE ').lower()}\n{NUKES}")
+    assert f"guess 1: {order}" in words_of(receipt)
+
+
+def test_a_guess_outlasts_an_added_order_and_never_goes_unnamed(nova):
+    receipt = answer(nova, nova.write(f"{BUILD}\n{SLIPS}"), "also Mara governs")
+    assert "3 earlier lines not filed" in receipt["Subject"]
+    receipt = answer(nova, receipt, "ADD\nBUILD 2 Psychic Veterans AT Lortran")
+    assert "dropped: BUILD 1 Psyhcic" in words_of(receipt) and nova.seat()["guesses"] == 2
+    assert "dropped: NUKES SIHP" in words_of(answer(nova, receipt, "confirm 1"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "takes"),
+    [("yes all correct, thank you!", True), ("si, confirm all", True), ("yes the first", False), ("ok", False)],
+)
+def test_a_plain_yes_takes_the_guesses(nova, typed, takes):
+    answer(nova, nova.write(f"{BUILD}\nNUKES SIHP"), typed)
+    assert nova.orders() == [BUILD, NUKES][: 1 + takes]
+
+
+@pytest.mark.parametrize("below", ["no wait, forget it, he stays", "not this turn, next one", "never mind"])
+def test_an_order_that_the_next_line_takes_back_is_not_filed(nova, below):
+    assert check(nova, f"{DISBAND}\n{below}")["orders"] == []
+
+
+def test_also_adds_to_the_sheet_when_its_order_runs_on(nova):
+    nova.write(NUKES)
+    nova.write("also build 1 house troops at Lortran\nand 1 damper field")
+    assert nova.orders()[:2] == [NUKES, BUILD]
+
+
+@pytest.mark.parametrize("typed", ["truce with Gurati 3 turns", "I offer peace to Gurati for three turns ok?"])
+def test_a_guess_at_a_truce_has_its_turns(nova, typed):
+    assert [error["fix"] for error in check(nova, typed)["errors"]] == ["OFFER TRUCE TO Gurati FOR 3 TURNS"]

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from rapidfuzz import fuzz
+
 from engine.results import File
 from engine.ruleset import Origin
 from pbem.errors import PbemError
@@ -25,6 +27,7 @@ from pbem.record import Written
 from pbem.store.schema import Seat
 from pbem.trust import Need
 
+_MENDS = 85  # per cent alike: such an order is a guess put right by hand
 _HARMLESS = ("SIGNON", "SIGNOFF", "ORDERS")  # a saved mail may have these around its orders
 
 
@@ -143,14 +146,17 @@ def _files(hosted: HostedGame, seat: Seat, request: Request) -> list[File]:
 
 
 def _keep_guesses(seat: Seat, request: Request, receipt: Receipt, replaces: bool) -> None:
-    """An earlier guess stands until it is answered, sent as an order, or swept away by a new sheet."""
+    """An earlier guess stands until it is answered, mended, or swept away by a new sheet. None goes unnamed."""
+    met = {*request.orders, *(line for _, fix in receipt.guesses for line in fix.split("\n"))}
+    unmet = [guess for guess in seat.guesses if not met.issuperset(guess[1].split("\n"))]
     if request.answers_guesses:
         seat.sheet_faulty = False
     elif not replaces:
-        met = {*request.orders, *(line for _, fix in receipt.guesses for line in fix.split("\n"))}
-        receipt.earlier_guesses = [guess for guess in seat.guesses if not met.issuperset(guess[1].split("\n"))][
-            :MOST_ECHOED
-        ]
+        others = met.difference(fix for _, fix in seat.guesses)
+        standing = (it for it in unmet if not any(fuzz.ratio(it[1], order) >= _MENDS for order in others))
+        receipt.earlier_guesses = list(standing)[:MOST_ECHOED]
+    if gone := [guess[0] for guess in unmet if guess not in receipt.earlier_guesses]:
+        receipt.say("lines_given_up", lines=gone[:MOST_ECHOED])
     if receipt.guesses != seat.guesses:
         seat.guesses = receipt.guesses
 

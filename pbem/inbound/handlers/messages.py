@@ -25,7 +25,8 @@ def announce(call: Call) -> None:
 def say_sent(receipt: Receipt, hosted: HostedGame, recipients: list[Seat] | None) -> None:
     names = None if recipients is None else [seat.name for seat in recipients if seat.address or seat.role == "gm"]
     bots = [seat.name for seat in recipients or () if seat.name not in (names or ())]
-    receipt.notes.append(Note("press_sent", {"to": names, "bots": bots}, outcome=names != []))
+    is_read = names != [] or bool(bots and hosted.ruleset.diplomacy)
+    receipt.notes.append(Note("press_sent", {"to": names, "bots": bots}, outcome=is_read))
 
 
 def _acknowledge(call: Call, recipients: list[Seat] | None) -> None:

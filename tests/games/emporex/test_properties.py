@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import pytest
 
+from engine.diplomacy import without_truce_orders
 from engine.events import Refusal
 from engine.playtest import Playtest
 from engine.ruleset import Wait
@@ -64,7 +65,7 @@ def check_turn(game, counted, treasuries):
 
     for sheet in game.sheets:
         answered = [it for it in game.seen_by(sheet.seat) if isinstance(it, Outcome | Skipped)]
-        assert sorted(it.line for it in answered) == list(range(1, len(sheet.orders) + 1))
+        assert sorted(it.line for it in answered) == list(range(1, len(without_truce_orders(sheet.orders)) + 1))
         assert sheet.origin != "bot" or not any(isinstance(it, Refusal) for it in answered)
     RULESET.validate(RULESET.load(RULESET.dump(state)))
 

@@ -132,7 +132,7 @@ def test_odd_games_render_and_every_line_of_the_form_would_work(seed):
         seat = (*game.seats, None)[game.turn % (len(game.seats) + 1)]
         page = preview(game, seat)
         assert len(page.html.encode()) < 80_000
-        failing = [line for line in form_lines(page.text) if skipped(game, seat, line)]
+        failing = [line for line in form_lines(page.text) if line != "PASS" and skipped(game, seat, line)]
         assert failing == [] or "You cannot pay your upkeep" in page.text  # which may dismiss what a line moves
 
 

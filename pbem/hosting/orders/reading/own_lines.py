@@ -96,7 +96,10 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
         """The words around the order form come along with it, and many name the game's things."""
         text = pieces[at].text
         may_be = len(lines) < MOST_LOOKED_AT and bool(read_line(text).text) and not judge.is_order(text)
-        is_ours = may_be and (reply.sent.wrote(text) or report.wrote(text)) and judge.gives(text) in _UNREAD
+        above = "".join([piece.text for piece in pieces[max(at - 3, 0) : at] if piece.text.strip()][-1:])
+        below = "".join([piece.text for piece in pieces[at + 1 : at + 4] if piece.text.strip()][:1])
+        is_ours = may_be and any(sent.wrote(text, above, below) for sent in (reply.sent, report))
+        is_ours = is_ours and judge.gives(text) in _UNREAD
         return is_ours and not continues_an_order(lines, run_from(at), judge.reads)
 
     def is_a_line_of_ours(text: str) -> bool:

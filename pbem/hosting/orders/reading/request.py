@@ -49,7 +49,7 @@ class Request:
     reply_starts: str = ""  # of the mail that it answers, as in engine.ruleset.Mailing
     mends: bool = False  # it is a post that was held for its faults, put right
     files: list[Upload] = field(default_factory=list)  # attached, in a game that keeps them
-    answers_guesses: bool = False  # it takes some of the seat's, or replies to them with orders of its own
+    answers_guesses: bool = False  # it says which of the seat's to take
     endings: list[str] = field(default_factory=list)  # for mail.signatures to remember
     written_at: datetime | None = None  # the date of its mail
     forecast: Forecast | None = None  # of the sheet that it would leave, where that was worked out ahead

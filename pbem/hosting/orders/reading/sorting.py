@@ -39,6 +39,10 @@ _CONDITION = re.compile(
     r"(?i)(?:if|unless|when|maybe|otherwise|do not|don't|(?:(?:my )?(?:plan|orders) )?(?:for )?(?:next|last) turn)\b.*:"
 )
 _TURN_HEADING = re.compile(r"(?i)(?:(?:my )?(?:plans?|orders) )?(?:for |in |on )?turn (\d{1,6}):?")
+_YES = re.compile(  # as a mail's first line, it takes the guesses that wait
+    r"(?i)(?:(?:yes|yep|yeah|correct|exactly|all (?:correct|right|good))\W*)+"
+    r"(?:(?:to all|all|both|please|that's (?:right|it)|thanks|thank you)\W*)*"
+)
 _ALSO = re.compile(r"(?i)(?:(?:oh|and),? )*(?:also|additionally|in addition)\b")  # so it adds to the sheet
 
 
@@ -117,7 +121,8 @@ class _Sorter:
         if message := read_message(judge, self.lines, at):
             self._message(message)
             return message.length
-        command = judge.command(line)
+        says_yes = judge.seat.guesses and not any(map(str.strip, self.lines[:at])) and _YES.fullmatch(line.text)
+        command = judge.command(read_line("CONFIRM") if says_yes else line)
         if command and not command.has(Trait.MESSAGE):
             return self._command(at, command)
         if not self._faulty_command(line):
@@ -192,6 +197,8 @@ class _Sorter:
             whole, length = rejoin_sentence(self.lines, at, judge.gives)
             if length > 1 and judge.explain(whole).problems:
                 text, taken = whole, length
+        if _ALSO.match(line.text) and self.numbered and not self.request.orders and judge.reads(text) is not Reads.CHAT:
+            self._command(at, Command("ADD", (), read_line("ADD")))
         if taken > 1 and self._infers_an_order(at, taken, text):
             return taken
         line = read_line(text)
@@ -205,8 +212,6 @@ class _Sorter:
             self._refuse(line.text, judge.why("changed_below", below=below[:60]))
             return taken + 1
         elif not self._query(line):
-            if _ALSO.match(line.text) and judge.is_order(text) and self.numbered and not self.request.orders:
-                self._command(at, Command("ADD", (), read_line("ADD")))
             following = next(filter(str.strip, self.lines[at + taken : at + taken + 3]), "")
             is_a_condition = not judge.is_order(text) and (self._is_a_condition(line) or judge.governs(text, following))
             self._keep(Parsed(chat=[line]) if is_a_condition and judge.is_order(following) else judge.explain(text))

@@ -12,8 +12,8 @@ from pbem.hosting.operations import desk, erasing
 from pbem.hosting.people import players
 from pbem.hosting.service import Work
 from pbem.store.schema import Attendance, Player
-from pbem.web import desk as front
 from pbem.web.access import GM_ONLY, Number
+from pbem.web.desk import overview
 from pbem.web.visit import Done, Member, Visit, address_of
 
 router = APIRouter(prefix="/gm", dependencies=[GM_ONLY])
@@ -80,5 +80,5 @@ def act(visit: Member) -> Response:
             back, "desk_outcomes:of_a_person", {"verb": verb, "address": address, "told": desk.told_since(work, mail)}
         )
 
-    again = partial(_person, visit, person) if person else partial(front.page if person == 0 else _list, visit)
+    again = partial(_person, visit, person) if person else partial(overview.page if person == 0 else _list, visit)
     return visit.act(do, again, back)

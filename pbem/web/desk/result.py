@@ -19,8 +19,8 @@ from pbem.hosting.service import Work
 from pbem.hosting.statuses import Status
 from pbem.hosting.turns import deadlines
 from pbem.reports.results import for_a_page, served_name
-from pbem.web import desk_frame
 from pbem.web.access import GM_ONLY
+from pbem.web.desk import frame
 from pbem.web.downloads import download
 from pbem.web.host import TheHost
 from pbem.web.visit import Done, Member, Visit, address_of, stamp_of
@@ -38,7 +38,7 @@ def _sealed(visit: Visit, hosted: HostedGame, asked: str, more: dict[str, Any]) 
     why_not = why_not or "Its result is released, and is being sent." * hosted.game.released
     if not why_not and (asked or not (plays or hosted.game.status == Status.PAUSED)):
         return None
-    names = desk_frame.frame(hosted) | {"why_not": why_not, "plays": plays} | more
+    names = frame.names(hosted) | {"why_not": why_not, "plays": plays} | more
     return visit.page("desk_sealed", f"/gm/{hosted.game.name}/result", **names)
 
 
@@ -65,13 +65,13 @@ def _words_stamp(part: Text) -> str:
 
 def _page(visit: Visit, name: str, reader: str, asked: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, name)
+        hosted = frame.load(work, name)
         if sealed := _sealed(visit, hosted, asked, more):
             return sealed
         result, seat = drafting.current(hosted), _seat_of(hosted, reader)
         part, fates = drafting.part_for(result, seat), _fates(hosted, result)
         filed = [(other.name, sheet) for other in hosted.players if (sheet := hosted.sheet(other))]
-        names = desk_frame.frame(hosted, is_live=False) | {
+        names = frame.names(hosted, is_live=False) | {
             "sheets": [
                 (who, "\n".join(sheet.lines or ()), _with_addresses(hosted, blobs.files_of(sheet.files)))
                 for who, sheet in filed
@@ -127,7 +127,7 @@ def write(visit: Member, game: str) -> Response:
     uploads = blobs.uploads((upload.name, upload.content) for upload in visit.uploads)
 
     def do(work: Work) -> Done:
-        hosted, turn, drawn = desk_frame.load(work, game), visit.number("turn") or 0, None
+        hosted, turn, drawn = frame.load(work, game), visit.number("turn") or 0, None
         drafting.require_by_hand(hosted, turn)
         before = drafting.stamp(drafting.current(hosted))
         _save_part(hosted, visit, turn, uploads)
@@ -162,10 +162,10 @@ def _letter(html: str) -> Markup:
 
 def _preview(visit: Visit, name: str, reader: str, asked: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, name)
+        hosted = frame.load(work, name)
         if sealed := _sealed(visit, hosted, asked, more):
             return sealed
-        seat, names = _seat_of(hosted, reader), desk_frame.frame(hosted, is_live=False) | {"seen": _seen(hosted)}
+        seat, names = _seat_of(hosted, reader), frame.names(hosted, is_live=False) | {"seen": _seen(hosted)}
         report = settling.preview_mail(hosted, hosted.seat(seat) if seat else None)
         html = for_a_page(report.html, blobs.files_of(report.files), f"{names['path']}/files/")
         names |= {"seats": [other.name for other in hosted.players], "reader": seat or ALL, "asked": asked or None}
@@ -184,7 +184,7 @@ def release(visit: Member, game: str) -> Response:
     reader, asked = visit["to"] or ALL, visit["asked"]
 
     def do(work: Work) -> Done:
-        hosted = desk_frame.load(work, game)
+        hosted = frame.load(work, game)
         drafting.require_by_hand(hosted, visit.number("turn") or 0)
         if visit["seen"] != _seen(hosted):
             raise PbemError("The draft or the orders have changed since your preview, so nothing was sent. Look again.")
@@ -204,7 +204,7 @@ def release(visit: Member, game: str) -> Response:
 def file(host: TheHost, game: str, name: str) -> Response:
     """Of the orders that are closed, or of the draft."""
     with host.service.read() as work:
-        hosted = desk_frame.load(work, game)
+        hosted = frame.load(work, game)
         drafting.require_closed(hosted)
         result, sheets = drafting.current(hosted), filter(None, map(hosted.sheet, hosted.players))
         drafted = [file for part in (result.public, *result.private.values()) for file in part.files]

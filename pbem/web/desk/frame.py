@@ -27,7 +27,7 @@ def stamp(hosted: HostedGame) -> str:
     return stamp_of(hosted.game.revision, press, left and spell_roughly(left))
 
 
-def frame(hosted: HostedGame, is_live: bool = True) -> dict[str, Any]:
+def names(hosted: HostedGame, is_live: bool = True) -> dict[str, Any]:
     game = hosted.game
     return {
         "game": game,

@@ -20,9 +20,10 @@ from pbem.hosting.turns import rollback
 from pbem.publishing.game_pages import ending_of
 from pbem.schedule import zone_names
 from pbem.store.schema import Seat
-from pbem.web import desk_frame, press
+from pbem.web import press
 from pbem.web.access import GM_ONLY, Number
-from pbem.web.desk_actions import ACTIONS
+from pbem.web.desk import frame
+from pbem.web.desk.actions import ACTIONS
 from pbem.web.host import TheHost
 from pbem.web.visit import Done, Member, Visit, address_of
 
@@ -33,11 +34,11 @@ ENTRIES_ON_A_PAGE = 50
 def _page(visit: Visit, name: str, ran: int | None = None, **more: Any) -> Response:
     """`ran` is the turn that the GM has just asked to run, so that the page offers no other."""
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, name)
+        hosted = frame.load(work, name)
         game, last = hosted.game, None
         with suppress(PbemError):  # there is none to roll back
             last = rollback.last_turn(hosted)
-        names = desk_frame.frame(hosted) | {
+        names = frame.names(hosted) | {
             "pace": hosted.pace,
             "deadline": game.closes_at and hosted.spell(game.closes_at, None),
             "runs_early": hosted.early_run_for(None),
@@ -61,27 +62,27 @@ def _page(visit: Visit, name: str, ran: int | None = None, **more: Any) -> Respo
 
 def _seat_page(visit: Visit, name: str, seat: str, **more: Any) -> Response:
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, name)
+        hosted = frame.load(work, name)
         rows = {row.name: row for row in desk.rows_of(work, [hosted.game], visit.viewer.address)[0].seats}
         if seat not in rows:
             raise HTTPException(404, f"{hosted.game.name} has no such seat.")
-        names = desk_frame.frame(hosted, is_live=False) | {"seat": rows[seat]}
+        names = frame.names(hosted, is_live=False) | {"seat": rows[seat]}
         names["level"] = hosted.seat(seat).bot_level or STEADY
         return visit.page("desk_seat", address_of(f"{names['path']}/seat", name=seat), **names | more)
 
 
 def _press_page(visit: Visit, name: str, to: str | None, before: int | None = None, **more: Any) -> Response:
     def load(work: Work) -> tuple[HostedGame, Seat]:
-        hosted = desk_frame.load(work, name)
+        hosted = frame.load(work, name)
         return hosted, hosted.seat(GM, gm=True)
 
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, name)
-        stamp = desk_frame.stamp(hosted)  # first, so that nothing can come between unnoticed
+        hosted = frame.load(work, name)
+        stamp = frame.stamp(hosted)  # first, so that nothing can come between unnoticed
         to = to or desk.last_writer(hosted)
     names = press.conversation(visit, load, to, before)
     with visit.host.service.read() as work:
-        names |= desk_frame.frame(desk_frame.load(work, name)) | {"stamp": stamp}
+        names |= frame.names(frame.load(work, name)) | {"stamp": stamp}
         names |= {"press_path": f"{names['path']}/press", "keeps": f"desk/{names['game'].id}"}
         here = address_of(names["press_path"], to=names["partner"], before=before)
         return visit.page("desk_press", here, **names | more)
@@ -107,7 +108,7 @@ def answer(visit: Member, game: str, to: str = ALL) -> Response:
     back = address_of(f"/gm/{quote(game)}/press", to=to)
 
     def do(work: Work) -> Done:
-        hosted, text = desk_frame.load(work, game), visit.form.get("text", "")
+        hosted, text = frame.load(work, game), visit.form.get("text", "")
         if visit["verb"] == "read":
             conversations.mark_read(work, hosted.seat(GM, gm=True), to, 0, visit.number("last") or 0)
         elif to == ALL:
@@ -122,10 +123,10 @@ def answer(visit: Member, game: str, to: str = ALL) -> Response:
 @router.get("/{game}/log")
 def show_log(visit: Member, game: str, start: Number = 0, asked: str = "") -> Response:
     with visit.host.service.read() as work:
-        hosted = desk_frame.load(work, game)
+        hosted = frame.load(work, game)
         found, here = desk.log(hosted, start, ENTRIES_ON_A_PAGE + 1), f"/gm/{hosted.game.name}/log"
         entries = [(hosted.spell(entry.at.replace(second=0), None), entry.text) for entry in found]
-        names = desk_frame.frame(hosted, is_live=False) | {
+        names = frame.names(hosted, is_live=False) | {
             "entries": entries[:ENTRIES_ON_A_PAGE]
             if asked or not desk.plays_in(hosted, visit.viewer.address)
             else None,
@@ -137,7 +138,7 @@ def show_log(visit: Member, game: str, start: Number = 0, asked: str = "") -> Re
 @router.get("/{game}/pulse")
 def pulse(host: TheHost, game: str) -> dict[str, str]:
     with host.service.read() as work:
-        return {"stamp": desk_frame.stamp(desk_frame.load(work, game))}
+        return {"stamp": frame.stamp(frame.load(work, game))}
 
 
 @router.post("/{game}/{verb}")
@@ -145,12 +146,12 @@ def act(visit: Member, game: str, verb: str) -> Response:
     if verb not in ACTIONS:
         raise HTTPException(404, f"The desk can {', '.join(ACTIONS)}.")
     with visit.host.service.read() as work:
-        path = f"/gm/{desk_frame.load(work, game).game.name}"
+        path = f"/gm/{frame.load(work, game).game.name}"
     is_of_a_seat = visit["part"].startswith("seat-")
     page = partial(_seat_page, visit, game, visit["seat"]) if is_of_a_seat else partial(_page, visit, game)
 
     def do(work: Work) -> Done:
-        hosted, mail = desk_frame.load(work, game), desk.last_mail(work)
+        hosted, mail = frame.load(work, game), desk.last_mail(work)
         facts = {"verb": verb, "game": hosted.game, "it": ACTIONS[verb](hosted, visit) or {}}
         location = "/gm/" if verb == "delete" else address_of(path, ran=hosted.game.turn) if verb == "run" else path
         return Done(location, "desk_outcomes:of_a_game", facts | {"told": desk.told_since(work, mail)})
