@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from engine.choices import Caveat, OrderChoice
 from engine.events import EVERYONE, Event, seen_by
@@ -155,7 +156,8 @@ class Diplomacy(ABC, Generic[View]):
             if not offer:
                 text = str(OfferTruce(other, USUAL))
                 blank = text.replace(f" FOR {USUAL} ", " FOR {} ")
-                found.append(OrderChoice(group="Truces", subject=other, text=text, blank=blank, numbers=(1, LONGEST)))
+                offering = OrderChoice(group="Truces", subject=other, text=text, blank=blank, number=USUAL)
+                found.append(replace(offering, numbers=(1, LONGEST)))
         return found
 
 

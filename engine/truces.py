@@ -165,6 +165,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "OFFER|PROPOSE TRUCE TO|WITH <other:seat>",
             f"Say for how long, as in: {OfferTruce('{other}', USUAL)}",
         ),
+        misconception("TRUCE [TO|WITH] <other:seat>", f"To offer one, write: {OfferTruce('{other}', USUAL)}"),
         Form(
             "ACCEPT TRUCE FROM|WITH <other:seat>",
             AcceptTruce,

@@ -260,7 +260,8 @@ def _counted(line: list[Word], things: list[Thing]) -> list[Thing]:
             continue
         later = [other for other in things[at + 1 : at + 3] if other.start - thing.end < _LOOKS_BACK]
         later = [other for other in later if line[other.start].small not in words.NEGATIONS]
-        after = next((other for other in later if other.sureness >= FIRM or not other.names), next(iter(later), None))
+        likely = (it for it in later if it.sureness >= FIRM or not it.names or it.end - it.start > 1)
+        after = next(likely, next(iter(later), None))
         gap = [word.small for word in line[thing.end : after.start]] if after else ["."]
         is_near = all(word.isalpha() and word not in words.ROLES and word not in words.JOINERS for word in gap)
         behind = [word.small for word in line[kept[-1].end : thing.start]] if kept and kept[-1].names else ["."]

@@ -91,7 +91,7 @@ def _advised(found: list[OrderChoice], advice: list[str]) -> list[OrderChoice]:
             suggested.append(replace(fitting[0], suggested=True))
         elif fitting:  # a picker opens at the choice's own text, so that one stays
             suggested.append(
-                replace(fitting[0], text=line, suggested=True, blank="", numbers=None, items=(), in_return=())
+                replace(fitting[0], text=line, note="", suggested=True, blank="", numbers=None, items=(), in_return=())
             )
     return suggested + found
 

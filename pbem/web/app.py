@@ -93,6 +93,8 @@ def _status_and_words(error: Exception) -> tuple[int, str]:
         return 422, " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
     if isinstance(error, PbemError | RuleError) and not isinstance(error, TemplateFault):
         return refusal_of(error)
+    if isinstance(error, ClientDisconnect):
+        return 400, "The request was cut off. Send it again."
     log.error("web: %s", describe(error), exc_info=error if log.isEnabledFor(logging.DEBUG) else None)
     return 500, "Something went wrong here. Try again, or use mail; the GM's log has the cause."
 

@@ -213,3 +213,9 @@ def test_also_adds_to_the_sheet_when_its_order_runs_on(nova):
 @pytest.mark.parametrize("typed", ["truce with Gurati 3 turns", "I offer peace to Gurati for three turns ok?"])
 def test_a_guess_at_a_truce_has_its_turns(nova, typed):
     assert [error["fix"] for error in check(nova, typed)["errors"]] == ["OFFER TRUCE TO Gurati FOR 3 TURNS"]
+
+
+def test_a_number_goes_to_a_misspelt_name_and_a_bare_truce_is_an_offer(nova):
+    build, truce = check(nova, "bild 2 hose trops lortran\ntruce with kadesh pls")["errors"]
+    assert build["fix"] == "BUILD 2 House Troops AT Lortran"
+    assert "OFFER TRUCE TO Kadesh FOR 3 TURNS" in truce["message"] and "END" not in str(truce["fix"])

@@ -217,3 +217,26 @@ def test_a_moderated_games_box_and_upload(page, web):
     expect_state(page, "Filed.")
     assert web.orders("Army", "coup") == ["  march"]
     assert_accessible(page)
+
+
+def test_a_double_tap_never_presses_what_the_first_tap_uncovered(page, web):
+    sit_down(page, web)
+    type_orders(page, BUILD, DAMPER)
+    cross = page.locator("#entries .remove").first
+    cross.scroll_into_view_if_needed()
+    box = cross.bounding_box()
+    page.evaluate("document.addEventListener('click', ({ target }) => target.closest('li')?.remove())")  # a fast server
+    page.mouse.dblclick(box["x"] + 20, box["y"] + 20)
+    settle(page)
+    expect_texts(page, "#entries .text", [DAMPER])
+
+
+def test_answering_a_whisper_keeps_all_that_is_typed_private(page, web):
+    web.start(name="saga", players={"Narrator": GM, "Ann": LORTRAN}, ruleset="fading-suns")
+    web.signed_in(GM).post("/play/saga/Narrator/post", data={"text": "/whisper Ann\nHush."})
+    sign_in(page, web)
+    page.goto("/play/saga/Ann")
+    page.get_by_label("Your post").fill("I will poison him.")
+    page.get_by_role("button", name="Answer with").tap()
+    page.keyboard.type(" Tonight.")
+    expect(page.get_by_label("Your post")).to_have_value("/whisper Narrator\nI will poison him. Tonight.")

@@ -49,7 +49,8 @@ def admit(work: Work, typed: str, let_in: bool = True) -> None:
     address = seats.checked_address(work, typed)
     player = players.ensure(work, address)
     if let_in and not player.member:
-        tell_person(work, address, "admitted", address=work.config.service.address)
+        web = work.config.web
+        tell_person(work, address, "admitted", address=work.config.service.address, url=web and web.url)
     player.member, player.applied_at = let_in or player.member, None
     alerts.resolve(work, f"applicant {player.id}")
 

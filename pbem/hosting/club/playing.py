@@ -29,6 +29,8 @@ def _at_a_deadline(asker: Asker) -> Place:
 def wait(asker: Asker, on: bool) -> None:
     """Not waiting also lets the turn run with the sheet as it is, whatever its errors and guesses."""
     hosted, seat = _at_a_deadline(asker)
+    if on and hosted.game.practice:
+        raise PbemError("A practice has no deadline to wait for. Its turn runs when you send orders.")
     seat.wait = on
     if not on:
         seat.sheet_faulty, seat.guesses = False, []

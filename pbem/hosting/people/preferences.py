@@ -17,7 +17,7 @@ LONGEST_NOTE = 4000
 def checked_name(typed: str) -> str:
     name = " ".join(typed.split()).strip("\"'")
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable()) or re.search(r"[@<>]|://", name):
-        raise PbemError(f"A name needs 1 to {LONGEST_NAME} characters, with no address or link in it, as in Ann.")
+        raise PbemError(f"A name needs 1 to {LONGEST_NAME} characters, with no @, < or > and no link, as in Ann.")
     return name
 
 

@@ -51,11 +51,31 @@ on("click", "a.term", async (link, event) => {
   dialog("#entry").showModal();
 });
 
-// A command's example goes into the box, on a line of its own.
+const DOUBLE_TAP = { milliseconds: 450, pixels: 24 };
+let lastTap = { at: -Infinity, x: 0, y: 0, control: /** @type {Element | null} */ (null) };
+
+// The second half of a double tap must not press whatever the first has uncovered.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !(event.target instanceof Element)) return;
+    const [first, control] = [lastTap, event.target.closest("button, a")];
+    lastTap = { at: event.timeStamp, x: event.clientX, y: event.clientY, control };
+    const isNear = Math.hypot(event.clientX - first.x, event.clientY - first.y) < DOUBLE_TAP.pixels;
+    if (!control || control === first.control || !isNear || lastTap.at - first.at > DOUBLE_TAP.milliseconds) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  },
+  true,
+);
+
+// A command's example goes into the box, on a line of its own. One that says who reads the post goes above all of it.
 on("click", "[data-example]", (button) => {
   if (!document.getElementById("write")) return;
   const box = input("#write textarea");
-  box.value = [box.value.trimEnd(), button.dataset.example].filter(Boolean).join("\n");
+  const [typed, { example = "", above }] = [box.value.trimEnd(), button.dataset];
+  if (above === undefined) box.value = [typed, example].filter(Boolean).join("\n");
+  else if (typed.split("\n")[0] !== example) box.value = `${example}\n${typed}`;
   box.dispatchEvent(new Event("input", { bubbles: true }));
   box.focus();
 });
