@@ -108,6 +108,7 @@ class Visit:
         if key := self.request.query_params.get("done"):
             with self.host.service.read() as work:
                 names["notice"] = Markup(sent_forms.notice(work, key, self.viewer.address))
+        names["was_posted"] = self.request.method == "POST"
         return HTMLResponse(self.render(template, page=template, here=here, **names), status)
 
     @property

@@ -96,6 +96,10 @@ on("click", "dialog", (shown, { target, clientX, clientY }) => {
   if (target === shown && isBeside && shown instanceof HTMLDialogElement) shown.close();
 });
 
+// Back to the answer to a form would be a browser's error, so it leads to the form's own page.
+const { instead } = one("#page").dataset;
+if (instead) history.replaceState(null, "", instead);
+
 // A reload does not tell again of what was done.
 const address = new URL(location.href);
 if (address.searchParams.has("done")) {
