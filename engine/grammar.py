@@ -224,7 +224,10 @@ class Grammar(Generic[A]):
                 return order
         except OrderError as error:
             return error.at(line)
-        entries = _meant(entries, small) or self._led_by_a_name(words, view)
+        meant = _meant(entries, small)
+        if not meant and any(entry.form.cue for entry in entries):
+            return None
+        entries = meant or self._led_by_a_name(words, view)
         fault = self._fault(entries, words, view) if entries else self._near_miss(words, small, view)
         return fault and Problem(
             line.number, line.text, fault.message, misspelt=fault.misspelt, is_sure=fault.sureness > 2

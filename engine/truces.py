@@ -135,7 +135,10 @@ class _Turns(Slot):
         return count and (count[0], _turns(count[0]))
 
     def fault(self, words: Words, view: Any) -> Fault:
-        return Fault(2, f"Say for how many turns, from 1 to {LONGEST}, as in: FOR {_turns(USUAL)}")
+        return Fault(
+            2 + any(map(str.isdecimal, words)),
+            f"Say for how many turns, from 1 to {LONGEST}, as in: FOR {_turns(USUAL)}",
+        )
 
 
 def truce_slots(seat: Slot) -> dict[str, Slot]:
