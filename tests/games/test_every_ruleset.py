@@ -212,7 +212,7 @@ def test_no_line_of_a_report_is_an_order_and_text_fits_72_columns(ruleset, monke
                 if ruleset.prose:
                     assert not line.lstrip().startswith("/")
                 else:
-                    assert not ruleset.parse(view, read_lines(line)).orders, line
+                    assert not ruleset.parse(view, read_lines(line, may_guess=False)).orders, line
                     assert not read_command(read_line(line)), line
 
 

@@ -20,8 +20,8 @@ TABLE = "/play/nova/Lortran"
 
 
 def routes():
-    for module in pkgutil.iter_modules(pbem.web.__path__):
-        router = getattr(importlib.import_module(f"pbem.web.{module.name}"), "router", None)
+    for module in pkgutil.walk_packages(pbem.web.__path__, "pbem.web."):
+        router = getattr(importlib.import_module(module.name), "router", None)
         for route in router.routes if router else ():
             path = re.sub(r"\{.*?\}", "1", route.path.replace("{game}", "nova").replace("{seat}", "Lortran"))
             yield from ((method, path) for method in route.methods)

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.diplomacy import Answer, Offer
 from engine.envoy import Envoy
-from engine.lines import read_lines
+from engine.lines import stored_lines
 from engine.ruleset import STEADY
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.sending import press, rate_limits
@@ -29,7 +29,7 @@ def filed_offers(hosted: HostedGame) -> list[Offer]:
     for seat in hosted.players:
         if ruleset.diplomacy and seat.awaited and (sheet := hosted.sheet(seat)) and sheet.lines:
             view = hosted.view(seat)
-            offers += ruleset.diplomacy.offers(view, ruleset.parse(view, read_lines("\n".join(sheet.lines))).orders)
+            offers += ruleset.diplomacy.offers(view, ruleset.parse(view, stored_lines(sheet.lines)).orders)
     return offers
 
 
