@@ -94,9 +94,8 @@ def test_no_line_of_any_mail_is_an_order(nova):
     for mail in nova.all.to(LORTRAN):
         assert max(map(len, text_of(mail).splitlines())) <= 72
         for line in [*text_of(mail).splitlines(), *(line.text for line in html_lines(html_of(mail)))]:
-            assert not (
-                EMPOREX.parse(view, read_lines(line, may_guess=False)).orders or read_command(read_line(line))
-            ), line
+            assert not EMPOREX.parse(view, read_lines(line, may_guess=False)).orders, line
+            assert not read_command(read_line(line)), line
 
 
 def test_peoples_text_stays_text_in_headers_and_pages(nova):
@@ -231,7 +230,7 @@ def test_a_browser_steps_through_the_archive(played, chromium):
                 if url.endswith(".html"):
                     page.evaluate("for (const image of document.images) image.loading = 'eager'")
                     page.wait_for_function("[...document.images].every(image => image.naturalWidth)", timeout=10_000)
-                    assert "<" not in page.inner_text("body"), url
+                    assert "<" not in page.inner_text("body") or "/rules" in url, url  # as in MOVE <units>
                     assert page.evaluate("document.documentElement.scrollWidth") <= 375, url
         page.goto((played.folder / "ended/nova/index.html").as_uri())
         for turn in range(11, -1, -1):
