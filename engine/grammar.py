@@ -73,6 +73,7 @@ class Grammar(Generic[A]):
         self.free = free
         self._synonyms, self._nicknames, self._rivals = dict(synonyms or {}), nicknames, rivals
         self._forms: list[tuple[Form, Pattern]] = []
+        self._last_reader: Reader | None = None
         self.reference: list[Reference] = []
         self._by_verb: dict[str, list[_Entry]] = {}  # "" holds the paths that start with a slot
         for form in forms:
@@ -180,8 +181,13 @@ class Grammar(Generic[A]):
         return Lexicon(frames if self.free else (), self._synonyms, self.hints)
 
     def reader(self, view: Any) -> Reader:
-        """It remembers what it has looked up, so keep it for many lines of one view."""
+        """It remembers what it has looked up, so the last one is kept for the next line of the same view."""
+        last = self._last_reader
+        if last is None or last.view is not view:
+            last = self._last_reader = self._new_reader(view)
+        return last
 
+    def _new_reader(self, view: Any) -> Reader:
         def strict(text: str) -> list[Order[A]]:
             try:
                 return list(filter(None, [self._in_order(view, Line(0, text, text))]))

@@ -96,21 +96,23 @@ def _seated(hosted: HostedGame, seat: Seat, trust: Trust = Trust.MAILBOX) -> Sea
     return Seated(seat.id, seat.salt, web_sessions.table_path(hosted, seat), trust)
 
 
-def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
-    """Whether or not its password has been given."""
+def _held(game: str, seat: str, host: Host, cookie: str) -> tuple[Seated, bool]:
+    """With whether its password is still to be given."""
     with host.service.read() as work:
         login, found = web_sessions.find(work, cookie), _find(work, game, seat)
         if not (login and found and web_sessions.holds(*found, login)):
             raise HTTPException(404, _NOT_YOURS)
-        return _seated(*found)
+        return _seated(*found), web_sessions.needs_password(*found, login)
+
+
+def held_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
+    return _held(game, seat, host, cookie)[0]
 
 
 def _open_seat(game: str, seat: str, host: TheHost, cookie: SignedIn) -> Seated:
-    seated = held_seat(game, seat, host, cookie)
-    with host.service.read() as work:
-        login = web_sessions.find(work, cookie)
-        if login is None or web_sessions.needs_password(*seated.load(work), login):
-            raise PasswordFirst(seated.path)
+    seated, is_locked = _held(game, seat, host, cookie)
+    if is_locked:
+        raise PasswordFirst(seated.path)
     return seated
 
 
