@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PEER := .venv/peer/.ready
 NODE := node_modules/.ready
+QUICK := tests/engine tests/games tests/mail tests/inbound/test_sheets.py tests/hosting/test_deadlines.py
 
 .PHONY: demo test quick lint bench soak docs pins vendor
 
@@ -13,7 +14,7 @@ test: $(READY) $(PEER) $(if $(shell command -v npm),$(NODE))
 	$(BIN)/pytest -n auto $(ARGS)
 
 quick: $(READY)
-	$(BIN)/pytest -n auto -m "not slow" $(ARGS)
+	$(BIN)/pytest -n auto -m "not slow" $(QUICK) $(ARGS)
 
 lint: $(READY) $(NODE)
 	$(BIN)/ruff check .

@@ -62,7 +62,6 @@ def test_with_no_press_a_bot_deals_in_silence(court):
     assert "Decados accepted your truce" in words_of(court.to_deadline().one(ME, "report"))
 
 
-@pytest.mark.slow
 def test_advice_files_nothing_until_it_is_copied(nova):
     nova.to_deadline()
     text = text_of(nova.write("ADVICE"))

@@ -59,7 +59,6 @@ def test_a_wrapped_sentence_is_guessed_whole(nova):
     assert "guess 1: MOVE 2 House Troops FROM Lortran TO Mox" in words_of(nova.write(typed))
 
 
-@pytest.mark.slow
 def test_a_mail_of_lines_that_are_costly_to_guess_still_has_its_orders_filed(nova):
     line = "Mara and 2 House Troops from Lortran to Mox with Corvin, then ships at Eden and Isolde or Pyreen with {} "
     nova.write("\n".join([BUILD, *(line.format(number) * 8 for number in range(150)), DAMPER]))

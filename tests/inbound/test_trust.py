@@ -63,7 +63,6 @@ def at_turn_two(module_world):
     return module_world
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("text", TABLE, ids=lambda text: text.split("\n")[0])
 def test_every_command_by_every_credential_by_mail(world, at_turn_two, text):
     found = []

@@ -17,7 +17,6 @@ POWERS = {name: f"{name.lower()}@example.com" for name in ("Austria", "Germany",
 AUSTRIA, GERMANY, ITALY, FRANCE = POWERS.values()
 
 
-@pytest.mark.slow
 def test_a_year_of_diplomacy_by_mail(world):
     need((ROOT / ".venv/peer/.ready").exists(), "diplomacy")
     run = ["env", f"PYTHONPATH={ROOT / '.venv/peer'}", sys.executable, str(ROOT / "examples/diplomacy/referee.py")]

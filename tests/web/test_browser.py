@@ -10,7 +10,6 @@ from tests.support.browser import assert_accessible, settle, sign_in
 from tests.support.moderated import ARMY, opened
 from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, words_of
 
-pytestmark = pytest.mark.slow
 TABLE = "/play/nova/Lortran"
 
 

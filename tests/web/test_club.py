@@ -207,7 +207,6 @@ def test_signing_out_everywhere(web):
     assert web.orders() == []
 
 
-@pytest.mark.slow
 def test_nothing_that_can_be_typed_is_a_fault_of_ours(club):
     club.start(f"--player Kadesh={GM} --early 1h", players={"Lortran": LORTRAN, "Gurati": GURATI})
     club.cli("game new dawn --ruleset emporex")

@@ -12,7 +12,6 @@ from tests.support.web import WebWorld, wait_for_port
 from tests.support.world import BUILD, GM, GURATI, words_of
 
 FLO = "flo@example.net"
-pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

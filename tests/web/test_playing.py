@@ -207,7 +207,6 @@ def test_games_that_differ_in_a_rivals_secrets_give_the_same_answers(web, rivals
     assert web.show("one")["turn"] == 1 and web.orders(name="one") == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ruleset", "seat", "bots"),
     [("emporex", "Lortran", "--bot Gurati"), ("dark-sun", "Kalak", "--bot Hamanu"), ("emperor-wars", "Hazat", "")],
@@ -231,7 +230,6 @@ def test_a_game_is_told_from_its_events_to_its_end_with_no_help_for_mail(web, ru
     assert sorted({found[0] for text in texts for found in FOR_MAIL.finditer(text)}) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_the_games_of_a_release_open_at_the_table(web, release):
     (web.folder / "backup").write_bytes(gzip.decompress((STORED / release / "backup.sqlite.gz").read_bytes()))

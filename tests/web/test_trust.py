@@ -108,7 +108,6 @@ def test_a_request_that_is_never_finished_is_dropped(web, monkeypatch, start):
         raise ConnectionAbortedError
 
 
-@pytest.mark.slow
 def test_the_documented_caddyfile_with_tls(tmp_path, template_cache):
     caddy, port, authority = need(shutil.which("caddy"), "Caddy"), free_port(), trustme.CA()
     url, certificate = f"https://localhost:{port}", authority.issue_cert("localhost")
