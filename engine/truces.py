@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from engine.events import Event
 from engine.forms import Form, OrderError
 from engine.names import Names, either
-from engine.paraphrases import misconception
+from engine.paraphrases import misconception, paraphrase
 from engine.slots import Fault, Number, Reading, Slot, Words, phrase
 from engine.validation import known, require
 
@@ -167,6 +167,10 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
         misconception(
             "OFFER|PROPOSE TRUCE TO|WITH <other:seat>",
             f"Say for how long, as in: {OfferTruce('{other}', USUAL)}",
+        ),
+        paraphrase(
+            "TRUCE [TO|WITH] <other:seat> [FOR] <turns:n turns>",
+            lambda _, other, turns: f"OFFER TRUCE TO {other} FOR {turns}",
         ),
         misconception("TRUCE [TO|WITH] <other:seat>", f"To offer one, write: {OfferTruce('{other}', USUAL)}"),
         Form(

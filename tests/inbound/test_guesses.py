@@ -209,9 +209,10 @@ def test_also_adds_to_the_sheet_when_its_order_runs_on(nova):
     assert nova.orders()[:2] == [NUKES, BUILD]
 
 
-@pytest.mark.parametrize("typed", ["truce with Gurati 3 turns", "I offer peace to Gurati for three turns ok?"])
-def test_a_guess_at_a_truce_has_its_turns(nova, typed):
-    assert [error["fix"] for error in check(nova, typed)["errors"]] == ["OFFER TRUCE TO Gurati FOR 3 TURNS"]
+def test_a_truce_in_other_words_has_its_turns(nova):
+    found = check(nova, "truce with Kadesh 2 turns\nI offer peace to Gurati for three turns ok?")
+    assert found["orders"] == ["OFFER TRUCE TO Kadesh FOR 2 TURNS"]
+    assert [error["fix"] for error in found["errors"]] == ["OFFER TRUCE TO Gurati FOR 3 TURNS"]
 
 
 def test_a_number_goes_to_a_misspelt_name_and_a_bare_truce_is_an_offer(nova):

@@ -223,7 +223,7 @@ def test_a_browser_steps_through_the_archive(played, chromium):
         page.on("requestfailed", lambda request: request.failure == "net::ERR_ABORTED" or faults.append(request.url))
         while waiting:
             url = waiting.pop()
-            if url not in seen:
+            if url not in seen and not url.startswith("mailto:"):
                 seen.add(url)
                 page.goto(url)
                 waiting += page.evaluate("[...document.links].map(link => link.href)")

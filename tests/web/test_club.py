@@ -56,7 +56,7 @@ def test_a_stranger_signs_up_on_the_way_to_a_seat_that_the_gm_left_open_in_a_clo
     form = visit(web, "/").follow("Join")
     assert "no link was sent" in form.press("Mail me a link", address=FLO).text
     assert not web.exchange().to(FLO)
-    assert "no address or link" in form.press("Mail me a link", address=FLO, name="<b>Flo</b>").said
+    assert "no @, < or >" in form.press("Mail me a link", address=FLO, name="<b>Flo</b>").said
     table = sign_up(form, FLO, "Flo").press("Join this game", seat="Kadesh")
     assert table.said == "You play Kadesh in dawn. It has begun."
     assert web.exchange().to(FLO, "report") and web.json(f"player show {FLO}")[0]["name"] == "Flo"
