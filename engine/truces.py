@@ -170,7 +170,7 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
         ),
         paraphrase(
             "TRUCE [TO|WITH] <other:seat> [FOR] <turns:n turns>",
-            lambda _, other, turns: f"OFFER TRUCE TO {other} FOR {turns}",
+            lambda _, other, turns: str(OfferTruce(other, turns)),
         ),
         misconception("TRUCE [TO|WITH] <other:seat>", f"To offer one, write: {OfferTruce('{other}', USUAL)}"),
         Form(

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import replace
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from pbem.demo.players import Player, bot_orders, data_of, text_of
 from pbem.demo.servers import HOST, LoopbackMail
 from pbem.errors import PbemError
 from pbem.hosting.club import games
+from pbem.hosting.pace import pace_of
 from pbem.hosting.service import Service
 from pbem.publishing import archive
 from pbem.publishing.site import build_site
@@ -129,7 +131,9 @@ class Demo:
         schedule, early = ("every 30m", "5s") if self.play else (f"every {TURN_SECONDS}s", None)
         if self.ruleset.is_moderated:
             schedule, early = "every 30m", "0s"
-        plan = games.Plan("demo", self.ruleset.name, list(self.addresses.items()), schedule, early=early)
+        plan = games.Plan("demo", self.ruleset.name, list(self.addresses.items()))
+        if pace_of(self.ruleset).has_deadlines:
+            plan = replace(plan, schedule=schedule, early=early)
 
         def start() -> None:
             with service.write() as work:

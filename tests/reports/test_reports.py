@@ -245,4 +245,5 @@ def test_a_browser_steps_through_the_archive(played, chromium):
         page.get_by_label("Zoom in").click()
         assert page.evaluate("map.clientWidth") > 500
     assert faults == []
-    assert len({url.partition("#")[0] for url in seen if ".html" in url}) == 3 + 13 * 5
+    of_the_club = 4 + len(ruleset_names())  # the front page, the lists of games and rulebooks, the standings
+    assert len({url.partition("#")[0] for url in seen if ".html" in url}) == of_the_club + 1 + 13 * 5
