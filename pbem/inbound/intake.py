@@ -66,7 +66,7 @@ class Intake:
         self.service = service
         self.workers = workers or InThisProcess(service)
         self._readings: list[_Reading] = []  # one at most for each sender, in order of arrival
-        self._counted: str | None = None
+        self._counted: set[str] = set()  # the mails whose present try is in the database
         self._is_first = True
 
     def handle_next(self) -> bool:
@@ -132,7 +132,7 @@ class Intake:
             reading.deaths += 1
             self._read_again(reading)
             return True
-        if self._is_first and not self._count_try(reading.digest):
+        if (self._is_first or reading.overtaken) and not self._count_try(reading.digest):
             self._forget(reading)
             return True
         try:
@@ -151,7 +151,8 @@ class Intake:
                 if mail := work.session.scalar(_IF_NEW, {"digest": reading.digest}):
                     set_aside(work, mail, describe(fault), prepared)
         self._forget(reading)
-        self._counted, self._is_first = None, False
+        self._counted.discard(reading.digest)
+        self._is_first = False
         return True
 
     def _forget(self, reading: _Reading) -> None:
@@ -180,8 +181,8 @@ class Intake:
         return None
 
     def _count_try(self, digest: str) -> bool:
-        """A mail that kills the daemon is the first that the next one meets, so only a first mail's try is counted."""
-        if digest == self._counted:
+        """A mail that kills the daemon is the next one's first, unless it is overtaken, so only such tries count."""
+        if digest in self._counted:
             return True
         self._load_templates()
         with self.service.write() as work:
@@ -190,16 +191,18 @@ class Intake:
                 set_aside(work, mail, f"the service died {mail.tries} times while reading it")
             elif mail:
                 mail.tries += 1
-            self._counted = digest if mail and mail.status == "new" else None
-        return self._counted is not None
+            is_new = bool(mail and mail.status == "new")
+        if is_new:
+            self._counted.add(digest)
+        return is_new
 
     def give_back_try(self) -> None:
         """After a fault of the database's, which is none of the mail's."""
         if self._counted:
             with self.service.write() as work:
-                untried = update(Inbox).where(col(Inbox.digest) == self._counted, col(Inbox.tries) > 0)
+                untried = update(Inbox).where(col(Inbox.digest).in_(self._counted), col(Inbox.tries) > 0)
                 work.session.exec(untried.values(tries=Inbox.tries - 1))
-            self._counted = None
+            self._counted.clear()
 
     def _load_templates(self) -> None:
         with self.service.read() as work:

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import resource
 import signal
@@ -9,6 +10,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pbem.daemon.chores import Chores
+from pbem.daemon.loop import Daemon
+from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.workers import InThisProcess
 from pbem.inbound import intake
 from pbem.rulesets import load_ruleset
 from tests.support.programs import PBEM, Serve, eventually
@@ -51,6 +55,54 @@ def test_a_mail_that_kills_the_process_is_set_aside(nova):
     statuses = [subprocess.run(command, capture_output=True).returncode for _ in range(intake.MOST_TRIES + 1)]
     assert statuses == [-signal.SIGKILL] * intake.MOST_TRIES + [0]
     assert "died" in words_of(nova.collect().one(GM))
+    assert nova.orders() == [BUILD]
+
+
+class Death(BaseException):
+    pass
+
+
+def test_a_deadly_mail_is_set_aside_though_other_mail_overtakes_it_each_time(nova, monkeypatch):
+    def execute(work, mail, prepared, real=intake.execute):
+        if b"poison" in mail.raw:
+            raise Death
+        real(work, mail, prepared)
+
+    class FirstIsSlow(InThisProcess):
+        slow = None
+
+        def submit(self, *task):
+            job = super().submit(*task)
+            if self.slow is None:
+                self.slow, job.began = job, job.began - 1
+                job.done.clear()
+            return job
+
+    monkeypatch.setattr(intake, "execute", execute)
+    nova.drop(reply(nova.latest(GURATI), "poison"))
+    for _ in range(intake.MOST_TRIES):
+        nova.drop(reply(nova.latest(), f"ADD\n{BUILD}"))
+        daemon = Daemon(nova.service, workers=(workers := FirstIsSlow(nova.service)))
+        asyncio.run(daemon.collector.read())
+        assert daemon.intake.handle_next() and daemon.intake.handle_next()
+        workers.slow.done.set()
+        with pytest.raises(Death):
+            daemon.intake.handle_next()
+    assert "died" in words_of(nova.exchange().one(GM))
+    assert nova.orders() == [BUILD] * intake.MOST_TRIES
+
+
+def test_mails_that_wait_for_a_turn_use_up_no_tries(nova, monkeypatch):
+    nova.drop(reply(nova.latest(GURATI), "PASS"))
+    nova.drop(reply(nova.latest(), BUILD))
+    daemon = Daemon(nova.service)
+    asyncio.run(daemon.collector.read())
+    with monkeypatch.context() as patch:
+        patch.setattr(HostedGame, "is_closed", True)
+        for _ in range(2 * intake.MOST_TRIES):
+            daemon.intake.handle_next()
+    asyncio.run(daemon.once())
+    assert [mail["X-PBEM-Kind"] for mail in nova.collect()] == ["receipt"] * 2
     assert nova.orders() == [BUILD]
 
 
