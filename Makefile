@@ -5,16 +5,19 @@ PEER := .venv/peer/.ready
 NODE := node_modules/.ready
 QUICK := tests/engine tests/games tests/mail tests/inbound/test_sheets.py tests/hosting/test_deadlines.py
 
+# The tests start hundreds of processes, and with this set each of them would compile pbem anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test quick lint bench soak docs pins vendor
 
 demo: $(READY)
 	$(BIN)/pbem demo
 
 test: $(READY) $(PEER) $(if $(shell command -v npm),$(NODE))
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 quick: $(READY)
-	$(BIN)/pytest -n auto -m "not slow" $(QUICK) $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow" $(QUICK) $(ARGS)
 
 lint: $(READY) $(NODE)
 	$(BIN)/ruff check .

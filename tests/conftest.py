@@ -2,11 +2,13 @@ import importlib.util
 import os
 import shutil
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
-from tests.support import programs
+from pbem.process_pool import calm_garbage_collection
+from tests.support import programs, reuse
 from tests.support.network import Smtp
 from tests.support.web import served
 from tests.support.world import World
@@ -18,6 +20,11 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep each test's games in PostgreSQL, not SQLite")
     parser.addoption("--record", action="store_true", help="write the golden playthroughs anew")
+
+
+def pytest_xdist_auto_num_workers():
+    """More than the cores, since many tests wait for a server or a timeout."""
+    return os.cpu_count() + 1
 
 
 @pytest.hookimpl(wrapper=True)
@@ -33,9 +40,11 @@ def need(found, program):
     return found or pytest.skip(f"{program} is not installed")
 
 
-@pytest.fixture(scope="session")
-def template_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("templates")
+@pytest.fixture(scope="session", autouse=True)
+def quick_process():
+    calm_garbage_collection()
+    with mock.patch("pbem.store.database.create_engine", reuse.engine_sharing_compiled_sql):
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -69,37 +78,34 @@ def database(request):
     return request.getfixturevalue("postgres").new_database() if request.config.getoption("postgres") else None
 
 
-@pytest.fixture(scope="session")
-def prepared(tmp_path_factory, template_cache):
-    """A new service and one with a game, to be copied: building them is most of a short test."""
-    worlds = [World(tmp_path_factory.mktemp(name), cache=template_cache) for name in ("new", "nova")]
-    worlds[1].start()
-    for made in worlds:
-        made.close()
-    return worlds
-
-
 @pytest.fixture
-def world(tmp_path, database, template_cache, prepared):
-    with closing(World(tmp_path, database=database, cache=template_cache, like=prepared[0])) as made:
+def world(tmp_path, database):
+    with closing(World(tmp_path, database=database)) as made:
         yield made
 
 
 @pytest.fixture(scope="module")
-def module_world(tmp_path_factory, template_cache, prepared):
+def module_world(tmp_path_factory):
     """For a module to build a position once, and for each of its tests to `become`."""
-    with closing(World(tmp_path_factory.mktemp("module"), cache=template_cache, like=prepared[0])) as made:
+    with closing(World(tmp_path_factory.mktemp("module"))) as made:
         yield made
 
 
+@pytest.fixture(scope="session")
+def first_nova(tmp_path_factory):
+    with closing(World(tmp_path_factory.mktemp("nova"))) as made:
+        made.start()
+    return made
+
+
 @pytest.fixture
-def nova(world, database, prepared):
+def nova(world, database, first_nova):
     """A game of four players that has just sent report 0."""
-    world.start() if database else world.become(prepared[1])
+    world.start() if database else world.become(first_nova)
     return world
 
 
 @pytest.fixture
-def web(tmp_path, database, template_cache):
-    with served(tmp_path, database=database, cache=template_cache) as made:
+def web(tmp_path, database):
+    with served(tmp_path, database=database) as made:
         yield made

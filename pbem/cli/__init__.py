@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -75,10 +77,15 @@ def _sentence(error: Exception) -> str:
     return f"pbem failed unexpectedly ({describe(error)}); run it again with PBEM_DEBUG=1 to see where."
 
 
+@cache
+def _command() -> Callable[..., object]:
+    return typer.main.get_command(app)
+
+
 def run(arguments: list[str]) -> int:
     """Gives the exit status."""
     try:
-        return int(app(arguments, prog_name="pbem", standalone_mode=False) or 0)
+        return int(_command()(arguments, prog_name="pbem", standalone_mode=False) or 0)
     except typer.Abort:
         message, status = "Nothing was done; answer the question, or give --yes.", 1
     except BrokenPipeError:

@@ -115,11 +115,12 @@ def serve(
     import logging
     import os
 
+    from pbem.config import load_config
     from pbem.fork_server import start_fork_server
 
     os.umask(0o077)
     if not once:
-        start_fork_server()  # its imports then run beside these
+        start_fork_server(bool(load_config(shell.config_file(context)).web))  # its imports then run beside these
     from pbem.daemon import process
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")

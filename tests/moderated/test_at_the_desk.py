@@ -88,9 +88,9 @@ def test_a_gm_who_plays_sees_the_orders_only_by_asking(web):
     assert "radio" in sealed.follow("Show the orders").press("Army").text
 
 
-def test_the_desk_makes_a_game_for_a_program_of_the_configs(tmp_path, template_cache):
+def test_the_desk_makes_a_game_for_a_program_of_the_configs(tmp_path):
     run = [sys.executable, "-c", "import shutil; shutil.copy('state/first.md', 'results/all.md')"]
-    with served(tmp_path, settings=f"[programs.copy]\nrun = {run}", cache=template_cache) as web:
+    with served(tmp_path, settings=f"[programs.copy]\nrun = {run}") as web:
         form = visit(web, "/gm/_new?ruleset=moderated", GM)
         game = {"name": "coup", "players": f"Army={ARMY}", "state": {"first.md": b"It begins."}, "start": True}
         assert "name it in the config" in form.press("Make the game", game, program="/bin/true").said

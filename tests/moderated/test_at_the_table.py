@@ -63,8 +63,8 @@ def test_nothing_is_filed_by_a_slip(web, table):
     assert web.orders("Army", "coup") == ["march"]
 
 
-def test_the_programs_check_is_shown_once_it_has_run(tmp_path, template_cache):
-    with closing(WebWorld(tmp_path, cache=template_cache)) as web:
+def test_the_programs_check_is_shown_once_it_has_run(tmp_path):
+    with closing(WebWorld(tmp_path)) as web:
         configure(web, f'check = {{check}}\n[web]\nlisten = "127.0.0.1:{web.port}"\nurl = "{web.url}"')
         start(web)
         with serving(web.service):

@@ -154,9 +154,9 @@ class TestOverrides:
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory, template_cache):
+def played(tmp_path_factory):
     """A whole game, with the bot's orders sent by mail, and its site before the last turn and after."""
-    with closing(World(tmp_path_factory.mktemp("played"), cache=template_cache)) as world:
+    with closing(World(tmp_path_factory.mktemp("played"))) as world:
         sent = world.start("--option turn_limit=12 --option worlds_to_win=27")
         world.exchange(reply(world.latest(), "PRESS TO Gurati\nA private bargain\nENDPRESS"))
         while (game := world.show())["status"] == "running":

@@ -97,7 +97,9 @@ class Dovecot:
             os.killpg(self.process.pid, signal.SIGKILL)
 
     def close(self):
-        self.stop()
+        with suppress(ProcessLookupError):  # an orderly stop takes a second
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def server_tls(self):

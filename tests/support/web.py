@@ -8,11 +8,12 @@ from contextlib import closing, contextmanager, suppress
 
 import requests
 
+from pbem.fork_server import start_fork_server
 from pbem.web.server import serving
 from tests.support.world import World, text_of
 
 FOR_MAIL = re.compile(
-    r'.{0,60}(\b[Rr]eply\b|order form|the semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
+    r'(\b[Rr]eply\b|order form|the semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
 )
 
 
@@ -71,6 +72,7 @@ class WebWorld(World):
 
 @contextmanager
 def served(folder, **more):
+    start_fork_server(for_web=True)
     with closing(WebWorld(folder, **more)) as world, serving(world.service):
         wait_for_port(world.port)
         yield world

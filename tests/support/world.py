@@ -22,6 +22,7 @@ from pbem import cli
 from pbem.config import load_config
 from pbem.daemon.loop import Daemon
 from pbem.hosting.service import Service
+from tests.support import reuse
 
 SERVICE, GM = "judge@example.org", "gm@example.org"
 PLAYERS = {seat: f"{seat.lower()}@example.com" for seat in ("Lortran", "Gurati", "Kadesh", "Nitrix")}
@@ -29,10 +30,11 @@ LORTRAN, GURATI, KADESH, NITRIX = PLAYERS.values()
 BUILD = "BUILD 1 House Troops AT Lortran"
 DAMPER = "BUILD 1 Damper Field AT Lortran"
 CHEAP_HASH = 4
+_POLICY = email.policy.default.clone(header_factory=reuse.ParsedHeaders())
 
 
 def parse(raw):
-    return email.message_from_bytes(raw, policy=email.policy.default)
+    return email.message_from_bytes(raw, policy=_POLICY)
 
 
 def text_of(mail):
@@ -108,7 +110,7 @@ class Result(NamedTuple):
 
 
 class World:
-    def __init__(self, folder, settings="", database=None, cache=None, like=None):
+    def __init__(self, folder, settings="", database=None):
         self.folder = folder
         self.now = datetime(2027, 3, 1, 12, tzinfo=UTC)
         self.config = folder / "config.toml"
@@ -117,11 +119,10 @@ class World:
         self.service = None
         self._database = f'database = "{database}"\n' if database else ""
         self.data.mkdir(parents=True, exist_ok=True)
-        if cache:  # compiled templates, shared between tests
-            (self.data / "cache").symlink_to(cache)
+        (self.data / "cache").symlink_to(reuse.compiled_templates())
         self._seen = set(self.data.glob("outbox/new/*"))
-        if like and not database:
-            shutil.copyfile(like.data / "pbem.sqlite", self.data / "pbem.sqlite")
+        if not database:
+            shutil.copyfile(reuse.migrated_database(), self.data / "pbem.sqlite")
         self.configure(settings)
 
     def become(self, other):

@@ -16,10 +16,10 @@ SEAT = "/play/nova/Lortran/settings"
 
 
 @pytest.fixture
-def club(tmp_path, database, template_cache):
+def club(tmp_path, database):
     """One that is open, and allows practice."""
     settings = 'practice = true\n[club]\nopen = true\ngames_each = 2\nabout = "We play on **Mondays**."'
-    with served(tmp_path, settings=settings, database=database, cache=template_cache) as made:
+    with served(tmp_path, settings=settings, database=database) as made:
         yield made
 
 

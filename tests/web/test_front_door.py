@@ -15,8 +15,8 @@ FLO = "flo@example.net"
 
 
 @pytest.fixture
-def web(tmp_path, database, template_cache, smtp):
-    world = WebWorld(tmp_path, settings=smtp.settings(), database=database, cache=template_cache)
+def web(tmp_path, database, smtp):
+    world = WebWorld(tmp_path, settings=smtp.settings(), database=database)
     with closing(world), Serve(world.config):
         wait_for_port(world.port)
         yield world

@@ -108,13 +108,13 @@ def test_a_request_that_is_never_finished_is_dropped(web, monkeypatch, start):
         raise ConnectionAbortedError
 
 
-def test_the_documented_caddyfile_with_tls(tmp_path, template_cache):
+def test_the_documented_caddyfile_with_tls(tmp_path):
     caddy, port, authority = need(shutil.which("caddy"), "Caddy"), free_port(), trustme.CA()
     url, certificate = f"https://localhost:{port}", authority.issue_cert("localhost")
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     certificate.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
     certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
-    with served(tmp_path, url=url, cache=template_cache) as web, ExitStack() as running:
+    with served(tmp_path, url=url) as web, ExitStack() as running:
         site = dict(blocks("web.md"))["caddy"].replace("127.0.0.1:8080", f"127.0.0.1:{web.port}")
         site = site.replace("games.example.org {", f"localhost:{port} {{\nbind 127.0.0.1\ntls cert.pem key.pem")
         (tmp_path / "Caddyfile").write_text("{\nadmin off\nauto_https off\n}\n" + site)

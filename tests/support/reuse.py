@@ -1,0 +1,51 @@
+"""What is the same for every test's service, and is most of a short test's time, is made once in a process."""
+
+import atexit
+import shutil
+import tempfile
+from contextlib import closing
+from email.headerregistry import HeaderRegistry
+from functools import cache, lru_cache
+from pathlib import Path
+
+from sqlalchemy import create_engine
+
+from pbem.store.database import Database, sqlite_url
+from pbem.store.upgrade import upgrade
+
+_dialects, _compiled = {}, {}
+
+
+@cache
+def _folder():
+    folder = Path(tempfile.mkdtemp(prefix="pbem-test-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+@cache
+def compiled_templates():
+    (folder := _folder() / "templates").mkdir()
+    return folder
+
+
+@cache
+def migrated_database():
+    with closing(Database(sqlite_url(file := _folder() / "empty.sqlite"))) as database:
+        upgrade(database)
+    return file
+
+
+def engine_sharing_compiled_sql(url, **options):
+    """SQLAlchemy keeps a compiled statement for one dialect object, and gives each engine a dialect of its own."""
+    engine = create_engine(url, **options)
+    if engine.name == "sqlite":
+        engine.dialect = _dialects.setdefault(engine.name, engine.dialect)
+        engine.update_execution_options(compiled_cache=_compiled)
+    return engine
+
+
+class ParsedHeaders(HeaderRegistry):
+    """The email package parses a header anew each time that it is looked at."""
+
+    __call__ = lru_cache(maxsize=4096)(HeaderRegistry.__call__)
