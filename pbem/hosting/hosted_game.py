@@ -25,6 +25,7 @@ GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
 LONGEST_CLOSED = timedelta(seconds=30)  # should the process die before it opens the game again
 _POSITION = select(Step.state, Step.state_version, Step.digest).where(Step.id == bindparam("id"))
+_SEATS = select(Seat).where(Seat.game_id == bindparam("game")).order_by(col(Seat.id))
 _LOG = insert(Entry)
 
 
@@ -98,7 +99,7 @@ class HostedGame:
     @cached_property
     def seats(self) -> list[Seat]:
         """Players, observers and the GM."""
-        return list(self.work.session.exec(select(Seat).where(Seat.game_id == self.game.id).order_by(col(Seat.id))))
+        return list(self.work.session.scalars(_SEATS, {"game": self.game.id}))
 
     @property
     def players(self) -> list[Seat]:

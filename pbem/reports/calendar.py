@@ -1,10 +1,12 @@
 """A deadline as an iCalendar event (RFC 5545)."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from icalendar import Calendar, Event
 
 
+@lru_cache(maxsize=1)  # a turn's reports all have the same
 def deadline_event(uid: str, summary: str, deadline: datetime, now: datetime, sequence: int) -> str:
     """A later event with the same `uid` and a higher `sequence` replaces this one in the player's calendar.
 

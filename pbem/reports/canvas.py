@@ -57,6 +57,13 @@ def _lettering(text: str, size: int, pen: str, paper: str) -> tuple[Image.Image,
     return Image.frombytes("P", box, shades.tobytes()), outline.point([0] * 32 + [255] * 224, "1")
 
 
+@lru_cache(maxsize=256)
+def _pill(width: int, height: int, radius: int) -> Image.Image:
+    mask = Image.new("1", (width + 1, height + 1))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, width, height), radius, 1)
+    return mask
+
+
 def text_width(text: str, size: int) -> int:
     return _lettering(text, size, WHITE, INK)[0].width
 
@@ -84,8 +91,9 @@ class Canvas:
     def line(self, points: list[Point], colour: str, width: int) -> None:
         self._draw.line(points, self._index(colour), width)
 
-    def pill(self, box: tuple[float, float, float, float], colour: str, radius: int) -> None:
-        self._draw.rounded_rectangle(box, radius, self._index(colour))
+    def pill(self, box: tuple[int, int, int, int], colour: str, radius: int) -> None:
+        left, top, right, bottom = box
+        self._draw.bitmap((left, top), _pill(right - left, bottom - top, radius), self._index(colour))
 
     def text(self, text: str, at: Point, size: int, pen: str = WHITE, paper: str = INK, align: float = 0.5) -> None:
         """`align` is 0 for text that starts at `at`, and 1 for text that ends there."""
@@ -102,5 +110,5 @@ class Canvas:
     def png(self) -> bytes:
         self.image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self._colours)))
         file = io.BytesIO()
-        self.image.save(file, "PNG", compress_level=5)  # the next level takes 60% longer
+        self.image.save(file, "PNG", compress_level=2)  # the usual level saves a quarter, and takes four times as long
         return file.getvalue()

@@ -10,6 +10,7 @@ from pbem.mail_commands import FIRST_WORDS, TAKE_AN_ORDER, read_command, split_v
 PREFIX = ": "  # no order or command starts with this, and the parser never strips it
 
 _FIRST_WORD = re.compile(r"(?:[^\w;|:/#]|[_§Øü]|\d{1,3}(?=[.):]| -):?|[a-z](?=[.)])|[oxX]\b)*+([/#]?[^\W_]+)")
+_FILED = re.compile(r"\d+\. ok: ")  # most of a receipt. The reader and the commands take no such line
 
 
 class Guard:
@@ -46,6 +47,8 @@ class Guard:
         return known
 
     def is_order(self, text: str) -> bool:
+        if _FILED.match(text):
+            return False
         text = " ".join(text.split())  # so that a table's row is judged once for both forms of a mail
         if text not in self._judged:
             self._judged[text] = (self._starts_like_one(text) and self._is_one_by_its_start(text)) or any(

@@ -20,7 +20,7 @@ def owner_colour(owners: tuple[str, ...], owner: str | None) -> str:
     return look_of(owners, owner).colour
 
 
-def _scaled(point: Point) -> Point:
+def _scaled(point: Point) -> tuple[int, int]:
     """To whole pixels, so that like shapes are drawn alike, and compress well."""
     return round(point[0] * _SCALE), round(point[1] * _SCALE)
 

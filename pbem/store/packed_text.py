@@ -17,7 +17,7 @@ class PackedText(TypeDecorator[str]):
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
         if value is None or (len(value) < _SHORTEST and not value.startswith(_PACKED)):
             return value
-        return _PACKED + base64.b64encode(zlib.compress(value.encode())).decode()
+        return _PACKED + base64.b64encode(zlib.compress(value.encode(), level=2)).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
         return zlib.decompress(base64.b64decode(value[1:])).decode() if value and value[0] == _PACKED else value

@@ -40,7 +40,7 @@ class Game(Row, table=True):
     winners: list[str] | None = Field(default=None, sa_type=JSON)
     ending: str = ""
     struck: int = 0  # how many posts have been, so that a published site notices
-    struck_words: list[str] = Field(default_factory=list, sa_type=JSON)  # digests, so that sheets drop them too
+    struck_words: list[str] = Field(default=[], sa_type=JSON)  # digests, so that sheets drop them too
 
     size: int
     by_invitation: bool = False
@@ -52,7 +52,7 @@ class Game(Row, table=True):
     lobby_due_at: datetime | None = Field(default=None, index=True)  # when it has been forming for long enough
     started_at: datetime | None = None
     program: str | None = None  # the name, in the config, of what settles its turns
-    first_state: list[Any] = Field(default_factory=list, sa_type=JSON)  # the files that its opening is given
+    first_state: list[Any] = Field(default=[], sa_type=JSON)  # the files that its opening is given
     draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # the open turn's Result so far
     released: bool = False  # that draft is to be sent
     press: bool = True
@@ -94,10 +94,10 @@ class Player(Row, table=True):
     name_chosen: bool = False  # otherwise it follows the From of their mail
     member: bool = False  # they have had a seat or an invitation, or were let in
     applied_at: datetime | None = None  # they have asked to be let in
-    former_addresses: list[str] = Field(default_factory=list, sa_type=JSON)  # kept so that erasing finds them
+    former_addresses: list[str] = Field(default=[], sa_type=JSON)  # kept so that erasing finds them
     timezone: str | None = None
     format: str = "all"
-    endings: list[str] = Field(default_factory=list, sa_type=JSON)  # hashes of how their latest mails ended
+    endings: list[str] = Field(default=[], sa_type=JSON)  # hashes of how their latest mails ended
 
 
 class PlayerAddress(Row, table=True):
@@ -157,7 +157,7 @@ class Seat(Row, table=True):
     address: str | None = Field(default=None, index=True)  # None: a bot, or nobody
     player_id: int | None = Field(default=None, index=True)
     gm_address: str = ""  # for a GM, the address to which its password was issued
-    barred: list[str] = Field(default_factory=list, sa_type=JSON)  # its player's addresses that it was moved from
+    barred: list[str] = Field(default=[], sa_type=JSON)  # its player's addresses that it was moved from
     password_hash: str = ""
     password_chosen: bool = False
     salt: str  # part of every token; a new one voids them all
@@ -166,26 +166,26 @@ class Seat(Row, table=True):
     out: bool = False
     sheet_id: int | None = None
     sheet_faulty: bool = False  # it had errors, or is its last player's, so the turn does not run early
-    guesses: list[list[str]] = Field(default_factory=list, sa_type=JSON)  # unanswered: each line, and our guess at it
-    later_sheets: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)  # by the number of their turn
+    guesses: list[list[str]] = Field(default=[], sa_type=JSON)  # unanswered: each line, and our guess at it
+    later_sheets: dict[str, list[str]] = Field(default={}, sa_type=JSON)  # by the number of their turn
     held_id: int | None = None  # orders for the open turn that wait for its CONFIRM
     misses: int = 0
     graces_used: int = 0
     in_grace: bool = False  # the open turn waits for it
     for_takeover: bool = False
-    offered_to: list[int] = Field(default_factory=list, sa_type=JSON)  # the standbys who have been asked
+    offered_to: list[int] = Field(default=[], sa_type=JSON)  # the standbys who have been asked
     offer_at: datetime | None = Field(default=None, index=True)  # when the next of them is asked
     bot_level: str | None = Field(default=None, index=True)  # None is the steady bot
     bot_orders: str = ""  # what a stronger one has thought out
     bot_step_id: int | None = None  # for which position
-    answers: list[list[Any]] = Field(default_factory=list, sa_type=JSON)  # a bot's, to the offers that are open
+    answers: list[list[Any]] = Field(default=[], sa_type=JSON)  # a bot's, to the offers that are open
     wait: bool = False
     draw: bool = False
     timezone: str | None = None
     format: str = "all"
     bounce: str = ""
     note: str = ""  # its player's own
-    muted: list[str] = Field(default_factory=list, sa_type=JSON)  # the seats whose press it does not get
+    muted: list[str] = Field(default=[], sa_type=JSON)  # the seats whose press it does not get
     stopped: bool = False  # it is out, and its player wants no more mail
     read_turn: int = 0  # the last post of a story that it has been shown on the web
 
@@ -199,9 +199,9 @@ class FiledSheet(Row, table=True):
     turn: int
     previous_id: int | None = None
     lines: list[str] | None = Field(sa_type=JSON)  # None: withdrawn
-    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # each an engine.results.File
+    files: list[Any] = Field(default=[], sa_type=JSON)  # each an engine.results.File
     checked: str = ""  # what the game's program said of it
-    left_out: list[str] = Field(default_factory=list, sa_type=JSON)  # typed with it on the web, and not understood
+    left_out: list[str] = Field(default=[], sa_type=JSON)  # typed with it on the web, and not understood
     origin: str
     filed_at: datetime
     written_at: datetime | None = None  # by the clock of whoever mailed it
@@ -225,8 +225,8 @@ class Step(Row, table=True):
     state_version: int
     digest: str
     given: dict[str, Any] = Field(sa_type=JSON)  # what went in: the seats, the sheets, a note
-    before: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)  # what a rollback restores to each seat
-    scores: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
+    before: dict[str, Any] = Field(default={}, sa_type=JSON)  # what a rollback restores to each seat
+    scores: dict[str, int] = Field(default={}, sa_type=JSON)
     state: str = Field(sa_type=PackedText)
     events: str = Field(default="[]", sa_type=PackedText)
     public: str = Field(default="", sa_type=PackedText)  # the spectator's page, as markup
@@ -247,7 +247,7 @@ class Report(Row, table=True):
     subject: str
     draft: dict[str, Any] | None = Field(default=None, sa_type=JSON(none_as_null=True))
     calendar: str | None = None
-    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # to attach
+    files: list[Any] = Field(default=[], sa_type=JSON)  # to attach
     text: str = Field(sa_type=PackedText)
     html: str = Field(sa_type=PackedText)
     data: str = Field(sa_type=PackedText)
@@ -320,13 +320,13 @@ class Outbox(Row, table=True):
     reply_starts: str = ""  # put above any post that answers it
     format: str = "all"
     subject: str
-    headers: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    headers: dict[str, str] = Field(default={}, sa_type=JSON)
     password: str | None = None  # put into the text as it is sent, and then forgotten
     pruned: bool = Field(default=False, index=True)
     text: str = ""
     html: str = ""
     record: bytes | None = None
-    files: list[Any] = Field(default_factory=list, sa_type=JSON)  # to attach
+    files: list[Any] = Field(default=[], sa_type=JSON)  # to attach
 
 
 class News(Row, table=True):
@@ -357,7 +357,7 @@ class Login(Row, table=True):
     name: str = ""  # of someone who is signing up
     wanted: str = ""  # the page that led to signing in
     until: datetime
-    unlocked: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat, the password hash that it matched
+    unlocked: dict[str, str] = Field(default={}, sa_type=JSON)  # by seat, the password hash that it matched
 
 
 class SentForm(Row, table=True):

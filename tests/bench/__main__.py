@@ -12,7 +12,7 @@ import venv
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -95,18 +95,21 @@ def turn_with_its_maps(service, game_id):
             assert reporting.pictures(stored).shown
 
 
-@cache
+@contextmanager
 def whole_turns(how_many):
+    """Gives the seconds of each, as it is played."""
     with new_world() as world:
         first, *ids = stage.new_games(world.service, how_many + 1)
         running.run_turn(world.service, first, TURN)
-        return sum(timed(turn_with_its_maps, world.service, game_id) for game_id in ids)
+        yield (timed(turn_with_its_maps, world.service, game_id) for game_id in ids)
 
 
 def turn():
-    before, ours, after = yardsticks.peer(), whole_turns(100) / 100, yardsticks.peer()
-    theirs = statistics.mean(phase + 4 * picture for phase, picture in (before, after))
-    report("A whole turn", ours, "ms", "a phase and four maps", 0.75, theirs)
+    """By turns with its yardstick, since a shared machine's speed drifts."""
+    with whole_turns(100) as turns:
+        laps = [(yardsticks.peer(), statistics.mean(islice(turns, 20))) for _ in range(5)]
+    theirs = statistics.mean(phase + 4 * picture for (phase, picture), _ in laps)
+    report("A whole turn", statistics.mean(ours for _, ours in laps), "ms", "a phase and four maps", 0.75, theirs)
 
 
 def storage():
@@ -301,7 +304,8 @@ def peak_megabytes(pid):
 
 
 def thousand():
-    in_a_row = whole_turns(MANY)
+    with whole_turns(MANY) as turns:
+        in_a_row = sum(turns)
     with new_world() as world:
         mails = iter(list(islice(replies(world, 5), MANY)))
         ids = stage.new_games(world.service, MANY)

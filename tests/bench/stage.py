@@ -50,10 +50,13 @@ def plant(hosted, number, turn=TURN):
 
 
 def new_games(service, how_many, prefix="g"):
+    """Each has dice of its own, or one game's maps would be found in the cache by the next."""
     ids = []
     with service.write() as work:
         for number in range(how_many):
-            hosted = games.create(work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items()), seed="bench"))
+            hosted = games.create(
+                work, games.Plan(f"{prefix}{number}", "emporex", list(PLAYERS.items()), seed=f"bench {number}")
+            )
             plant(hosted, number)
             ids.append(hosted.game.id)
     return ids

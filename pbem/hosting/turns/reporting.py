@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 from markupsafe import Markup
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from engine.events import Event, seen_by
@@ -44,6 +45,12 @@ _NO_EXTRAS: dict[str, Any] = {
     "subject": "",
     "is_post": False,
 }  # which a draft of an earlier release lacks
+_TEXTS = select(Report.text).where(
+    Report.game_id == bindparam("game"),
+    Report.seat == bindparam("seat"),
+    col(Report.turn).between(bindparam("first"), bindparam("last")),
+    ~col(Report.void),
+)
 
 
 @dataclass
@@ -86,8 +93,7 @@ def _later_sheets(hosted: HostedGame, seat: Seat, turn: int, view: Any) -> list[
 
 def _last_texts(hosted: HostedGame, seat: str | None, turn: int) -> Sequence[str]:
     """Of two reports, since a game may have two kinds of round, each with its own warnings."""
-    own = select(Report.text).where(Report.game_id == hosted.game.id, Report.seat == (seat or ""))
-    return hosted.work.session.exec(own.where(col(Report.turn).in_((turn - 1, turn - 2)), ~col(Report.void))).all()
+    return hosted.work.run(_TEXTS, game=hosted.game.id, seat=seat or "", first=turn - 2, last=turn - 1).scalars().all()
 
 
 def reports_for(hosted: HostedGame, outcome: Outcome, seat: Seat | None) -> list[Report]:

@@ -100,7 +100,8 @@ class Classifier:
 
     def is_strict(self, text: str) -> bool:
         """Whether it is an order in its form's own word order, which no line of our mail is."""
-        return self.ruleset.grammar.accepts(self.view, read_line(text))
+        grammar, line = self.ruleset.grammar, read_line(text)
+        return bool(grammar.read_back(self.view, line)) or grammar.accepts(self.view, line)
 
     def is_good(self, line: Line) -> bool:
         """Whether the grammar takes it. Unlike `parse`, this works out no fault."""

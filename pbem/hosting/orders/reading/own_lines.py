@@ -108,7 +108,7 @@ def gather(judge: Classifier, pieces: Sequence[Piece], reply: Reply) -> tuple[li
     pieces = _under_a_bare_heading(pieces)
     for at, piece in enumerate(pieces):
         if piece.origin is Source.OWN:
-            if judge.is_order(piece.text) and is_a_line_of_ours(piece.text) and not judge.is_strict(piece.text):
+            if judge.is_order(piece.text) and not judge.is_strict(piece.text) and is_a_line_of_ours(piece.text):
                 strays.append(piece.text.strip())
                 lines.append("")
             else:
