@@ -35,7 +35,7 @@ from tests.bench.stage import EMPOREX, TURN
 from tests.support.network import Smtp
 from tests.support.programs import HOST, PBEM, Dovecot, Serve, eventually
 from tests.support.web import Client, WebWorld, wait_for_port
-from tests.support.world import LORTRAN, SERVICE, World, text_of
+from tests.support.world import LORTRAN, SERVICE, World
 
 MANY = 1000
 
@@ -220,44 +220,42 @@ def stream(world, mails):
     return timed(asyncio.run, Daemon(world.service).once()) / len(mails)
 
 
-def receipts_sent(world):
+def count(world, *conditions):
     with world.service.read() as work:
-        return work.session.exec(
-            select(func.count()).where(Outbox.status == "sent", col(Outbox.subject).like("% in"))
-        ).one()
+        return work.session.exec(select(func.count()).where(*conditions)).one()
+
+
+def receipts_sent(world):
+    return count(world, Outbox.status == "sent", col(Outbox.subject).like("% in"))
+
+
+def served_stream(world, mails, smtp_port):
+    """Seconds a mail, through the real daemon."""
+    world.configure(f'[smtp]\nhost = "{HOST}"\nport = {smtp_port}\nsecurity = "none"')
+    with Serve(world.config) as daemon:
+        time.sleep(4)
+        began = time.perf_counter()
+        for raw in mails:
+            world.drop(raw)
+        eventually(lambda: daemon.log.count("sent receipt") == len(mails))
+        return (time.perf_counter() - began) / len(mails)
 
 
 def mail():
-    with new_world() as world, stage.smtp_sink() as port:
-        mails = list(islice(replies(world, 20), MANY))
-        world.configure(f'[smtp]\nhost = "{HOST}"\nport = {port}\nsecurity = "none"')
-        before = yardsticks.floor(mails, world.folder / "before.sqlite", port)
-        with Serve(world.config) as daemon:
-            time.sleep(4)
-            began = time.perf_counter()
-            for raw in mails:
-                world.drop(raw)
-            eventually(lambda: daemon.log.count("sent receipt") == MANY)
-            ours = (time.perf_counter() - began) / MANY
-            eventually(lambda: receipts_sent(world) == MANY)
-        after = yardsticks.floor(mails, world.folder / "after.sqlite", port)
-    report("One order mail, in a stream of 1,000", ours, "ms", "the floor", 3.5, (before + after) / 2)
-
-
-def guessing():
-    """In one process and in CPU time, so that it can be measured on a busy machine."""
-
-    def lap(world, mails):
-        began = time.process_time()
-        stream(world, list(islice(mails, 40)))
-        return (time.process_time() - began) / 40
-
-    with new_world() as plain, new_world() as wordy:
-        mails = {plain: replies(plain, 10), wordy: replies(wordy, 10, stage.a_tenth_in_other_words())}
-        _, *laps = [[lap(world, mails[world]) for world in mails] for _ in range(4)]
-        assert any("guess 1:" in text_of(mail) for mail in wordy.collect())
-    strict, ours = (statistics.median(times) for times in zip(*laps, strict=True))
-    report("The stream, a tenth of its lines guessed (CPU)", ours, "ms", "with none", 1.2, strict)
+    """Three streams of each kind by turns, since a shared machine's speed drifts."""
+    with new_world() as plain, new_world() as wordy, stage.smtp_sink() as port:
+        canonical, in_other_words = replies(plain, 20), replies(wordy, 20, stage.a_tenth_in_other_words())
+        laps = []
+        for lap in range(3):
+            mails = list(islice(canonical, MANY))
+            floor = yardsticks.floor(mails, plain.folder / f"floor-{lap}.sqlite", port)
+            guessed = list(islice(in_other_words, MANY))
+            laps.append((floor, served_stream(plain, mails, port), served_stream(wordy, guessed, port)))
+        assert count(plain, col(Outbox.subject).like("% in")) == 3 * MANY
+        assert count(wordy, col(Outbox.text).like("%guess 1:%")) > MANY
+    floor, ours, with_guesses = map(statistics.median, zip(*laps, strict=True))
+    report("One order mail, in a stream of 1,000", ours, "ms", "the floor", 3.5, floor)
+    report("  when a tenth of the lines need a guess", with_guesses, "ms", "with none", 1.2, ours)
 
 
 def latency():
@@ -310,16 +308,12 @@ def thousand():
         mails = iter(list(islice(replies(world, 5), MANY)))
         ids = stage.new_games(world.service, MANY)
 
-        def count(*conditions):
-            with world.service.read() as work:
-                return work.session.exec(select(func.count()).where(*conditions)).one()
-
         with Serve(world.config) as daemon:
             time.sleep(4)
             with world.service.write() as work:
                 work.session.exec(update(Game).where(col(Game.id).in_(ids)).values(due_at=datetime.now(UTC)))
             began, waits, memory = time.perf_counter(), [], 0
-            while count(col(Game.due_at) <= datetime.now(UTC)):
+            while count(world, col(Game.due_at) <= datetime.now(UTC)):
                 before = receipts_sent(world)
                 world.drop(next(mails), at=datetime.now(UTC))
                 waits.append(timed(eventually, lambda: receipts_sent(world) > before))  # noqa: B023
@@ -402,7 +396,7 @@ def start_up():
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     calm_garbage_collection()  # as the daemon does; the yardsticks gain by it too
-    of_turns, of_mail = (resolve, turn, storage, house_rules), (mail, guessing, latency, load)
+    of_turns, of_mail = (resolve, turn, storage, house_rules), (mail, latency, load)
     for measure in (*of_turns, *of_mail, web, pages, thousand, history, status, start_up):
         if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
             measure()
