@@ -309,7 +309,8 @@ class Drafter:
 
     def _speaks(self, cue: Cue, used: Sequence[Thing], taken: Sequence[int]) -> bool:
         word = self.line[cue.at]
-        return word.weight == 1 and not word.is_denied and word.thing not in used and cue.at not in taken
+        is_a_noun = cue.at > 0 and self.line[cue.at - 1].small == "the"
+        return word.weight == 1 and not (word.is_denied or is_a_noun or word.thing in used or cue.at in taken)
 
     def _nouns(self, frame: Frame, used: Sequence[Thing], taken: list[int]) -> float:
         """A slot for an amount may take other words around it, as in "6 FB to the Church"."""

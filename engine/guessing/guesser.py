@@ -71,7 +71,8 @@ class Guesser:
         ]
         for _, word in said:
             word.is_verb = True
-        if not (things or said) or _is_a_signature(line):
+        opens = any(cue.at == 0 and cue.strength >= NEAR for verb in self.cues.listed for cue in cues.get(verb, ()))
+        if not (things or said) or (_is_a_signature(line) and not (opens and _is_strange(line[0]) and not said)):
             return Guess()
         found = mood.judge(line, self.reader.mentions.rivals)
         for thing in things:
@@ -99,7 +100,8 @@ class Guesser:
             passes_over = is_terse and (_left_out(whole, chosen) or any(map(_may_be_a_name, spare)))
             is_plain = (is_terse or all(one.draft.said >= NEAR for one in chosen)) and not _left_out(whole, chosen)
             return Guess(orders, bool(passes_over) and any(one.is_filled_in for one in chosen), is_plain)
-        if refusal := next((one.refusal for one in chosen if one.refusal and (named or verbs)), None):
+        refusals = (one.refusal for one in chosen if one.refusal and _is_literal(one))
+        if (named or verbs) and (refusal := next(refusals, None)):
             return Guess(refusal=refusal.message)
         frames = [frame for frame in self.cues.frames if frame.verb.keyword in verbs and frame.form.is_listed]
         hints = (self.reader.lexicon.hints.get(word.small) for word in line if word.weight)
@@ -113,12 +115,13 @@ class Guesser:
     def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:
         """Not for a greeting to a seat, or a remark on one thing."""
         line = whole.words
+        has_amount = any((thing.count or 0) > 1 and line[thing.start].weight == 1 for thing in whole.things)
         firm = [
             thing
             for thing in whole.things
             if thing.sureness >= FIRM
             and not line[thing.start].is_denied
-            and (thing.name not in self.seats or thing.role or thing.is_joined)
+            and (thing.name not in self.seats or thing.role or thing.is_joined or has_amount)
             and (thing.count or not (thing.name.isupper() or thing.name.islower()))
             and (thing.sureness >= 1 or thing.count or is_asked_for)
         ]
@@ -235,6 +238,11 @@ def _is_strange(word: Word) -> bool:
 
 def _may_be_a_name(word: Word) -> bool:
     return word.is_capital and not word.is_verb and word.small not in words.COMMON
+
+
+def _is_literal(one: Candidate) -> bool:
+    """Whether it takes each thing for what that is most like. If not, its refusal would only puzzle."""
+    return all(value.thing.names.get(value.name, 1) >= value.thing.sureness for value in one.draft.values)
 
 
 def _may_be_several(one: Candidate) -> bool:

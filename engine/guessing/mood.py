@@ -19,6 +19,7 @@ _RESOLVES = {"decided", "agreed", "opted", "need", "proceed", "got"}
 _TIMES = {"turn", "round", "time", "game", "week", "year", "court", "campaign", "phase", "date", "stage"}
 _FORETELLS = {"will", "is", "has", "must", "should", "would", "can", "could", "might", "going", "gonna", "just", "to"}
 _HARMLESS = {"possible", "can", "please", "afford", "ok", "okay", "allowed", "needed", "necessary", "would", "may"}
+_EFFECTS = [[subject, verb] for subject in ("it", "that") for verb in ("might", "may", "would")]  # of an order before
 _ADVICE = {("wants", "me"), ("you", "should"), ("you", "must"), ("according", "to")}
 
 
@@ -80,6 +81,7 @@ class _Judge:
             is_reason = clause[0].small in words.REASONS or any(word.small in _RESULTS for word in rest[1:])
             is_asked = rest[-1].small == "?" and (clause is clauses[-1] or not words.ASKING.isdisjoint(small[:1]))
             supposes = _supposes(small, is_first=not number and clause is not clauses[-1]) and not is_asked
+            is_reason |= number > 0 and small[:2] in _EFFECTS and _is_whole(clauses[0])
             is_requested = _is_a_request(_spoken(sentence)) or _is_a_request(small)
             if is_asked and not is_requested:
                 _weigh(rest, 0)
@@ -251,6 +253,7 @@ def _states(clause: list[Word], at: int) -> bool:
     is_stating = clause[at].small in words.STATING or (
         clause[at].small == "have" and before in (["i"], ["we"]) and at < 3
     )
+    is_stating |= clause[at].is_owner and after in words.ARTICLES
     leads_to_a_verb = any(one.small == "to" and other.is_verb for one, other in pairwise(clause[at : at + 5]))
     return is_stating and after not in ("to", "now") and not after.endswith(("ing", "ed")) and not leads_to_a_verb
 

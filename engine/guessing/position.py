@@ -182,11 +182,11 @@ def _shortfall(goods: Sequence[Value], held: Held | None) -> float:
 
 def _count(value: Value, used: Sequence[Thing], line: list[Word], held: Held) -> int:
     thing = value.thing
-    if thing.count is not None:
-        return thing.count
     typed, before = line[thing.end - 1].small, [word.small for word in line[max(thing.start - 3, 0) : thing.start]]
     if typed in NO_COUNT_BEFORE and before and (before[-1].isdecimal() or before[-1] in NUMBERS):
         return NUMBERS.get(before[-1]) or int(before[-1][:4])  # where a field takes turns, they are counted
+    if thing.count is not None:
+        return thing.count
     is_many = is_plural(typed) or typed in english.COLLECTIVES or len(typed) < 4 or "all" in before
     spare = (word.thing for word in line[thing.end :] if word.thing and not word.thing.names and not word.thing.role)
     if is_many and (number := next(spare, None)) and number.count and number not in used:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from engine import english
 from engine.guessing import words
@@ -31,6 +32,8 @@ _REWRITTEN = [
         (r"_|(?<=[a-z])=", " "),
         (r"\bin (?:the )?(?:event|case) (?:of|that)\b|\bas long as\b", "if"),
         (r"\ball the best\b", "regards"),
+        (r"\bfirst,? (?:and )?then\b", "first and"),
+        (r"^were(?= \w+ing\b)", "we're"),
         (
             r"\bbe (?:so )?(?:kind|good) (?:as|enough) to\b|\b(?:see|wonder(?:ing)?) if (?:you|he|she|they) c\w+|"
             r"(?:\b(?:i|it) (?:would|should)|\bi'd) (?:be (?:\w+ ){1,2}?|appreciate (?:it )?)if\b|"
@@ -238,6 +241,10 @@ def _small(line: list[Word], at: int) -> str:
     return line[at].small if 0 <= at < len(line) else ""
 
 
+def _gap(line: list[Word], first: Thing, second: Thing) -> list[str]:
+    return [word.small for word in line[first.end : second.start]]
+
+
 def _number(line: list[Word], at: int) -> Thing | None:
     small, before, after = line[at].small, _small(line, at - 1), _small(line, at + 1)
     if "," in small[1:]:
@@ -260,11 +267,12 @@ def _counted(line: list[Word], things: list[Thing]) -> list[Thing]:
             continue
         later = [other for other in things[at + 1 : at + 3] if other.start - thing.end < _LOOKS_BACK]
         later = [other for other in later if line[other.start].small not in words.NEGATIONS]
+        later = later[:1] if any(word.small in words.ROLES for word in line[thing.end + 1 : thing.end + 3]) else later
         likely = (it for it in later if it.sureness >= FIRM or not it.names or it.end - it.start > 1)
         after = next(likely, next(iter(later), None))
-        gap = [word.small for word in line[thing.end : after.start]] if after else ["."]
+        gap = _gap(line, thing, after) if after else ["."]
         is_near = all(word.isalpha() and word not in words.ROLES and word not in words.JOINERS for word in gap)
-        behind = [word.small for word in line[kept[-1].end : thing.start]] if kept and kept[-1].names else ["."]
+        behind = _gap(line, kept[-1], thing) if kept and kept[-1].names else ["."]
         if behind[-1:] in (["x"], ["×"]) and len(behind) < 3 and kept[-1].count is None:
             kept[-1].count = thing.count
         elif after and after.names and (is_near or gap in (["×"], ["de"], ["nos", "."])):
@@ -277,6 +285,9 @@ def _counted(line: list[Word], things: list[Thing]) -> list[Thing]:
             kept[-1].count = thing.count
         else:
             kept.append(thing)
+    for measure, thing in pairwise(kept):  # "one unit of Miners"
+        if measure.is_a_keyword and thing.count is None and _gap(line, measure, thing) == ["of"]:
+            thing.count, measure.count = measure.count, None
     for thing in kept:
         if thing.count is None and words.ARTICLES & {
             word.small for word in line[max(thing.start - 2, 0) : thing.start]
@@ -300,12 +311,16 @@ def _give_roles(line: list[Word], things: list[Thing]) -> None:
             if word in words.ROLES or word in ("-", "too") or not word.isalpha() or word in words.JOINERS:
                 thing.role = words.ROLES.get(word, "TO" if word in ("-", "too") and before else "")
                 break
-        if thing.role == "BUT" and thing.start < 2:
-            thing.role = ""  # "save Famine"
+        if thing.role == "BUT" and (thing.start < 2 or ("but" in gap and not _has_said_all(line[: thing.start]))):
+            thing.role = ""  # "save Famine", "it is dear, but Famine it is"
         thing.is_joined = bool(before and gap and words.JOINERS.issuperset(gap))
         if before and thing.is_joined and not thing.role:
             thing.role = before.role
         before = thing
+
+
+def _has_said_all(some: list[Word]) -> bool:
+    return any(word.small in words.NEAR["ALL"].split() or word.small.startswith("every") for word in some)
 
 
 def _corrected(line: list[Word], things: list[Thing]) -> list[Thing]:

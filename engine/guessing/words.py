@@ -20,7 +20,7 @@ ROLES = _by_word(
     WITH="with using including incl plus taking bringing mit avec con com met",
     FOR="for fur pour por per voor gegen contre",
     AGAINST="against vs versus v contra contro tegen",
-    BUT="but except minus without bar save excluding apart leave leaving ausser ohne sauf excepto menos",
+    BUT="but except minus less without bar save excluding apart leave leaving ausser ohne sauf excepto menos",
 )
 NUMBERS = english.NUMBER_WORDS | {
     word: number
@@ -63,7 +63,7 @@ NEAR = {
     "SHOW": "see visible",
     "DISBAND": "sack retire decommission scuttle discharge rid delete remove",
     "ABANDON": "relinquish cede quit renounce",
-    "CANCEL": "lift forget clear reset revoke rescind withdraw annul undo default scrap remove",
+    "CANCEL": "lift forget clear reset revoke rescind withdraw annul undo default scrap remove wipe erase",
     "DIPLOMACY": "talk persuade charm envoy ambassador convince",
     "INTRIGUE": "poach lure flip",
     "ASSASSINATE": "dead death slay poison knife stab bump eliminate assassin",
@@ -72,11 +72,12 @@ NEAR = {
     "INCOME": "economy money revenue cash",
     "GOVERN": "administer manage",
     "REST": "idle nothing sit relax break",
-    "LOSSES": "casualty fodder die hits lose sacrifice",
+    "LOSSES": "casualty fodder die dying hits lose sacrifice",
     "TARGET": "kill victim",
     "ACCEPT": "take collect",
     "VOTE": "ballot stimme",
     "TRADE": "deal change",
+    "TRUCE": "ceasefire armistice pact waffenstillstand treve tregua",
 }
 NEAR["BUY"] = NEAR["BUILD"]
 # The same, for a keyword that is one of a choice.
@@ -102,7 +103,7 @@ CONDITIONS = _set("if iff unless when whether provided assuming suppose once wen
 DOUBTS = _set(
     "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
     "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking either nearly almost "
-    "tbd idk undecided rejected vielleicht quizas"
+    "tbd idk undecided torn rejected vielleicht quizas"
 )
 DECIDING = _set("decide decided sure certain know")  # denied, they are a doubt
 HEARSAY = _set(
@@ -142,4 +143,5 @@ COMMON = (
     | {*QUESTIONS, *ASKING, *PRONOUNS, *STATING, *STAYING, *REASONS, *SMALL_TALK, *VAGUE, *IRREGULAR}
     | {*IRREGULAR.values(), "where", "who", "which"}
     | _set("some any them him than come work done good best game here home more most much very far last part mine man")
+    | {"fight"}
 )

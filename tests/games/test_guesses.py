@@ -38,6 +38,16 @@ def guess(seat, typed):
         ("Lortran", "Gurati might attack, so I'd better buy a damper at home", "BUILD 1 Damper Field AT Lortran"),
         ("Lortran", "Would you be so kind as to have Mara govern?", "NOBLE Mara GOVERN"),
         ("Lortran", "Corvin dip Mox & house troops die first", "NOBLE Corvin DIPLOMACY Mox + LOSSES House Troops"),
+        ("Lortran", "a three turn ceasefire with gurati", "OFFER TRUCE TO Gurati FOR 3 TURNS"),
+        (
+            "Lortran",
+            "one unit of House Troops for Mox, transfer them",
+            "MOVE 1 House Troops FROM Lortran TO Mox",
+        ),
+        ("Lortran", "Zwei Troopers von Lortran nach Mox", "MOVE 2 House Troops FROM Lortran TO Mox"),
+        ("Lortran", "Eden's a dead end, so have Mara try diplomacy on Mox", "NOBLE Mara DIPLOMACY Mox"),
+        ("Lortran", "nukes fire on ships, but only kadesh ones", "NUKES SHIP AGAINST Kadesh"),
+        ("Lortran", "Put up a damper at Lortran, it might scare them off", "BUILD 1 Damper Field AT Lortran"),
         ("Kalak", "SK + lancers York-Kent-Paris", "MOVE 1 Sorcerer King, 1 Kank Lancers FROM York VIA Kent TO Paris"),
         ("Kalak", "I don't need Spies any more, toss it", "DISCARD 1 Spies"),
         ("Hawkwood", "Should I be elected, Hazat gets the Imperial Eye", "APPOINT Hazat TO Imperial Eye"),
@@ -62,6 +72,16 @@ def test_the_likeliest_order_is_offered(seat, typed, meant):
 )
 def test_an_error_offers_no_other_order_than_was_asked_for(typed):
     assert guess("Lortran", typed) == ""
+
+
+def test_no_refusal_is_of_a_name_that_was_never_meant():
+    parsed = game("Hawkwood").parse("Hawkwood", "House Hawkwood casts its scepters for the noble House Hazat.")
+    assert ["Steal" in problem.message for problem in parsed.problems] == [False]
+
+
+@pytest.mark.parametrize("typed", ["Ataco Vera Cruz.", "were raiding kish", "Ehdotan Hazat 4 vuoroa"])
+def test_what_only_looks_like_a_signature_the_past_or_a_greeting_is_not_chat(typed):
+    assert guess("Hawkwood", typed) is not None
 
 
 @pytest.mark.parametrize(

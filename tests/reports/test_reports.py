@@ -226,7 +226,7 @@ def test_a_browser_steps_through_the_archive(played, chromium):
             if url not in seen and not url.startswith("mailto:"):
                 seen.add(url)
                 page.goto(url)
-                waiting += page.evaluate("[...document.links].map(link => link.href)")
+                waiting += page.evaluate("[...document.links].map(link => link.href.split('#')[0])")
                 if url.endswith(".html"):
                     page.evaluate("for (const image of document.images) image.loading = 'eager'")
                     page.wait_for_function("[...document.images].every(image => image.naturalWidth)", timeout=10_000)
@@ -246,4 +246,4 @@ def test_a_browser_steps_through_the_archive(played, chromium):
         assert page.evaluate("map.clientWidth") > 500
     assert faults == []
     of_the_club = 4 + len(ruleset_names())  # the front page, the lists of games and rulebooks, the standings
-    assert len({url.partition("#")[0] for url in seen if ".html" in url}) == of_the_club + 1 + 13 * 5
+    assert sum(".html" in url for url in seen) == of_the_club + 1 + 13 * 5
