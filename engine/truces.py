@@ -172,7 +172,10 @@ def truce_forms(rivals: Callable[[Any], Iterable[str]], example: str) -> list[Fo
             "TRUCE [TO|WITH] <other:seat> [FOR] <turns:n turns>",
             lambda _, other, turns: str(OfferTruce(other, turns)),
         ),
-        misconception("TRUCE [TO|WITH] <other:seat>", f"To offer one, write: {OfferTruce('{other}', USUAL)}"),
+        misconception(
+            "TRUCE [TO|WITH] <other:seat>",
+            f"To take an offer, write {AcceptTruce('{other}')}. To make one, write: {OfferTruce('{other}', USUAL)}",
+        ),
         Form(
             "ACCEPT TRUCE FROM|WITH <other:seat>",
             AcceptTruce,

@@ -262,7 +262,7 @@ class Drafter:
             strength = best(part.keyword)
             may_lack = is_listed and not any(other.keyword == "BUT" for other in frame.parts)
             is_a_route = any(thing.role == "TO" and not thing.is_joined for thing in used[1:])
-            may_lack &= part.keyword != "ALL" or denies is None or said >= NEAR or is_a_route
+            may_lack &= denies is None or said >= NEAR or (is_a_route if part.keyword == "ALL" else said > 0)
             score += min(strength, PLAIN) if strength else -9 if not may_lack else -1 if part.keyword == "ALL" else -2
         if frame.form.supply and denies is not None and (strength := best("ALL")) > PLAIN:
             score -= 0 if any(part.keyword == "ALL" for part in frame.parts) else strength

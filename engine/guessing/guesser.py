@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from engine.forms import Order
 from engine.guessing import mood, words
-from engine.guessing.cues import NEAR, PLAIN, Cue, cues_of
+from engine.guessing.cues import NEAR, PLAIN, TOPIC, Cue, cues_of
 from engine.guessing.drafts import Clause, Draft, Drafter, Slots
 from engine.guessing.position import Candidate, Position, Rules
 from engine.guessing.spotting import FIRM, Spotter, Thing, Word, cut
@@ -88,6 +88,7 @@ class Guesser:
         named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
         if any(cue.strength >= NEAR and line[cue.at].weight for cue in cues.get("CANCEL", ())):
             named = named or sorted(verbs - {"CANCEL"})  # what is cancelled is named by its verb
+        named = named or self._topic(whole, verbs)
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
         chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
         chosen = [one for one in chosen if not self._is_ruled_out(one.draft, line[0])]
@@ -111,6 +112,19 @@ class Guesser:
         """By the grammar's hint for the line's first word, which names other orders than this."""
         verbs = set(filter(str.isupper, self.reader.lexicon.hints.get(first.small, "").split()))
         return bool(verbs) and draft.said < NEAR and draft.frame.verb.keyword not in verbs
+
+    def _topic(self, whole: _Line, verbs: set[str]) -> list[str]:
+        """The verbs of the orders that it is about: it has one with a word of its help, or its cue with a seat."""
+
+        def has(meaning: str | int) -> bool:
+            return any(cue.strength >= TOPIC and whole.words[cue.at].weight for cue in whole.cues.get(meaning, ()))
+
+        has_a_seat = any(thing.sureness >= 1 and thing.name in self.seats for thing in whole.things)
+        return [
+            frame.verb.keyword
+            for frame in whole.frames
+            if (frame.verb.keyword in verbs and has(id(frame.form))) or (has_a_seat and has(frame.form.cue.upper()))
+        ]
 
     def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:
         """Not for a greeting to a seat, or a remark on one thing."""

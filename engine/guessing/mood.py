@@ -180,19 +180,25 @@ class _Judge:
                 self.mood.is_doubtful |= after in words.DECIDING and bool(_things(rest) or _has_verb(rest))
                 for denied in _scope(clause, at):
                     denied.is_denied = True
+            elif word.small == "would" and "please" in small[:at]:
+                continue
             elif _doubts(before, word.small, after) or _is_undecided(clause, at):
                 if before == "and" and _is_whole(clause[:at]):
                     _weigh(clause[at:], 0)
                 elif is_reason:
                     _weigh(clause, 0)
                 else:
-                    self.mood.is_doubtful |= not is_trailing and bool(_things(governed) or _has_verb(governed))
+                    self.mood.is_doubtful |= not is_trailing and _has_matter(governed, word)
             elif _states(clause, at):
                 _weigh(_scope(clause, at), ASIDE)
         is_social = not words.SMALL_TALK.isdisjoint(small) or ("see", "you") in pairwise(small)
         is_about_the_game = _named([word for word in clause if not self._is_rival(word)]) > 1
         if is_social and not is_about_the_game and not _has_verb([word for word in clause if not word.thing]):
             _weigh(clause, ASIDE / 2)
+
+
+def _has_matter(some: list[Word], doubt: Word) -> bool:
+    return bool(_things(some) - {doubt.thing}) or _has_verb(some)
 
 
 def _is_a_request(small: list[str]) -> bool:

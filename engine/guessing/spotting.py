@@ -33,15 +33,18 @@ _REWRITTEN = [
         (r"\bin (?:the )?(?:event|case) (?:of|that)\b|\bas long as\b", "if"),
         (r"\ball the best\b", "regards"),
         (r"\bfirst,? (?:and )?then\b", "first and"),
+        (r"-(?=(?:turn|round)s?\b)|\bas (?:a |my )?(?:backup|fallback)\b|\b(?:second|next) choice\b", " "),
+        (r"^next time (?=(?:i|we)\b)", "when "),
+        (r"\br ?& ?d\b", "research"),
         (r"^were(?= \w+ing\b)", "we're"),
         (
             r"\bbe (?:so )?(?:kind|good) (?:as|enough) to\b|\b(?:see|wonder(?:ing)?) if (?:you|he|she|they) c\w+|"
             r"(?:\b(?:i|it) (?:would|should)|\bi'd) (?:be (?:\w+ ){1,2}?|appreciate (?:it )?)if\b|"
-            r"\bhad (?:better|best)\b",
+            r"\bhad (?:better|best)\b|\bwould be (?:lovely|nice|great|good|grand|ideal|welcome)\b",
             "please",
         ),
         (r"\b(?:ok|okay)\?$", " "),
-        (r"\bby way of\b", "via"),
+        (r"\bby way of\b|\bpass?an(?:do|t) p[aeo]r\b", "via"),
         (
             r"\b(?:don'?t|do not) forget\b|\b(?:nearly|almost) forgot\b|\bno matter\b",
             " ",
@@ -214,7 +217,7 @@ class Spotter:
     def _glued(self, run: list[str], hits: list[dict[_Hit, float]]) -> dict[str, float]:
         """One word that dictation or autocorrect has made two: "jump ship", "see dean"."""
         glued = "".join(run)
-        if len(run) < 2 or len(glued) < 5 or not glued.isalpha():
+        if len(run) < 2 or len(glued) < 5 or not glued.isalpha() or words.JOINERS & {*run}:
             return {}
         found = {name: 1.0 for name, _, size in self._exactly(glued) if size == 1}
         if found or any(1 in some.values() for some in hits) or not words.ROLES.keys().isdisjoint(run):
@@ -313,7 +316,9 @@ def _give_roles(line: list[Word], things: list[Thing]) -> None:
                 break
         if thing.role == "BUT" and (thing.start < 2 or ("but" in gap and not _has_said_all(line[: thing.start]))):
             thing.role = ""  # "save Famine", "it is dear, but Famine it is"
-        thing.is_joined = bool(before and gap and words.JOINERS.issuperset(gap))
+        if before and before.role == "FROM" and _gap(line, before, thing) == ["a"]:
+            thing.role = "TO"  # "de Oran a Cadiz"
+        thing.is_joined = bool(before and gap and words.LISTING.issuperset(gap))
         if before and thing.is_joined and not thing.role:
             thing.role = before.role
         before = thing

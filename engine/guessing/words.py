@@ -45,6 +45,7 @@ DETERMINERS = english.DEFINITE | _set(
     "his her their its this that of more new extra der die das den le la les el los las"
 )
 JOINERS = _set(", and & + / then plus also und et y e i ed och")
+LISTING = JOINERS | _set("or else otherwise alternate secondary tertiary failing thereafter after him them sonst sinon")
 NO_COUNT_AFTER = _set("turn round t step order line option opt # no")
 NO_COUNT_BEFORE = _set(
     "turn turns round rounds day days week weeks hour hours minutes time times hexes steps way % pm am"
@@ -52,8 +53,8 @@ NO_COUNT_BEFORE = _set(
 
 # Looser ways to say a keyword that a game may have. The forms' own help gives more.
 NEAR = {
-    "ALL": "all whole entire every lot rest others army host stack forces garrison fleet troops units men whatever "
-    "alle alles tout tous toute toutes todo todos todas tutto tutti все",
+    "ALL": "all whole entire every lot rest others army host stack forces garrison fleet troops units men guys lads "
+    "whatever alle alles tout tous toute toutes todo todos todas tutto tutti все",
     "MOVE": "ride run walk shuttle haul land reinforce descend storm escort schicke ziehe bewege deplace envoie mueve",
     "BUILD": "gimme add forge levy sign baue bauen kaufe achete compro compra costruisci",
     "ATTACK": "storm crush smash raid war descend greife angriff ataco attaque",
@@ -63,7 +64,7 @@ NEAR = {
     "SHOW": "see visible",
     "DISBAND": "sack retire decommission scuttle discharge rid delete remove",
     "ABANDON": "relinquish cede quit renounce",
-    "CANCEL": "lift forget clear reset revoke rescind withdraw annul undo default scrap remove wipe erase",
+    "CANCEL": "lift forget clear reset revoke rescind withdraw annul undo default scrap scratch remove wipe erase",
     "DIPLOMACY": "talk persuade charm envoy ambassador convince",
     "INTRIGUE": "poach lure flip",
     "ASSASSINATE": "dead death slay poison knife stab bump eliminate assassin",
@@ -74,10 +75,13 @@ NEAR = {
     "REST": "idle nothing sit relax break",
     "LOSSES": "casualty fodder die dying hits lose sacrifice",
     "TARGET": "kill victim",
-    "ACCEPT": "take collect",
+    "ACCEPT": "take collect yes agree shake",
+    "OFFER": "ask suggest ofrezco offre",
+    "RETREAT": "fallback flee ruckzug repli retirada",
+    "RESEARCH": "science forschung recherche ricerca",
     "VOTE": "ballot stimme",
     "TRADE": "deal change",
-    "TRUCE": "ceasefire armistice pact waffenstillstand treve tregua",
+    "TRUCE": "peace ceasefire armistice pact waffenstillstand treve tregua",
 }
 NEAR["BUY"] = NEAR["BUILD"]
 # The same, for a keyword that is one of a choice.
@@ -87,6 +91,7 @@ SETTINGS = {
     "ALWAYS": "every, whenever, immer, toujours, siempre",
     "PAID": "pay, paying, hire",
     "OWN": "mine",
+    "CITY": "town, towns, stadt, stadte, ville, villes, ciudad, ciudades, citta",
 }
 DENIALS = ("NEVER", "UNPAID", "SAFE", "NOTHING")  # the settings that "do not" may ask for
 VAGUE = _set("get take make go put use have order head hit back hand name place ship return pull push start keep add")

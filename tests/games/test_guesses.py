@@ -48,6 +48,10 @@ def guess(seat, typed):
         ("Lortran", "Eden's a dead end, so have Mara try diplomacy on Mox", "NOBLE Mara DIPLOMACY Mox"),
         ("Lortran", "nukes fire on ships, but only kadesh ones", "NUKES SHIP AGAINST Kadesh"),
         ("Lortran", "Put up a damper at Lortran, it might scare them off", "BUILD 1 Damper Field AT Lortran"),
+        ("Lortran", "Propose a four-turn ceasefire to Gurati.", "OFFER TRUCE TO Gurati FOR 4 TURNS"),
+        ("Lortran", "I should be obliged if Mara would govern", "NOBLE Mara GOVERN"),
+        ("Kalak", "Lancers de York a Paris pasando por Kent", "MOVE 1 Kank Lancers FROM York VIA Kent TO Paris"),
+        ("Hawkwood", "Imperial Eye goes to Hazat, or Decados failing that", "APPOINT Hazat, Decados TO Imperial Eye"),
         ("Kalak", "SK + lancers York-Kent-Paris", "MOVE 1 Sorcerer King, 1 Kank Lancers FROM York VIA Kent TO Paris"),
         ("Kalak", "I don't need Spies any more, toss it", "DISCARD 1 Spies"),
         ("Hawkwood", "Should I be elected, Hazat gets the Imperial Eye", "APPOINT Hazat TO Imperial Eye"),
@@ -79,7 +83,9 @@ def test_no_refusal_is_of_a_name_that_was_never_meant():
     assert ["Steal" in problem.message for problem in parsed.problems] == [False]
 
 
-@pytest.mark.parametrize("typed", ["Ataco Vera Cruz.", "were raiding kish", "Ehdotan Hazat 4 vuoroa"])
+@pytest.mark.parametrize(
+    "typed", ["Ataco Vera Cruz.", "were raiding kish", "Ehdotan Hazat 4 vuoroa", "no to Hazat's truce"]
+)
 def test_what_only_looks_like_a_signature_the_past_or_a_greeting_is_not_chat(typed):
     assert guess("Hawkwood", typed) is not None
 
@@ -91,6 +97,7 @@ def test_what_only_looks_like_a_signature_the_past_or_a_greeting_is_not_chat(typ
         "Last turn I sent 2 House Troops to Mox",
         "Kadesh said he will move 3 House Troops to Eden",
         "Bring it on, Gurati!",
+        "Peace and love, everyone",
         "Capital Markets, Example Ltd",
         "Viele Grüße aus Bremen",
     ],
