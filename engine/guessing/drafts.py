@@ -195,7 +195,7 @@ class Drafter:
         if (
             not value.name
             or any(other.name == value.name for other in others)
-            or weight != self.line[last.start].weight
+            or (weight != self.line[last.start].weight and not thing.is_joined)
         ):
             return 0
         between = [

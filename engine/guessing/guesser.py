@@ -86,14 +86,15 @@ class Guesser:
         verbs = {verb for verb, word in said if word.weight and not word.is_denied}
         wanting = words.WANTING | self.cues.nouns
         named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
-        if any(cue.strength >= NEAR and line[cue.at].weight for cue in cues.get("CANCEL", ())):
+        if any(cue.strength >= TOPIC and line[cue.at].weight for cue in cues.get("CANCEL", ())):
             named = named or sorted(verbs - {"CANCEL"})  # what is cancelled is named by its verb
         named = named or self._topic(whole, verbs)
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
         chosen = self._orders(waiting if found.is_conditional else whole, bool(named))
         chosen = [one for one in chosen if not self._is_ruled_out(one.draft, line[0])]
         if found.is_doubtful or (found.is_conditional and not chosen):
-            return Guess(is_doubtful=bool(chosen or self._orders(whole, False)))
+            is_a_plan = not found.is_doubtful and any(thing.sureness >= 1 for thing in whole.things) and _commands(line)
+            return Guess(is_doubtful=bool(is_a_plan or chosen or self._orders(whole, False)))
         if orders := [order for one in chosen for order in one.orders]:
             used = {value.thing for one in chosen for value in one.draft.values}
             is_terse = all(word.is_capital for word in line[1:] if _is_strange(word))
@@ -114,17 +115,23 @@ class Guesser:
         return bool(verbs) and draft.said < NEAR and draft.frame.verb.keyword not in verbs
 
     def _topic(self, whole: _Line, verbs: set[str]) -> list[str]:
-        """The verbs of the orders that it is about: it has one with a word of its help, or its cue with a seat."""
+        """The verbs of the orders that it has two signs of, such as a word for the verb and a name."""
+        line = whole.words
 
-        def has(meaning: str | int) -> bool:
-            return any(cue.strength >= TOPIC and whole.words[cue.at].weight for cue in whole.cues.get(meaning, ()))
+        def signs(meaning: str | int, least: float) -> list[Word]:
+            return [line[it.at] for it in whole.cues.get(meaning, ()) if it.strength >= least and line[it.at].weight]
 
+        def is_about(frame: Frame) -> bool:
+            near = signs(frame.verb.keyword, NEAR) if frame.form.is_listed and any(map(_may_be_meant, names)) else []
+            return bool(
+                any(_may_be_meant(word) and not word.thing for word in near)
+                or (frame.verb.keyword in verbs and signs(id(frame.form), TOPIC))
+                or (has_a_seat and signs(frame.form.cue.upper(), TOPIC))
+            )
+
+        names = [line[thing.start] for thing in whole.things if thing.sureness >= FIRM and not thing.is_a_keyword]
         has_a_seat = any(thing.sureness >= 1 and thing.name in self.seats for thing in whole.things)
-        return [
-            frame.verb.keyword
-            for frame in whole.frames
-            if (frame.verb.keyword in verbs and has(id(frame.form))) or (has_a_seat and has(frame.form.cue.upper()))
-        ]
+        return [frame.verb.keyword for frame in whole.frames if is_about(frame)]
 
     def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:
         """Not for a greeting to a seat, or a remark on one thing."""
@@ -137,7 +144,7 @@ class Guesser:
             and not line[thing.start].is_denied
             and (thing.name not in self.seats or thing.role or thing.is_joined or has_amount)
             and (thing.count or not (thing.name.isupper() or thing.name.islower()))
-            and (thing.sureness >= 1 or thing.count or is_asked_for)
+            and (thing.sureness >= 1 or thing.end - thing.start > 1 or thing.count or is_asked_for)
         ]
         return [thing.name for thing in firm] if sum(line[thing.start].weight for thing in firm) >= 1 else []
 
@@ -242,8 +249,17 @@ class Guesser:
                     heappush(queue, (-draft.score, next(serial), draft))
 
 
+def _commands(line: list[Word]) -> bool:
+    """Whether an everyday verb of doing stands outside its condition."""
+    return any(word.weight == 1 and not word.is_denied and (word.is_verb or word.small in words.VAGUE) for word in line)
+
+
 def _has_verb(some: list[Word]) -> bool:
     return any(word.is_verb for word in some)
+
+
+def _may_be_meant(word: Word) -> bool:
+    return word.weight >= mood.ASIDE and not word.is_denied
 
 
 def _is_strange(word: Word) -> bool:

@@ -81,8 +81,9 @@ class _Judge:
             is_reason = clause[0].small in words.REASONS or any(word.small in _RESULTS for word in rest[1:])
             is_asked = rest[-1].small == "?" and (clause is clauses[-1] or not words.ASKING.isdisjoint(small[:1]))
             supposes = _supposes(small, is_first=not number and clause is not clauses[-1]) and not is_asked
-            is_reason |= number > 0 and small[:2] in _EFFECTS and _is_whole(clauses[0])
-            is_requested = _is_a_request(_spoken(sentence)) or _is_a_request(small)
+            is_effect = small[:2] in _EFFECTS or (small[:1] == ["so"] and not _named(clause) and _has_verb(clauses[0]))
+            is_reason |= number > 0 and is_effect and _is_whole(clauses[0])
+            is_requested = _is_a_request(_spoken(sentence)) or _is_a_request(small) or self._asks_of_its_own(sentence)
             if is_asked and not is_requested:
                 _weigh(rest, 0)
             elif _asks(small) and not (supposes or is_requested):
@@ -99,6 +100,11 @@ class _Judge:
                 _weigh(self._until_afresh(clauses[number:]), 0)
             else:
                 self._clause(clause, governed, is_reason)
+
+    def _asks_of_its_own(self, sentence: list[Word]) -> bool:
+        """As "Could the ships go back to Mox?" does, where "Could Gurati reach Mox?" asks for an answer."""
+        is_polite = sentence[0].small == "could" and words.PRONOUNS.isdisjoint(_spoken(sentence[1:2]))
+        return is_polite and _is_whole(sentence) and not any(map(self._is_rival, sentence))
 
     def _condition(self, clause: list[Word], is_first: bool, is_all: bool) -> None:
         is_harmless = not _named(clause) and (not is_first or not _HARMLESS.isdisjoint(_spoken(clause)))
@@ -278,7 +284,7 @@ def _follow_pronouns(line: list[Word]) -> None:
             for word in line[:start]:
                 thing = word.thing if _named([word]) else None
                 if word.is_denied or not word.weight:
-                    word.weight = ASIDE if thing else 0
+                    word.weight = bool(thing)
                     if thing:
                         thing.role, thing.count = "", None
                 word.is_denied = bool(thing) and pronoun.is_denied

@@ -36,6 +36,10 @@ _REWRITTEN = [
         (r"-(?=(?:turn|round)s?\b)|\bas (?:a |my )?(?:backup|fallback)\b|\b(?:second|next) choice\b", " "),
         (r"^next time (?=(?:i|we)\b)", "when "),
         (r"\br ?& ?d\b", "research"),
+        (r"(?<![(\d])\b\d\) ", ", "),
+        (r"\bd'(?=\w)", "de "),
+        (r"\bl'(?=\w)", "le "),
+        (r"(?:^|(?<=, ))falls\b", "wenn"),
         (r"^were(?= \w+ing\b)", "we're"),
         (
             r"\bbe (?:so )?(?:kind|good) (?:as|enough) to\b|\b(?:see|wonder(?:ing)?) if (?:you|he|she|they) c\w+|"
@@ -55,7 +59,8 @@ _REWRITTEN = [
         ),
         (r"(?<=\w) - (?=(?-i:[A-Z])\w+(?: - |$))", "-"),
         (r"\bcomma\b|\s-+\s|[()\[\]|…]|\.{2,}", " , "),
-        (r"\b(?:no|oops|er|wait),? (?:wait|sorry|no|actually)\b|\b(?:i mean|make that|correction|or rather)\b", " ~ "),
+        (r"\b(?:no|oops|er|wait),? (?:wait|sorry|no|actually)\b", " ~ "),
+        (r"\b(?:no,? )?(?:i mean|make that|correction|or rather)\b", " ~ "),
         (r"\b\w+n't\b|\b(?:do|wo|ca|is|did|should)nt\b|\bcannot\b|\b(?:instead of|rather than)\b", "not"),
         (
             r"\bhold off\b|\byeah,? right\b|\bas if\b|\b(?:stop|cease|quit)(?= \w+ing\b)|\b(?:refuse|decline) to\b",

@@ -44,7 +44,7 @@ ARTICLES = _set("a an another")
 DETERMINERS = english.DEFINITE | _set(
     "his her their its this that of more new extra der die das den le la les el los las"
 )
-JOINERS = _set(", and & + / then plus also und et y e i ed och")
+JOINERS = _set(", and n & + / then plus also und et y e i ed och")
 LISTING = JOINERS | _set("or else otherwise alternate secondary tertiary failing thereafter after him them sonst sinon")
 NO_COUNT_AFTER = _set("turn round t step order line option opt # no")
 NO_COUNT_BEFORE = _set(
@@ -60,7 +60,12 @@ NEAR = {
     "ATTACK": "storm crush smash raid war descend greife angriff ataco attaque",
     "PLAY": "unleash invoke trigger commit spiele joue juego",
     "DISCARD": "drop bin burn chuck junk trash shed away rid",
-    "CUTS": "drop shed",
+    "CUTS": "drop shed remove",
+    "CAPITAL": "seat throne government",
+    "REFUGE": "flee run",
+    "RETAKE": "recover recapture reconquer counterattack",
+    "LEARN": "unlock master",
+    "PREFER": "favour favor",
     "SHOW": "see visible",
     "DISBAND": "sack retire decommission scuttle discharge rid delete remove",
     "ABANDON": "relinquish cede quit renounce",
@@ -74,11 +79,11 @@ NEAR = {
     "GOVERN": "administer manage",
     "REST": "idle nothing sit relax break",
     "LOSSES": "casualty fodder die dying hits lose sacrifice",
-    "TARGET": "kill victim",
+    "TARGET": "kill slay shoot victim plot",
     "ACCEPT": "take collect yes agree shake",
     "OFFER": "ask suggest ofrezco offre",
     "RETREAT": "fallback flee ruckzug repli retirada",
-    "RESEARCH": "science forschung recherche ricerca",
+    "RESEARCH": "science forschung investigacion recherche ricerca",
     "VOTE": "ballot stimme",
     "TRADE": "deal change",
     "TRUCE": "peace ceasefire armistice pact waffenstillstand treve tregua",
@@ -104,7 +109,7 @@ IRREGULAR = _by_word(
 )  # fmt: skip
 
 NEGATIONS = _set("not no never nor neither deny nicht kein keine keinen nie pas jamais non nunca nao niet geen не")
-CONDITIONS = _set("if iff unless when whether provided assuming suppose once wenn falls si se если")
+CONDITIONS = _set("if iff unless when whether provided assuming suppose once wenn si se если")
 DOUBTS = _set(
     "maybe perhaps might possibly probably tempted thinking considering wonder wondering debating unsure hope hoping "
     "fear afraid suspect expect bet imagine eventually someday tomorrow soon kidding joke joking either nearly almost "
@@ -148,5 +153,5 @@ COMMON = (
     | {*QUESTIONS, *ASKING, *PRONOUNS, *STATING, *STAYING, *REASONS, *SMALL_TALK, *VAGUE, *IRREGULAR}
     | {*IRREGULAR.values(), "where", "who", "which"}
     | _set("some any them him than come work done good best game here home more most much very far last part mine man")
-    | {"fight"}
+    | {"fight", "slow"}
 )

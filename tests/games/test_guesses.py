@@ -52,6 +52,9 @@ def guess(seat, typed):
         ("Lortran", "I should be obliged if Mara would govern", "NOBLE Mara GOVERN"),
         ("Kalak", "Lancers de York a Paris pasando por Kent", "MOVE 1 Kank Lancers FROM York VIA Kent TO Paris"),
         ("Hawkwood", "Imperial Eye goes to Hazat, or Decados failing that", "APPOINT Hazat, Decados TO Imperial Eye"),
+        ("Lortran", "Could two house troops pop over to Mox, dear?", "MOVE 2 House Troops FROM Lortran TO Mox"),
+        ("Lortran", "have mara do planning so we go sooner next turn", "NOBLE Mara PLAN EARLIER"),
+        ("Hawkwood", "okay bid three no make that nine firebirds", "BID 9 FB"),
         ("Kalak", "SK + lancers York-Kent-Paris", "MOVE 1 Sorcerer King, 1 Kank Lancers FROM York VIA Kent TO Paris"),
         ("Kalak", "I don't need Spies any more, toss it", "DISCARD 1 Spies"),
         ("Hawkwood", "Should I be elected, Hazat gets the Imperial Eye", "APPOINT Hazat TO Imperial Eye"),
@@ -84,7 +87,15 @@ def test_no_refusal_is_of_a_name_that_was_never_meant():
 
 
 @pytest.mark.parametrize(
-    "typed", ["Ataco Vera Cruz.", "were raiding kish", "Ehdotan Hazat 4 vuoroa", "no to Hazat's truce"]
+    "typed",
+    [
+        "Ataco Vera Cruz.",
+        "were raiding kish",
+        "Ehdotan Hazat 4 vuoroa",
+        "no to Hazat's truce",
+        "If I lose a planet take it back",
+        "The lion falls upon Kish!",
+    ],
 )
 def test_what_only_looks_like_a_signature_the_past_or_a_greeting_is_not_chat(typed):
     assert guess("Hawkwood", typed) is not None
@@ -98,6 +109,8 @@ def test_what_only_looks_like_a_signature_the_past_or_a_greeting_is_not_chat(typ
         "Kadesh said he will move 3 House Troops to Eden",
         "Bring it on, Gurati!",
         "Peace and love, everyone",
+        "Nukes are scary",
+        "Could Gurati reach Mox with his jumpships?",
         "Capital Markets, Example Ltd",
         "Viele Grüße aus Bremen",
     ],
