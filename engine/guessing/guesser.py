@@ -86,7 +86,7 @@ class Guesser:
         verbs = {verb for verb, word in said if word.weight and not word.is_denied}
         wanting = words.WANTING | self.cues.nouns
         named = self._named(whole, bool(verbs) or any(word.small in wanting and word.weight == 1 for word in line))
-        if any(cue.strength >= TOPIC and line[cue.at].weight for cue in cues.get("CANCEL", ())):
+        if sum(cue.strength for cue in cues.get("CANCEL", ()) if line[cue.at].weight) >= NEAR:
             named = named or sorted(verbs - {"CANCEL"})  # what is cancelled is named by its verb
         named = named or self._topic(whole, verbs)
         waiting = whole._replace(frames=list(filter(_may_wait, whole.frames)), is_conditional=True)
@@ -122,15 +122,15 @@ class Guesser:
             return [line[it.at] for it in whole.cues.get(meaning, ()) if it.strength >= least and line[it.at].weight]
 
         def is_about(frame: Frame) -> bool:
-            near = signs(frame.verb.keyword, NEAR) if frame.form.is_listed and any(map(_may_be_meant, names)) else []
-            return bool(
-                any(_may_be_meant(word) and not word.thing for word in near)
-                or (frame.verb.keyword in verbs and signs(id(frame.form), TOPIC))
-                or (has_a_seat and signs(frame.form.cue.upper(), TOPIC))
-            )
+            if frame.form.cue:
+                return bool(signs(frame.form.cue.upper(), TOPIC)) and any(it.name in self.seats for it in names)
+            if frame.verb.keyword in verbs and signs(id(frame.form), TOPIC):
+                return True
+            near = signs(frame.verb.keyword, NEAR) if frame.form.is_listed and has_an_object else []
+            return any(_may_be_meant(word) and not word.thing for word in near)
 
-        names = [line[thing.start] for thing in whole.things if thing.sureness >= FIRM and not thing.is_a_keyword]
-        has_a_seat = any(thing.sureness >= 1 and thing.name in self.seats for thing in whole.things)
+        names = [thing for thing in whole.things if thing.sureness >= FIRM and not thing.is_a_keyword]
+        has_an_object = any(_may_be_meant(line[it.start]) and (it.role or it.name not in self.seats) for it in names)
         return [frame.verb.keyword for frame in whole.frames if is_about(frame)]
 
     def _named(self, whole: _Line, is_asked_for: bool) -> list[str]:

@@ -153,5 +153,5 @@ COMMON = (
     | {*QUESTIONS, *ASKING, *PRONOUNS, *STATING, *STAYING, *REASONS, *SMALL_TALK, *VAGUE, *IRREGULAR}
     | {*IRREGULAR.values(), "where", "who", "which"}
     | _set("some any them him than come work done good best game here home more most much very far last part mine man")
-    | {"fight", "slow"}
+    | {"fight", "slow", "busy"}
 )

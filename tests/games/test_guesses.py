@@ -54,7 +54,7 @@ def guess(seat, typed):
         ("Hawkwood", "Imperial Eye goes to Hazat, or Decados failing that", "APPOINT Hazat, Decados TO Imperial Eye"),
         ("Lortran", "Could two house troops pop over to Mox, dear?", "MOVE 2 House Troops FROM Lortran TO Mox"),
         ("Lortran", "have mara do planning so we go sooner next turn", "NOBLE Mara PLAN EARLIER"),
-        ("Hawkwood", "okay bid three no make that nine firebirds", "BID 9 FB"),
+        ("Lortran", "okay buy three no make that two house troops", "BUILD 2 House Troops AT Lortran"),
         ("Kalak", "SK + lancers York-Kent-Paris", "MOVE 1 Sorcerer King, 1 Kank Lancers FROM York VIA Kent TO Paris"),
         ("Kalak", "I don't need Spies any more, toss it", "DISCARD 1 Spies"),
         ("Hawkwood", "Should I be elected, Hazat gets the Imperial Eye", "APPOINT Hazat TO Imperial Eye"),
