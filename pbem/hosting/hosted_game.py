@@ -25,6 +25,7 @@ GM = "GM"
 MISSES_BEFORE_CARETAKER = 2
 LONGEST_CLOSED = timedelta(seconds=30)  # should the process die before it opens the game again
 _POSITION = select(Step.state, Step.state_version, Step.digest).where(Step.id == bindparam("id"))
+_NAMED = select(Game).where(Game.name == bindparam("name"))
 _SEATS = select(Seat).where(Seat.game_id == bindparam("game")).order_by(col(Seat.id))
 _LOG = insert(Entry)
 
@@ -42,7 +43,7 @@ class HostedGame:
 
     @classmethod
     def named(cls, work: Work, name: str) -> "HostedGame":
-        game = work.session.exec(select(Game).where(Game.name == name.lower())).first() if name.isprintable() else None
+        game = work.session.scalar(_NAMED, {"name": name.lower()}) if name.isprintable() else None
         if game is None:
             raise cls.no_such_game(work, name)
         return work.loaded.setdefault(game.id, cls(work, game))  # type: ignore[no-any-return]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import col, delete, select, update
 
 from pbem import addresses
@@ -24,11 +25,11 @@ from pbem.store.schema import (
 )
 
 _ENDINGS_KEPT = 40
+_BY_KEY = select(Player).join(PlayerAddress).where(PlayerAddress.key == bindparam("key"))
 
 
 def find(work: Work, address: str) -> Player | None:
-    known = select(Player).join(PlayerAddress).where(PlayerAddress.key == addresses.key_of(address))
-    return work.session.exec(known).first()
+    return work.session.scalar(_BY_KEY, {"key": addresses.key_of(address)})
 
 
 def named(work: Work, typed: str) -> Player:

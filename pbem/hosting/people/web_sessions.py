@@ -8,6 +8,7 @@ from datetime import timedelta
 from enum import StrEnum
 from urllib.parse import quote
 
+from sqlalchemy import bindparam
 from sqlmodel import col, delete, select
 
 from pbem import addresses
@@ -26,6 +27,9 @@ LINK_LASTS = timedelta(minutes=30)
 UNUSED_LINKS = 3
 SESSION_LASTS = timedelta(days=30)
 SECOND_TAP = timedelta(minutes=1)
+_VALID = select(Login).where(
+    Login.digest == bindparam("digest"), Login.is_spent == bindparam("is_spent"), Login.until > bindparam("now")
+)
 
 
 def _digest(token: str) -> str:
@@ -118,8 +122,7 @@ def mail_link(work: Work, address: str, name: str = "", wanted: str = "") -> Non
 
 
 def find(work: Work, token: str, is_spent: bool = True) -> Login | None:
-    valid = select(Login).where(Login.digest == _digest(token), Login.is_spent == is_spent, Login.until > work.now)
-    return work.session.exec(valid).first()
+    return work.session.scalar(_VALID, {"digest": _digest(token), "is_spent": is_spent, "now": work.now})
 
 
 def spend(work: Work, token: str, press: str = "") -> tuple[Login, str] | None:

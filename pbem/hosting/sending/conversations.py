@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, String, cast
+from sqlalchemy import ColumnElement, String, bindparam, cast
 from sqlmodel import col, func, select, update
 
 from pbem.hosting.hosted_game import GM, HostedGame
@@ -16,6 +16,12 @@ ALL = "*"  # which can be no seat's name
 ON_A_PAGE = 50
 _TO = cast(col(Message.to), String)
 _IS_TO_ALL = (_TO == "null") | col(Message.to).is_(None) | col(Message.sender).is_(None)
+_UNREAD = (
+    select(Message.sender, _IS_TO_ALL.label("to_all"), func.count())
+    .where(Message.seat_id == bindparam("seat"), ~col(Message.is_read))
+    .group_by(col(Message.sender), "to_all")
+    .order_by(func.min(Message.id))
+)
 
 
 class Page(NamedTuple):
@@ -43,10 +49,8 @@ def page(work: Work, seat: Seat, partner: str, before: int | None = None) -> Pag
 
 def unread(work: Work, seat: Seat) -> Counter[str]:
     """By partner, the one who has waited longest first."""
-    counts = select(Message.sender, _IS_TO_ALL.label("to_all"), func.count()).where(Message.seat_id == seat.id)
-    grouped = counts.where(~col(Message.is_read)).group_by(col(Message.sender), "to_all")
     found = Counter[str]()
-    for sender, is_to_all, count in work.session.exec(grouped.order_by(func.min(Message.id))):
+    for sender, is_to_all, count in work.session.exec(_UNREAD, params={"seat": seat.id}):
         found[ALL if is_to_all or sender is None else sender] += count
     return found
 
