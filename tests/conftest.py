@@ -56,7 +56,8 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def chromium():
-    return need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    names = "chromium-headless-shell", "chromium", "chromium-browser"  # the first takes half the time
+    return need(next(filter(None, map(shutil.which, names)), None), "Chromium")
 
 
 @pytest.fixture
