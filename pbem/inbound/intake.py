@@ -46,6 +46,7 @@ class _Reading:
     overtaken: bool = False  # it is slow, or waits for one that is
     headers_only: bool = False
     deaths: int = 0
+    broken: TemplateFault | None = None  # an override that it could not be read with
 
     @property
     def seat_ids(self) -> set[int]:
@@ -117,7 +118,7 @@ class Intake:
         self._readings = sorted(readings, key=lambda reading: reading.arrival)
 
     def _read_again(self, reading: _Reading) -> None:
-        reading.job = self.workers.submit(prepare, reading.digest, reading.headers_only)
+        reading.job = self.workers.submit(prepare, reading.digest, reading.headers_only, reading.broken is None)
 
     def _finish(self, reading: _Reading) -> bool:
         """Says whether it got any further. If not, its game's turn is being played."""
@@ -126,6 +127,10 @@ class Intake:
             error = None  # only queries were left
         if isinstance(error, OverBudget) and not reading.headers_only:
             reading.headers_only = True  # enough to tell its writer
+            self._read_again(reading)
+            return True
+        if isinstance(error, TemplateFault) and not reading.broken:
+            reading.broken = error
             self._read_again(reading)
             return True
         if isinstance(error, WorkerDied) and reading.deaths < MOST_TRIES:
@@ -138,7 +143,7 @@ class Intake:
         try:
             if error:
                 raise error
-            if prepared and (obstacle := self._commit(reading.digest, prepared)):
+            if prepared and (obstacle := self._commit(reading.digest, prepared, reading.broken)):
                 if obstacle == "stale":
                     self._read_again(reading)
                 return obstacle == "stale"
@@ -158,7 +163,7 @@ class Intake:
     def _forget(self, reading: _Reading) -> None:
         self._readings = [other for other in self._readings if other is not reading]
 
-    def _commit(self, digest: str, prepared: Prepared, broken: TemplateFault | None = None) -> str | None:
+    def _commit(self, digest: str, prepared: Prepared, broken: TemplateFault | None) -> str | None:
         """A mail's effects commit together with its answer. Gives what stood in the way, if anything did."""
         try:
             with self.service.write(overrides=broken is None) as work:

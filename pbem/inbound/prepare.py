@@ -90,8 +90,9 @@ def _has_a_password(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> 
     )
 
 
-def prepare(work: Work, digest: str, headers_only: bool = False) -> Iterator[Prepared]:
+def prepare(work: Work, digest: str, headers_only: bool = False, overrides: bool = True) -> Iterator[Prepared]:
     """Yields after each stage, so that what has been learnt outlasts a worker that is stopped."""
+    work.overrides = overrides
     if mail := work.session.scalar(_MAIL, {"digest": digest}):
         if (raw := encrypted_mail.original(work, mail)) is None:
             raise PbemError(encrypted_mail.NO_KEY)
@@ -119,7 +120,8 @@ def stages(work: Work, mail: Inbox, letter: Letter, opened: Opened) -> Iterator[
 
     prepared.writer, request = parse(work, letter, writer, body)
     seated = HostedGame.with_seat(work, prepared.writer.seat_ids[0]) if prepared.writer.seat_ids else None
-    request.forecast = forecasts.forecast(*seated, request) if seated else None
+    if seated and (forecast := forecasts.forecast(*seated, request)):
+        request.forecast = forecast._replace(words=forecasts.in_words(*seated, forecast))
     # The queries' actions are the ruleset's own objects, and stay in this process.
     prepared.request = replace(request, queries=[structs.replace(query, action=None) for query in request.queries])
     yield prepared

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 from contextlib import closing
@@ -9,7 +10,9 @@ from PIL import Image
 
 from engine.lines import read_line, read_lines
 from engine.playtest import Playtest, default_seats
+from pbem.daemon.loop import Daemon
 from pbem.demo.players import bot_orders
+from pbem.hosting.workers import Workers
 from pbem.mail.body import html_lines
 from pbem.mail_commands import read_command
 from pbem.rulesets import load_ruleset, ruleset_names
@@ -144,6 +147,16 @@ class TestOverrides:
         (folder / name).write_text(text)
         assert cause in words_of(nova.exchange().one(GM))
         assert cause in nova.refuses("doctor")
+
+    @pytest.mark.parametrize("name", ["caveat", "forecast"])
+    def test_a_rulesets_broken_one_costs_no_order_though_a_worker_meets_it(self, nova, folder, name):
+        (folder / "emporex").mkdir(exist_ok=True)
+        (folder / f"emporex/{name}.j2").write_text("{{ oops }}")
+        nova.drop(reply(nova.latest(), "BUILD 40 House Troops AT Lortran"))
+        asyncio.run(Daemon(nova.service, workers=Workers(nova.service)).once())
+        sent = nova.collect()
+        assert "1 order in, 1 will fail" in sent.one(LORTRAN)["Subject"]
+        assert f"{name}.j2" in words_of(sent.one(GM))
 
     def test_no_turn_runs_on_a_broken_one_and_no_order_is_lost_to_it(self, nova, folder):
         for name in ("receipt", "report"):

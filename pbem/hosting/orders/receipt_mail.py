@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pbem.hosting.hosted_game import HostedGame
+from pbem.hosting.orders import forecasts
 from pbem.hosting.orders.receipts import MOST_ECHOED, Note, Receipt
 from pbem.hosting.people.held_requests import POST
 from pbem.hosting.sending.outbox import NO_GAME, InReplyTo, compose, names_for, queue
@@ -51,13 +52,6 @@ def _outcomes(templates: Templates, names: dict[str, Any], receipt: Receipt) -> 
     return list(dict.fromkeys(markup.plain(line.strip()) for line in str(source).split("\n") if line.strip()))
 
 
-def forecast_source(hosted: HostedGame, seat: Seat, receipt: Receipt) -> Markup:
-    if receipt.forecast is None or receipt.forecast.expected is None:
-        return Markup()
-    facts = {"forecast": receipt.forecast.expected, "view": hosted.view(seat), "seat": seat.name}
-    return hosted.templates.part(hosted.ruleset, "forecast.j2", **facts)
-
-
 def _names(hosted: HostedGame | None, seat: Seat | None) -> dict[str, Any]:
     return names_for(hosted, seat) if hosted else NO_GAME
 
@@ -65,12 +59,13 @@ def _names(hosted: HostedGame | None, seat: Seat | None) -> dict[str, Any]:
 def words_of(work: Work, receipt: Receipt, hosted: HostedGame | None, seat: Seat | None) -> dict[str, Any]:
     """The pieces that are worded by templates of their own."""
     templates, names = hosted.templates if hosted else work.templates(), _names(hosted, seat)
+    forecast = receipt.forecast
     worded = [(note, templates.macro("mail/notes.j2", note.name, names, note.facts)) for note in receipt.notes]
     return {
         "outcomes": _outcomes(templates, names, receipt),
         "notes": [text for note, text in worded if not note.below],
         "sections": [text for note, text in worded if note.below],
-        "forecast": forecast_source(hosted, seat, receipt) if hosted and seat else Markup(),
+        "forecast": forecasts.in_words(hosted, seat, forecast) if hosted and seat and forecast else Markup(),
     }
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from engine.forms import Problem
 from pbem.passwords import blank_passwords
 from pbem.store.schema import Held
@@ -47,6 +49,7 @@ class Forecast(NamedTuple):
     lines: list[str]
     expected: Any  # the ruleset's own account, or None
     warnings: Sequence[OrderWarning] = ()
+    words: Markup | None = None  # for a mail, if they are written already
 
 
 @dataclass
