@@ -78,7 +78,7 @@ def _sentence(error: Exception) -> str:
 
 
 @cache
-def _command() -> Callable[..., object]:
+def _command() -> Callable[..., int | None]:
     return typer.main.get_command(app)
 
 
