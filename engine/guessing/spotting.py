@@ -73,6 +73,7 @@ _TOKEN = re.compile(
     rf"\d\d?,\d\d?\b|\d+(?:st|nd|rd|th)\b|\d+|[{_LATIN}]+(?:'[a-z]+)?|[^\W\d_{_LATIN}]+|\S", re.IGNORECASE
 )
 _INSIDE_A_NAME = ("-", "of", "the", "and")
+_ALL = frozenset(words.NEAR["ALL"].split())
 _LOOKS_BACK = 4
 FIRM = 0.8  # below this, a match may be an accident
 
@@ -330,7 +331,7 @@ def _give_roles(line: list[Word], things: list[Thing]) -> None:
 
 
 def _has_said_all(some: list[Word]) -> bool:
-    return any(word.small in words.NEAR["ALL"].split() or word.small.startswith("every") for word in some)
+    return any(word.small in _ALL or word.small.startswith("every") for word in some)
 
 
 def _corrected(line: list[Word], things: list[Thing]) -> list[Thing]:

@@ -10,16 +10,12 @@ import requests
 
 from pbem.fork_server import start_fork_server
 from pbem.web.server import serving
+from tests.support.programs import free_port
 from tests.support.world import World, text_of
 
 FOR_MAIL = re.compile(
     r'(\b[Rr]eply\b|order form|the semicolon|[Ww]rite "?(RULES|ODDS|HELP)|(^|\s); ?[A-Z/]|attached).{0,60}'
 )
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def wait_for_port(port):

@@ -13,7 +13,8 @@ import trustme
 from pbem.web import slow_requests
 from tests.conftest import need
 from tests.docs.test_guides import blocks
-from tests.support.web import Client, free_port, served, wait_for_port
+from tests.support.programs import free_port
+from tests.support.web import Client, served, wait_for_port
 from tests.support.world import BUILD, GURATI, LORTRAN, fresh, password_in, reply
 
 API = "/api/games/nova/seats/Lortran"
