@@ -251,13 +251,13 @@ class Grammar(Generic[A]):
         small[0] = small[0].removesuffix(":")
         return self._order(self._by_verb.get(small[0], []) + self._verbless, words, small, view, line.number)
 
-    def starts(self, view: Any) -> Callable[[str], bool]:
-        """A quick test of whether any order can begin with a word."""
+    def starts(self, view: Any) -> list[Callable[[str], object]]:
+        """Quick tests of a word. An order can begin with it only if it passes one of them."""
         slots = {path[0].slot for entry in self._verbless for path in entry.paths if isinstance(path[0], Field)}
-        if not all(isinstance(slot, Name) for slot in slots):
-            return lambda word: True
-        names = [slot.names(view) for slot in slots if isinstance(slot, Name)]
-        return lambda word: word.lower() in self._by_verb or any(known.matches(word) for known in names)
+        names = [slot for slot in slots if isinstance(slot, Name)]
+        if len(names) < len(slots):
+            return [lambda word: True]
+        return [lambda word: word.lower() in self._by_verb, *(slot.names(view).matches for slot in names)]
 
     def _order(self, entries: list[_Entry], words: Words, small: list[str], view: Any, line: int) -> Order[A] | None:
         for form, pattern, paths in entries:

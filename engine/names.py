@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from string import ascii_letters, digits
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -102,7 +103,15 @@ class Names:
         """One name if the text is clear, several if it is ambiguous, none if it is unknown."""
         if name := self._exact.get(text.lower()):
             return (name,)
+        if text[:1] in self._start_no_word:
+            return ()
         return _loose_matches(self, text) if len(text) < 40 else self._loosely(text)
+
+    @cached_property
+    def _start_no_word(self) -> frozenset[str]:
+        """Letters and digits, by which most words are told at once from a few names. Any name may follow "the"."""
+        firsts = {word[0] for word in (*self.words, "the")}
+        return frozenset(c for c in ascii_letters + digits if c.lower() not in firsts)
 
     def _loosely(self, text: str) -> Sequence[str]:
         whole, runs, prefixes, run_prefixes = self._tiers

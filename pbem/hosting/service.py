@@ -1,7 +1,7 @@
 """A running installation: its config, database, clock and templates, and one transaction's worth of work on them."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import CursorResult, Executable, bindparam
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from pbem.config import Config
 from pbem.errors import PbemError
@@ -34,6 +34,11 @@ def wall_clock() -> datetime:
 @cache
 def _by_id(table: type[Row]) -> Executable:
     return select(table).where(table.id == bindparam("id"))
+
+
+@cache
+def _by_ids(table: type[Row]) -> Executable:
+    return select(table).where(col(table.id).in_(bindparam("ids")))
 
 
 class Service:
@@ -161,6 +166,12 @@ class Work:
             with self.session.no_autoflush:
                 self._rows[table, number] = self.session.scalar(_by_id(table), {"id": number})
         return self._rows[table, number]  # type: ignore[no-any-return]
+
+    def fetch(self, table: type[Row], numbers: Iterable[int | None]) -> None:
+        """In one query, the rows that `get` is about to be asked for."""
+        if ids := [number for number in numbers if number and (table, number) not in self._rows]:
+            with self.session.no_autoflush:
+                self._rows |= {(table, row.id): row for row in self.session.scalars(_by_ids(table), {"ids": ids})}
 
     def add(self, row: Row) -> None:
         """Adds a row and gives it its id."""

@@ -3,7 +3,8 @@
 import io
 import math
 import unicodedata
-from functools import lru_cache
+from copy import copy
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from typing import TypeAlias
 
@@ -15,6 +16,7 @@ INK, WHITE, MUTED, NEUTRAL, BLAST = "#0d1220", "#f4f6fb", "#93a0b8", "#b4bac6", 
 # Chosen to stay apart for colour-blind readers; shapes carry the same meaning.
 OWNER_COLOURS = ("#f5a623", "#56b4e9", "#3ecf9a", "#ee86c3", "#f0e442", "#ff7a59", "#b79cff", "#e8e2d0")
 _SHADES = 4
+_CLEAR = 255  # in the palette: where an overlay is not painted
 _LETTERINGS = [(WHITE, INK), (MUTED, INK), *((INK, colour) for colour in (*OWNER_COLOURS, NEUTRAL))]
 
 
@@ -77,7 +79,7 @@ class Canvas:
 
     def _index(self, colour: str) -> int:
         if colour not in self._indexes:
-            if len(self._colours) == 256:
+            if len(self._colours) == _CLEAR:
                 return self._indexes[NEUTRAL]
             self._indexes[colour] = len(self._colours)
             self._colours.append(colour)
@@ -101,13 +103,25 @@ class Canvas:
         left = min(max(0, round(at[0] - shades.width * align)), self.image.width - shades.width)
         self.image.paste(shades, (left, round(at[1] - shades.height / 2)), mask)
 
-    def copy(self) -> "Canvas":
-        other = Canvas(1, 1)
-        other._colours, other._indexes, other.image = list(self._colours), dict(self._indexes), self.image.copy()
-        other._draw = ImageDraw.Draw(other.image)
+    def _on(self, image: Image.Image) -> "Canvas":
+        """It shares this one's palette."""
+        other = copy(self)
+        other.image, other._draw = image, ImageDraw.Draw(image)
         return other
 
-    def png(self) -> bytes:
+    def copy(self) -> "Canvas":
+        return self._on(self.image.copy())
+
+    def overlay(self) -> "Canvas":
+        """A clear sheet of the same size."""
+        return self._on(Image.new("P", self.image.size, _CLEAR))
+
+    @cached_property
+    def _painted(self) -> Image.Image:
+        return self.image.point([255] * _CLEAR + [0], "1").convert("L")
+
+    def png(self, overlay: "Canvas") -> bytes:
+        self.image.paste(overlay.image, mask=overlay._painted)
         self.image.putpalette(bytes.fromhex("".join(colour[1:] for colour in self._colours)))
         file = io.BytesIO()
         self.image.save(file, "PNG", compress_level=2)  # the usual level saves a quarter, and takes four times as long

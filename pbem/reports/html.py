@@ -22,7 +22,7 @@ def _safe(text: str, guard: Guard | None) -> Markup:
 
 def _row(tag: str, cells: list[str], texts: list[str], aligns: list[str], guard: Guard | None) -> Markup:
     """Clients turn a row into one line, or into a line for each cell, so both are guarded."""
-    marks = [guard(text) if guard and not text.isdigit() else "" for text in texts]
+    marks = [guard(text) if guard and text and not text.isdigit() else "" for text in texts]
     marks[0] = marks[0] or (guard(" ".join(texts)) if guard else "")
     return Markup(
         "".join([f"<{tag}{a}>{m}{rich(cell)}</{tag}>" for cell, m, a in zip(cells, marks, aligns, strict=True)])

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from engine.board import Board, Cell, Move, Terrain
 from engine.hexes import Hex, neighbours
 from pbem.reports import map_marks as marks
@@ -96,8 +98,9 @@ def part_for(board: Board, seat: str | None) -> Grid | None:
 class Layout(NamedTuple):
     grid: Grid
     height: int  # with the legend and the bars
-    ground: tuple[Mark, ...]  # the same for every reader of a turn
-    things: list[Mark]
+    ground: tuple[Mark, ...]
+    arrows: tuple[Mark, ...]  # often all that differs between the readers of a turn
+    things: tuple[Mark, ...]
     below: list[Mark]
 
 
@@ -142,7 +145,6 @@ def arrows(board: Board, moves: tuple[Move, ...], grid: Grid, colour: str | None
 
 
 def _things(board: Board, grid: Grid) -> Iterator[Mark]:
-    yield from arrows(board, board.moves, grid)
     sites = [(site, grid.centre(site.at)) for site in board.sites if grid.shows(site.at)]
     for site, (x, y) in sites:
         if site.icon:
@@ -161,6 +163,11 @@ def _things(board: Board, grid: Grid) -> Iterator[Mark]:
             half = text_width(site.name, size) / 2
             pen = WHITE if site.icon in ("major", "minor", None) else MUTED
             yield Label(site.name, (min(max(x, half), grid.width - half), y + 23), size, pen)
+
+
+@lru_cache(maxsize=8)
+def _things_at_rest(board: Board, grid: Grid) -> tuple[Mark, ...]:
+    return tuple(_things(board, grid))
 
 
 def _sample(board: Board, key: Key, at: Point) -> list[Mark]:
@@ -206,4 +213,5 @@ def lay_out(board: Board, part: Grid | None = None) -> Layout:
     tints = tuple((site.at, look_of(board.owners, site.owner).colour) for site in board.sites if site.owner)
     below, height = below_the_map(board, grid)
     ground = _ground(board.cells, board.terrains, tints, grid, board.coordinates)
-    return Layout(grid, height, ground, list(_things(board, grid)), below)
+    things = _things_at_rest(replace(board, moves=()), grid)
+    return Layout(grid, height, ground, tuple(arrows(board, board.moves, grid)), things, below)

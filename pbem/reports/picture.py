@@ -39,14 +39,16 @@ def _paint(canvas: Canvas, marks: Iterable[Mark]) -> Canvas:
 
 
 @lru_cache(maxsize=4)
-def _painted_ground(ground: tuple[Mark, ...], width: int, height: int) -> Canvas:
-    return _paint(Canvas(round(width * _SCALE), round(height * _SCALE)), ground)
+def _layers(under: tuple[Mark, ...], over: tuple[Mark, ...], width: int, height: int) -> tuple[Canvas, Canvas]:
+    """What is under the arrows and what is over them, painted once for all who see the same."""
+    ground = _paint(Canvas(round(width * _SCALE), round(height * _SCALE)), under)
+    return ground, _paint(ground.overlay(), over)
 
 
 def draw_png(board: Board, part: Grid | None = None) -> bytes:
     layout = lay_out(board, part)
-    canvas = _painted_ground(layout.ground, layout.grid.width, layout.height).copy()
-    return _paint(canvas, [*layout.things, *layout.below]).png()
+    ground, overlay = _layers(layout.ground, (*layout.things, *layout.below), layout.grid.width, layout.height)
+    return _paint(ground.copy(), layout.arrows).png(overlay)
 
 
 class Pictures(NamedTuple):
@@ -54,10 +56,17 @@ class Pictures(NamedTuple):
     whole: bytes | None = None  # to attach, where `shown` is only its reader's part of the map
 
 
-_drawn = lru_cache(maxsize=128)(draw_png)  # for the archive and then the mail, and for all seats that see the same
+@lru_cache(maxsize=1)
+def _loaded(stored_board: str) -> Board:
+    return msgspec.json.decode(stored_board, type=Board)
+
+
+@lru_cache(maxsize=128)
+def _drawn(stored_board: str, part: Grid | None) -> bytes:
+    """Kept for the archive and then the mail, and for all seats that see the same."""
+    return draw_png(_loaded(stored_board), part)
 
 
 def pictures_of(stored_board: str, seat: str | None) -> Pictures:
-    board = msgspec.json.decode(stored_board, type=Board)
-    part = part_for(board, seat)
-    return Pictures(_drawn(board, part), _drawn(board, None) if part else None)
+    part = part_for(_loaded(stored_board), seat)
+    return Pictures(_drawn(stored_board, part), _drawn(stored_board, None) if part else None)

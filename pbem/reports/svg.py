@@ -62,13 +62,15 @@ def _svg(width: int, height: int, inside: str, more: str = "") -> Markup:
 
 def draw_svg(board: Board) -> Markup:
     layout = map_layout.lay_out(board)
-    return _svg(layout.grid.width, layout.height, _drawn([*layout.ground, *layout.things, *layout.below]))
+    return _svg(
+        layout.grid.width, layout.height, _drawn([*layout.ground, *layout.arrows, *layout.things, *layout.below])
+    )
 
 
 def draw_bare(board: Board) -> Markup:
     """With no legend."""
     layout = map_layout.lay_out(board)
-    return _svg(layout.grid.width, layout.grid.height, _drawn([*layout.ground, *layout.things]))
+    return _svg(layout.grid.width, layout.grid.height, _drawn([*layout.ground, *layout.arrows, *layout.things]))
 
 
 def draw_legend(board: Board) -> Markup:

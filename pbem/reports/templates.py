@@ -1,13 +1,14 @@
 """Finding and running templates: a game's overrides, then the GM's for all games, then the built-in ones."""
 
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.compiler import CodeGenerator
 from markupsafe import Markup
 from rapidfuzz.distance import OSA
 
@@ -92,6 +93,19 @@ class _Loader(jinja2.BaseLoader):
         raise jinja2.TemplateNotFound(template)
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each rendering and include copies them, which is slow from the ChainMap that lets them change later."""
+        return {**self.globals, **(d or {})}
+
+
+class _MarkupCompiler(CodeGenerator):
+    """Jinja would escape each value that `markup.protect` has made safe already, which only copies it."""
+
+    def _output_child_pre(self, node: Any, frame: Any, finalize: Any) -> None:
+        self.write(f"({finalize.src}")
+
+
 class Templates:
     """Templates are read once; make a new one of these to see a change on disk."""
 
@@ -99,10 +113,11 @@ class Templates:
         self._loader = _Loader(overrides, {})
         self._missing: set[str] = set()
         self._markup = self._environment(cache, "markup", finalize=markup.protect)
+        self._markup.code_generator_class = _MarkupCompiler
         self._html = self._environment(cache, "html")
 
     def _environment(self, cache: Path | None, kind: str, finalize: Any = None) -> jinja2.Environment:
-        environment = jinja2.Environment(
+        environment = _Environment(
             loader=self._loader,
             autoescape=True,
             finalize=finalize,

@@ -1,6 +1,7 @@
 """Blocks laid out as plain text."""
 
 import textwrap
+from functools import lru_cache
 from itertools import zip_longest
 
 from engine.board import Board
@@ -15,8 +16,14 @@ ECHO = 60  # for lines that hold orders or other people's words
 _UNDERLINES = {"title": "=", "section": "-"}
 
 
+@lru_cache(maxsize=128)
+def _wrapped(text: str, width: int) -> list[str]:
+    """Much of a turn's news is the same in each report."""
+    return textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+
+
 def wrap(text: str, width: int) -> list[str]:
-    return [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+    return [text] if len(text) <= width else _wrapped(text, width).copy()
 
 
 def _hang(text: str, first: str, width: int, guard: Guard) -> list[str]:

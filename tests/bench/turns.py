@@ -1,5 +1,6 @@
 """A turn: its time and size, alone, among a thousand, and late in a long game."""
 
+import gc
 import re
 import statistics
 import time
@@ -54,6 +55,7 @@ def whole_turns(how_many):
     with new_world() as world:
         first, *ids = stage.new_games(world.service, how_many + 1)
         running.run_turn(world.service, first, TURN)
+        gc.collect()  # what setting them up has left
         yield (timed(turn_with_its_maps, world.service, game_id) for game_id in ids)
 
 

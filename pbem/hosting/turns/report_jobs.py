@@ -25,6 +25,8 @@ from pbem.reports.templates import TemplateFault
 from pbem.store.leadership import PASSING
 from pbem.store.schema import Held, Report, ReportJob, Seat, Step
 
+_JOBS = select(ReportJob.id, ReportJob.game_id).order_by(col(ReportJob.id))
+
 
 class Answer(Struct):
     """The report of whoever wrote a post is also the answer to that mail."""
@@ -136,10 +138,14 @@ def _do(service: Service, job_id: int, events: Sequence[Event] | None, broken: T
         _send(HostedGame.of(work, job.game_id), [work.session.merge(report) for report in reports], task)
 
 
+def are_owed(hosted: HostedGame) -> bool:
+    return any(game_id == hosted.game.id for _, game_id in hosted.work.run(_JOBS).all())
+
+
 def do_all(service: Service, events: Mapping[int, Sequence[Event]] = {}) -> None:
     """`events` are those of the jobs that this process has just ordered."""
     with service.read() as work:
-        jobs = work.session.exec(select(ReportJob.id, ReportJob.game_id).order_by(col(ReportJob.id))).all()
+        jobs = work.run(_JOBS).all()
     for job_id, game_id in jobs:
         try:
             try:

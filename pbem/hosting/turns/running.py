@@ -8,7 +8,8 @@ from itertools import count
 from typing import Any
 
 import msgspec
-from sqlmodel import select
+from sqlalchemy import bindparam
+from sqlmodel import insert, select
 
 from engine.dice import Dice
 from engine.events import seen_by
@@ -27,17 +28,22 @@ from pbem.hosting.turns.reporting import Outcome
 from pbem.record import Written
 from pbem.store.database import STORAGE_ERRORS
 from pbem.store.leadership import PASSING
-from pbem.store.schema import Attendance, Game, ReportJob, Seat, Step
+from pbem.store.schema import Attendance, FiledSheet, Game, Seat, Step
 
 log = logging.getLogger(__name__)
 _TRIES_WHILE_OPEN = 3
 MISSES_BEFORE_PAUSE = 3
 ALL_SILENT = "every player has gone silent"
+_RAN_BEFORE = select(Step.id).where(
+    Step.game_id == bindparam("game"), Step.turn == bindparam("turn"), Step.kind == "turn"
+)
+_ATTENDED = insert(Attendance)
 
 
 def _sheets(hosted: HostedGame, dice: Dice, throwaway: bool) -> list[Written]:
     """People's sheets in order of arrival, then the bots'."""
     awaited = [seat for seat in hosted.players if seat.awaited]
+    hosted.work.fetch(FiledSheet, (seat.sheet_id for seat in awaited))
     filed = [(sheet, seat) for seat in awaited if (sheet := hosted.sheet(seat))]
     filed.sort(key=lambda pair: (pair[0].first_at, pair[0].first_id or pair[0].id))
     written = [
@@ -81,9 +87,8 @@ def resolve(
         seat.name: {"sheet_id": seat.sheet_id, "misses": seat.misses, "salt": seat.salt, "awaited": seat.awaited}
         for seat in hosted.players
     }
-    earlier = select(Step.id).where(Step.game_id == game.id, Step.turn == game.turn, Step.kind == "turn")
     outcome = conclude(hosted, step, state, events)
-    outcome.replaces = hosted.work.session.exec(earlier).first() is not None
+    outcome.replaces = hosted.work.run(_RAN_BEFORE, game=game.id, turn=game.turn).first() is not None
     if hosted.pace.has_deadlines and isinstance(outcome.status, Wait) and _all_have_gone_silent(hosted):
         outcome.pauses, outcome.deadline = True, None
     outcome.faults = {seat: sheet.problems for seat, sheet in parsed.items()}
@@ -129,13 +134,14 @@ def write_reports(hosted: HostedGame, outcome: Outcome) -> None:
 
 
 def _count_misses(hosted: HostedGame, goes_on: bool) -> None:
+    hosted.work.fetch(FiledSheet, (seat.sheet_id for seat in hosted.players))
     for seat in hosted.players:
         if seat.awaited and seat.address:
             seat.misses = 0 if hosted.sheet(seat) else seat.misses + 1
             if seat.player_id:
                 in_time = not (seat.misses or seat.in_grace)
-                hosted.work.session.add(
-                    Attendance(player_id=seat.player_id, game_id=seat.game_id, turn=hosted.game.turn, in_time=in_time)
+                hosted.work.run(
+                    _ATTENDED, player_id=seat.player_id, game_id=seat.game_id, turn=hosted.game.turn, in_time=in_time
                 )
             if seat.misses == MISSES_BEFORE_CARETAKER and goes_on:
                 carer = "The bot plays it until its player writes again. " if hosted.ruleset.has_bot else ""
@@ -152,9 +158,9 @@ def commit(
     game, step = hosted.game, outcome.step
     owed = hosted.ruleset.owing(hosted.state) if game.step_id and hosted.pace.is_story else (), game.remind_at
     if step.kind == "turn" and hosted.pace.has_deadlines:
+        steps.wake_waiting_mail(hosted)
         _count_misses(hosted, isinstance(outcome.status, Wait))
         steps.close_sheets(hosted)
-        steps.wake_waiting_mail(hosted)
         game.draft, game.released = None, False
     steps.append(hosted, step)
     steps.await_seats(hosted, outcome.status)
@@ -242,9 +248,7 @@ def run_turn(service: Service, game_id: int, turn: int, due_by: datetime | None 
 
     def ready(hosted: HostedGame) -> bool:
         game = hosted.game
-        if game.turn != turn or game.status not in OPEN:
-            return False
-        if hosted.work.session.exec(select(ReportJob.id).where(ReportJob.game_id == game_id)).first():
+        if game.turn != turn or game.status not in OPEN or report_jobs.are_owed(hosted):
             return False
         return due_by is None or (game.due_at is not None and game.due_at <= due_by)
 

@@ -16,6 +16,7 @@ from pbem.record import Record, RecordedStep, seal
 from pbem.store.schema import Inbox, Step
 
 LARGEST_PLAIN_RECORD = 3_000_000
+_LAST_MAIL = select(func.max(Inbox.id))
 
 
 def new_step(
@@ -80,7 +81,7 @@ def close_sheets(hosted: HostedGame, everyone: bool = False) -> None:
         seat.guesses = []
     game = hosted.game
     game.all_in_at, game.run_asked, game.early_cancelled, game.grace_until = None, False, False, None
-    game.mail_mark = hosted.work.session.exec(select(func.max(Inbox.id))).one() or 0
+    game.mail_mark = hosted.work.run(_LAST_MAIL).scalar() or 0
 
 
 def wake_waiting_mail(hosted: HostedGame) -> None:
