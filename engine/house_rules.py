@@ -12,8 +12,9 @@ from rapidfuzz.distance import OSA
 
 from engine.names import either
 from engine.ruleset import RuleError
-from engine.tables import typed
+from engine.tables import naming_misplaced_keys, typed
 from engine.toml_files import known_key, read_toml, same_key
+from engine.validation import refuse
 
 T = TypeVar("T", bound=Struct)
 REMOVE = "remove"
@@ -74,14 +75,13 @@ def _merged_rows(old: dict[str, Any], given: dict[str, Any], kind: inspect.Type,
     merged = dict(old)
     for written, value in given.items():
         written = " ".join(written.split())
-        is_new = isinstance(value, dict) and value.pop("new", False)
+        is_new = isinstance(value, dict) and value.pop(same_key("new", value), False)
         if isinstance(value, str) and value.lower() == REMOVE:
             del merged[known_key(where, written, merged, "entry")]
             continue
-        if isinstance(_bare(kind), inspect.StructType) and not isinstance(value, dict):
-            raise RuleError(
-                f'{where}.{written} is wrong: give its keys in braces, as in {{ cost = 3 }}, or "{REMOVE}".'
-            )
+        if isinstance(row := _bare(kind), inspect.StructType) and not isinstance(value, dict):
+            keys = ", ".join(field.encode_name for field in row.fields if field.encode_name != "name")
+            refuse(f"{where}.{written}", f'give "{REMOVE}", or in braces some of its keys: {keys}')
         key = same_key(written, merged)
         slips = 0 if is_new or len(written) < 3 else 1 if len(written) < 6 else 2
         near = [name for name in old if OSA.distance(name.lower(), written.lower()) <= slips] if key is None else []
@@ -124,7 +124,8 @@ def lay_over(standard: T, text: str) -> T:
     names = {key.casefold(): key for table in given.values() if isinstance(table, dict) for key in table}
     names = {small: name for small, name in names.items() if small not in spellings}
     names |= {small: next(iter(found)) for small, found in spellings.items() if len(found) == 1}
-    merged = _merged(data, _respelt(given, names), inspect.type_info(type(standard)), "")
+    with naming_misplaced_keys(type(standard)):
+        merged = _merged(data, _respelt(given, names), inspect.type_info(type(standard)), "")
     return typed(merged, type(standard))
 
 

@@ -13,10 +13,25 @@ from engine.validation import refuse
 
 LARGEST = 100_000  # characters
 _WIDEST = 140  # of a row that is printed on one line
+_SLIPS = (  # each a pattern for the faulty line, with ‸ where TOML gave up, and its remedy
+    (r"(?i)‸(true|false|yes|no) *(?:$|[,}\]#])", "has {}; write true or false, in small letters"),
+    (r"‸ *//", "has a comment after //; start it with # instead"),
+    (r"\d(?:‸,|,‸)\d{3}\b|= *\d+,\d{3} *‸|\b0‸\d", "has a number that TOML cannot read; write it as in 5 or 1000"),
+    (r"\\.?‸", "has a backslash; put that value in 'single quotes'"),
+    (r"{[^}]*‸ *(?:$|#)", "leaves a brace open; write all that is in braces on one line"),
+    (r"[\"\d] +‸[\"\d]", "lacks a comma between two values"),
+    (r"= *‸[^\W\d]", 'has words with no quotes round them; write it as key = "words"'),
+)
+
+
+class UnknownKey(RuleError):
+    def __init__(self, message: str, where: str, key: str) -> None:
+        super().__init__(message)
+        self.where, self.key = where, key
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    text = tidy(text)
+    text = tidy(text) + "\n"  # so that a fault at the very end has a line, too
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -24,18 +39,20 @@ def _parsed(text: str) -> dict[str, Any]:
 
 
 def _cause(text: str, error: Exception) -> str:
-    lines = text.split("\n")
-    if found := re.search(r"at line (\d+), column (\d+)", str(error)):
-        number, rest = found[1], lines[int(found[1]) - 1][int(found[2]) - 1 :]
-        if rest.startswith(("```", "~~~")):
-            return f"line {number} is a code fence; take out both lines of {rest[:3]}"
-        if word := re.match(r"(?i)(true|false|yes|no)\b", rest):
-            return f"line {number} has {word[1]}; write true or false, in small letters"
+    def line_of(found: re.Match[str]) -> int:
+        return text.count("\n", 0, found.start()) + 1
+
+    if fence := re.search(r"(?m)^ *(```|~~~)", re.split("\"{3}|'{3}", text)[0]):
+        return f"line {line_of(fence)} is a code fence; take out both lines of {fence[1]}, and all outside them"
     if re.match("Cannot (overwrite|declare)|Duplicate", str(error)):
         return f"{error}; a key or a heading may be given only once"
     if not isinstance(error, tomllib.TOMLDecodeError) and (digits := re.search(r"\d[\d_]{639,}", text)):
-        line = text.count("\n", 0, digits.start()) + 1
-        return f"line {line} has a number of {len(digits[0])} digits; write a smaller one"
+        return f"line {line_of(digits)} has a number of {len(digits[0])} digits; write a smaller one"
+    if place := re.search(r"at line (\d+), column (\d+)", str(error)):
+        line, at = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+        for pattern, remedy in _SLIPS:
+            if slip := re.search(pattern, f"{line[max(0, at - 200) : at]}‸{line[at : at + 200]}"):
+                return f"line {place[1]} {remedy.format(*slip.groups())}"
     return f'{error}; write each line as key = "value", with quotes round a key that has a space'
 
 
@@ -48,7 +65,7 @@ def read_toml(text: str, largest: int = LARGEST) -> dict[str, Any]:
     """The host puts the file's name before a refusal."""
     _check_size(text, largest)
     if not (data := _parsed(text)):
-        raise RuleError("It is empty; put something in it, or leave it out.")
+        raise RuleError("It is empty; put something in it.")
     return data
 
 
@@ -92,7 +109,9 @@ def known_key(where: str, key: str, known: Iterable[str], noun: str = "key") -> 
     near = Names(known).matches(key) or Names(known).suggest(key)
     listed = ", ".join(known[:30]) + (f" and {len(known) - 30} more" if known[30:] else "")
     remedy = f"did you mean {either(near)}?" if near else f"choose from {listed or 'none'}."
-    raise RuleError(f'There is no {noun} "{key}"{f" under {where}" if where else ""}; {remedy}')
+    shown = key if len(key) < 80 else f"{key[:40]}..."
+    refusal = f'There is no {noun} "{shown}"{f" under {where}" if where else ""}'
+    raise UnknownKey(f"{refusal}; {remedy}", where, key) if noun == "key" else RuleError(f"{refusal}; {remedy}")
 
 
 def as_toml(data: Mapping[str, Any]) -> str:

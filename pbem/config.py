@@ -5,24 +5,24 @@ import os
 import re
 import ssl
 import subprocess
-import tomllib
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+from msgspec import Meta, field, structs
 
-from engine.typed_quotes import tidy
+from engine.ruleset import RuleError
+from engine.tables import Table, typed
+from engine.toml_files import check_new_file, read_toml
+from engine.validation import refuse
 from pbem import addresses
 from pbem.errors import PbemError
 from pbem.schedule import Schedule
 from pbem.textfiles import read_text
 
-
-def _address(text: str) -> str:
-    try:
-        return addresses.checked(text)
-    except PbemError as error:
-        raise ValueError(str(error)) from None
+Count = Annotated[int, Meta(ge=1)]
+Seconds = Annotated[float, Meta(gt=0)]
+BareName = Annotated[str, Meta(pattern=r"^[\w.:-]+$", description="the bare name, such as mail.example.org")]
 
 
 def is_loopback(host: str) -> bool:
@@ -32,28 +32,27 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-Address = Annotated[str, AfterValidator(_address)]
+class Section(Table, frozen=True, kw_only=True):
+    def __repr__(self) -> str:
+        """With no values, since some are passwords."""
+        return f"<{type(self).__name__}>"
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class ServiceConfig(Section):
-    address: Address
-    gm: Address | Annotated[tuple[Address, ...], Field(min_length=1)]
-    sender: Address | None = None
-    name: str = Field("pbem", pattern=r"^[^\x00-\x1f]{1,60}$")
+class ServiceConfig(Section, frozen=True, kw_only=True):
+    address: str
+    gm: str | Annotated[tuple[str, ...], Meta(min_length=1)]
+    sender: str | None = None
+    name: Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,60}$", description="one line of up to 60 letters")] = "pbem"
     data_dir: Path = Path("var")
-    database: SecretStr | None = None
+    database: str | None = None
     templates: Path | None = None
     plus_addresses: bool = True
     authserv_id: str | None = None
     practice: bool = False
-    keep_mail_days: int = Field(90, ge=1, le=36500)
+    keep_mail_days: Annotated[int, Meta(ge=1, le=36500)] = 90
     daily_backup: bool | None = None  # by default, with SQLite
-    keep_backups: int = Field(7, ge=1, le=1000)
-    heartbeat_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    keep_backups: Annotated[int, Meta(ge=1, le=1000)] = 7
+    heartbeat_url: Annotated[str, Meta(pattern=r"^https?://\S+$", description="it with https:// first")] | None = None
     publish_dir: Path | None = None
 
     @property
@@ -66,28 +65,26 @@ class ServiceConfig(Section):
         return self.sender or self.address
 
 
-class Server(Section):
-    host: str = Field(pattern=r"^[\w.:-]+$")
-    port: int | None = Field(None, ge=1, le=65535)
+class Server(Section, frozen=True, kw_only=True):
+    host: BareName
+    port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     security: Literal["tls", "starttls", "none"] = "tls"
     ca_file: Path | None = None
     user: str | None = None
     auth: Literal["password", "oauth2"] = "password"
-    password: SecretStr | None = None
+    password: str | None = None
     password_env: str | None = None
     password_command: str | None = None
-    timeout: float = Field(60, gt=0)
+    timeout: Seconds = 60
 
-    @model_validator(mode="after")
-    def _login_is_whole(self) -> Self:
+    def __post_init__(self) -> None:
         sources = sum(map(bool, (self.password, self.password_env, self.password_command, self.auth == "oauth2")))
         if self.user and sources != 1:
-            raise ValueError('needs exactly one of password, password_env, password_command or auth = "oauth2"')
+            raise ValueError('it needs exactly one of password, password_env, password_command or auth = "oauth2"')
         if sources and not self.user:
-            raise ValueError("needs a user to go with its password")
+            raise ValueError("it needs a user to go with its password")
         if self.user and self.security == "none" and not is_loopback(self.host):
-            raise ValueError('would send its password unencrypted; set security to "tls" or "starttls"')
-        return self
+            raise ValueError('it would send its password unencrypted; set security to "tls" or "starttls"')
 
     def secret(self) -> str:
         """The password, looked up anew for each login."""
@@ -101,7 +98,7 @@ class Server(Section):
             except subprocess.SubprocessError:
                 raise PbemError(f"The password_command for {self.host} failed; try it in a shell.") from None
             return done.stdout.decode(errors="replace").partition("\n")[0].rstrip("\r")
-        return self.password.get_secret_value() if self.password else ""
+        return self.password or ""
 
     def tls(self) -> ssl.SSLContext:
         try:
@@ -110,7 +107,7 @@ class Server(Section):
             raise PbemError(f"Cannot read certificates from {self.ca_file}; point ca_file at a PEM file.") from None
 
 
-class ImapConfig(Server):
+class ImapConfig(Server, frozen=True, kw_only=True):
     user: str
     folder: str = "INBOX"
     junk_folder: str | None = None  # found by itself if left out; "" reads none
@@ -120,41 +117,38 @@ class ImapConfig(Server):
         return self.host, self.port or (993 if self.security == "tls" else 143)
 
 
-class SmtpConfig(Server):
-    per_minute: int | None = Field(None, ge=1)
-    per_day: int | None = Field(None, ge=10)
+class SmtpConfig(Server, frozen=True, kw_only=True):
+    per_minute: Count | None = None
+    per_day: Annotated[int, Meta(ge=10)] | None = None
 
     @property
     def endpoint(self) -> tuple[str, int]:
         return self.host, self.port or {"tls": 465, "starttls": 587, "none": 25}[self.security]
 
 
-class OAuthConfig(Section):
+class OAuthConfig(Section, frozen=True, kw_only=True):
     client_id: str
-    client_secret: SecretStr | None = None
+    client_secret: str | None = None
     authorize_url: str
     token_url: str
     scope: str
-    tenant: str | None = Field(None, pattern=r"^[\w.-]+$")  # Microsoft's, in place of /common/ in both addresses
+    tenant: BareName | None = None  # Microsoft's, in place of /common/ in both addresses
 
     def for_tenant(self, url: str) -> str:
         return url.replace("/common/", f"/{self.tenant}/", 1) if self.tenant else url
 
-    @model_validator(mode="after")
-    def _encrypted(self) -> Self:
+    def __post_init__(self) -> None:
         for url in (self.authorize_url, self.token_url):
             plain = re.match(r"http://([\w.-]+)(?::\d+)?(?:/|$)", url)
             if not (url.startswith("https://") or (plain and is_loopback(plain[1]))):
-                raise ValueError("needs addresses that start with https://")
-        return self
+                raise ValueError("it needs addresses that start with https://")
 
 
-class WebConfig(Section):
+class WebConfig(Section, frozen=True, kw_only=True):
     listen: str = "127.0.0.1:8080"
-    url: Annotated[str, AfterValidator(lambda url: url.rstrip("/").lower())]
+    url: str
 
-    @model_validator(mode="after")
-    def _is_usable(self) -> Self:
+    def __post_init__(self) -> None:
         if not re.fullmatch(r"\S+:\d{1,5}", self.listen) or self.endpoint[1] > 65535:
             raise ValueError('listen must be a host and a port, such as "127.0.0.1:8080"')
         found = re.fullmatch(r"(https?)://([\w.-]+|\[[\w:]+\])(?::\d{1,5})?", self.url)
@@ -162,7 +156,6 @@ class WebConfig(Section):
             raise ValueError('url must be like "https://games.example.org", with no path')
         if found[1] == "http" and not is_loopback(found[2].strip("[]")):
             raise ValueError("url must start with https://, unless it is on this machine")
-        return self
 
     @property
     def endpoint(self) -> tuple[str, int]:
@@ -175,84 +168,74 @@ class WebConfig(Section):
         return self.url.removesuffix(":443" if self.url.startswith("https:") else ":80")
 
 
-def _schedule(text: str) -> str:
-    try:
-        Schedule.parse(text)
-    except PbemError as error:
-        raise ValueError(str(error)) from None
-    return text
-
-
-class ClubConfig(Section):
-    about: str = Field(default="", max_length=10_000)  # Markdown
+class ClubConfig(Section, frozen=True, kw_only=True):
+    about: Annotated[str, Meta(max_length=10_000)] = ""  # Markdown
     open: bool = False
-    schedule: Annotated[str, AfterValidator(_schedule)] = "every 48h"
-    games_each: int = Field(default=10, ge=1)
-    games_in_all: int = Field(default=200, ge=0)
-    notify: tuple[SecretStr, ...] = ()
+    schedule: str = "every 48h"
+    games_each: Count = 10
+    games_in_all: Annotated[int, Meta(ge=0)] = 200
+    notify: tuple[str, ...] = ()
 
 
-class ProgramConfig(Section):
-    run: tuple[str, ...] = Field(min_length=1)
+class ProgramConfig(Section, frozen=True, kw_only=True):
+    run: Annotated[tuple[str, ...], Meta(min_length=1)]
     check: tuple[str, ...] = ()
-    timeout: float = Field(default=600, gt=0)
+    timeout: Seconds = 600
 
 
-class Config(Section):
+class Config(Section, frozen=True, kw_only=True):
     service: ServiceConfig
     imap: ImapConfig | None = None
     smtp: SmtpConfig | None = None
     oauth2: OAuthConfig | None = None
     web: WebConfig | None = None
-    club: ClubConfig = ClubConfig()
-    programs: dict[str, ProgramConfig] = {}
+    club: ClubConfig = field(default_factory=ClubConfig)
+    programs: dict[str, ProgramConfig] = field(default_factory=dict)
 
     def __hash__(self) -> int:
         return hash(self.service)
 
-    @model_validator(mode="after")
-    def _oauth_is_described(self) -> Self:
+    def __post_init__(self) -> None:
         if not self.oauth2 and any(server and server.auth == "oauth2" for server in (self.imap, self.smtp)):
-            raise ValueError('auth = "oauth2" needs an [oauth2] section; `pbem init` writes one')
-        return self
+            raise RuleError('auth = "oauth2" needs an [oauth2] section; `pbem init` writes one.')
 
 
-_SECTIONS: dict[str, type[Section]] = {
-    "service": ServiceConfig,
-    "imap": ImapConfig,
-    "smtp": SmtpConfig,
-    "oauth2": OAuthConfig,
-    "web": WebConfig,
-    "club": ClubConfig,
-}
+def _path(folder: Path, text: Any) -> Path:
+    if not (text and isinstance(text, str)):
+        raise PbemError("give it a path in quotes, or remove its line")
+    try:
+        return folder / Path(text).expanduser()
+    except RuntimeError:
+        raise PbemError(f"there is no home folder {Path(text).parts[0]}; write the path in full") from None
 
 
-def _explain(error: Any) -> str:
-    section, *keys = [str(part) for part in error["loc"]] or [""]
-    if section == "programs" and keys:
-        section, keys = f"programs.{keys[0]}", keys[1:]
-        if error["type"] in ("tuple_type", "too_short", "extra_forbidden", "model_type"):
-            return (
-                f'[{section}] takes run, check and timeout; write a command as a list, such as run = ["/srv/turn.sh"]'
-            )
-    place = " ".join([f"[{section}]" if section else "", *keys[:1]]).strip()
-    if error["type"] == "missing":
-        return f"{place} is missing; add it, as in config.example.toml"
-    if error["type"] == "extra_forbidden":
-        known = list(_SECTIONS[section].model_fields if keys else _SECTIONS)
-        homes = [name for name, model in _SECTIONS.items() if section in model.model_fields and not keys]
-        if homes:
-            return f"{section} must stand under a heading such as [{homes[0]}]"
-        from engine.names import Names  # slow, and every command reads the config
+def _meant(folder: Path, key: str, value: Any) -> Any:
+    """Paths count from the config's folder. What is of the wrong type is left for `typed` to refuse."""
+    match key, value.strip() if isinstance(value, str) and key != "password" else value:
+        case (("data_dir" | "templates" | "ca_file" | "publish_dir"), text):
+            return _path(folder, text)
+        case (("run" | "check"), [str(program), *words]) if "/" in program:
+            return [str(_path(folder, program)), *words]
+        case (("address" | "sender" | "gm"), str(address)):
+            return addresses.checked(address)
+        case "gm", list(several):
+            return [_meant(folder, key, address) for address in several]
+        case "notify", str(only):
+            return [only]
+        case "url", str(url):
+            return url.rstrip("/").lower()
+        case "schedule", str(text):
+            Schedule.parse(text)
+            return text
+        case _, as_it_is:
+            return as_it_is
 
-        near = Names(known).suggest(keys[0] if keys else section)
-        return f"{place} is unknown; " + (f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}")
-    if keys[:1] == ["heartbeat_url"]:
-        return f"{place} must start with https:// or http://"
-    if error["type"] == "string_pattern_mismatch":
-        return f"{place} holds characters that it cannot have; write the bare name"
-    message = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    return f"{place} {message}".strip()
+
+def _respelt(folder: Path, key: str, value: Any, where: str) -> Any:
+    try:
+        return _meant(folder, key, value)
+    except PbemError as error:
+        refuse(where, str(error))
 
 
 def config_path(given: Path | None) -> Path:
@@ -266,32 +249,10 @@ def load_config(path: Path) -> Config:
 
 
 def parse_config(text: str, path: Path) -> Config:
+    folder = path.resolve().parent
     try:
-        data = tomllib.loads(tidy(text))
-    except tomllib.TOMLDecodeError as error:
-        raise PbemError(f'{path} is not valid TOML: {error}; write each line as key = "value".') from None
-    for section in data.values():
-        for key, value in section.items() if isinstance(section, dict) else ():
-            if isinstance(value, str) and key != "password":
-                section[key] = value = value.strip()
-                if key in ("data_dir", "templates", "ca_file", "publish_dir"):
-                    if not value:
-                        raise PbemError(f"In {path}, {key} is empty; give it a path, or remove its line.")
-                    section[key] = path.resolve().parent / Path(value).expanduser()
-                elif key in ("security", "auth"):
-                    section[key] = value.lower()
-    for program in data["programs"].values() if isinstance(data.get("programs"), dict) else ():
-        for words in program.values() if isinstance(program, dict) else ():
-            if isinstance(words, list) and words and "/" in str(words[0]):  # it is run in another folder
-                words[0] = str(path.resolve().parent / Path(words[0]).expanduser())
-    if isinstance(data.get("service"), dict):
-        data["service"].setdefault("data_dir", path.resolve().parent / "var")
-    try:
-        return Config.model_validate(data)
-    except ValidationError as error:
-        # A misspelt key is also a missing one, and the misspelling is the cause.
-        first = min(
-            error.errors(), key=lambda found: (found["type"] != "extra_forbidden", found["type"] != "value_error")
-        )
-        sentence = _explain(first)
-        raise PbemError(f"In {path}, {sentence}{'' if sentence[-1] in '.?' else '.'}") from None
+        check_new_file(text)
+        config = typed(read_toml(text), Config, respell=partial(_respelt, folder))
+    except RuleError as error:
+        raise PbemError(f"{path}: {error}") from None
+    return structs.replace(config, service=structs.replace(config.service, data_dir=folder / config.service.data_dir))

@@ -307,12 +307,6 @@ COMMANDS: dict[str, Syntax] = {
 }
 
 
-def verbs_with(trait: Trait) -> tuple[str, ...]:
-    return tuple(verb for verb, syntax in COMMANDS.items() if trait in syntax.traits)
-
-
-OPENS_PRESS = verbs_with(Trait.MESSAGE)
-
 _SPELLINGS = {
     "END PRESS": "ENDPRESS",
     "#END": "SIGNOFF",

@@ -41,8 +41,8 @@ Note: TypeAlias = Annotated[str, Meta(max_length=400)]
 class Terrain(Table, frozen=True):
     revenue: Count = 0
     passable: bool = True
-    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] = "#5a5a4a"
-    glyph: Annotated[str, Meta(pattern=r"^[ -~]\Z")] = "."
+    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description='it as in "#c2a060"')] = "#5a5a4a"
+    glyph: Annotated[str, Meta(pattern=r"^[ -~]\Z", description="one letter, digit or sign")] = "."
     note: Note = ""
 
 

@@ -30,7 +30,7 @@ def show(context: Context, name: GameName, seat: SeatName, as_json: AsJson = Fal
             )
 
 
-@app.command(epilog=example("orders submit nova Lortran filing.txt"))
+@app.command(epilog=example("orders submit nova Lortran orders.txt"))
 def submit(
     context: Context,
     name: GameName,
@@ -62,7 +62,7 @@ def submit(
         shell.warn(shell.printable(f'Ignored: "{line}"'))
 
 
-@app.command(epilog=example("orders check nova Lortran filing.txt"))
+@app.command(epilog=example("orders check nova Lortran orders.txt"))
 def check(context: Context, name: GameName, seat: SeatName, file: OrdersFile, as_json: AsJson = False) -> None:
     """Print the receipt that a sheet would get. Nothing is filed or sent."""
     from pbem.hosting.hosted_game import HostedGame

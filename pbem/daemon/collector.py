@@ -1,6 +1,5 @@
 """From the mailbox into the inbox."""
 
-import logging
 from asyncio import to_thread
 from collections.abc import Sequence
 from datetime import datetime
@@ -16,7 +15,6 @@ from pbem.mail.transport import PLACE, SINCE, Arrival, Mailbox, MailFault, Place
 from pbem.store.database import set_setting, setting
 from pbem.store.schema import Game, Inbox
 
-log = logging.getLogger(__name__)
 FAILURES_BEFORE_ALERT = 8  # some three minutes of them, so that a server's restart troubles no one
 
 

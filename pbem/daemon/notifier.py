@@ -23,7 +23,7 @@ def hooks_of(config: Config) -> dict[int, "Apprise"]:
     except ImportError:
         raise PbemError("[club] notify needs Apprise; run `pip install '.[notify]'` in the clone.") from None
     logging.getLogger("apprise").disabled = True  # it would log the addresses
-    hooks = {place: Apprise(url.get_secret_value()) for place, url in enumerate(config.club.notify, 1)}
+    hooks = {place: Apprise(url) for place, url in enumerate(config.club.notify, 1)}
     for place, hook in hooks.items():
         if not len(hook):
             raise PbemError(

@@ -42,9 +42,7 @@ def bot_orders(ruleset: AnyRuleset, report: EmailMessage) -> str:
 class Player:
     def __init__(self, seat: str, address: str, password: str, servers: LoopbackMail) -> None:
         self.seat, self.address, self._smtp_port = seat, address, servers.smtp_port
-        config = ImapConfig.model_validate(
-            {"host": HOST, "port": servers.imap_port, "security": "none", "user": address, "password": password}
-        )
+        config = ImapConfig(host=HOST, port=servers.imap_port, security="none", user=address, password=password)
         self.mailbox = ImapMailbox(config, config.secret, wall_clock)
         self.unread: list[EmailMessage] = []
         self._place: Place = {}

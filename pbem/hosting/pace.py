@@ -1,4 +1,4 @@
-"""All that differs between a game with deadlines and one that acts on each mail."""
+"""The ways in which a game with deadlines differs from one that acts on each mail, for the host to ask about."""
 
 from typing import NamedTuple
 

@@ -58,7 +58,7 @@ class Service:
                 f"Cannot use {self.data_dir} ({error.strerror}); set data_dir to a folder you own."
             ) from None
         if config.service.database:
-            url = parse_url(config.service.database.get_secret_value())
+            url = parse_url(config.service.database)
         else:
             file = self.data_dir / "pbem.sqlite"
             if not file.exists():

@@ -155,7 +155,7 @@ def _welcome_back(hosted: HostedGame, seat: Seat, prepared: Prepared, receipt: R
     if prepared.sender.address == hosted.address(seat):
         alerts.reachable(hosted, seat)
     if writer.trust is not Trust.PASSWORD or (writer.claim and prepared.sender.holds(hosted, seat)):
-        players.learn_name(hosted.work, seat, prepared.sender.name)
+        players.learn_name(hosted.work, seat.player_id, prepared.sender.name)
     if pausing.welcome_back(hosted, seat):
         receipt.say("back_in_charge")
 

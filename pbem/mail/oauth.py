@@ -28,11 +28,10 @@ class OAuth:
         self.file = data_dir / "oauth2.json"
 
     def _session(self, **settings: Any) -> OAuth2Session:
-        secret = self.config.client_secret and self.config.client_secret.get_secret_value()
         return OAuth2Session(
             self.config.client_id,
-            secret,
-            token_endpoint_auth_method="client_secret_post" if secret else "none",
+            self.config.client_secret,
+            token_endpoint_auth_method="client_secret_post" if self.config.client_secret else "none",
             scope=self.config.scope,
             default_timeout=_TIMEOUT_SECONDS,
             **settings,

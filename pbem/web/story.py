@@ -9,6 +9,7 @@ from fastapi import APIRouter, Response
 from markupsafe import Markup
 
 from pbem.errors import PbemError
+from pbem.hosting.club import playing
 from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.orders import drafts, queries
 from pbem.hosting.orders.reading.request import Request
@@ -120,7 +121,7 @@ def post(seated: MySeat, visit: Member) -> Response:
 
     def send(reading: Reading, work: Work) -> Done:
         hosted, seat = seated.load(work)
-        struck, turn = [striking.strike(hosted, number, seat) for number in reading.strikes], hosted.game.turn
+        struck, turn = [playing.strike(seated.asker(work), number) for number in reading.strikes], hosted.game.turn
         if reading.request.orders:
             receipt = drafts.file(seated.asker(work), reading.request, drafts.Basis(None))  # others may have posted
             if receipt.errors:
@@ -149,9 +150,9 @@ def ask_to_strike(seated: MySeat, visit: Member, turn: Number) -> Response:
 @router.post("/strike/{turn}")
 def strike(seated: MySeat, visit: Member, turn: Number) -> Response:
     def take_out(work: Work) -> Done:
-        hosted, seat = seated.load(work)
+        hosted, _ = seated.load(work)
         visit.ask("striking", turn=turn)
-        striking.strike(hosted, turn, seat)
+        playing.strike(seated.asker(work), turn)
         before = turn + 2 if turn < hosted.game.turn - story.ON_A_PAGE else None
         return Done(address_of(seated.path, before=before), "table_words:posted", {"struck": [turn]})
 

@@ -5,6 +5,7 @@ import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
 import pytest
 import typer.main
 
@@ -89,12 +90,23 @@ def test_the_config_reads_the_same_however_it_was_saved(tmp_path, encoding, endi
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "[service] is missing"),
-        ("address = 'a@example.org'", "under a heading such as [service]"),
-        (HEAD.replace("address", "adress"), "did you mean address?"),
-        (HEAD + "data_dir = var", "line 4"),
-        (HEAD + "data_dir = ''", "data_dir is empty"),
-        (HEAD + "[smtp]\nhost = 'h'\nport = 'x'", "[smtp] port should be a valid integer"),
+        ("", "config.toml: It is empty"),
+        ("[club]", "service is missing"),
+        ("address = 'a@example.org'", "belongs under the heading [service]"),
+        (HEAD + "[club]\npractice = true", "stands under club, but belongs under the heading [service]"),
+        (HEAD + "practice = True", "line 4 has True"),
+        (f"```toml\n{HEAD}```", "line 1 is a code fence"),
+        (HEAD + "GM = 'c@example.org'", "given twice"),
+        pytest.param(HEAD + f"keep_backups = {'9' * 5000}", "5000 digits", id="digits"),
+        (HEAD + "keep_backups = true", "service.keep_backups is wrong: expected a whole number"),
+        (HEAD.replace('"b@example.org"', "['b@example.org', 'bob']"), "service.gm is wrong: 'bob' is not"),
+        (HEAD + "heartbeat_url = 'hunter2.example.org'", "with https:// first"),
+        (HEAD + "data_dir = '~no-such-user/pbem'", "no home folder ~no-such-user"),
+        (HEAD + "[club]\nschedule = 'now and then'", "club.schedule is wrong"),
+        (HEAD.replace("address", "adress"), "did you mean address"),
+        (HEAD + "data_dir = var", "line 4 has words with no quotes"),
+        (HEAD + "data_dir = ''", "service.data_dir is wrong: give it a path"),
+        (HEAD + "[smtp]\nhost = 'h'\nport = 'x'", "smtp.port is wrong: expected a whole number"),
         (HEAD + "[imap]\nhost = 'h'\nuser = 'u'", "exactly one of password"),
         (HEAD + "[imap]\nhost = 'h'\nuser = 'u'\npassword = 'hunter2'\nsecurity = 'none'", "unencrypted"),
         (HEAD + "[imap]\nhost = 'h'\nuser = 'u'\nauth = 'oauth2'", "[oauth2] section"),
@@ -107,9 +119,32 @@ def test_a_wrong_config_names_the_cause(text, cause):
     assert "hunter2" not in str(refusal.value)
 
 
+def test_the_configs_values_are_read_as_they_were_meant(tmp_path):
+    text = (
+        HEAD
+        + """Practice = "yes"
+        [club]
+        notify = "discord://hunter2"
+        [smtp]
+        host = " h "
+        port = "25"
+        security = "StartTLS"
+        user = "u"
+        password = " hunter2 "
+        [programs.judge]
+        run = ["bin/turn.sh", "a/b"]"""
+    )
+    config = parse_config(text, tmp_path / "config.toml")
+    assert (config.service.practice, config.service.data_dir) == (True, tmp_path / "var")
+    assert config.club.notify == ("discord://hunter2",)
+    assert (config.smtp.endpoint, config.smtp.security, config.smtp.secret()) == (("h", 25), "starttls", " hunter2 ")
+    assert config.programs["judge"].run == (f"{tmp_path}/bin/turn.sh", "a/b")
+    assert "hunter2" not in f"{config} {config.smtp} {config.club!r}"
+
+
 def test_the_example_config_loads_and_shows_every_key():
     config, text = load_config(ROOT / "config.example.toml"), (ROOT / "config.example.toml").read_text()
-    schema = Config.model_json_schema()["$defs"]
+    schema = msgspec.json.schema(Config, schema_hook=lambda path: {"type": "string"})["$defs"]
     assert config.imap
     assert [key for section in schema.values() for key in section["properties"] if key not in text] == []
 

@@ -94,7 +94,7 @@ def test_names_that_players_chose_cannot_ping_or_format(world, posts):
     folder = world.folder / "own" / "emporex"
     folder.mkdir(parents=True)
     (folder / "headlines.j2").write_text('! {{ "@everyone <!here> [a](b) **c** `d` ||e||" }}')
-    world.configure(f'templates = "own"\n[club]\nnotify = ["{world.service.config.club.notify[0].get_secret_value()}"]')
+    world.configure(f'templates = "own"\n[club]\nnotify = ["{world.service.config.club.notify[0]}"]')
     world.start()
     assert "everyone" in posts[-1]["message"]
     assert not set("@<>[]*`|") & set(posts[-1]["message"])

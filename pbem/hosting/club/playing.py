@@ -1,4 +1,4 @@
-"""A player's say in the course of a game: holding up a turn, a draw, leaving, and wanting no more mail."""
+"""A player's say in the course of a game: holding up a turn, a draw, striking a post, leaving, and their mail."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,12 @@ from pbem.errors import PbemError
 from pbem.hosting.club import forming, handover, observers, standby
 from pbem.hosting.people import players
 from pbem.hosting.people.access import Asker, Place
-from pbem.hosting.sending import alerts
+from pbem.hosting.sending import alerts, rate_limits
 from pbem.hosting.statuses import OPEN, Status
-from pbem.hosting.turns import deadlines, endings
+from pbem.hosting.turns import deadlines, endings, reporting, striking
 from pbem.trust import Need
+
+REPORTS_AN_HOUR = 30
 
 
 class Stopped(NamedTuple):
@@ -43,6 +45,21 @@ def vote_draw(asker: Asker, on: bool) -> None:
         raise PbemError("Only a seat that is still in the game has a vote.")
     seat.draw = on
     endings.end_if_settled(hosted)
+
+
+def strike(asker: Asker, turn: int | None) -> int:
+    hosted, seat = asker.place(Need.PLAY)
+    return striking.strike(hosted, turn, seat)
+
+
+def send_report_again(asker: Asker, turn: int | None) -> int:
+    """With no turn, the latest. Gives its number."""
+    hosted, seat = asker.place(Need.NOTHING)
+    found = reporting.find_report(hosted, seat, turn)
+    if rate_limits.count(hosted.work, f"reports {seat.id}") > REPORTS_AN_HOUR:
+        raise PbemError("You have asked for too many reports within an hour. Ask again later.")
+    reporting.send_again(hosted, seat, found)
+    return found.turn
 
 
 def resign(asker: Asker) -> None:

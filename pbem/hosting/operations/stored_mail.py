@@ -43,7 +43,7 @@ def find(work: Work, name: str) -> Inbox | Outbox:
     if parts:
         row = work.session.get(Outbox, int(parts[2])) if parts[1] else work.session.get(Inbox, int(parts[2]))
     if row is None:
-        raise PbemError(f'There is no mail "{name}"; `pbem mail list` shows their ids.')
+        raise PbemError(f'There is no mail "{name}".', "`pbem mail list` shows their ids.")
     return row
 
 
@@ -73,7 +73,9 @@ def retry(work: Work, row: Inbox | Outbox) -> None:
         row.status, row.tries, row.junk = "new", 0, False
         alerts.resolve(work, f"aside {row.id}")
     elif row.status == "cancelled":
-        raise PbemError("That mail was cancelled because it was out of date; `pbem report resend` sends a report anew.")
+        raise PbemError(
+            "That mail was cancelled because it was out of date.", "`pbem report resend` sends a report anew."
+        )
     else:
         row.status, row.retry_at = "queued", None
 

@@ -199,9 +199,9 @@ def in_words(work: Work, player: Player) -> str:
     return f"{player.name or 'the player'} ({', '.join(addresses_of(work, player.id))}; {seats or 'no seat'})"
 
 
-def learn_name(work: Work, seat: Seat, name: str) -> None:
+def learn_name(work: Work, player_id: int | None, name: str) -> None:
     """From the From of a mail that is surely theirs."""
-    if name and seat.player_id and (player := work.get(Player, seat.player_id)) and not player.name_chosen:
+    if name and player_id and (player := work.get(Player, player_id)) and not player.name_chosen:
         player.name = name
 
 

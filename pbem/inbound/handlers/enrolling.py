@@ -89,8 +89,8 @@ def confirm(call: Call, held: Held, name: str = "") -> Place | None:
         raise PbemError("There is nothing to confirm. That has been dealt with, or has lapsed.")
     stored, is_own = held.request, call.command.has(Trait.ENROLS) and call.asker.seat is None
     asked = Command(stored["verb"], tuple(stored["arguments"]), read_line(stored["verb"]), stored.get("body", ""))
-    if name and not (player := players.ensure(call.work, held.address)).name_chosen:
-        player.name = name
+    if name:
+        players.learn_name(call.work, players.ensure(call.work, held.address).id, name)
     place = _carry_out(call, call.command if is_own else asked)
     held.done = True
     return place

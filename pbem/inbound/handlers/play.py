@@ -1,7 +1,6 @@
 """A player's say in the course of a game: WAIT, ABSENCE, DRAW, RESIGN and STRIKE."""
 
 from pbem.hosting.club import absence, playing
-from pbem.hosting.turns import striking
 from pbem.inbound.handlers.calls import Call
 
 
@@ -35,5 +34,5 @@ def resign(call: Call) -> None:
 
 def strike(call: Call) -> None:
     typed = call.command.arguments[0]
-    turn = striking.strike(call.hosted, None if typed.lower() == "last" else int(typed), call.seat)
+    turn = playing.strike(call.asker, None if typed.lower() == "last" else int(typed))
     call.receipt.done("struck", turn=turn)

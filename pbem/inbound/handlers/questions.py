@@ -1,14 +1,11 @@
 """ORDERS, STATUS and REPORT."""
 
 from pbem.errors import PbemError
-from pbem.hosting.club import overview
+from pbem.hosting.club import overview, playing
 from pbem.hosting.orders.receipts import Note
-from pbem.hosting.sending import rate_limits
-from pbem.hosting.turns import reporting, sheets
+from pbem.hosting.turns import sheets
 from pbem.inbound.handlers.calls import Call
 from pbem.trust import Need
-
-REPORTS_AN_HOUR = 30
 
 
 def orders(call: Call) -> None:
@@ -48,8 +45,4 @@ def status(call: Call) -> None:
 
 def report(call: Call) -> None:
     number = call.command.arguments[0]
-    found = reporting.find_report(call.hosted, call.seat, int(number) if number else None)
-    if rate_limits.count(call.work, f"reports {call.seat.id}") > REPORTS_AN_HOUR:
-        raise PbemError("You have asked for too many reports within an hour. Ask again later.")
-    reporting.send_again(call.hosted, call.seat, found)
-    call.receipt.done("report_sent", turn=found.turn)
+    call.receipt.done("report_sent", turn=playing.send_report_again(call.asker, int(number) if number else None))

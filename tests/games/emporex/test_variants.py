@@ -40,7 +40,7 @@ def test_an_added_event_has_each_of_its_effects_and_takes_its_totals_from_the_ot
         ('[events]\nPlague = { totals = [19], effects = ["Traitor"] }', "events.Plague has the total 19"),
         ('[events]\nTraitor = "remove"', "brings nothing"),
         ('[units]\nFreighter = { role = "ship", capacity = 6 }', "needs a price"),
-        ('[events]\nPlague = { effects = ["Traitor"] }', "events.Plague.totals is wrong: it is missing"),
+        ('[events]\nPlague = { effects = ["Traitor"] }', "events.Plague.totals is missing"),
         ("[units]\nFreighter = { cost = 9, capacity = 6 }", 'add role = "ship"'),
         ('[units]\nFreighter = { role = "ship", psychic = true }', "only an army can have that"),
     ],

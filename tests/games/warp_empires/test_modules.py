@@ -90,7 +90,7 @@ def test_a_game_plays_to_its_end_from_its_own_copy_of_the_module(text):
     ("old", "new", "message"),
     [
         ("[seats]", "[seats", "not valid TOML"),
-        ('title = "The Isles"', "", "title is wrong: it is missing"),
+        ('title = "The Isles"', "", "title is missing"),
         ("draw = 3", "drew = 3", 'no key "drew" under rules; did you mean draw'),
         ("force = 3", 'force = "x"', "units.Jarl.force is wrong: expected a whole number, got words in quotes"),
         ("force = 3", "force = 0", "units.Jarl.force is wrong: expected a whole number of at least 1"),
