@@ -43,7 +43,8 @@ def need(found, program):
 @pytest.fixture(scope="session", autouse=True)
 def quick_process():
     calm_garbage_collection()
-    with mock.patch("pbem.store.database.create_engine", reuse.engine_sharing_compiled_sql):
+    quick_engine = mock.patch("pbem.store.database.create_engine", reuse.engine_sharing_compiled_sql)
+    with quick_engine, mock.patch("os.fsync", lambda descriptor: None):  # no test cuts the power
         yield
 
 

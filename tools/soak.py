@@ -76,7 +76,9 @@ def audit(world: World, smtp: Smtp, sent: dict[str, str], games: list[str]) -> d
     return figures | {"reports": reports.total(), "repeats": len(smtp.raw) - len(distinct)}
 
 
-def soak(folder: Path, kills: int, seed: int, database: str | None = None) -> dict[str, int]:
+def soak(
+    folder: Path, kills: int, seed: int, database: str | None = None, serve: type[Serve] = Serve
+) -> dict[str, int]:
     dice, games = random.Random(seed), ["a", "b", "c"]
     with (
         closing(Dovecot()) as dovecot,
@@ -92,12 +94,12 @@ def soak(folder: Path, kills: int, seed: int, database: str | None = None) -> di
         players = Players(dovecot, smtp, dice)
         players.start()
         for _ in range(kills):
-            with Serve(world.config) as daemon:
+            with serve(world.config) as daemon:
                 eventually(lambda: "reading mail" in daemon.log)
                 time.sleep(dice.uniform(0, 2.5))
         players.done.set()
         players.join()
-        with Serve(world.config, "--once") as daemon:
+        with serve(world.config, "--once") as daemon:
             assert daemon.process.wait() == 0
         return {"kills": kills} | audit(world, smtp, players.sent, games)
 

@@ -11,6 +11,7 @@ from sqlmodel import delete
 from pbem.hosting.club import games
 from pbem.hosting.people import players
 from pbem.hosting.turns import endings
+from pbem.hosting.workers import Workers
 from pbem.store.schema import Attendance, Outbox
 from tests.bench import stage
 from tests.support.web import Client, served
@@ -52,7 +53,7 @@ def page_times(laps=21):
     with ExitStack() as stack:
         clubs = []
         for how_many in (5, 500):
-            world = stack.enter_context(served(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+            world = stack.enter_context(served(Path(stack.enter_context(tempfile.TemporaryDirectory())), Workers))
             fill(world, how_many)
             clubs.append({who: world.signed_in(who) if who else Client(world.url) for who in PAGES})
         for who, paths in PAGES.items():

@@ -5,12 +5,11 @@ import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
 import pytest
 import typer.main
 
 from pbem import cli
-from pbem.config import Config, load_config, parse_config
+from pbem.config import ImapConfig, Section, SmtpConfig, load_config, parse_config
 from pbem.errors import PbemError
 from tests.support.programs import PBEM
 from tests.support.world import BUILD, DAMPER, LORTRAN, SERVICE, reply, words_of
@@ -144,9 +143,9 @@ def test_the_configs_values_are_read_as_they_were_meant(tmp_path):
 
 def test_the_example_config_loads_and_shows_every_key():
     config, text = load_config(ROOT / "config.example.toml"), (ROOT / "config.example.toml").read_text()
-    schema = msgspec.json.schema(Config, schema_hook=lambda path: {"type": "string"})["$defs"]
+    keys = [key for section in (*Section.__subclasses__(), ImapConfig, SmtpConfig) for key in section.__struct_fields__]
     assert config.imap
-    assert [key for section in schema.values() for key in section["properties"] if key not in text] == []
+    assert [key for key in keys if key not in text] == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pbem.inbound.intake import Intake
 from pbem.inbound.storing import store
 from pbem.mail.transport import Arrival
 from pbem.rulesets import load_ruleset
-from tests.support.programs import PBEM, Serve, eventually
+from tests.support.programs import PBEM, QuickServe, Serve, eventually
 from tests.support.world import PLAYERS, SERVICE, attachment, password_in, reply
 
 
@@ -52,7 +52,7 @@ def test_four_players_through_three_deadlines(world, dovecot, smtp):
 def test_turns_run_by_the_schedule_alone(world):
     world.now = datetime.now(UTC)
     world.cli("game new nova --ruleset emporex --bot Lortran --bot Gurati --schedule 'every 1s' --start")
-    with Serve(world.config) as daemon:
+    with QuickServe(world.config) as daemon:
         eventually(lambda: world.show()["turn"] > 3)
         assert daemon.stop() == 0
     assert "there is no [smtp]" in daemon.log
@@ -85,6 +85,6 @@ def test_many_games_due_at_once_each_run_once(world):
     world.now = datetime(2026, 1, 1, tzinfo=UTC)
     for number in range(41):
         world.cli(f"game new g{number} --ruleset emporex --bot Lortran --bot Gurati --start")
-    with Serve(world.config, "--once") as daemon:
+    with QuickServe(world.config, "--once") as daemon:
         assert daemon.process.wait() == 0
     assert {game["turn"] for game in world.json("game list")} == {2}

@@ -3,7 +3,6 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -15,7 +14,8 @@ from pbem.hosting.hosted_game import HostedGame
 from pbem.hosting.workers import InThisProcess
 from pbem.inbound import intake
 from pbem.rulesets import load_ruleset
-from tests.support.programs import PBEM, Serve, eventually
+from tests.support.forked import die_on_poison
+from tests.support.programs import PBEM, QuickServe, eventually
 from tests.support.world import BUILD, DAMPER, GM, GURATI, LORTRAN, World, reply, words_of
 
 
@@ -43,16 +43,10 @@ def test_a_mail_that_raises_is_set_aside_whole_and_can_be_retried(nova, monkeypa
 
 
 def test_a_mail_that_kills_the_process_is_set_aside(nova):
-    killer = (
-        "import os, signal; from pbem.inbound import intake; from pbem.cli import main; real = intake.execute\n"
-        "intake.execute = lambda work, mail, prepared: "
-        "os.kill(os.getpid(), signal.SIGKILL) if b'poison' in mail.raw else real(work, mail, prepared)\n"
-        "main()"
-    )
     nova.drop(reply(nova.latest(GURATI), "poison"))
     nova.drop(reply(nova.latest(), BUILD))
-    command = [sys.executable, "-c", killer, "--config", nova.config, "serve", "--once"]
-    statuses = [subprocess.run(command, capture_output=True).returncode for _ in range(intake.MOST_TRIES + 1)]
+    runs = (QuickServe(nova.config, "--once", first=die_on_poison) for _ in range(intake.MOST_TRIES + 1))
+    statuses = [daemon.process.wait() for daemon in runs]
     assert statuses == [-signal.SIGKILL] * intake.MOST_TRIES + [0]
     assert "died" in words_of(nova.collect().one(GM))
     assert nova.orders() == [BUILD]
@@ -149,7 +143,7 @@ def test_the_cli_and_the_daemon_write_together_and_lose_nothing(world):
     world.start()
     (world.folder / "add.txt").write_text(f"ADD\n{DAMPER}\n")
     submit = [PBEM, "--config", world.config, "orders", "submit", "nova", "Lortran", world.folder / "add.txt"]
-    with Serve(world.config):
+    with QuickServe(world.config):
         writers = [subprocess.Popen(submit, stdout=subprocess.DEVNULL) for _ in range(3)]
         mailed = 0
         while any(writer.poll() is None for writer in writers) and mailed < 200:
@@ -162,9 +156,9 @@ def test_the_cli_and_the_daemon_write_together_and_lose_nothing(world):
 
 
 def test_a_second_daemon_does_no_work(world, database):
-    with Serve(world.config) as first:
+    with QuickServe(world.config) as first:
         eventually(lambda: "reading mail" in first.log)
-        with Serve(world.config, *["--once"] * bool(database)) as second:
+        with QuickServe(world.config, *["--once"] * bool(database)) as second:
             assert second.process.wait() == 1
         assert second.log.splitlines() == [second.log.strip()]
         assert "already running" in second.log
@@ -175,9 +169,9 @@ def test_a_standby_takes_over_on_postgresql(tmp_path, postgres, fate):
     world = World(tmp_path, database=postgres.new_database())
     world.now = datetime.now(UTC)
     world.start()
-    with Serve(world.config) as leader:
+    with QuickServe(world.config) as leader:
         eventually(lambda: "reading mail" in leader.log)
-        with Serve(world.config) as standby:
+        with QuickServe(world.config) as standby:
             eventually(lambda: "standing by" in standby.log)
             os.kill(leader.process.pid, signal.SIGKILL if fate == "killed" else signal.SIGSTOP)
             world.drop(reply(world.latest(), f"ADD\n{BUILD}"))

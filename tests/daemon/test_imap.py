@@ -11,7 +11,7 @@ from pbem.daemon.loop import Daemon
 from pbem.inbound import storing
 from pbem.mail.transport import MailFault
 from tests.support.network import Relay
-from tests.support.programs import Serve, eventually
+from tests.support.programs import QuickServe, eventually
 from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, fresh, password_in, reply, words_of
 
 
@@ -125,7 +125,7 @@ def test_a_fetch_that_fails_half_way_holds_the_turn_and_loses_nothing(hosted, do
 
 
 def test_the_daemon_reconnects_when_the_server_dies_in_idle(hosted, dovecot):
-    with Serve(hosted.config) as daemon:
+    with QuickServe(hosted.config) as daemon:
         dovecot.deliver(SERVICE, add(hosted))
         eventually(hosted.collect)
         dovecot.stop()

@@ -10,7 +10,7 @@ import pytest
 
 from pbem.rulesets import load_ruleset
 from pbem.store.database import Database, sqlite_url
-from tests.support.programs import Serve, eventually
+from tests.support.programs import QuickServe, eventually
 from tests.support.world import BUILD, DAMPER, GM, LORTRAN, SERVICE, World, fresh, password_in, reply, words_of
 
 
@@ -47,7 +47,7 @@ def test_backup_and_restore_while_the_daemon_reads_imap(world, dovecot):
     world.now = datetime.now(UTC)
     world.configure(dovecot.settings(SERVICE))
     world.start()
-    with Serve(world.config):
+    with QuickServe(world.config):
         world.cli(f"backup {world.folder}/backup")
         dovecot.deliver(SERVICE, reply(world.latest(), f"ADD\n{BUILD}"))
         eventually(world.collect)

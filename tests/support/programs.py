@@ -19,6 +19,7 @@ from pathlib import Path
 
 import trustme
 
+from tests.support.forked import Forked
 from tests.support.world import Sent, parse
 
 HOST = "127.0.0.1"
@@ -167,8 +168,12 @@ class Serve:
 
     def __init__(self, config, *flags, **options):
         self.log_file = config.with_name(f"daemon-{uuid.uuid4().hex[:6]}.log")
+        self.log_file.touch()
+        self.process = self._start(["--config", str(config), "serve", *flags], **options)
+
+    def _start(self, arguments):
         with self.log_file.open("wb") as log:
-            self.process = subprocess.Popen([PBEM, "--config", config, "serve", *flags], stderr=log, **options)
+            return subprocess.Popen([PBEM, *arguments], stderr=log)
 
     @property
     def log(self):
@@ -186,3 +191,10 @@ class Serve:
         self.process.wait()
         if error[0]:
             print(self.log)
+
+
+class QuickServe(Serve):
+    """The same daemon, without the seconds that it and its workers spend on imports. `first` is called in it."""
+
+    def _start(self, arguments, first=None):
+        return Forked(arguments, self.log_file, first)

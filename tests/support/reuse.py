@@ -8,7 +8,7 @@ from email.headerregistry import HeaderRegistry
 from functools import cache, lru_cache
 from pathlib import Path
 
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, event
 
 from pbem.store.database import Database, sqlite_url
 from pbem.store.upgrade import upgrade
@@ -36,12 +36,17 @@ def migrated_database():
     return file
 
 
+def _do_not_wait_for_the_disk(connection, *_):
+    connection.execute("PRAGMA synchronous=OFF")
+
+
 def engine_sharing_compiled_sql(url, **options):
     """SQLAlchemy keeps a compiled statement for one dialect object, and gives each engine a dialect of its own."""
     engine = create_engine(url, **options)
     if engine.name == "sqlite":
         engine.dialect = _dialects.setdefault(engine.name, engine.dialect)
         engine.update_execution_options(compiled_cache=_compiled)
+        event.listen(engine, "checkout", _do_not_wait_for_the_disk)
     return engine
 
 

@@ -1,14 +1,16 @@
 """A World that also serves the web, on a real port."""
 
+import pickle
 import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from unittest import mock
 
 import requests
 
-from pbem.fork_server import start_fork_server
+from pbem.hosting.workers import InThisProcess
 from pbem.web.server import serving
 from tests.support.programs import free_port
 from tests.support.world import World, text_of
@@ -66,9 +68,26 @@ class WebWorld(World):
         return client
 
 
+def _piped(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+class WarmWorkers(InThisProcess):
+    """A new worker takes half a second over its first task. What would go down its pipe is pickled all the same."""
+
+    def submit(self, *task):
+        self.service.follow_overrides()
+        job = super().submit(*_piped(task))
+        job.latest, job.error = _piped((job.latest, job.error))
+        return job
+
+
 @contextmanager
-def served(folder, **more):
-    start_fork_server(for_web=True)
-    with closing(WebWorld(folder, **more)) as world, serving(world.service):
+def served(folder, workers=WarmWorkers, **more):
+    with (
+        closing(WebWorld(folder, **more)) as world,
+        mock.patch("pbem.web.server.Workers", workers),
+        serving(world.service),
+    ):
         wait_for_port(world.port)
         yield world

@@ -111,6 +111,7 @@ def test_the_list_is_mended_by_taps_and_a_draft_is_never_lost(page, web):
     type_orders(page, "build one damper field at lortran", "BUILD 1 House Troops AT Lortan", "nukes safe")
     expect_state(page, "2 orders, 1 guess")
     page.get_by_role("button", name="Did you mean").tap()
+    settle(page)  # the rows below it move up
     button(page, "Remove NUKES SAFE").tap()
     expect_texts(page, "#entries .text", [DAMPER, BUILD])
     button(page, "File orders").dblclick()
