@@ -22,6 +22,10 @@ def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="write the golden playthroughs anew")
 
 
+def pytest_configure():
+    reuse.compiled_templates()
+
+
 def pytest_xdist_auto_num_workers():
     """More than the cores, since many tests wait for a server or a timeout."""
     return os.cpu_count() + 1

@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from sqlalchemy import exists, or_
+from sqlalchemy import exists
 from sqlmodel import col, func, select
 
 from pbem.daemon import runner
@@ -257,13 +257,9 @@ class Daemon:
                 (self._cleared, self._cleared_row), readings = self._readings.popleft(), readings - 1
             if max(self._read, self._cleared) > now:  # the clock has gone back
                 self._read = self._cleared = _NEVER
-            timers = [exists().where(getattr(rows, column) <= now) for rows, column, _ in runner.TIMERS]
-            signs = select(
-                exists().where(due_at <= now, due_at > self._read),
-                or_(exists().where(due_at <= self._cleared), *timers),
-            )
+            signs = select(exists().where(due_at <= now, due_at > self._read), exists().where(due_at <= self._cleared))
             to_read, to_run = work.session.exec(signs).one()
-            return to_read, oldest is not None, to_run, delivery.any_due(work)
+            return to_read, oldest is not None, to_run or runner.any_timer_is_due(work), delivery.any_due(work)
 
     async def _watch(self) -> None:
         """The database is the only truth, and the CLI writes to it too."""

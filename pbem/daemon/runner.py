@@ -11,7 +11,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 
-from sqlalchemy import false
+from sqlalchemy import bindparam, exists, false, or_
 from sqlmodel import col, select
 
 from pbem.config import Config
@@ -115,10 +115,18 @@ TIMERS: tuple[tuple[type[Game] | type[Seat], str, Callable[[Work, int], None]], 
     (Game, "lobby_due_at", _waited),
     (Seat, "offer_at", _offered),
 )
+_ANY_TIMER = select(or_(*(exists().where(getattr(rows, column) <= bindparam("now")) for rows, column, _ in TIMERS)))
+
+
+def any_timer_is_due(work: Work) -> bool:
+    return bool(work.run(_ANY_TIMER, now=work.now).scalar())
 
 
 def send_reminders(service: Service) -> None:
     """And all else that `TIMERS` lists."""
+    with service.read() as work:
+        if not any_timer_is_due(work):
+            return
     for rows, column, act in TIMERS:
         with service.read() as work:
             due = work.session.exec(select(rows.id).where(getattr(rows, column) <= work.now)).all()

@@ -73,9 +73,10 @@ def test_held_reports_go_out_with_the_gms_note_and_a_deadline_from_then(world):
     assert "due Tue 9 Mar 2027" in report
 
 
-@pytest.fixture
-def record(world):
+@pytest.fixture(scope="module")
+def record(module_world):
     """The record attached to the last report of a game with an edit and a rollback in it."""
+    world = module_world
     welcome = world.start("--option turn_limit=3").one(LORTRAN, "welcome")
     world.to_deadline()
     world.cli("game edit nova --set houses.Lortran.treasury=50 --yes")
@@ -99,7 +100,8 @@ def verify(world, data):
     return result.status, json.loads(result.out)
 
 
-def test_a_true_record_verifies_and_lists_what_the_gm_did(world, record):
+def test_a_true_record_verifies_and_lists_what_the_gm_did(module_world, record):
+    world = module_world
     status, verdict = verify(world, record)
     assert (status, verdict["turns_replayed"], verdict["interventions"]) == (
         0,

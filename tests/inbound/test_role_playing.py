@@ -6,15 +6,7 @@ from engine.dice import ScriptedDice
 from tests.games.fading_suns.examples import EXAMPLES
 from tests.inbound.test_joining import enrol
 from tests.mail.clients import plain, wrap
-from tests.support.world import envelope, reply, text_of, words_of
-
-NARRATOR, FELIX, INA = "narrator@example.com", "felix@example.com", "ina@example.com"
-
-
-@pytest.fixture
-def campaign(world):
-    world.start(players={"Narrator": NARRATOR, "Felix": FELIX, "Ina": INA}, ruleset="fading-suns")
-    return world
+from tests.support.world import FELIX, INA, NARRATOR, envelope, reply, text_of, words_of
 
 
 def post(world, address, text):

@@ -7,6 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 from PIL import Image
+from selectolax.lexbor import LexborHTMLParser
 
 from engine.lines import read_line, read_lines
 from engine.playtest import Playtest, default_seats
@@ -77,8 +78,9 @@ def test_the_json_follows_its_schemas(world, name):
         world.exchange(*(reply(mail, bot_orders(ruleset, mail)) for mail in world.all.kind("report")))
         world.to_deadline()
     for schema in (SCHEMA, world.json(f"schema {name}")):
+        jsonschema.Draft202012Validator.check_schema(schema)
         for report in world.all.kind("report")[-2:]:
-            jsonschema.validate(json.loads(attachment(report, ".json")), schema)
+            jsonschema.Draft202012Validator(schema).validate(json.loads(attachment(report, ".json")))
 
 
 def test_no_line_of_any_mail_is_an_order(nova):
@@ -182,7 +184,9 @@ def played(tmp_path_factory):
 
 
 def pages(folder):
-    return " ".join(" ".join(line.text for line in html_lines(path.read_text())) for path in folder.rglob("*.html"))
+    return " ".join(
+        word for path in folder.rglob("*.html") for word in LexborHTMLParser(path.read_text()).text().split()
+    )
 
 
 def test_no_mail_or_public_page_of_a_whole_game_holds_another_seats_secrets(played):

@@ -1,8 +1,10 @@
 """What is the same for every test's service, and is most of a short test's time, is made once in a process."""
 
 import atexit
+import os
 import shutil
 import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from email.headerregistry import HeaderRegistry
 from functools import cache, lru_cache
@@ -13,6 +15,7 @@ from sqlalchemy import create_engine, event
 from pbem.store.database import Database, sqlite_url
 from pbem.store.upgrade import upgrade
 
+_SHARED = "PBEM_TEST_TEMPLATES"
 _dialects, _compiled = {}, {}
 
 
@@ -25,8 +28,11 @@ def _folder():
 
 @cache
 def compiled_templates():
-    (folder := _folder() / "templates").mkdir()
-    return folder
+    """One for all the processes of a run, which are told of it by the first."""
+    if _SHARED not in os.environ:
+        (_folder() / "templates").mkdir()
+        os.environ[_SHARED] = str(_folder() / "templates")
+    return Path(os.environ[_SHARED])
 
 
 @cache
@@ -54,3 +60,15 @@ class ParsedHeaders(HeaderRegistry):
     """The email package parses a header anew each time that it is looked at."""
 
     __call__ = lru_cache(maxsize=4096)(HeaderRegistry.__call__)
+
+
+class ThisThread(ThreadPoolExecutor):
+    """One pass of the daemon does a thing at a time, and would change threads some thirty times for it."""
+
+    def submit(self, work, *arguments):
+        done = Future()
+        try:
+            done.set_result(work(*arguments))
+        except Exception as error:
+            done.set_exception(error)
+        return done

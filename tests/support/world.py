@@ -27,6 +27,7 @@ from tests.support import reuse
 SERVICE, GM = "judge@example.org", "gm@example.org"
 PLAYERS = {seat: f"{seat.lower()}@example.com" for seat in ("Lortran", "Gurati", "Kadesh", "Nitrix")}
 LORTRAN, GURATI, KADESH, NITRIX = PLAYERS.values()
+NARRATOR, FELIX, INA = "narrator@example.com", "felix@example.com", "ina@example.com"
 BUILD = "BUILD 1 House Troops AT Lortran"
 DAMPER = "BUILD 1 Damper Field AT Lortran"
 CHEAP_HASH = 4
@@ -197,7 +198,9 @@ class World:
         """Deliver the mails, let the service work once, and give what it sent."""
         for mail in mails:
             self.drop(mail)
-        asyncio.run(Daemon(self.service).once())
+        with asyncio.Runner() as runner:
+            runner.get_loop().set_default_executor(reuse.ThisThread())
+            runner.run(Daemon(self.service).once())
         return self.collect()
 
     def wait(self, **duration):

@@ -1,4 +1,4 @@
-"""A stranger and a GM in Chromium on a phone, with the daemon as it is installed and mail over SMTP."""
+"""A stranger and a GM in Chromium on a phone, with the daemon in a process of its own and mail over SMTP."""
 
 from contextlib import closing
 
@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible, settle
 from tests.support.moderated import ARMY, picture
-from tests.support.programs import Serve, eventually
+from tests.support.programs import QuickServe, eventually
 from tests.support.web import WebWorld, wait_for_port
 from tests.support.world import BUILD, GM, GURATI, words_of
 
@@ -17,7 +17,7 @@ FLO = "flo@example.net"
 @pytest.fixture
 def web(tmp_path, database, smtp):
     world = WebWorld(tmp_path, settings=smtp.settings(), database=database)
-    with closing(world), Serve(world.config):
+    with closing(world), QuickServe(world.config):
         wait_for_port(world.port)
         yield world
 

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from datetime import UTC, timedelta
+from functools import cache
 from html import escape
 from mimetypes import guess_type
 from typing import Any
@@ -217,6 +218,7 @@ def give_up(work: Work, row: Outbox, blames_recipient: bool) -> None:
         ask_the_gm(work, row)
 
 
+@cache
 def games_with_unsent_reports() -> Select[Any]:
     """Those in which a player has yet to be sent the last turn's report for the first time."""
     earlier = aliased(Outbox)
