@@ -1,5 +1,6 @@
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from pbem.daemon.loop import Daemon
@@ -87,7 +88,8 @@ def test_a_sheet_filed_while_the_turn_is_being_played_is_not_lost(nova, monkeypa
         outcome = play(hosted)
         if pending:
             nova.drop(pending.pop())
-            asyncio.run(Daemon(nova.service).catch_up())
+            with ThreadPoolExecutor(1) as beside:
+                beside.submit(asyncio.run, Daemon(nova.service).catch_up()).result()
         return outcome
 
     monkeypatch.setattr(running, "play", interrupted)
