@@ -25,7 +25,8 @@ _SLIPS = (  # each a pattern for the faulty line, with ‸ where TOML gave up, a
 
 
 class UnknownKey(RuleError):
-    def __init__(self, message: str, where: str, key: str) -> None:
+    def __init__(self, message: str, where: str = "", key: str = "") -> None:
+        """Unpickling gives it the message alone, and sets the rest afterwards."""
         super().__init__(message)
         self.where, self.key = where, key
 

@@ -22,7 +22,8 @@ from pbem.textfiles import read_text
 
 Count = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0)]
-BareName = Annotated[str, Meta(pattern=r"^[\w.:-]+$", description="the bare name, such as mail.example.org")]
+Host = Annotated[str, Meta(pattern=r"^[\w.:-]+$", description="the bare name, such as mail.example.org")]
+Tenant = Annotated[str, Meta(pattern=r"^[\w.-]+$", description="the bare name, such as example.onmicrosoft.com")]
 
 
 def is_loopback(host: str) -> bool:
@@ -66,7 +67,7 @@ class ServiceConfig(Section, frozen=True, kw_only=True):
 
 
 class Server(Section, frozen=True, kw_only=True):
-    host: BareName
+    host: Host
     port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     security: Literal["tls", "starttls", "none"] = "tls"
     ca_file: Path | None = None
@@ -132,7 +133,7 @@ class OAuthConfig(Section, frozen=True, kw_only=True):
     authorize_url: str
     token_url: str
     scope: str
-    tenant: BareName | None = None  # Microsoft's, in place of /common/ in both addresses
+    tenant: Tenant | None = None  # Microsoft's, in place of /common/ in both addresses
 
     def for_tenant(self, url: str) -> str:
         return url.replace("/common/", f"/{self.tenant}/", 1) if self.tenant else url

@@ -100,6 +100,7 @@ def test_the_config_reads_the_same_however_it_was_saved(tmp_path, encoding, endi
         (HEAD + "keep_backups = true", "service.keep_backups is wrong: expected a whole number"),
         (HEAD.replace('"b@example.org"', "['b@example.org', 'bob']"), "service.gm is wrong: 'bob' is not"),
         (HEAD + "heartbeat_url = 'hunter2.example.org'", "with https:// first"),
+        (HEAD + "[oauth2]\ntenant = 'club:80'", "oauth2.tenant is wrong: write the bare name"),
         (HEAD + "data_dir = '~no-such-user/pbem'", "no home folder ~no-such-user"),
         (HEAD + "[club]\nschedule = 'now and then'", "club.schedule is wrong"),
         (HEAD.replace("address", "adress"), "did you mean address"),

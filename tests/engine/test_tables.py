@@ -1,5 +1,6 @@
 """Typed TOML, as house rules, modules, scenarios and a game's own tables are all read."""
 
+import pickle
 from typing import Annotated, Literal
 
 import pytest
@@ -125,6 +126,12 @@ def test_a_key_given_twice_is_refused_in_a_new_file_and_a_stored_game_keeps_the_
     with pytest.raises(RuleError, match=r'^units.miners is wrong: it is given twice, as "Miners" and as "miners"'):
         check_new_file(text)
     assert lay_over(STANDARD, text).units["Miners"].cost == 4
+
+
+def test_the_refusal_of_an_unknown_key_can_come_back_from_a_worker():
+    with pytest.raises(RuleError) as caught:
+        lay_over(STANDARD, "units.Guards.cots = 2")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
 def test_a_rulesets_own_kind_of_file_need_not_be_toml():
